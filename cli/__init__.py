@@ -1,0 +1,1 @@
+"""Commands and renderers: the only layer that prints."""

@@ -1,0 +1,35 @@
+"""Options that several commands share."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+from tagcorpus.engine.limits import Limits
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+PATH = click.Path(path_type=Path, readable=False)
+"""Not checked by click, so that a missing file gets the same one sentence as in the library."""
+
+
+def format_option(*others: str) -> Callable[[Command], Command]:
+    choices = click.Choice(["text", "json", *others])
+    return click.option(
+        "--format", "output_format", type=choices, default="text", show_default=True, help="How to report."
+    )
+
+
+def output_option(command: Command) -> Command:
+    return click.option("-o", "--output", type=PATH, help="Write to this file, not standard output.")(command)
+
+
+def password_option(command: Command) -> Command:
+    return click.option("--password", help="Opens an encrypted PDF.")(command)
+
+
+def configured_limits() -> Limits:
+    from tagcorpus.corpus_tools.config import load_config
+
+    return load_config().limits

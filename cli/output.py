@@ -1,0 +1,64 @@
+"""Where results and messages go. Text from a document or a spec never acts on the terminal."""
+
+import io
+import json
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from tagcorpus.engine.files import write_whole
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def printable(text: str) -> str:
+    """Control codes spelled out, but for tabs and line feeds."""
+    return _CONTROLS.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+def one_line(text: str) -> str:
+    return printable(text).replace("\n", "\\n")
+
+
+def warn(message: str) -> None:
+    print(printable(message), file=sys.stderr)
+
+
+def emit(text: str, output: Path | None) -> None:
+    """Write a finished report to the file that `-o` named, or to standard output."""
+    if output is None:
+        sys.stdout.write(text)
+    else:
+        write_whole(output, text)
+
+
+def emit_json(value: Any, output: Path | None) -> None:
+    emit(json.dumps(value, indent=2, allow_nan=False) + "\n", output)
+
+
+def new_console(**options: Any) -> "Console":
+    """A console that reads no markup: style with `rich.text.Text`, and pass users' text through `printable`."""
+    from rich.console import Console
+
+    class PipeAwareConsole(Console):
+        def on_broken_pipe(self) -> None:
+            raise BrokenPipeError
+
+    return PipeAwareConsole(markup=False, emoji=False, highlight=False, soft_wrap=True, **options)
+
+
+@contextmanager
+def console_for(output: Path | None) -> Iterator["Console"]:
+    """A console on standard output, or one whose text goes whole to the file that `-o` named."""
+    if output is None:
+        yield new_console()
+        return
+    buffer = io.StringIO()
+    yield new_console(file=buffer, force_terminal=False, width=120)
+    write_whole(output, buffer.getvalue())

@@ -1,0 +1,1 @@
+"""Tools over documents and corpora: drafting, storing, running, mutating, measuring."""

@@ -1,0 +1,1 @@
+"""The model, its readers, the spec pipeline and the evaluator."""

@@ -1,0 +1,1 @@
+"""The check interface, the registry and the evaluator."""

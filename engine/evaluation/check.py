@@ -1,0 +1,155 @@
+"""The interface of a check, for those built in and for plugins alike."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, Generic, Literal, NamedTuple, TypeVar
+
+from tagcorpus.engine.errors import CannotEvaluate
+from tagcorpus.engine.geometry import Box
+from tagcorpus.engine.limits import DEFAULT_LIMITS, Limits
+from tagcorpus.engine.model import Passage, View
+from tagcorpus.engine.patterns import Pattern
+from tagcorpus.engine.spec.ir import Assertion, KeyPath, Params, Severity
+
+T = TypeVar("T")
+
+Schema = dict[str, Any]
+
+
+@dataclass(frozen=True, slots=True)
+class Rule(Generic[Params]):
+    """One assertion, as its check compiles it."""
+
+    params: Params
+    path: KeyPath = ()
+    """From the check's value to the part that says this. The engine looks along it for `id`, `advisory` and
+    `expected_failure`, and takes the line from its end."""
+    name: str = ""
+    """The id, where the spec gives none: `outline.exact`. A `#` stands for its number among rules of that
+    name (`table-#`). By default it is the check's key; ids that still collide are numbered."""
+
+
+@dataclass(frozen=True, slots=True)
+class Violation:
+    """One fault. The reason names it, its page and what stands there instead."""
+
+    reason: str
+    at: Passage | None = None
+    """The node or block at fault, which gives the result its element, page and box."""
+    page: int | None = None
+    bbox: Box | None = None
+    expected_bbox: Box | None = None
+    path: KeyPath = ()
+    """From the rule to the line of the spec that is broken, where that is more exact than the rule's own."""
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """A problem of a spec that its schema cannot see."""
+
+    code: str
+    message: str
+    path: KeyPath = ()
+    """From the rule to the value at fault."""
+    hint: str | None = None
+    severity: Severity = "error"
+    span: tuple[int, int] | None = None
+    """The characters at fault, if the value is a string."""
+
+
+class Flag(NamedTuple):
+    """A place where a source looks wrong, for its reviewer."""
+
+    code: str
+    page: int | None
+    message: str
+
+
+@dataclass(frozen=True, slots=True)
+class Manual:
+    summary: str
+    """One line."""
+    text: str
+    """Markdown: when it passes, and its thresholds."""
+    example: str
+    """YAML, as it would stand at the top of a spec."""
+
+
+@dataclass(slots=True)
+class Context:
+    """What an assertion is evaluated against."""
+
+    view: View
+    assertions: Sequence[Assertion[Any]] = ()
+    limits: Limits = DEFAULT_LIMITS
+    _shared: dict[object, Any] = field(default_factory=dict)
+
+    def peers(self, kind: str) -> list[Any]:
+        """The params of every assertion of a check, for those whose entries compete for elements."""
+        return [each.params for each in self.assertions if each.kind == kind and each.error is None]
+
+    def shared(self, build: "Callable[[Context], T]") -> T:
+        """`build(context)`, computed once for this document and spec."""
+        if build not in self._shared:
+            self._shared[build] = build(self)
+        result: T = self._shared[build]
+        return result
+
+    def pattern(self, source: str, *, ignore_case: bool = False) -> Pattern:
+        key = (source, ignore_case)
+        if key not in self._shared:
+            self._shared[key] = Pattern(source, self.limits.pattern_seconds, ignore_case=ignore_case)
+        pattern: Pattern = self._shared[key]
+        return pattern
+
+    def require_pages(self) -> None:
+        if not self.view.paged:
+            raise CannotEvaluate("it needs pages or boxes, and this document has none")
+
+
+@dataclass(slots=True)
+class Source:
+    """What a spec is drafted from."""
+
+    view: View
+    strict: bool = False
+    flags: list[Flag] = field(default_factory=list)
+
+    def flag(self, code: str, page: int | None, message: str) -> None:
+        """Tell the reviewer why something that the source would break was left out."""
+        self.flags.append(Flag(code, page, message))
+
+
+class Check(ABC, Generic[Params]):
+    """One key of a spec: its schema, meaning, lint, draft and manual entry."""
+
+    key: ClassVar[str]
+    section: ClassVar[Literal["top", "invariants"]] = "top"
+    schema: ClassVar[Schema]
+    """Of the key's value. `tagcorpus.engine.evaluation.shapes` has the usual parts."""
+    manual: ClassVar[Manual]
+    order: ClassVar[int] = 1000
+    """Where it stands in a draft and in the manual."""
+    lint_codes: ClassVar[Mapping[str, str]] = {}
+    """The manual entry of each code of its own that `lint` yields."""
+
+    @abstractmethod
+    def compile(self, value: Any) -> Iterable[Rule[Params]]:
+        """Its assertions. `value` is plain JSON data that fits `schema`, so mapping keys are strings."""
+
+    @abstractmethod
+    def evaluate(self, params: Params, context: Context) -> Iterable[Violation]:
+        """The faults, most telling first; none means a pass. Raise `CannotEvaluate` if it cannot decide."""
+
+    def lint(self, params: Params, spec: Mapping[str, Any]) -> Iterable[Finding]:
+        """Problems of one assertion; `spec` is the whole spec, for those that involve other entries."""
+        return ()
+
+    def lint_against(self, params: Params, context: Context) -> Iterable[Finding]:
+        """Problems that show only beside the source document."""
+        return ()
+
+    def draft(self, source: Source) -> Iterable[Any]:
+        """Values for its key that the source passes: one at most, but any number for an invariant."""
+        return ()

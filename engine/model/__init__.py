@@ -1,0 +1,26 @@
+"""A document as it is written (`Document`, `Element`) and as checks see it (`View`, `Node`)."""
+
+from tagcorpus.engine.model.content import Annotation, Content, Glyph, Graphic, Marking, Run, Style
+from tagcorpus.engine.model.document import Document, Page, Problem
+from tagcorpus.engine.model.element import Element
+from tagcorpus.engine.model.node import Block, Node, Passage, Piece
+from tagcorpus.engine.model.view import View
+
+__all__ = [
+    "Annotation",
+    "Block",
+    "Content",
+    "Document",
+    "Element",
+    "Glyph",
+    "Graphic",
+    "Marking",
+    "Node",
+    "Page",
+    "Passage",
+    "Piece",
+    "Problem",
+    "Run",
+    "Style",
+    "View",
+]

@@ -1,0 +1,282 @@
+"""The normalised tree: what checks see. Nothing here changes once its view is built."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from tagcorpus.engine.geometry import Box, union
+from tagcorpus.engine.model.content import Annotation, Content, Run
+from tagcorpus.engine.model.element import Element
+from tagcorpus.engine.model.reading import Form, keeps_words, read
+from tagcorpus.engine.model.roles import heading_level
+from tagcorpus.engine.text import collapse, squash
+
+if TYPE_CHECKING:
+    from tagcorpus.engine.model.view import View
+
+_PLACEHOLDER = re.compile(
+    r"(?:(?:an?|the|untitled|inline|pasted|embedded)[\W_]+)?"
+    r"(?:image|img|picture|pic|photo|figure|fig|graphic|object|formula|equation|alt|alt[\W_]*text|"
+    r"placeholder|untitled|todo|tbd|n/a|none|null|description)[\W\d_]*"
+    r"|(?:[a-z]:\\.*|\S+(?: \S+){0,3})\.(?:png|jpe?g|gif|bmp|tiff?|svg|eps|emf|wmf|webp|pdf|psd|ai|heic)",
+    re.IGNORECASE,
+)
+
+
+def is_placeholder(alt: str) -> bool:
+    """Whether alt text says nothing: blank, "image 3", a file name."""
+    text = collapse(alt.replace("\0", ""))
+    return not text or _PLACEHOLDER.fullmatch(text) is not None
+
+
+class Piece:
+    """One claim of the tree on some content, or the place of text that only an element supplies."""
+
+    __slots__ = ("block", "content", "hidden", "index", "lang", "node", "replaced_by", "replacement")
+
+    index: int
+    """Its place in `View.pieces`."""
+    node: "Node"
+    """The nearest visible element around it."""
+    block: "Block"
+
+    def __init__(self, content: Content, lang: str | None, hidden: bool) -> None:
+        self.content = content
+        self.lang = lang
+        self.hidden = hidden
+        """Inside a Figure or Formula, which reads as its alt text instead."""
+        self.replaced_by: Element | None = None
+        """The element whose ActualText, or alt text if `hidden`, is read in its place."""
+        self.replacement: str | None = None
+        """That text on the first piece that it covers, and "" on the others."""
+
+    @property
+    def spoken(self) -> str:
+        return self.content.spoken if self.replacement is None else self.replacement
+
+
+class Passage:
+    """Pieces that are read as one text."""
+
+    __slots__ = ("_forms", "_text", "pieces")
+
+    def __init__(self, pieces: Sequence[Piece]) -> None:
+        self.pieces = pieces
+        self._text: str | None = None
+        self._forms: tuple[str, ...] | None = None
+
+    @property
+    def text(self) -> str:
+        """What a screen reader gets: ActualText for what it covers, and alt text for a figure."""
+        if self._text is None:
+            self._text = read(self.pieces, Form.SPOKEN)
+        return self._text
+
+    @property
+    def painted(self) -> str:
+        """The glyphs' own text, that inside figures included."""
+        return read(self.pieces, Form.ALL_PAINTED)
+
+    @property
+    def forms(self) -> tuple[str, ...]:
+        """Every wording that a string or pattern may match, with `quote` first."""
+        if self._forms is None:
+            self._forms = self._find_forms()
+        return self._forms
+
+    @property
+    def quote(self) -> str:
+        """What a draft writes: the painted text, unless ActualText changes its words; never alt text."""
+        return self.forms[0]
+
+    @property
+    def squashed_forms(self) -> list[str]:
+        return [squash(form) for form in self.forms]
+
+    def _find_forms(self) -> tuple[str, ...]:
+        pieces = self.pieces
+        if all(
+            piece.replacement is None and piece.content.spoken is piece.content.painted for piece in pieces
+        ):
+            return (self.text,)
+        forms = [read(pieces, Form.WITHOUT_ALT), self.text]
+        if keeps_words(pieces):
+            forms.insert(0, read(pieces, Form.PAINTED))
+            if any(piece.hidden and piece.node.role == "Formula" for piece in pieces):
+                forms.append(self.painted)
+        return tuple(dict.fromkeys(forms))
+
+    @property
+    def runs(self) -> list[Run]:
+        """Its text runs, less those hidden in a figure."""
+        return [run for piece in self.pieces if not piece.hidden for run in piece.content.runs]
+
+    @property
+    def pages(self) -> list[int]:
+        return sorted({piece.content.page for piece in self.pieces} - {0})
+
+    @property
+    def page(self) -> int | None:
+        """The first page on which it paints something visible, else the first that it is on."""
+        shown = (piece.content.page for piece in self.pieces if piece.content.box is not None)
+        return min(shown, default=None) or next(iter(self.pages), None)
+
+    def box_on(self, page: int) -> Box | None:
+        return union(piece.content.box for piece in self.pieces if piece.content.page == page)
+
+    @property
+    def bbox(self) -> Box | None:
+        """Its box on `page`."""
+        page = self.page
+        return None if page is None else self.box_on(page)
+
+
+class Block(Passage):
+    """What a reader takes in as a unit. An element that another block interrupts gives two."""
+
+    __slots__ = ("index", "node")
+
+    def __init__(self, node: "Node", index: int, pieces: Sequence[Piece]) -> None:
+        super().__init__(pieces)
+        self.node = node
+        self.index = index
+        """Its place in `View.blocks`."""
+
+    @property
+    def role(self) -> str:
+        return self.node.role
+
+    def __repr__(self) -> str:
+        return f"<Block {self.role} {self.text[:40]!r}>"
+
+
+class _Stretch(Sequence[Piece]):
+    """Part of a view's pieces. Copying them for each node would cost the document times its depth."""
+
+    __slots__ = ("pieces", "start", "stop")
+
+    def __init__(self, pieces: list[Piece], start: int) -> None:
+        self.pieces = pieces
+        self.start = self.stop = start
+
+    def __len__(self) -> int:
+        return self.stop - self.start
+
+    def __iter__(self) -> Iterator[Piece]:
+        return iter(self.pieces[self.start : self.stop])
+
+    def __getitem__(self, index):  # type: ignore[no-untyped-def]
+        places = range(self.start, self.stop)[index]
+        return self.pieces[places] if isinstance(places, int) else [self.pieces[place] for place in places]
+
+
+class Node(Passage):
+    """A visible element, or an anonymous block (a `P` whose `tag` is empty)."""
+
+    __slots__ = (
+        "children",
+        "element",
+        "end",
+        "items",
+        "lang",
+        "order",
+        "parent",
+        "raw_alt",
+        "role",
+        "swallowed",
+        "view",
+    )
+
+    pieces: _Stretch
+    view: "View"
+    order: int
+    """Its place in `View.nodes`."""
+    end: int
+    """Just past the `order` of its last descendant."""
+    parent: "Node | None"
+    children: "list[Node]"
+
+    def __init__(self, element: Element, lang: str | None) -> None:
+        self._text = self._forms = None
+        self.element = element
+        self.role = element.role
+        self.lang = lang
+        """Its own or inherited, the document's included."""
+        self.items: list[Node | Piece | Annotation] = []
+        """Its children, with the content and annotations between them."""
+        self.raw_alt = element.alt
+        """Its Alt, or that of a wrapper around it, placeholders included."""
+        self.swallowed: tuple[Element, ...] = ()
+        """The elements that it hides, if it is a Figure or Formula."""
+
+    def __repr__(self) -> str:
+        return f"<{self.role} {self.text[:40]!r}>"
+
+    def open(self, pieces: list[Piece]) -> None:
+        """Start its stretch of pieces; for the view's builder only."""
+        self.pieces = _Stretch(pieces, len(pieces))
+
+    @property
+    def tag(self) -> str:
+        return self.element.tag
+
+    @property
+    def anonymous(self) -> bool:
+        return self.element.uid < 0
+
+    @property
+    def level(self) -> int | None:
+        return heading_level(self.role)
+
+    @property
+    def alt(self) -> str | None:
+        """Its alt text, from Alt or ActualText. A placeholder counts as none."""
+        texts = (self.raw_alt, self.element.actual_text)
+        return next((collapse(text) for text in texts if text and not is_placeholder(text)), None)
+
+    @property
+    def has_mathml(self) -> bool:
+        return self.element.mathml or any(element.mathml for element in self.swallowed)
+
+    @property
+    def descendants(self) -> "list[Node]":
+        return self.view.nodes[self.order + 1 : self.end]
+
+    def ancestors(self) -> "Iterator[Node]":
+        """From its parent outward, short of the root."""
+        node = self.parent
+        while node is not None and node.parent is not None:
+            yield node
+            node = node.parent
+
+    def nearest(self, *roles: str) -> "Node | None":
+        """Itself or the closest ancestor with one of these roles."""
+        return self if self.role in roles else next((up for up in self.ancestors() if up.role in roles), None)
+
+    def holds(self, other: "Node") -> bool:
+        return self.order <= other.order < self.end
+
+    @property
+    def annotations(self) -> list[Annotation]:
+        """Those that it or a descendant owns."""
+        nodes = self.view.nodes[self.order : self.end]
+        return [item for node in nodes for item in node.items if isinstance(item, Annotation)]
+
+    @property
+    def path(self) -> str:
+        """Such as `Table[2] > TR[5] > TD`: a number where siblings share the role."""
+        return " > ".join(self.view.step_name(node) for node in reversed([self, *self.ancestors()]))
+
+    @property
+    def pages(self) -> list[int]:
+        """Where it paints; failing that, where its annotations are, or the page that it names."""
+        named = {annotation.page for annotation in self.annotations} if not super().pages else set()
+        return super().pages or sorted((named or {self.element.page}) - {0})
+
+    def box_on(self, page: int) -> Box | None:
+        """What it paints on a page. Its annotations and its BBox count only if it paints nothing."""
+        box = super().box_on(page)
+        if box is not None or any(piece.content.box for piece in self.pieces):
+            return box
+        box = union(annotation.box for annotation in self.annotations if annotation.page == page)
+        return box or (self.element.declared_box if page in self.pages[:1] else None)

@@ -1,0 +1,253 @@
+"""From the tree as written to the tree as read: wrappers see-through, opacity applied."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from enum import Enum, auto
+
+from tagcorpus.engine.model import roles
+from tagcorpus.engine.model.content import Annotation, Content
+from tagcorpus.engine.model.element import Element
+from tagcorpus.engine.model.node import Node, Piece, is_placeholder
+
+Item = Node | Piece | Annotation
+
+_ANONYMOUS = Element("P", uid=-1)
+_UNSEEN_IN_FIGURE = (roles.TABLE_PARTS | roles.LIST_PARTS) - {"Lbl"}
+
+
+class _Kind(Enum):
+    VISIBLE = auto()
+    SEE_THROUGH = auto()
+    SWALLOWED = auto()
+
+
+@dataclass(slots=True)
+class _Frame:
+    element: Element
+    kids: Iterator[Element | Content | Annotation]
+    kind: _Kind
+    lang: str | None
+    in_block: bool
+    """Whether text right here has a block around it."""
+    opaque: "_Frame | None"
+    """The frame of the outermost Figure or Formula around it, itself included."""
+    hidden: bool
+    first_piece: int
+    items: list[Item | None]
+    """None marks the edge of a grouping wrapper, where an anonymous block ends."""
+    first_item: int
+    swallowed: list[Element] = field(default_factory=list)
+
+
+class Normaliser:
+    """Builds the nodes in one pass. `View` then numbers them and groups their pieces into blocks."""
+
+    def __init__(self, wrappers: frozenset[str]) -> None:
+        self.see_through = wrappers | roles.ROW_GROUPS
+        self.artifacts: list[Content] = []
+        """Content in Artifact elements."""
+        self._pieces: list[Piece] = []
+        self._has_blocks: set[Node] = set()
+
+    def build(self, root: Element, lang: str | None) -> Node:
+        top = _Frame(root, iter(root.kids), _Kind.VISIBLE, lang, False, None, False, 0, [], 0)
+        stack = [top]
+        while True:
+            frame = stack[-1]
+            for kid in frame.kids:
+                if isinstance(kid, Content):
+                    self._add_piece(frame, kid)
+                elif isinstance(kid, Annotation):
+                    frame.items.append(kid)
+                elif kid.role == "Artifact":
+                    self.artifacts.extend(kid.contents())
+                    if not frame.hidden:
+                        frame.items.append(Node(kid, frame.lang))
+                else:
+                    stack.append(self._enter(kid, frame))
+                    break
+            else:
+                node = self._leave(stack.pop())
+                if node is not None:
+                    if not stack:
+                        return node
+                    stack[-1].items.append(node)
+
+    def _add_piece(self, frame: _Frame, content: Content) -> None:
+        piece = Piece(content, frame.lang, frame.hidden)
+        self._pieces.append(piece)
+        frame.items.append(piece)
+
+    def _enter(self, element: Element, parent: _Frame) -> _Frame:
+        role, opaque, hidden = element.role, parent.opaque, parent.hidden
+        kind = _Kind.SEE_THROUGH if role in self.see_through else _Kind.VISIBLE
+        if opaque is not None and kind is _Kind.VISIBLE:
+            if hidden and role in roles.VISIBLE_IN_FIGURE and opaque.element.role == "Figure":
+                hidden = False
+            elif hidden or role in _UNSEEN_IN_FIGURE or roles.is_heading(role):
+                kind = _Kind.SWALLOWED
+                opaque.swallowed.append(element)
+        in_block, items = parent.in_block, parent.items
+        if kind is _Kind.VISIBLE:
+            items = []
+            if role not in roles.INLINE:
+                # A grouping role that the spec does not tolerate starts afresh, like a table or a list.
+                in_block = role not in roles.CONTAINERS
+        elif not in_block and role not in roles.INLINE:
+            items.append(None)
+        lang = element.lang or parent.lang
+        frame = _Frame(
+            element,
+            iter(element.kids),
+            kind,
+            lang,
+            in_block,
+            opaque,
+            hidden,
+            len(self._pieces),
+            items,
+            len(items),
+        )
+        if kind is _Kind.VISIBLE and role in roles.OPAQUE:
+            frame.opaque, frame.hidden = frame, True
+        return frame
+
+    def _leave(self, frame: _Frame) -> Node | None:
+        element = frame.element
+        if frame.kind is not _Kind.VISIBLE:
+            if not frame.hidden and (element.alt or element.actual_text is not None):
+                self._apply_wrapper(frame)
+            if not frame.in_block and element.role not in roles.INLINE:
+                frame.items.append(None)
+            return None
+        node = Node(element, frame.lang)
+        if frame.opaque is frame:
+            node.swallowed = tuple(frame.swallowed)
+            self._read_as_alt(frame, node)
+        elif element.actual_text is not None:
+            self._replace_text(frame)
+        node.items = self._arrange(frame, node)
+        return node
+
+    def _read_as_alt(self, frame: _Frame, node: Node) -> None:
+        own = [item for item in frame.items if isinstance(item, Piece)]
+        if not own:
+            own = [Piece(Content(), frame.lang, hidden=True)]
+            self._pieces.append(own[0])
+            frame.items.insert(0, own[0])
+        _cover(own, frame.element, node.alt or "")
+
+    def _replace_text(self, frame: _Frame) -> None:
+        text = frame.element.actual_text or ""
+        covered = self._pieces[frame.first_piece :]
+        shown = [piece for piece in covered if not piece.hidden]
+        if not covered and text:
+            self._add_piece(frame, Content())
+            shown = self._pieces[-1:]
+        # ActualText stands for all beneath it, so a figure in there is not read a second time.
+        _cover(shown + [piece for piece in covered if piece.hidden], frame.element, text)
+
+    def _apply_wrapper(self, frame: _Frame) -> None:
+        """A wrapper's Alt and ActualText pass to what it holds."""
+        element = frame.element
+        held = [item for item in frame.items[frame.first_item :] if isinstance(item, Node)]
+        texts = (element.alt, element.actual_text)
+        alt = next((text for text in texts if text and not is_placeholder(text)), None)
+        for node in held:
+            if alt and node.alt is None and (element.alt or node.role in roles.OPAQUE):
+                node.raw_alt = alt
+                if node.role in roles.OPAQUE:
+                    _cover([item for item in node.items if isinstance(item, Piece)], element, alt)
+        if element.actual_text is not None:
+            self._replace_text(frame)
+
+    def _arrange(self, frame: _Frame, node: Node) -> list[Item]:
+        role = node.role
+        if frame.in_block or role in roles.INLINE:
+            items = [item for item in frame.items if item is not None]
+        else:
+            items = self._group_anonymous(frame.items)
+        if role in roles.CELLS or role == "LBody":
+            items = _dissolve_only_paragraph(items)
+        elif role == "L":
+            items = _adopt_sublists(items)
+        if role in roles.INLINE and any(
+            self._is_block(item) and item.role not in roles.OPAQUE for item in items
+        ):  # type: ignore[union-attr]
+            self._has_blocks.add(node)
+        return items
+
+    def _is_block(self, item: Item) -> bool:
+        return isinstance(item, Node) and (item.role not in roles.INLINE or item in self._has_blocks)
+
+    def _group_anonymous(self, items: list[Item | None]) -> list[Item]:
+        grouped: list[Item] = []
+        loose: list[Item] = []
+        for item in [*items, None]:
+            if item is not None and not self._is_block(item):
+                loose.append(item)
+                continue
+            if loose:
+                first = _first_text(loose)
+                if first is None:
+                    grouped.extend(loose)
+                else:
+                    block = Node(_ANONYMOUS, first.lang)
+                    block.items = loose
+                    grouped.append(block)
+                loose = []
+            if item is not None:
+                grouped.append(item)
+        return grouped
+
+
+def _cover(pieces: list[Piece], element: Element, text: str) -> None:
+    for piece in pieces:
+        piece.replaced_by, piece.replacement = element, text
+        text = ""
+
+
+def _first_text(items: list[Item]) -> Piece | None:
+    stack = items[::-1]
+    while stack:
+        item = stack.pop()
+        if isinstance(item, Node):
+            stack.extend(reversed(item.items))
+        elif (
+            isinstance(item, Piece)
+            and not item.hidden
+            and (item.spoken.strip() or item.content.painted.strip())
+        ):
+            return item
+    return None
+
+
+def _dissolve_only_paragraph(items: list[Item]) -> list[Item]:
+    while True:
+        paragraphs = [item for item in items if isinstance(item, Node) and item.role == "P"]
+        if len(paragraphs) != 1:
+            return items
+        place = items.index(paragraphs[0])
+        items[place : place + 1] = paragraphs[0].items
+
+
+def _adopt_sublists(items: list[Item]) -> list[Item]:
+    """An L right in an L belongs to the item before it, or is see-through if there is none."""
+    arranged: list[Item] = []
+    last_item: Node | None = None
+    place = 0
+    pending = items[::-1]
+    while pending:
+        item = pending.pop()
+        if isinstance(item, Node) and item.role == "L":
+            if last_item is None:
+                pending.extend(reversed(item.items))
+            else:
+                # What stands between goes along, to keep the reading order.
+                last_item.items.extend([*arranged[place:], item])
+                del arranged[place:]
+            continue
+        arranged.append(item)
+        if isinstance(item, Node) and item.role == "LI":
+            last_item, place = item, len(arranged)
+    return arranged

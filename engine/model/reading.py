@@ -1,0 +1,85 @@
+"""Turning pieces into text."""
+
+from collections.abc import Iterable, Iterator
+from enum import Enum, auto
+from typing import TYPE_CHECKING
+
+from tagcorpus.engine.model.spacing import separator
+from tagcorpus.engine.text import UNDECODED, collapse, squash
+
+if TYPE_CHECKING:
+    from tagcorpus.engine.model.node import Piece
+
+CLUSTER_LENGTH = 2
+"""ActualText over this few letters spells out a ligature or a cluster; it does not reword."""
+
+
+class Form(Enum):
+    SPOKEN = auto()
+    WITHOUT_ALT = auto()
+    PAINTED = auto()
+    ALL_PAINTED = auto()
+
+
+def read(pieces: "Iterable[Piece]", form: Form) -> str:
+    """The pieces' text, with a space at each gap, line break and change of block."""
+    spoken = form is Form.SPOKEN or form is Form.WITHOUT_ALT
+    skip_hidden = form is Form.WITHOUT_ALT or form is Form.PAINTED
+    parts: list[str] = []
+    last_run = block = None
+    was_alt = False
+    for piece in pieces:
+        if piece.hidden and skip_hidden:
+            continue
+        runs = piece.content.runs
+        text = piece.spoken if spoken else piece.content.painted
+        if text:
+            is_alt = spoken and piece.hidden
+            if piece.block is not block or is_alt or was_alt:
+                parts.append(" ")
+            elif last_run is not None and runs:
+                parts.append(separator(last_run, runs[0]))
+            parts.append(text)
+            block, was_alt = piece.block, is_alt
+        if runs:
+            last_run = runs[-1]
+    return collapse("".join(parts))
+
+
+def replacements(pieces: "Iterable[Piece]") -> Iterator[tuple[str, str]]:
+    """Each ActualText among the pieces, as the painted text and what is read in its place."""
+    painted: list[str] = []
+    actual: str | None = None
+    for piece in pieces:
+        if piece.hidden:
+            continue
+        if piece.replacement is not None:
+            stretches = [(piece.content.painted, piece.replacement)]
+        else:
+            stretches = [(run.text, run.actual) for run in piece.content.runs]  # type: ignore[misc]
+        for text, replacement in stretches:
+            if actual is not None and replacement != "":
+                yield "".join(painted), actual
+                painted, actual = [], None
+            if replacement is not None:
+                painted.append(text)
+                actual = actual or replacement
+    if actual is not None:
+        yield "".join(painted), actual
+
+
+def keeps_words(pieces: "Iterable[Piece]") -> bool:
+    """Whether no ActualText among the pieces hides or changes words."""
+    return all(_respells(painted, actual) for painted, actual in replacements(pieces))
+
+
+def _respells(painted: str, actual: str) -> bool:
+    before, after = squash(painted), squash(actual)
+    if before == after or not before:
+        return True
+    if not after or [c for c in before if c.isdigit()] != [c for c in after if c.isdigit()]:
+        return False
+    if UNDECODED in painted:
+        letters = iter(after)
+        return all(letter in letters for letter in before)
+    return len(before) <= CLUSTER_LENGTH and len(after) <= 2 * CLUSTER_LENGTH

@@ -1,0 +1,85 @@
+"""The standard roles of PDF 1.7 and 2.0, and the groups that they fall into."""
+
+DEFAULT_WRAPPERS = frozenset(
+    [
+        "Art",
+        "Aside",
+        "Div",
+        "Document",
+        "DocumentFragment",
+        "Index",
+        "NonStruct",
+        "Part",
+        "Private",
+        "Sect",
+        "Span",
+    ]
+)
+ROW_GROUPS = frozenset(["THead", "TBody", "TFoot"])
+CELLS = frozenset(["TH", "TD"])
+OPAQUE = frozenset(["Figure", "Formula"])
+VISIBLE_IN_FIGURE = frozenset(["Caption", "Link", "Form"])
+NOTES = frozenset(["Note", "FENote"])
+TABLE_PARTS = frozenset(["Table", "TR"]) | CELLS | ROW_GROUPS
+LIST_PARTS = frozenset(["L", "LI", "Lbl", "LBody"])
+
+CONTAINERS = (DEFAULT_WRAPPERS - {"Span", "NonStruct", "Private"}) | {"Table", "TR", "L", "TOC"} | ROW_GROUPS
+"""Roles that group blocks. Text that stands right in one is an anonymous block."""
+
+INLINE = frozenset(
+    [
+        "Span",
+        "NonStruct",
+        "Private",
+        "Quote",
+        "Reference",
+        "Link",
+        "Annot",
+        "Form",
+        "Em",
+        "Strong",
+        "Sub",
+        "Lbl",
+        "LBody",
+        "Ruby",
+        "RB",
+        "RT",
+        "RP",
+        "Warichu",
+        "WT",
+        "WP",
+        "Artifact",
+    ]
+)
+"""Roles that never start a block."""
+
+BLOCKS = frozenset(["P", "H", "Title", "Caption", "BlockQuote", "LI", "TOCI"]) | CELLS | NOTES
+"""With the numbered headings, the roles that always start a block.
+
+Any other role (Code, BibEntry, Figure, an unmapped one) is a block on its own, and inline inside one.
+"""
+
+STANDARD = (
+    CONTAINERS | INLINE | BLOCKS | OPAQUE | {"Code", "BibEntry"} | {f"H{level}" for level in range(1, 7)}
+)
+
+
+def heading_level(role: str) -> int | None:
+    """0 for Title, n for Hn, and None for anything else, the unnumbered H included."""
+    if role[:1] == "H":
+        number = role[1:]
+        numbered = number.isascii() and number.isdigit() and number[0] != "0" and len(number) < 5
+        return int(number) if numbered else None
+    return 0 if role == "Title" else None
+
+
+def is_heading(role: str) -> bool:
+    return role == "H" or heading_level(role) is not None
+
+
+def is_standard(role: str) -> bool:
+    return role in STANDARD or heading_level(role) is not None
+
+
+def always_block(role: str) -> bool:
+    return role in BLOCKS or heading_level(role) is not None

@@ -1,0 +1,142 @@
+"""A document normalised for one set of wrapper roles, with indexes that are built on first use."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from typing import Any, TypeVar
+
+from tagcorpus.engine.model import roles
+from tagcorpus.engine.model.content import Annotation, Content, Marking
+from tagcorpus.engine.model.document import ROOT_ROLE, Document
+from tagcorpus.engine.model.element import Element
+from tagcorpus.engine.model.node import Block, Node, Piece
+from tagcorpus.engine.model.normalise import Item, Normaliser
+
+T = TypeVar("T")
+
+
+class View:
+    def __init__(self, document: Document, wrappers: frozenset[str]) -> None:
+        self.document = document
+        self.wrappers = wrappers
+        self.nodes: list[Node] = []
+        """In tree order. The first is `root`, which stands for no element."""
+        self.pieces: list[Piece] = []
+        """All that the tree holds, in reading order."""
+        self.blocks: list[Block] = []
+        """In reading order; some hold only blanks or graphics. Every piece is in exactly one."""
+        normaliser = Normaliser(wrappers)
+        self.root = normaliser.build(document.root or Element(ROOT_ROLE), document.lang)
+        self._in_artifact_elements = set(normaliser.artifacts)
+        self._derived: dict[Callable[[View], Any], Any] = {}
+        self._step_names: dict[Node, str] = {}
+        self._number()
+
+    def _number(self) -> None:
+        pieces, blocks = self.pieces, self.blocks
+        block_pieces: list[Piece] = []
+        self._open(self.root, None)
+        # Each entry: a node, its remaining items, and the block element around it, if any.
+        stack: list[tuple[Node, Iterator[Item], Node | None]] = [(self.root, iter(self.root.items), None)]
+        while stack:
+            node, items, around = stack[-1]
+            for item in items:
+                if isinstance(item, Piece):
+                    owner = around or node
+                    if not blocks or blocks[-1].node is not owner:
+                        block_pieces = []
+                        blocks.append(Block(owner, len(blocks), block_pieces))
+                    item.index, item.node, item.block = len(pieces), node, blocks[-1]
+                    pieces.append(item)
+                    block_pieces.append(item)
+                elif isinstance(item, Node):
+                    self._open(item, node)
+                    stack.append((item, iter(item.items), _block_around(item, around)))
+                    break
+            else:
+                stack.pop()
+                node.end, node.pieces.stop = len(self.nodes), len(pieces)
+
+    def _open(self, node: Node, parent: Node | None) -> None:
+        node.view, node.parent, node.order, node.children = self, parent, len(self.nodes), []
+        node.open(self.pieces)
+        self.nodes.append(node)
+        if parent is not None:
+            parent.children.append(node)
+
+    def derived(self, build: "Callable[[View], T]") -> T:
+        """`build(view)`, computed once: how checks share an index."""
+        if build not in self._derived:
+            self._derived[build] = build(self)
+        result: T = self._derived[build]
+        return result
+
+    @property
+    def paged(self) -> bool:
+        return bool(self.document.pages)
+
+    def with_role(self, role: str) -> list[Node]:
+        return self.by_role.get(role, [])
+
+    @cached_property
+    def by_role(self) -> dict[str, list[Node]]:
+        index = defaultdict(list)
+        for node in self.nodes[1:]:
+            index[node.role].append(node)
+        return dict(index)
+
+    @cached_property
+    def headings(self) -> list[Node]:
+        """In reading order, less those that say nothing."""
+        found = [node for role, nodes in self.by_role.items() if roles.is_heading(role) for node in nodes]
+        return sorted((node for node in found if any(node.forms)), key=lambda node: node.order)
+
+    def pieces_on(self, page: int) -> list[Piece]:
+        return self._pieces_by_page.get(page, [])
+
+    @cached_property
+    def _pieces_by_page(self) -> dict[int, list[Piece]]:
+        index = defaultdict(list)
+        for piece in self.pieces:
+            index[piece.content.page].append(piece)
+        return dict(index)
+
+    def blocks_on(self, page: int) -> list[Block]:
+        return list(dict.fromkeys(piece.block for piece in self.pieces_on(page)))
+
+    @cached_property
+    def claims(self) -> dict[Content, Piece]:
+        """The first piece that claims each content."""
+        return {piece.content: piece for piece in reversed(self.pieces)}
+
+    @cached_property
+    def annotation_owners(self) -> dict[Annotation, Node]:
+        return {item: node for node in self.nodes for item in node.items if isinstance(item, Annotation)}
+
+    def marking(self, content: Content) -> Marking:
+        """Content with an MCID that no element claims is unmarked: a reader never gets it."""
+        if content in self.claims:
+            return Marking.TAGGED
+        artifact = content.artifact or content in self._in_artifact_elements
+        return Marking.ARTIFACT if artifact else Marking.UNMARKED
+
+    def step_name(self, node: Node) -> str:
+        """A node's step in its path."""
+        if node not in self._step_names:
+            siblings = node.parent.children if node.parent else [node]
+            total = Counter(sibling.role for sibling in siblings)
+            seen: Counter[str] = Counter()
+            for sibling in siblings:
+                role = sibling.role
+                seen[role] += 1
+                self._step_names[sibling] = f"{role}[{seen[role]}]" if total[role] > 1 else role
+        return self._step_names[node]
+
+
+def _block_around(node: Node, outer: Node | None) -> Node | None:
+    role = node.role
+    if role in roles.INLINE:
+        return outer
+    if role in roles.CONTAINERS:
+        return None
+    return node if outer is None or roles.always_block(role) else outer

@@ -1,0 +1,1 @@
+"""From YAML to the IR: loading, validation, compilation and lint."""

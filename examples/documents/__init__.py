@@ -1,0 +1,1 @@
+"""Small documents of our own, shipped for `tagcorpus demo`."""

@@ -1,0 +1,1 @@
+"""The assertion language: text to a frozen syntax tree."""

@@ -1,0 +1,50 @@
+"""Build the example PDFs: `python examples/sources/build.py [NAME...]`.
+
+Needs the `typst` and `weasyprint` packages, LibreOffice Writer and the Liberation fonts.
+"""
+
+import json
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+SOURCES = Path(__file__).parent
+DOCUMENTS = SOURCES.parent / "documents"
+
+
+def with_typst(source: Path) -> bytes:
+    import typst
+
+    return typst.compile(str(source), pdf_standards=["ua-1"], ignore_system_fonts=True)
+
+
+def with_weasyprint(source: Path) -> bytes:
+    import weasyprint
+
+    return weasyprint.HTML(source).write_pdf(pdf_variant="pdf/ua-1")
+
+
+def with_libreoffice(source: Path) -> bytes:
+    switches = ("UseTaggedPDF", "PDFUACompliance", "ExportFormFields")
+    options = json.dumps({name: {"type": "boolean", "value": "true"} for name in switches})
+    with tempfile.TemporaryDirectory() as folder:
+        profile = f"-env:UserInstallation={Path(folder, 'profile').as_uri()}"
+        convert = ["--convert-to", f"pdf:writer_pdf_Export:{options}", "--outdir", folder, str(source)]
+        subprocess.run(["soffice", profile, "--headless", *convert], check=True, capture_output=True)
+        return Path(folder, f"{source.stem}.pdf").read_bytes()
+
+
+PRODUCERS = {".typ": with_typst, ".html": with_weasyprint, ".fodt": with_libreoffice}
+
+
+def main(names: list[str]) -> None:
+    for source in sorted(SOURCES.iterdir()):
+        if source.suffix in PRODUCERS and (not names or source.stem in names):
+            data = PRODUCERS[source.suffix](source)
+            (DOCUMENTS / f"{source.stem}.pdf").write_bytes(data)
+            print(f"{source.stem}.pdf: {len(data):,} bytes")
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

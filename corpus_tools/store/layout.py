@@ -1,0 +1,100 @@
+"""The keys of a corpus, and the documents that they make up."""
+
+import json
+from collections import defaultdict
+from dataclasses import dataclass
+from typing import Any
+
+from tagcorpus.corpus_tools.store.base import Store, StoreError, is_safe_key
+
+FORMAT_VERSION = 1
+
+README = "README.txt"
+BASELINE = "baseline.json"
+INBOX = "inbox/"
+DOCS = "docs/"
+REJECTED = "rejected/"
+CLAIMS = "claims/"
+
+SOURCE = "source.pdf"
+INPUT = "input.pdf"
+SPEC = "spec.yaml"
+GENERATED_SPEC = "spec.generated.yaml"
+META = "meta.json"
+NOTES = "notes.txt"
+RECORDINGS_MANIFEST = "recordings/manifest.json"
+
+ID_HASH_DIGITS = 10
+
+
+def document_id(doc_type: str, source_sha256: str) -> str:
+    return f"{doc_type}-{source_sha256[:ID_HASH_DIGITS]}"
+
+
+def type_of(doc_id: str) -> str:
+    return doc_id.rpartition("-")[0] or doc_id
+
+
+def document_key(doc_id: str, name: str) -> str:
+    return f"{DOCS}{doc_id}/{name}"
+
+
+@dataclass(frozen=True, slots=True)
+class Listed:
+    """A folder under `docs/`, as one listing shows it."""
+
+    id: str
+    files: frozenset[str]
+
+    @property
+    def type(self) -> str:
+        return type_of(self.id)
+
+    @property
+    def complete(self) -> bool:
+        """`meta.json` is written last, so until then the document does not exist."""
+        return META in self.files
+
+
+def list_folders(store: Store) -> list[Listed]:
+    """Every folder under `docs/`, finished or not, in order of id."""
+    files: dict[str, set[str]] = defaultdict(set)
+    for entry in store.entries(DOCS):
+        doc_id, _, name = entry.key.removeprefix(DOCS).partition("/")
+        if name and is_safe_key(entry.key) and not name.startswith("recordings/calls/"):
+            files[doc_id].add(name)
+    return [Listed(doc_id, frozenset(files[doc_id])) for doc_id in sorted(files)]
+
+
+def list_documents(store: Store) -> list[Listed]:
+    return [folder for folder in list_folders(store) if folder.complete]
+
+
+def read_required(store: Store, key: str) -> bytes:
+    data = store.read(key)
+    if data is None:
+        raise StoreError(f"{store.describe(key)}: is missing")
+    return data
+
+
+def parse_versioned(data: bytes, name: str) -> dict[str, Any]:
+    """A JSON object of ours. Other fields, or no version, are fine; a newer version is not."""
+    try:
+        value = json.loads(data)
+    except (ValueError, RecursionError) as error:
+        raise StoreError(f"{name}: is not JSON: {error}") from error
+    if not isinstance(value, dict):
+        raise StoreError(f"{name}: is not a JSON object")
+    version = value.get("format_version")
+    if isinstance(version, int | float) and version > FORMAT_VERSION:
+        raise StoreError(f"{name}: has format version {version}, which needs a newer tagcorpus")
+    return value
+
+
+def read_meta(store: Store, doc_id: str) -> dict[str, Any]:
+    key = document_key(doc_id, META)
+    return parse_versioned(read_required(store, key), store.describe(key))
+
+
+def json_bytes(value: Any) -> bytes:
+    return (json.dumps(value, indent=2, allow_nan=False) + "\n").encode()

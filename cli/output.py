@@ -39,11 +39,33 @@ def emit(text: str, output: Path | None) -> None:
 
 
 def emit_json(value: Any, output: Path | None) -> None:
-    emit(json.dumps(value, indent=2, allow_nan=False) + "\n", output)
+    try:
+        text = json.dumps(value, indent=2, allow_nan=False)
+    except RecursionError:
+        text = "".join(_deep_json(value))
+    emit(text + "\n", output)
+
+
+def _deep_json(value: Any) -> Iterator[str]:
+    """`json` recurses on depth, and a tree may be nested deeper than Python allows."""
+    pending: list[tuple[str, Any]] = [("", value)]
+    closing = object()
+    while pending:
+        prefix, item = pending.pop()
+        yield prefix
+        if isinstance(item, dict | list | tuple):
+            is_object = isinstance(item, dict)
+            names = [json.dumps(str(name)) + ":" for name in item] if is_object else [""] * len(item)
+            values = item.values() if isinstance(item, dict) else item
+            members = [("," * bool(n) + names[n], member) for n, member in enumerate(values)]
+            yield "{" if is_object else "["
+            pending += [("}" if is_object else "]", closing), *reversed(members)]
+        elif item is not closing:
+            yield json.dumps(item)
 
 
 def new_console(**options: Any) -> "Console":
-    """A console that reads no markup: style with `rich.text.Text`, and pass users' text through `printable`."""
+    """Reads no markup: style with `rich.text.Text`, and pass users' text through `printable`."""
     from rich.console import Console
 
     class PipeAwareConsole(Console):

@@ -28,7 +28,7 @@ class Pattern:
             return self._compiled.search(text, timeout=self._left) is not None
         except TimeoutError:
             raise CannotEvaluate(
-                f"the pattern /{self.source}/ ran past the limit of {self._seconds:g} seconds (pattern_seconds)"
+                f"/{self.source}/ ran past the pattern limit of {self._seconds:g} seconds (pattern_seconds)"
             ) from None
         finally:
             self._left -= time.process_time() - started

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
+from tagcorpus.engine.memory import paused_collection
 from tagcorpus.engine.model.content import Annotation, Content
 from tagcorpus.engine.model.element import Element
 from tagcorpus.engine.model.roles import DEFAULT_WRAPPERS
@@ -47,7 +48,7 @@ class Document:
     dangling: tuple[Problem, ...] = ()
     """MCIDs that the tree claims, with no page or no content."""
     parent_tree_problems: Sequence[Problem] = ()
-    """Where the ParentTree does not lead back to the claiming element. A reader may find these on first use."""
+    """Where the ParentTree does not lead back to the claiming element; found on first use."""
     _views: "dict[frozenset[str], View]" = field(default_factory=dict, init=False)
 
     def __repr__(self) -> str:
@@ -66,7 +67,8 @@ class Document:
         from tagcorpus.engine.model.view import View
 
         if wrappers not in self._views:
-            self._views[wrappers] = View(self, wrappers)
+            with paused_collection():
+                self._views[wrappers] = View(self, wrappers)
         return self._views[wrappers]
 
     def select(self, selector: str) -> "list[Node]":

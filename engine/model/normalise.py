@@ -171,10 +171,10 @@ class Normaliser:
             items = _dissolve_only_paragraph(items)
         elif role == "L":
             items = _adopt_sublists(items)
-        if role in roles.INLINE and any(
-            self._is_block(item) and item.role not in roles.OPAQUE for item in items
-        ):  # type: ignore[union-attr]
-            self._has_blocks.add(node)
+        if role in roles.INLINE:
+            inner = (item for item in items if isinstance(item, Node) and item.role not in roles.OPAQUE)
+            if any(self._is_block(item) for item in inner):
+                self._has_blocks.add(node)
         return items
 
     def _is_block(self, item: Item) -> bool:

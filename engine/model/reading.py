@@ -17,6 +17,8 @@ CLUSTER_LENGTH = 2
 class Form(Enum):
     SPOKEN = auto()
     WITHOUT_ALT = auto()
+    WITH_HIDDEN = auto()
+    """As spoken, but with the text inside a figure in place of its alt text."""
     PAINTED = auto()
     ALL_PAINTED = auto()
 
@@ -33,6 +35,8 @@ def read(pieces: "Iterable[Piece]", form: Form) -> str:
             continue
         runs = piece.content.runs
         text = piece.spoken if spoken else piece.content.painted
+        if form is Form.WITH_HIDDEN:
+            text = piece.content.spoken if piece.hidden else piece.spoken
         if text:
             is_alt = spoken and piece.hidden
             if piece.block is not block or is_alt or was_alt:

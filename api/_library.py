@@ -1,0 +1,81 @@
+"""The public functions. They print nothing, and raise only subclasses of `TagcorpusError`."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+from tagcorpus.engine.evaluation.results import Report
+from tagcorpus.engine.files import StrPath
+from tagcorpus.engine.limits import DEFAULT_LIMITS, Limits
+from tagcorpus.engine.model import Document
+from tagcorpus.engine.readers import DocumentSource, read_document
+from tagcorpus.engine.spec.ir import Spec
+
+if TYPE_CHECKING:
+    from tagcorpus.engine.align.diff import Diff
+
+SpecSource = StrPath | Mapping[str, Any] | Spec
+
+
+def walk(
+    document: DocumentSource | Document, *, password: str | None = None, limits: Limits = DEFAULT_LIMITS
+) -> Document:
+    """Read a document from a path, bytes or a binary file."""
+    if isinstance(document, Document):
+        return document
+    return read_document(document, password=password, limits=limits)
+
+
+def load_spec(spec: SpecSource, *, limits: Limits = DEFAULT_LIMITS) -> Spec:
+    """Load and compile a spec from a path or a dict. `SpecError` has every problem of an invalid one."""
+    from tagcorpus.engine.spec import load
+
+    return load.load_spec(spec, limits=limits)
+
+
+def score(
+    document: DocumentSource | Document,
+    spec: SpecSource,
+    *,
+    password: str | None = None,
+    limits: Limits = DEFAULT_LIMITS,
+) -> Report:
+    """Evaluate every assertion of a spec. An invalid spec or an untagged document gives a failed report."""
+    from tagcorpus.engine.evaluation.evaluator import score_document
+
+    return score_document(walk(document, password=password, limits=limits), spec, limits=limits)
+
+
+def generate_spec(
+    document: DocumentSource | Document,
+    *,
+    strict: bool = False,
+    type: str | None = None,
+    source: str | None = None,
+    password: str | None = None,
+    limits: Limits = DEFAULT_LIMITS,
+) -> dict[str, Any]:
+    """Draft a spec from a well-tagged document, as plain data that `score` and `dump_spec` take."""
+    from tagcorpus.corpus_tools.drafting import draft_spec
+
+    read = walk(document, password=password, limits=limits)
+    return draft_spec(read, strict=strict, doc_type=type, source=source).data
+
+
+def dump_spec(spec: Mapping[str, Any] | Spec) -> str:
+    """A spec as YAML, laid out as `tagcorpus spec` writes it."""
+    from tagcorpus.corpus_tools.drafting import yaml_writer
+
+    return yaml_writer.dump_spec(spec.data if isinstance(spec, Spec) else spec)
+
+
+def diff(
+    expected: DocumentSource | Document,
+    actual: DocumentSource | Document,
+    *,
+    password: str | None = None,
+    limits: Limits = DEFAULT_LIMITS,
+) -> "Diff":
+    """What differs between two trees, with graded scores."""
+    from tagcorpus.engine.align.diff import diff_documents
+
+    return diff_documents(*(walk(each, password=password, limits=limits) for each in (expected, actual)))

@@ -1,0 +1,32 @@
+from pathlib import Path
+
+import click
+
+from tagcorpus.cli.options import PATH, configured_limits, format_option, output_option, password_option
+from tagcorpus.cli.output import console_for, emit_json
+
+
+@click.command("score")
+@click.argument("doc", type=PATH)
+@click.argument("spec", type=PATH)
+@click.option("-q", "--quiet", is_flag=True, help="Show only what failed.")
+@format_option()
+@output_option
+@password_option
+def command(
+    doc: Path, spec: Path, quiet: bool, output_format: str, output: Path | None, password: str | None
+) -> int:
+    """Score a document against a spec: every assertion, with a reason."""
+    from tagcorpus.engine.evaluation.evaluator import score_document
+    from tagcorpus.engine.readers import read_document
+
+    limits = configured_limits()
+    report = score_document(read_document(doc, password=password, limits=limits), spec, limits=limits)
+    if output_format == "json":
+        emit_json(report.to_json(), output)
+    else:
+        from tagcorpus.cli.render.score import print_report
+
+        with console_for(output) as console:
+            print_report(console, report, str(doc), str(spec), quiet=quiet)
+    return 0 if report.passed else 1

@@ -1,0 +1,98 @@
+"""The checks that are installed. A plugin is validated when it registers."""
+
+import re
+from collections.abc import Iterable
+from functools import cache
+from typing import Any
+
+from tagcorpus.engine.errors import TagcorpusError
+from tagcorpus.engine.evaluation.check import Check, Manual
+
+ENTRY_POINT_GROUP = "tagcorpus.checks"
+BUILTIN_ENTRY_POINT = "tagcorpus.checks:builtin_checks"
+
+RESERVED_KEYS = frozenset(
+    [
+        "spec_version",
+        "doc",
+        "type",
+        "source",
+        "reviewed_by",
+        "reviewed_at",
+        "pipeline",
+        "invariants",
+        "tolerated",
+        "review_flags",
+        "id",
+        "advisory",
+        "expected_failure",
+        "spec",
+        "output",
+    ]
+)
+
+
+class PluginError(TagcorpusError):
+    """A check cannot be registered."""
+
+
+class Registry:
+    def __init__(self, checks: Iterable[Check[Any]] = ()) -> None:
+        self.checks: dict[str, Check[Any]] = {}
+        """By key, in the order of a draft."""
+        self.problems: list[str] = []
+        """Plugins that failed to load or clash. No document passes while there is one."""
+        for check in checks:
+            self.register(check)
+
+    def register(self, check: Check[Any]) -> None:
+        _validate(check)
+        rival = self.checks.get(check.key)
+        if rival is not None:
+            raise PluginError(f"the key {check.key!r} already belongs to {type(rival).__module__}")
+        ordered = sorted([*self.checks.values(), check], key=lambda each: (each.order, each.key))
+        self.checks = {each.key: each for each in ordered}
+
+
+def _validate(check: object) -> None:
+    if not isinstance(check, Check):
+        raise PluginError(f"{check!r} is not a Check")
+    name, key = type(check).__name__, getattr(check, "key", None)
+    if not isinstance(key, str) or not re.fullmatch(r"[a-z][a-z0-9_]*", key):
+        raise PluginError(f"{name} needs a `key` of lower-case letters, digits and underscores")
+    if key in RESERVED_KEYS:
+        raise PluginError(f"the key {key!r} is reserved")
+    if check.section not in ("top", "invariants"):
+        raise PluginError(f"{name}.section must be 'top' or 'invariants'")
+    for attribute, kind in (("schema", dict), ("manual", Manual), ("order", int)):
+        if not isinstance(getattr(check, attribute, None), kind):
+            raise PluginError(f"{name}.{attribute} must be a {kind.__name__}")
+
+
+def _checks_of(exported: Any) -> list[Any]:
+    """An entry point names a check, a list of them, or a class or function that makes either."""
+    made = exported() if callable(exported) else exported
+    return list(made) if isinstance(made, Iterable) and not isinstance(made, str) else [made]
+
+
+def discover() -> Registry:
+    from importlib.metadata import entry_points
+
+    registry = Registry()
+    points = entry_points(group=ENTRY_POINT_GROUP)
+    for point in sorted(points, key=lambda each: (each.value != BUILTIN_ENTRY_POINT, each.name)):
+        try:
+            checks = _checks_of(point.load())
+            if not checks:
+                raise PluginError("it offers no check")
+            for check in checks:
+                registry.register(check)
+        except (Exception, SystemExit) as error:
+            cause = str(error) if isinstance(error, PluginError) else f"{type(error).__name__}: {error}"
+            registry.problems.append(f"the plugin {point.name} ({point.value}) could not be loaded: {cause}")
+    return registry
+
+
+@cache
+def default_registry() -> Registry:
+    return discover()

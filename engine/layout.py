@@ -1,0 +1,129 @@
+"""Lines and segments, found from where text is painted and never from how it is tagged."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+
+from tagcorpus.engine.geometry import NO_BOX, Box, union, upright
+from tagcorpus.engine.model.content import Run
+from tagcorpus.engine.model.spacing import join_painted
+from tagcorpus.engine.text import collapse
+
+WIDE_GAP = 1.2
+"""In ems: a line is cut into segments at a gap wider than this."""
+SAME_LINE = 0.4
+"""In ems: how far apart the middles of two runs on one line may be."""
+
+_LONG_BLANK = re.compile(r"(\s{3,})")
+
+
+class Segment:
+    """Text on one line."""
+
+    __slots__ = ("_text", "box", "runs")
+
+    def __init__(self, runs: Sequence[Run]) -> None:
+        self.runs = runs
+        """From the left of the line as it is written, none of them blank."""
+        self.box: Box = union(run.box for run in runs) or NO_BOX
+        self._text: str | None = None
+
+    def __repr__(self) -> str:
+        return f"<Segment {self.text!r}>"
+
+    @property
+    def text(self) -> str:
+        if self._text is None:
+            backwards = len(self.runs) > 1 and is_right_to_left("".join(run.text for run in self.runs))
+            self._text = collapse(join_painted(self.runs[::-1] if backwards else self.runs))
+        return self._text
+
+    @property
+    def page(self) -> int:
+        return self.runs[0].page
+
+    @property
+    def size(self) -> float:
+        return max(run.style.size for run in self.runs)
+
+    @property
+    def angle(self) -> int:
+        return self.runs[0].style.angle
+
+
+def is_right_to_left(text: str) -> bool:
+    """Whether most of its letters are."""
+    if text.isascii():
+        return False
+    kinds = [unicodedata.bidirectional(character) for character in text]
+    return kinds.count("R") + kinds.count("AL") > kinds.count("L")
+
+
+def inked(runs: Iterable[Run]) -> Iterator[Run]:
+    """The runs less blank ones, each cut where spaces make a wide gap."""
+    for run in runs:
+        if not run.text or run.text.isspace():
+            continue
+        if "  " not in run.text or not _LONG_BLANK.search(run.text):
+            yield run
+            continue
+        glyphs = run.glyphs()
+        blanks = "".join(" " if glyph.text.isspace() else "x" for glyph in glyphs)
+        start = 0
+        for stretch in _LONG_BLANK.split(blanks):
+            if stretch.strip():
+                yield run.part(glyphs[start : start + len(stretch)])
+            start += len(stretch)
+
+
+def lines(runs: Iterable[Run], gap: float = WIDE_GAP) -> list[list[Segment]]:
+    """The lines that runs make, each as its segments: by page and direction, then from the top."""
+    groups: dict[tuple[int, int], list[tuple[float, Box, Run]]] = defaultdict(list)
+    for run in inked(runs):
+        box = upright(run.box, run.style.angle)
+        groups[run.page, run.style.angle].append(((box[1] + box[3]) / 2, box, run))
+    found = []
+    for _, placed in sorted(groups.items()):
+        placed.sort(key=lambda item: -item[0])
+        line: list[tuple[Box, Run]] = []
+        level = size = 0.0
+        for middle, box, run in placed:
+            if line and level - middle > SAME_LINE * max(size, run.style.size):
+                found.append(_cut(line, gap))
+                line = []
+            if not line:
+                level, size = middle, run.style.size
+            line.append((box, run))
+        found.append(_cut(line, gap))
+    return found
+
+
+def _cut(line: list[tuple[Box, Run]], gap: float) -> list[Segment]:
+    line.sort(key=lambda item: item[0][0])
+    numbers = []
+    number, end, size = 0, line[0][0][2], line[0][1].style.size
+    for box, run in line:
+        number += box[0] - end > gap * max(size, run.style.size)
+        numbers.append(number)
+        end, size = max(end, box[2]), run.style.size
+    parts = groupby(zip(numbers, line, strict=True), key=lambda pair: pair[0])
+    return [Segment([run for _, (_, run) in part]) for _, part in parts]
+
+
+def segments(runs: Iterable[Run], gap: float = WIDE_GAP) -> list[Segment]:
+    return [segment for line in lines(runs, gap) for segment in line]
+
+
+def whole_line(line: Sequence[Segment]) -> Segment:
+    return line[0] if len(line) == 1 else Segment([run for segment in line for run in segment.runs])
+
+
+def side_by_side(a: Box, b: Box) -> bool:
+    """Whether two boxes share enough of their height to be on one line."""
+    return min(a[3], b[3]) - max(a[1], b[1]) > 0.3 * min(a[3] - a[1], b[3] - b[1])
+
+
+def in_one_column(a: Box, b: Box) -> bool:
+    return min(a[2], b[2]) > max(a[0], b[0])

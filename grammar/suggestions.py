@@ -1,0 +1,21 @@
+"""The name that a misspelt one most likely stands for."""
+
+from collections.abc import Iterable
+
+_LONGEST_NAME = 60
+
+
+def closest(word: str, names: Iterable[str]) -> str | None:
+    from difflib import get_close_matches
+
+    by_folded = {name.casefold(): name for name in names}
+    folded = word[:_LONGEST_NAME].casefold()
+    found = get_close_matches(folded, by_folded, n=1, cutoff=0.7)
+    if not found and len(folded) > 2:
+        found = [name for name in by_folded if folded in name or (len(name) > 2 and name in folded)]
+    return by_folded[found[0]] if len(found) == 1 else None
+
+
+def did_you_mean(word: str, names: Iterable[str]) -> str | None:
+    name = closest(word, names)
+    return name and f"did you mean `{name}`?"

@@ -34,7 +34,7 @@ def is_safe_key(key: str) -> bool:
 
 
 class Store(ABC):
-    """Objects under keys like `docs/id/spec.yaml`. Every write is whole or absent, whoever else is writing."""
+    """Objects under keys like `docs/id/spec.yaml`. A write is whole or absent, whoever else writes."""
 
     def __init__(self, location: str, *, read_only: bool = False) -> None:
         self.location = location

@@ -1,4 +1,4 @@
-"""A store in a bucket on S3 or Cloudflare R2. It never creates or probes the bucket: a scoped token may not."""
+"""A store on S3 or Cloudflare R2. It never creates or probes the bucket: a scoped token may not."""
 
 import os
 import time

@@ -1,0 +1,139 @@
+"""Worker processes that hold one item each, so that a death costs that item alone.
+
+The standard pools cannot say which item a dead worker held, and give up on all of them.
+"""
+
+import multiprocessing
+import signal
+import sys
+import threading
+import time
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from multiprocessing.connection import Connection, wait
+from typing import Any
+
+from tagcorpus.corpus_tools.parallel.protocol import Lost, answer, unpack
+
+# Enough for an interrupted worker to write its spending to the ledger.
+_SECONDS_TO_UNWIND = 20
+_STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
+
+
+class _Worker:
+    def __init__(self, function: Callable[[Any], Any]) -> None:
+        # Forking saves each worker the second that the PDF libraries take to import, but is safe only on Linux.
+        context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
+        self.connection, theirs = context.Pipe()
+        self.process = context.Process(target=_serve, args=(function, theirs))  # type: ignore[attr-defined]
+        self.process.start()
+        theirs.close()
+        self.index: int | None = None
+
+    def give(self, index: int, item: Any) -> None:
+        self.index = index
+        with suppress(OSError):  # If it has died, `take` says so.
+            self.connection.send(item)
+
+    def take(self) -> Any:
+        self.index = None
+        try:
+            packed = self.connection.recv_bytes() if self.connection.poll() else None
+        except (EOFError, OSError):
+            packed = None
+        if packed is not None:
+            return unpack(packed)
+        self.process.join()
+        return Lost.from_exit(self.process.exitcode)
+
+
+def in_processes(
+    function: Callable[[Any], Any], items: Sequence[Any], jobs: int
+) -> Generator[tuple[int, Any], None, None]:
+    workers: list[_Worker] = []
+    try:
+        for index, item in enumerate(items):
+            if sum(each.index is not None for each in workers) >= jobs:
+                yield _next_finished(workers)
+            _idle_worker(workers, function).give(index, item)
+        while any(each.index is not None for each in workers):
+            yield _next_finished(workers)
+    finally:
+        _stop(workers)
+
+
+def _idle_worker(workers: list[_Worker], function: Callable[[Any], Any]) -> _Worker:
+    workers[:] = [each for each in workers if each.index is not None or each.process.is_alive()]
+    for worker in workers:
+        if worker.index is None:
+            return worker
+    with _signals_held():
+        workers.append(_Worker(function))
+    return workers[-1]
+
+
+def _next_finished(workers: list[_Worker]) -> tuple[int, Any]:
+    busy = {
+        handle: (each.index, each)
+        for each in workers
+        if each.index is not None
+        for handle in (each.connection, each.process.sentinel)
+    }
+    index, worker = busy[wait(list(busy))[0]]
+    return index, worker.take()
+
+
+def _stop(workers: list[_Worker]) -> None:
+    deadline = time.monotonic() + _SECONDS_TO_UNWIND
+    try:
+        for worker in workers:
+            worker.process.terminate()
+        for worker in workers:
+            worker.process.join(max(0, deadline - time.monotonic()))
+    finally:  # Also on a second Ctrl-C.
+        for worker in workers:
+            worker.process.kill()
+            worker.process.join()
+            worker.connection.close()
+
+
+@contextmanager
+def _signals_held() -> Iterator[None]:
+    """Ctrl-C waits until a new worker is on the list and has its own handlers."""
+    if sys.platform != "linux":
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, _STOP_SIGNALS)
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+def _serve(function: Callable[[Any], Any], connection: Connection) -> None:
+    # Ctrl-C reaches every process of the terminal; a worker waits to hear of it once, from its parent.
+    signal.signal(signal.SIGINT, _carry_on)
+    signal.signal(signal.SIGTERM, _unwind)
+    with suppress(KeyboardInterrupt, EOFError, OSError):
+        threading.Thread(target=_stop_when_orphaned, daemon=True).start()
+        if sys.platform == "linux":
+            signal.pthread_sigmask(signal.SIG_UNBLOCK, _STOP_SIGNALS)
+        while True:
+            connection.send_bytes(answer(function, connection.recv()))
+    signal.signal(signal.SIGTERM, _carry_on)
+
+
+def _carry_on(*_: object) -> None:
+    """Not SIG_IGN, which a tagger would inherit."""
+
+
+def _unwind(*_: object) -> None:
+    signal.signal(signal.SIGTERM, _carry_on)
+    raise KeyboardInterrupt
+
+
+def _stop_when_orphaned() -> None:
+    parent, main = multiprocessing.parent_process(), threading.main_thread().ident
+    if parent and main and sys.platform != "win32":
+        parent.join()
+        signal.pthread_kill(main, signal.SIGTERM)

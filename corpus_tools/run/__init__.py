@@ -1,0 +1,1 @@
+"""Running a corpus against a tagger, and the report of it."""

@@ -1,0 +1,78 @@
+"""A corpus: its store, its work folder and its settings."""
+
+import os
+import re
+from collections.abc import Collection
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from tagcorpus.corpus_tools.config import Config, load_config
+from tagcorpus.corpus_tools.parallel import available_cores
+from tagcorpus.corpus_tools.store import layout, open_store
+from tagcorpus.corpus_tools.store.base import Store
+from tagcorpus.corpus_tools.store.work import WorkDir
+from tagcorpus.engine.errors import UsageError
+
+_DIGEST_FIELDS = {layout.SOURCE: "sha256", layout.INPUT: "input_sha256"}
+
+
+@dataclass(frozen=True, slots=True)
+class Corpus:
+    store: Store
+    work: WorkDir
+    config: Config
+
+    def jobs(self, given: int | None) -> int:
+        jobs: int = given or self.config.values.get("jobs") or available_cores()
+        return jobs
+
+    def documents(self, ids: Collection[str] = (), types: Collection[str] = ()) -> list[layout.Listed]:
+        """The finished documents, or those with one of these ids and one of these types."""
+        documents = layout.list_documents(self.store)
+        self._require("--id", ids, {each.id for each in documents})
+        self._require("--type", types, {each.type for each in documents})
+        return [
+            each for each in documents if (not ids or each.id in ids) and (not types or each.type in types)
+        ]
+
+    def read_pdf(self, doc_id: str, name: str, meta: dict[str, Any]) -> bytes:
+        """`source.pdf` or `input.pdf`, held against the hash in the document's `meta.json`."""
+        digest = meta.get(_DIGEST_FIELDS[name])
+        known = isinstance(digest, str) and re.fullmatch("[0-9a-f]{64}", digest)
+        return self.work.download(self.store, layout.document_key(doc_id, name), digest if known else None)
+
+    def _require(self, flag: str, wanted: Collection[str], present: set[str]) -> None:
+        if absent := sorted(set(wanted) - present):
+            import difflib
+
+            close = difflib.get_close_matches(absent[0], sorted(present), n=1)
+            hint = f" (did you mean {close[0]}?)" if close else ""
+            raise UsageError(
+                f"{flag} {', '.join(absent)}: is not in the corpus at {self.store.location}{hint}"
+            )
+
+
+def open_corpus(
+    store: str | Path | None = None,
+    work_dir: Path | None = None,
+    *,
+    config: Config | None = None,
+    read_only: bool = False,
+) -> Corpus:
+    """What is not given comes from the environment, then the config, then the defaults."""
+    config = config or load_config()
+    if store == "":
+        raise UsageError("--store is empty")
+    if location := store or os.environ.get("TAGCORPUS_STORE"):
+        opened = open_store(location, read_only=read_only)
+    else:
+        opened = open_store(
+            config.values.get("store", "corpus"), read_only=read_only, relative_to=config.folder
+        )
+    work = (
+        work_dir
+        or os.environ.get("TAGCORPUS_WORK_DIR")
+        or config.path(config.values.get("work_dir", ".work"))
+    )
+    return Corpus(opened, WorkDir(Path(work).absolute()), config)

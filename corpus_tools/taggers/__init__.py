@@ -1,0 +1,1 @@
+"""The taggers that a run can use, and how one is started."""

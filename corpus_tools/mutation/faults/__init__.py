@@ -1,0 +1,26 @@
+"""Every kind of fault: first those that a default draft must catch, then those for a strict one."""
+
+from typing import Any
+
+from tagcorpus.corpus_tools.mutation.faults import (
+    blocks,
+    columns,
+    figures,
+    headings,
+    lists,
+    meanings,
+    tables,
+    wording,
+)
+from tagcorpus.corpus_tools.mutation.kinds import Fault
+
+_DEFINED = [
+    value
+    for module in (headings, tables, lists, figures, columns, blocks, wording, meanings)
+    for value in vars(module).values()
+    if isinstance(value, Fault)
+]
+
+FAULTS: dict[str, Fault[Any]] = {
+    fault.name: fault for fault in sorted(_DEFINED, key=lambda fault: fault.strict_only)
+}

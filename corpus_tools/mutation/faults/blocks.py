@@ -1,0 +1,138 @@
+"""Faults in the extent, role and order of blocks."""
+
+from collections.abc import Sequence
+
+from tagcorpus.corpus_tools.mutation import sites
+from tagcorpus.corpus_tools.mutation.cutting import (
+    halve,
+    run_together,
+)
+from tagcorpus.corpus_tools.mutation.editing import Edit
+from tagcorpus.corpus_tools.mutation.kinds import Change, fault
+from tagcorpus.corpus_tools.mutation.sites import name
+from tagcorpus.engine.model import Element, Node, View
+from tagcorpus.engine.text import quoted, with_article
+
+_STRETCH = 4
+_NAMED_BLOCKS = ("BlockQuote", "Code", "BibEntry")
+
+
+def _paragraph_pairs(view: View) -> list[tuple[Node, Node]]:
+    """At any depth, but in a cell or an item, which is read as one whatever paragraphs it has."""
+    found = [node for node in view.derived(sites.text_blocks) if node.role == "P"]
+    return sites.neighbours(node for node in found if not node.nearest("TD", "TH", "LI"))
+
+
+def _stacked_paragraphs(view: View) -> list[list[Node]]:
+    """Two to four plain paragraphs, each below the last. Labelled ones might rightly be a list."""
+    plain = [node for node in view.derived(sites.paragraphs) if not sites.starts_like_an_item(node)]
+    following = {first: second for first, second in sites.neighbours(plain) if _is_below(second, first)}
+    stretches = [[first] for first in following]
+    for stretch in stretches:
+        while len(stretch) < _STRETCH and stretch[-1] in following:
+            stretch.append(following[stretch[-1]])
+    return stretches
+
+
+def _is_below(lower: Node, upper: Node) -> bool:
+    a, b = upper.bbox, lower.bbox
+    return upper.pages == lower.pages and a is not None and b is not None and b[3] < (a[1] + a[3]) / 2
+
+
+def _body_pairs(view: View) -> list[tuple[Node, Node]]:
+    return sites.neighbours(sites.spoken_children(view.root))
+
+
+def _splittable(view: View) -> list[Node]:
+    blocks = view.derived(sites.text_blocks)
+    return [node for node in blocks if sites.is_body_text(node) and not node.nearest("TD", "TH", "LI")]
+
+
+def _named_blocks(view: View) -> list[Node]:
+    return [node for node in view.derived(sites.text_blocks) if node.role in _NAMED_BLOCKS]
+
+
+def _regroup(edit: Edit, paragraphs: Sequence[Node], group: Element) -> Change:
+    for paragraph in paragraphs:
+        edit.remove(paragraph.element)
+    edit.put(paragraphs[0].element, group)
+    message = f"{len(paragraphs)} paragraphs from {name(paragraphs[0])} made {with_article(group.role)}"
+    return Change(message, tuple(paragraphs))
+
+
+@fault(sites.paragraphs, words=r"twice|duplicate|two elements|same (text|content)", diff="extra|duplicated")
+def content_claimed_twice(edit: Edit, paragraph: Node) -> Change:
+    """A second paragraph claims the content of one."""
+    edit.add_after(paragraph.element, edit.new("P", paragraph.element.contents()))
+    return Change(f"{name(paragraph)} claimed twice", (paragraph,))
+
+
+@fault(_stacked_paragraphs, words=r"Table|\bT[DH]\b", diff="retagged")
+def paragraphs_made_table(edit: Edit, paragraphs: list[Node]) -> Change:
+    """Plain paragraphs are made the cells of a table."""
+    width = edit.random.choice([1, 2]) if len(paragraphs) % 2 == 0 else 1
+    cells = [edit.new("TD", [paragraph.element]) for paragraph in paragraphs]
+    rows = [edit.new("TR", cells[start : start + width]) for start in range(0, len(cells), width)]
+    return _regroup(edit, paragraphs, edit.new("Table", rows))
+
+
+@fault(_stacked_paragraphs, words=r"list|\bLI?\b", diff="retagged")
+def paragraphs_made_list(edit: Edit, paragraphs: list[Node]) -> Change:
+    """Plain paragraphs are made the items of a list."""
+    items = [edit.new("LI", [edit.new("LBody", [paragraph.element])]) for paragraph in paragraphs]
+    return _regroup(edit, paragraphs, edit.new("L", items))
+
+
+@fault(_body_pairs, words=r"moved|swapped|order", diff="moved", strict_only=True)
+def blocks_swapped(edit: Edit, pair: tuple[Node, Node]) -> Change | None:
+    """Two blocks, lists or tables change places."""
+    if not sites.differ(*pair):
+        return None
+    edit.swap(pair[0].element, pair[1].element)
+    return Change(f"{name(pair[0])} swapped with {name(pair[1])}", pair)
+
+
+@fault(_paragraph_pairs, words=r"merged", diff="merged", strict_only=True)
+def blocks_merged(edit: Edit, pair: tuple[Node, Node]) -> Change:
+    """Two paragraphs are made one."""
+    first, second = pair
+    edit.put(first.element, edit.new("P", run_together(edit, first.element, second.element)))
+    edit.remove(second.element)
+    return Change(f"{name(first)} merged with {name(second)}", pair)
+
+
+@fault(_splittable, words=r"split", diff="split", strict_only=True)
+def block_split(edit: Edit, block: Node) -> Change | None:
+    """A paragraph or heading is cut in two."""
+    halves = halve(edit, block)
+    if halves is None:
+        return None
+    edit.put(block.element, halves.head, halves.tail)
+    return Change(f"{name(block)} split before {quoted(halves.tail_text, 30)}", (block,))
+
+
+@fault(
+    sites.text_blocks,
+    words=r"missing|not in the tree|unmarked|untagged|empty",
+    diff="missing",
+    strict_only=True,
+)
+def block_dropped(edit: Edit, block: Node) -> Change:
+    """The text of a block is left out of the tree."""
+    edit.update(block.element, kids=(), actual_text=None)
+    return Change(f"{name(block)} dropped", (block,))
+
+
+@fault(sites.text_blocks, words=r"artifact|missing|empty", diff="made an artifact", strict_only=True)
+def block_made_artifact(edit: Edit, block: Node) -> Change:
+    """The text of a block is made an artifact."""
+    edit.make_artifacts(block.element.contents())
+    edit.update(block.element, kids=(), actual_text=None)
+    return Change(f"{name(block)} made an artifact", (block,))
+
+
+@fault(_named_blocks, words=r"tagged as", diff="retagged", strict_only=True)
+def block_retagged(edit: Edit, block: Node) -> Change:
+    """A quotation, a piece of code or a bibliography entry is made a paragraph."""
+    edit.retag(block.element, "P")
+    return Change(f"{name(block)} made a P", (block,))

@@ -1,0 +1,137 @@
+"""Faults of figures and formulas."""
+
+from collections import defaultdict
+from itertools import pairwise
+
+from tagcorpus.corpus_tools.mutation import sites
+from tagcorpus.corpus_tools.mutation.editing import Edit
+from tagcorpus.corpus_tools.mutation.kinds import Change, fault
+from tagcorpus.corpus_tools.mutation.sites import name, said
+from tagcorpus.engine.model import Node, View, roles
+from tagcorpus.engine.model.node import is_placeholder
+from tagcorpus.engine.text import squash
+
+RUNNING_TEXT_WORDS = 7
+RUNNING_TEXT_LENGTH = 80
+
+
+def _perceivable(view: View, role: str) -> list[Node]:
+    """Those that show something or say something."""
+    return [
+        node for node in sites.editable(view, role) if node.alt or any(p.content.box for p in node.pieces)
+    ]
+
+
+def _figures(view: View) -> list[Node]:
+    return _perceivable(view, "Figure")
+
+
+def _formulas(view: View) -> list[Node]:
+    return _perceivable(view, "Formula")
+
+
+def _figures_with_paragraph(view: View) -> list[tuple[Node, Node]]:
+    """Each paragraph with the figure of its page that is read nearest to it."""
+    on_page: dict[int | None, list[Node]] = defaultdict(list)
+    for figure in _figures(view):
+        on_page[figure.page].append(figure)
+    return [
+        (min(on_page[paragraph.page], key=lambda figure: abs(figure.order - paragraph.order)), paragraph)
+        for paragraph in view.derived(sites.paragraphs)
+        if on_page[paragraph.page] and _is_running_text(paragraph)
+    ]
+
+
+def _is_running_text(paragraph: Node) -> bool:
+    """A word or two may be a label of the figure, which a correct tagger may put in it."""
+    return len(paragraph.quote.split()) >= RUNNING_TEXT_WORDS or len(said(paragraph)) > RUNNING_TEXT_LENGTH
+
+
+def _figures_before_text(view: View) -> list[tuple[Node, Node]]:
+    return [
+        (figure, text)
+        for figure, text in pairwise(node for node in view.root.children if node.text)
+        if figure.role in roles.OPAQUE
+        and figure.alt
+        and sites.is_editable(figure)
+        and sites.is_text_block(text)
+    ]
+
+
+def _retag(edit: Edit, node: Node) -> Change:
+    role = edit.random.choice(["P", "Formula" if node.role == "Figure" else "Figure"])
+    edit.retag(node.element, role, **({"alt": None} if role == "P" else {}))
+    return Change(f"{name(node)} made a {role}", (node,))
+
+
+def _drop(edit: Edit, node: Node) -> Change:
+    edit.make_artifacts(node.element.contents())
+    edit.remove(node.element)
+    return Change(f"{name(node)} dropped", (node,))
+
+
+def _lose_alt(edit: Edit, node: Node) -> Change | None:
+    element = node.element
+    own = any(text and not is_placeholder(text) for text in (element.alt, element.actual_text))
+    holders = edit.ancestry.holders[element]
+    if not own or node.has_mathml or any(holder.alt for holder in holders):
+        return None
+    alt = edit.random.choice([None, None, "image 1", "IMG_0042.png"])
+    edit.update(element, alt=alt, actual_text=None)
+    return Change(f"alt text of {name(node)} " + (f'made "{alt}"' if alt else "removed"), (node,))
+
+
+@fault(_figures, words=r"no Figure|Figure.*(tagged as|missing)|not a Figure", diff="retagged")
+def figure_retagged(edit: Edit, figure: Node) -> Change:
+    """A figure is made a paragraph or a formula."""
+    return _retag(edit, figure)
+
+
+@fault(_figures, words=r"no Figure|Figure.*(artifact|missing)", diff="made an artifact|missing")
+def figure_dropped(edit: Edit, figure: Node) -> Change:
+    """A figure is made an artifact."""
+    return _drop(edit, figure)
+
+
+@fault(_figures, words=r"\balt\b", diff="alt changed")
+def figure_alt_lost(edit: Edit, figure: Node) -> Change | None:
+    """A figure's alt text is removed, or made a placeholder."""
+    return _lose_alt(edit, figure)
+
+
+@fault(_formulas, words=r"no Formula|Formula.*(tagged as|missing)|not a Formula", diff="retagged")
+def formula_retagged(edit: Edit, formula: Node) -> Change:
+    """A formula is made a paragraph or a figure."""
+    return _retag(edit, formula)
+
+
+@fault(_formulas, words=r"no Formula|Formula.*(artifact|missing)", diff="made an artifact|missing")
+def formula_dropped(edit: Edit, formula: Node) -> Change:
+    """A formula is made an artifact."""
+    return _drop(edit, formula)
+
+
+@fault(_formulas, words=r"\balt\b", diff="alt changed")
+def formula_alt_lost(edit: Edit, formula: Node) -> Change | None:
+    """A formula's alt text is removed, or made a placeholder."""
+    return _lose_alt(edit, formula)
+
+
+@fault(_figures_with_paragraph, words=r"hid|swallow|in(side)? an? Figure", diff="hidden|merged|retagged")
+def paragraph_swallowed(edit: Edit, pair: tuple[Node, Node]) -> Change | None:
+    """A figure takes in a paragraph of its page."""
+    figure, paragraph = pair
+    if sites.holds_role(paragraph, "Link", "Form") and not any(
+        piece.node is paragraph and squash(piece.spoken) for piece in paragraph.pieces
+    ):
+        return None  # Links and fields stay visible in a figure.
+    edit.update(figure.element, kids=(*figure.element.kids, paragraph.element))
+    edit.remove(paragraph.element)
+    return Change(f"{name(paragraph)} swallowed by {name(figure)}", (paragraph, figure))
+
+
+@fault(_figures_before_text, words=r"moved|order", diff="moved", strict_only=True)
+def figure_moved(edit: Edit, pair: tuple[Node, Node]) -> Change:
+    """A figure or formula is read after the block that followed it."""
+    edit.swap(pair[0].element, pair[1].element)
+    return Change(f"{name(pair[0])} moved after {name(pair[1])}", pair)

@@ -1,0 +1,108 @@
+"""Faults inside a block: its words, their order and the spaces between them."""
+
+import re
+from collections import defaultdict
+
+from tagcorpus.corpus_tools.mutation import sites
+from tagcorpus.corpus_tools.mutation.cutting import (
+    halve,
+    is_divisible,
+    with_runs,
+    words_and_spaces,
+)
+from tagcorpus.corpus_tools.mutation.editing import Edit
+from tagcorpus.corpus_tools.mutation.kinds import Change, fault
+from tagcorpus.corpus_tools.mutation.sites import name
+from tagcorpus.engine.model import Content, Node, View
+from tagcorpus.engine.text import counted, quoted, squash
+
+_SPACE_BETWEEN_WORDS = re.compile(r"\w\s+\w")
+_RUN_TOGETHER = r"space|run together|runs together"
+
+
+def _spaced_contents(node: Node) -> list[Content]:
+    """Its content that paints a space between two words."""
+    contents = dict.fromkeys(piece.content for piece in node.pieces if piece.replacement is None)
+    return [
+        content
+        for content in contents
+        if is_divisible(content) and _SPACE_BETWEEN_WORDS.search("".join(run.text for run in content.runs))
+    ]
+
+
+def _spaced_paragraphs(view: View) -> list[Node]:
+    return [paragraph for paragraph in view.derived(sites.paragraphs) if _spaced_contents(paragraph)]
+
+
+def _spaced_pages(view: View) -> list[list[Node]]:
+    by_page: dict[int | None, list[Node]] = defaultdict(list)
+    for block in view.derived(sites.text_blocks):
+        if _spaced_contents(block):
+            by_page[block.page].append(block)
+    return list(by_page.values())
+
+
+def _lose_spaces(edit: Edit, block: Node) -> None:
+    for piece in block.pieces:
+        content = piece.content
+        if piece.replacement is None and is_divisible(content):
+            stretches = words_and_spaces(content)
+            parts = [with_runs(content, runs, artifact=runs[0].text.isspace()) for runs in stretches]
+            edit.repaint(content, parts)
+            edit.put(content, *(part for part in parts if not part.artifact))
+
+
+@fault(_spaced_pages, words=_RUN_TOGETHER, diff="spaces lost|spacing changed|made an artifact")
+def spaces_lost(edit: Edit, blocks: list[Node]) -> Change:
+    """Every space in the blocks of a page is made an artifact."""
+    for block in blocks:
+        _lose_spaces(edit, block)
+    return Change(f"the spaces of {counted(len(blocks), 'block')} made artifacts", tuple(blocks))
+
+
+@fault(_spaced_paragraphs, words=_RUN_TOGETHER, diff="spaces lost|spacing changed|made an artifact")
+def spaces_lost_in_paragraph(edit: Edit, paragraph: Node) -> Change:
+    """Every space in one paragraph is made an artifact."""
+    _lose_spaces(edit, paragraph)
+    return Change(f"the spaces of {name(paragraph)} made artifacts", (paragraph,))
+
+
+@fault(sites.text_blocks, words=r"reordered|order", diff="reordered inside|reordered|moved", strict_only=True)
+def pieces_swapped(edit: Edit, block: Node) -> Change | None:
+    """The end of a block is read before its start."""
+    halves = halve(edit, block)
+    if halves is None:
+        return None
+    head, tail = squash(halves.head_text), squash(halves.tail_text)
+    if head + tail == tail + head:
+        return None
+    edit.update(block.element, kids=halves.tail.kids + halves.head.kids)
+    return Change(f"{name(block)} read from {quoted(halves.tail_text, 30)} first", (block,))
+
+
+@fault(sites.text_blocks, words=r"missing|lost|lacks|cut short", diff="missing", strict_only=True)
+def words_dropped(edit: Edit, block: Node) -> Change | None:
+    """The end of a block is left out of the tree."""
+    halves = halve(edit, block)
+    if halves is None:
+        return None
+    edit.put(block.element, halves.head)
+    return Change(f"{name(block)} loses {quoted(halves.tail_text, 30)}", (block,))
+
+
+@fault(
+    sites.text_blocks,
+    words=r"reads|changed|differs|instead|ActualText",
+    diff="text changed",
+    strict_only=True,
+)
+def text_replaced(edit: Edit, block: Node) -> Change | None:
+    """An ActualText says a block with one letter or digit changed."""
+    text = block.text
+    places = [index for index, character in enumerate(text) if character.isalnum()]
+    if not places:
+        return None
+    at = edit.random.choice(places)
+    other = next(each for each in ("78" if text[at].isdigit() else "xz") if each != squash(text[at]))
+    edit.update(block.element, actual_text=text[:at] + other + text[at + 1 :])
+    return Change(f'{name(block)} read with "{other}" for "{text[at]}" as character {at + 1}', (block,))

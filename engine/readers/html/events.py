@@ -1,0 +1,205 @@
+"""Turns the HTML parser's events into a tree."""
+
+from dataclasses import dataclass, field
+from urllib.parse import unquote
+
+from tagcorpus.engine.model import Annotation, roles
+from tagcorpus.engine.readers.html import vocabulary
+from tagcorpus.engine.readers.html.vocabulary import Attributes
+from tagcorpus.engine.readers.numerals import BULLET, numeral, whole_number
+from tagcorpus.engine.readers.pageless import Branch, Look, TreeBuilder
+from tagcorpus.engine.text import collapse
+
+
+@dataclass(slots=True)
+class _Counter:
+    numbering: str
+    next: int = 1
+    of_notes: bool = False
+
+    def label(self, value: str | None) -> str:
+        number = whole_number(value, self.next)
+        self.next = number + 1
+        if self.numbering in ("Disc", "None"):
+            return BULLET if self.numbering == "Disc" else ""
+        return numeral(number, self.numbering) + ("" if self.of_notes else ".")
+
+
+@dataclass(slots=True)
+class _Scope:
+    """What holds inside one open tag."""
+
+    look: Look = field(default_factory=Look)
+    verbatim: bool = False
+    unread: bool = False
+    in_notes: bool = False
+    layout_table: bool = False
+    counter: _Counter | None = None
+    rows_to_end: list[tuple[Branch, int]] = field(default_factory=list)
+    """Each cell of this row group that spans to its end, with the number of rows above the cell."""
+    group: "_Scope | None" = None
+    rows: int = 0
+    branch: Branch | None = None
+    figure: Branch | None = None
+    """The picture that a `title` in here describes."""
+    title: list[str] | None = None
+
+    def inner(self) -> "_Scope":
+        return _Scope(
+            self.look,
+            self.verbatim,
+            self.unread,
+            self.in_notes,
+            self.layout_table,
+            self.counter,
+            group=self.group,
+        )
+
+
+class HtmlEvents:
+    """The target of lxml's parser, which closes every tag that it opens."""
+
+    def __init__(self, builder: TreeBuilder) -> None:
+        self.lang: str | None = None
+        self.title: str | None = None
+        self._builder = builder
+        self._scopes = [_Scope()]
+
+    def start(self, tag: str, attributes: Attributes) -> None:
+        outer = self._scopes[-1]
+        scope = outer.inner()
+        self._scopes.append(scope)
+        self._builder.check_depth(len(self._scopes) - 1)
+        if tag in ("html", "body"):
+            self.lang = vocabulary.language_of(attributes) or self.lang
+        elif tag == "title" and (outer.figure or not outer.unread):
+            scope.title, scope.figure = [], outer.figure
+        elif not scope.unread:
+            self._start_content(tag, attributes, scope)
+
+    def end(self, tag: str) -> None:
+        scope = self._scopes.pop()
+        if scope.title is not None:
+            title = collapse("".join(scope.title))
+            if scope.figure is not None:
+                scope.figure.alt = scope.figure.alt or title
+            else:
+                self.title = self.title or title
+        for cell, above in scope.rows_to_end:
+            self._builder.set_spans(cell, scope.rows - above, 1)
+        if scope.branch is not None:
+            self._builder.close(scope.branch)
+
+    def data(self, text: str) -> None:
+        scope = self._scopes[-1]
+        if scope.title is not None:
+            scope.title.append(text)
+        elif not scope.unread:
+            self._builder.text(text, scope.look, verbatim=scope.verbatim)
+
+    def close(self) -> None:
+        """The parser calls this last, and the builder's owner finishes the tree."""
+
+    def _start_content(self, tag: str, attributes: Attributes, scope: _Scope) -> None:
+        style = vocabulary.inline_style(attributes)
+        if vocabulary.is_unread(tag, attributes, style):
+            scope.unread = True
+            return
+        scope.look = vocabulary.look_of(tag, style, scope.look)
+        scope.in_notes = scope.in_notes or vocabulary.aria_role(attributes) == "doc-endnotes"
+        if tag == "br":
+            self._builder.text("\n", scope.look, verbatim=scope.verbatim)
+        role = self._role_here(tag, attributes, scope)
+        if role == "Figure":
+            alt = attributes.get("aria-label") or attributes.get("alt") or attributes.get("title")
+            scope.figure, scope.unread = self._builder.figure(tag, alt), True
+            scope.figure.id = attributes.get("id")
+        elif role is not None:
+            self._open(role, tag, attributes, scope)
+        for name in (attributes.get("id"), attributes.get("name") if tag == "a" else None):
+            if name and role not in ("LI", "Note"):
+                self._builder.anchor(name)
+
+    def _role_here(self, tag: str, attributes: Attributes, scope: _Scope) -> str | None:
+        role = vocabulary.role_of(tag, attributes)
+        if tag == "table":
+            scope.layout_table = role != "Table"
+        if scope.layout_table and role in roles.TABLE_PARTS and not vocabulary.aria_role(attributes):
+            return "Div"
+        if tag == "code" and (scope.verbatim or not self._builder.current.in_block):
+            return None
+        if scope.in_notes and role == "L":
+            scope.counter = _Counter("Decimal", of_notes=True)
+            return "Div"
+        return "Note" if role == "LI" and scope.in_notes else role
+
+    def _open(self, role: str, tag: str, attributes: Attributes, scope: _Scope) -> None:
+        builder = self._builder
+        self._mind_rows(role, scope)
+        scope.branch = branch = builder.open(role, tag, inline=tag == "code")
+        branch.lang, branch.id = vocabulary.language_of(attributes), attributes.get("id")
+        scope.verbatim = scope.verbatim or tag == "pre"
+        if role == "L":
+            numbering = branch.attributes["ListNumbering"] = vocabulary.numbering_of(tag, attributes)
+            scope.counter = _Counter(numbering, whole_number(attributes.get("start"), 1))
+        elif role in ("LI", "Note"):
+            self._start_item(branch, attributes, scope)
+        elif role in roles.CELLS:
+            self._describe_cell(branch, attributes, scope)
+        elif role == "Table" and attributes.get("summary"):
+            branch.attributes["Summary"] = attributes["summary"]
+        elif role == "Link":
+            target = attributes["href"].strip()
+            target = unquote(target) if target.startswith("#") else target
+            builder.annotate(Annotation("Link", target=target or None, contents=attributes.get("title")))
+        elif role == "Reference":
+            branch.cites = unquote(attributes.get("href", "")).removeprefix("#")
+        elif role == "Formula":
+            branch.alt, branch.mathml = (
+                attributes.get("aria-label") or attributes.get("alttext"),
+                tag == "math",
+            )
+        elif role == "Form":
+            name = attributes.get("aria-label") or attributes.get("title")
+            builder.annotate(Annotation("Widget", field_name=attributes.get("name"), accessible_name=name))
+            scope.unread = True
+
+    def _start_item(self, item: Branch, attributes: Attributes, scope: _Scope) -> None:
+        if item.id:
+            self._builder.anchor(item.id)
+        label = attributes.get("data-label", "") if item.role == "Note" else ""
+        if scope.counter is not None and (item.role == "LI" or scope.counter.of_notes):
+            label = scope.counter.label(attributes.get("value"))
+        scope.counter, scope.in_notes = None, False
+        if label:
+            self._builder.label(label)
+        if item.role == "LI":
+            self._builder.open("LBody")
+
+    def _mind_rows(self, role: str, scope: _Scope) -> None:
+        """Count rows, and supply the row that a browser puts around cells that have none."""
+        builder, group = self._builder, scope.group
+        if role in roles.TABLE_PARTS - roles.CELLS - {"Table"} and builder.current.tag == "TR":
+            builder.close(builder.current)
+        if role == "Table" or role in roles.ROW_GROUPS:
+            scope.group = scope
+            return
+        rowless = role in roles.CELLS and builder.current.role in roles.ROW_GROUPS | {"Table"}
+        if rowless:
+            builder.open("TR")
+        if group is not None and (rowless or role == "TR"):
+            group.rows += 1
+
+    def _describe_cell(self, cell: Branch, attributes: Attributes, scope: _Scope) -> None:
+        rows, columns = (
+            whole_number(attributes.get(name) or attributes.get(f"aria-{name}"), 1)
+            for name in ("rowspan", "colspan")
+        )
+        self._builder.set_spans(cell, rows, columns)
+        if rows == 0 and scope.group is not None:
+            scope.group.rows_to_end.append((cell, scope.group.rows - 1))
+        by_role = {"columnheader": "col", "rowheader": "row"}.get(vocabulary.aria_role(attributes), "")
+        if side := vocabulary.SCOPES.get(attributes.get("scope", by_role).lower()):
+            cell.attributes["Scope"] = side
+        if headers := attributes.get("headers", "").split():
+            cell.attributes["Headers"] = tuple(headers)

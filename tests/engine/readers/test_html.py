@@ -1,0 +1,91 @@
+import pytest
+
+from support.pageless import blocks, grid, links, nodes, paths, styled
+from tagcorpus.engine.errors import InputError, LimitError
+from tagcorpus.engine.readers.html import read_html
+
+
+def read(text):
+    return read_html(text.encode(), "a.html")
+
+
+def test_title_and_language():
+    document = read("<html lang=nb><title> A\n b</title><style>p{}</style><p>Hei <span lang=en>there</span>")
+    assert (document.title, document.lang, blocks(document)) == ("A b", "nb", [("P", "Hei there")])
+    assert [piece.lang for piece in document.view().pieces] == ["nb", "en"]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("<p>one<p>two<ul><li>a<li>b</ul>", [("P", "one"), ("P", "two"), ("LI", "• a"), ("LI", "• b")]),
+        ("<div>one</div><div>two <b>b</b></div>three", [("P", "one"), ("P", "two b"), ("P", "three")]),
+        ("<table><tr><td><div>a</div><div>b</div></table>", [("TD", "a b")]),
+        ("<p>a<br>b</br>c<script>x</script><i hidden>y</i><i style='display: none'>z</i>", [("P", "a b c")]),
+        ("<div role=heading aria-level=3>T</div>", [("H3", "T")]),
+        ("<table role=presentation><tr><td>a<td>b</table>", [("P", "a"), ("P", "b")]),
+        (
+            "<ol type=i start=4><li>a<li value=9>b<li>c</ol>",
+            [("LI", "iv. a"), ("LI", "ix. b"), ("LI", "x. c")],
+        ),
+        ("<dl><dt>a<dd>b<dd>c</dl>", [("P", "a"), ("P", "b"), ("P", "c")]),
+        ("<img alt=''><svg><title>Map</title><text>x</text></svg>", [("Figure", "Map")]),
+        (
+            "<figure><img alt=Map><figcaption>Routes</figcaption></figure>",
+            [("Figure", "Map"), ("Caption", "Routes")],
+        ),
+        ("<html><body><p>a</p></body></html><p>b</p>", [("P", "a"), ("P", "b")]),
+        ("<!-- nothing -->", []),
+    ],
+)
+def test_blocks(text, expected):
+    assert blocks(read(text)) == expected
+
+
+def test_spans_and_missing_rows():
+    document = read(
+        "<table><th scope=col colspan=2>H</th><tr><td rowspan=0>a<td rowspan=x>b<tr><td>c</table>"
+    )
+    assert grid(document) == [
+        ("TH", "H", 0, 0, 1, 2),
+        ("TD", "a", 1, 0, 2, 1),
+        ("TD", "b", 1, 1, 1, 1),
+        ("TD", "c", 2, 1, 1, 1),
+    ]
+    assert nodes(document, "TH")[0].element.attributes["Scope"] == "Column"
+
+
+def test_inline_styles():
+    document = read(
+        "<p><b style='font-weight:normal'>a <span style='font-weight:700;font-style:italic'>b</span></b>"
+    )
+    assert styled(document, "bold") == styled(document, "italic") == ["b"]
+
+
+def test_a_link_finds_its_target_further_on():
+    document = read("<p><a href='#f%C3%A6r'>Go</a></p><h2 id=fær>Fares</h2>")
+    assert links(document) == [("Go", "#fær")]
+    assert nodes(document, "Link")[0].annotations[0].target_element == nodes(document, "H2")[0].element.uid
+
+
+def test_a_list_of_endnotes():
+    document = read(
+        "<p>A<a href=#n role=doc-noteref>1</a></p><section role=doc-endnotes><ol><li id=n>Note<a href=# "
+        "role=doc-backlink>↩</a></ol></section>"
+    )
+    assert paths(document) == [("P", "A1"), ("Note", "1 Note")]
+    assert nodes(document, "Reference")[0].element.refs == (nodes(document, "Note")[0].element.uid,)
+
+
+def test_a_declared_encoding():
+    assert blocks(read_html(b"<meta charset=iso-8859-1><p>\x93\xe6\x94", "a.html")) == [("P", "“æ”")]
+    with pytest.raises(InputError, match="declares the unknown encoding klingon"):
+        read_html(b"<meta charset=klingon>", "a.html")
+
+
+def test_limits():
+    assert blocks(read("<div>" * 900 + "deep")) == [("P", "deep")]
+    with pytest.raises(LimitError, match="tree_depth"):
+        read("<div>" * 100_000)
+    with pytest.raises(LimitError, match="table_span"):
+        read("<table><tr><td colspan=99999999>")

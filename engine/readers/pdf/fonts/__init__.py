@@ -1,0 +1,1 @@
+"""From the bytes of a shown string to characters and widths."""

@@ -1,0 +1,378 @@
+"""Running the content streams of one page: resources, marked content and forms, within the limits."""
+
+import re
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import pikepdf
+
+from tagcorpus.engine.geometry import Box
+from tagcorpus.engine.readers.pdf import objects
+from tagcorpus.engine.readers.pdf.fonts.files import UnreadableFont
+from tagcorpus.engine.readers.pdf.matrices import Matrix, clipped, multiply, read_box, transform_box
+from tagcorpus.engine.readers.pdf.resources import Form, Resources, Shared
+from tagcorpus.engine.readers.pdf.state import Abandoned, Painter, Unreadable, read_numbers
+from tagcorpus.engine.readers.pdf.streams import BrokenStream, StreamTooLong, decode_stream
+from tagcorpus.engine.readers.pdf.tokens import BROKEN, operand_tokens, operations, parse_operands
+
+_PLAIN_MCID = re.compile(rb"/(\w+)\s*<<\s*/MCID\s+(\d{1,9})\s*>>\s*")
+_FAULTS_PER_PAGE = 100
+_UNKNOWN_PER_PAGE = 15
+_OPEN_MARKS = 100_000
+_DRAWING_COST = 8
+"""Entering a form takes about as long as this many operators."""
+_BYTES_PER_OPERATOR = 32
+
+
+class Interpreter(Painter):
+    def __init__(self, shared: Shared, resources: Resources, page: int, matrix: Matrix, clip: Box) -> None:
+        super().__init__(shared, resources, page, matrix, clip)
+        self.faults: list[str] = []
+        """Why some content was not read."""
+        self._page_resources = resources
+        self._appearance_resources = Resources(shared.field_resources, resources)
+        self._form_resources: dict[int, Resources] = {}
+        self._forms: list[int] = []
+        self._open_marks = 0
+        """How many open marks belong to the streams that draw this one."""
+        self._room = shared.limits.page_content_bytes
+        self._unknown = self._compatible = 0
+
+    def run_page(self, contents: Any) -> None:
+        try:
+            data, repeated = self._page_data(contents)
+            if repeated:
+                self._spend(repeated // _BYTES_PER_OPERATOR * 2)
+            self.run(data, None)
+            if self._unknown and not self.canvas.serial:
+                self.faults.append("the content stream holds unknown operators and paints nothing")
+        except Abandoned as error:
+            self.faults.append(str(error))
+        self._unwind()
+
+    def run_appearance(
+        self, stream: pikepdf.Stream, rectangle: Box, matrix: Matrix, clip: Box | None
+    ) -> None:
+        """Fits an annotation's appearance into its rectangle."""
+        form = self.shared.form(stream)
+        x0, y0, x1, y1 = transform_box(form.box, form.matrix) if form.box else rectangle
+        wide = (rectangle[2] - rectangle[0]) / (x1 - x0) if x1 - x0 > 1e-9 else 1.0
+        high = (rectangle[3] - rectangle[1]) / (y1 - y0) if y1 - y0 > 1e-9 else 1.0
+        self.reset(
+            multiply((wide, 0, 0, high, rectangle[0] - x0 * wide, rectangle[1] - y0 * high), matrix), clip
+        )
+        self.resources = self._page_resources = self._appearance_resources
+        try:
+            self.draw_form(form)
+        except Unreadable as error:
+            self.faults.append(f"in an annotation's appearance, {error}")
+        self._unwind()
+
+    def _unwind(self) -> None:
+        self._forms.clear()
+        self.saved.clear()
+        self.floor = self._open_marks = 0
+        self._close_marks()
+
+    def _page_data(self, contents: Any) -> tuple[bytes, int]:
+        """The page's streams joined, and how many of those bytes were read before."""
+        parts, repeated = [], 0
+        for stream in objects.items(contents):
+            number = objects.object_number(stream)
+            again = number in self.shared.streams_read
+            self.shared.streams_read.add(number)
+            if again:
+                self._spend(1)
+            data, fault = self._decode(stream, "a content stream")
+            if fault:
+                self.fault(fault)
+            parts.append(data)
+            repeated += len(data) * again
+        return b"\n".join(parts), repeated
+
+    def _decode(self, stream: Any, what: str) -> tuple[bytes, str | None]:
+        limit = f"the limit of {self.shared.limits.page_content_bytes:,} bytes a page"
+        if self.shared.gave_up:
+            raise Abandoned(f"the content is not read, after several streams past {limit}")
+        try:
+            data, fault = decode_stream(stream, self._room), None
+        except StreamTooLong:
+            self.shared.refusals += 1
+            raise Abandoned(f"the content decodes to more than {limit}") from None
+        except BrokenStream as error:
+            data, fault = error.partial[: self._room], f"{what} {error}"
+        self._room -= len(data)
+        return data, fault
+
+    def _spend(self, work: int) -> None:
+        self.shared.budget -= work
+        if self.shared.budget < 0:
+            limit = self.shared.limits.form_operators
+            raise Abandoned(
+                f"forms and streams that are drawn again take more than the limit of {limit:,} operators"
+            )
+
+    def fault(self, message: str) -> None:
+        self.faults.append(message)
+        if len(self.faults) > _FAULTS_PER_PAGE:
+            raise Abandoned("the rest of the page is not read")
+
+    def operations(self, data: bytes, form: Form | None) -> Iterable[tuple[bytes, bytes]]:
+        return operations(data) if form is None or form.operations is None else form.operations
+
+    def run(self, data: bytes, form: Form | None) -> None:
+        handler_of = _HANDLERS.get
+        for operands, operator in self.operations(data, form):
+            handler = handler_of(operator, _UNKNOWN)
+            if handler is None:
+                continue
+            try:
+                if handler is _UNKNOWN:
+                    self._skip_unknown(operands, operator)
+                else:
+                    handler(self, operands)
+            except Abandoned:
+                raise
+            except Unreadable as error:
+                self.fault(str(error))
+            except UnreadableFont as error:
+                self.font = f"a font is unreadable: {error}"
+                self.fault(f"text cannot be read: {self.font}")
+            except (ValueError, OverflowError):
+                self.fault(f"the operator {operator.decode()} has the wrong operands")
+        self.canvas.flush()
+
+    def _skip_unknown(self, operands: bytes, operator: bytes) -> None:
+        """Viewers skip an unknown operator. That is safe unless it swallows text, or is a sign of garbage."""
+        if not self._compatible:
+            self._unknown += 1
+            if (
+                self._unknown > _UNKNOWN_PER_PAGE
+                or not operator.isalpha()
+                or any(c in operands for c in b"(</")
+            ):
+                raise Unreadable(f"the content has the unknown operator {ascii(operator[:20])[1:]}")
+
+    def _broken(self, operands: bytes) -> None:
+        raise Unreadable(f"a content stream is broken: {operands.decode('latin-1')}")
+
+    def _begin_compatible(self, operands: bytes) -> None:
+        self._compatible += 1
+
+    def _end_compatible(self, operands: bytes) -> None:
+        self._compatible = max(self._compatible - 1, 0)
+
+    # Resources.
+
+    def _set_font(self, operands: bytes) -> None:
+        found = self.resources.fonts.get(operands)
+        if found is None:
+            *_, name, size = (token for token in operand_tokens(operands) if token[0] != ord("%"))
+            font = self.shared.font(self.resources.find("/Font", name))
+            if isinstance(font, str):
+                font = f"the font {_shown(name)} is unreadable: {font}"
+            found = self.resources.fonts[operands] = font, read_numbers(size, 1)[0]
+        self.font, self.size = found
+
+    def _set_parameters(self, operands: bytes) -> None:
+        found = self.resources.parameters.get(operands)
+        if found is None:
+            found = objects.entries(self.resources.find("/ExtGState", _last_name(operands)))
+            self.resources.parameters[operands] = found
+        if "/LW" in found:
+            self.line_width = objects.number(found["/LW"])
+        if "/Font" in found:
+            font, size = objects.items(found["/Font"])
+            self.font, self.size = self.shared.font(font), objects.number(size)
+
+    def _shade(self, operands: bytes) -> None:
+        shading = objects.entries(self.resources.find("/Shading", _last_name(operands)))
+        box = read_box(shading.get("/BBox"), self.ctm)
+        self.canvas.graphic("shading", clipped(box, self.clip) if box else self.clip)
+
+    def _draw(self, operands: bytes) -> None:
+        found = self.resources.xobjects.get(operands)
+        if found is None:
+            name = _last_name(operands)
+            stream = self.resources.find("/XObject", name)
+            if not isinstance(stream, pikepdf.Stream):
+                raise Unreadable(f"the XObject {_shown(name)} is missing")
+            kind = objects.name(stream.get("/Subtype"))
+            if kind == "PS":
+                return
+            if kind == "Image" or (kind != "Form" and "/Width" in stream):
+                found = not self.shared.layers.hides(stream.get("/OC"))
+            else:
+                found = self.shared.form(stream)
+            self.resources.xobjects[operands] = found
+        if isinstance(found, Form):
+            self.draw_form(found)
+        else:
+            self.paint_image(shows=found)
+
+    def draw_form(self, form: Form) -> None:
+        if form.number in self._forms:
+            raise Unreadable("a form draws itself")
+        if len(self._forms) >= self.shared.limits.form_depth:
+            raise Abandoned(f"forms are nested past the limit of {self.shared.limits.form_depth}")
+        again = form.data is not None
+        if form.data is None:
+            form.data, form.fault = self._decode(form.stream, "a form's stream")
+        else:
+            self._pay_for(form, form.data)
+        if form.fault:
+            self.fault(form.fault)
+        outer = self.resources, self.floor, self._open_marks, self.text_matrix, self.line_matrix, self.path
+        serial = self.canvas.serial
+        self.save()
+        self.floor, self._open_marks, self.path = len(self.saved), len(self.canvas.marks), []
+        self._forms.append(form.number)
+        try:
+            self._enter(form)
+            self.run(form.data, form)
+        except RecursionError:
+            raise Abandoned("forms are nested deeper than Python can follow") from None
+        finally:
+            self._forms.pop()
+            self._close_marks()
+            del self.saved[self.floor :]
+            self.resources, self.floor, self._open_marks, self.text_matrix, self.line_matrix, self.path = (
+                outer
+            )
+            self.restore()
+        if again and len(self._forms) == 0:
+            self._spend((self.canvas.serial - serial) // 4)
+
+    def _pay_for(self, form: Form, data: bytes) -> None:
+        if form.operations is None:
+            found = operations(data)
+            if isinstance(found, list):
+                form.operations = found
+        count = len(data) // 2 if form.operations is None else len(form.operations)
+        self._spend(_DRAWING_COST + count + len(data) // _BYTES_PER_OPERATOR)
+
+    def _enter(self, form: Form) -> None:
+        self.transform(form.matrix)
+        if form.hidden:
+            self.clip = None
+        elif form.box:
+            self.clip_to(transform_box(form.box, self.ctm))
+        if form.resources is not None:
+            if form.number not in self._form_resources:
+                self._form_resources[form.number] = Resources(form.resources, self._page_resources)
+            self.resources = self._form_resources[form.number]
+
+    # Marked content.
+
+    def _begin_mark(self, operands: bytes) -> None:
+        stream = self._forms[-1] if self._forms else 0
+        if len(self.canvas.marks) > _OPEN_MARKS:
+            raise Abandoned(f"marked content is nested past the limit of {_OPEN_MARKS:,}")
+        plain = _PLAIN_MCID.fullmatch(operands)
+        if plain:
+            self.canvas.begin(int(plain[2]), stream, plain[1] == b"Artifact")
+            return
+        mark = self.resources.marks.get(operands)
+        if mark is None:
+            try:
+                mark = self.resources.marks[operands] = self._read_mark(operands)
+            except (Unreadable, ValueError):
+                self.canvas.begin(None, stream)  # Its EMC is still to come.
+                raise
+        self.canvas.begin(mark[0], stream, *mark[1:])
+
+    def _read_mark(self, operands: bytes) -> tuple[int | None, bool, str | None, str | None, bool]:
+        tag, *rest = parse_operands(operands)
+        properties = rest[-1] if rest else {}
+        if not isinstance(tag, str) or not isinstance(properties, dict | str):
+            raise ValueError("a mark has a name and properties")
+        if isinstance(properties, str):
+            name = _last_name(operands)
+            value = self.resources.find("/Properties", name)
+            if tag == "OC":
+                return None, False, None, None, self.shared.layers.hides(value)
+            if value is None and tag != "Artifact":
+                raise Unreadable(f"the marked-content properties {_shown(name)} are missing")
+            found = objects.entries(value)
+            mcid = objects.integer(found.get("/MCID"))
+            actual, lang = objects.text(found.get("/ActualText")), objects.text(found.get("/Lang"))
+        else:
+            number = properties.get("MCID")
+            mcid = int(number) if isinstance(number, float) and number.is_integer() else None
+            actual, lang = (
+                objects.decode_text(value) if isinstance(value := properties.get(key), bytes) else None
+                for key in ("ActualText", "Lang")
+            )
+        return mcid, tag == "Artifact", actual, lang, False
+
+    def _end_mark(self, operands: bytes = b"") -> None:
+        if len(self.canvas.marks) > self._open_marks:
+            replacement = self.canvas.end()
+            if replacement is not None:
+                *_, x, y = multiply(self.text_matrix, self.ctm)
+                self.canvas.replace(replacement, (x, y))
+
+    def _close_marks(self) -> None:
+        self.canvas.flush()
+        while len(self.canvas.marks) > self._open_marks:
+            self._end_mark()
+
+
+def _last_name(operands: bytes) -> bytes:
+    *_, name = (token for token in operand_tokens(operands) if token[0] == ord("/"))
+    return name
+
+
+def _shown(name: bytes) -> str:
+    return ascii(name[:40])[2:-1]
+
+
+def _spacing(index: int, unit: float = 1.0) -> Callable[[Interpreter, bytes], None]:
+    return lambda self, operands: self.set_spacing(index, read_numbers(operands, 1)[0] * unit)
+
+
+def _UNKNOWN(self: Interpreter, operands: bytes) -> None:
+    """Stands in the table for an operator that it lacks."""
+
+
+_OPERATORS: dict[bytes, Callable[[Interpreter, bytes], None] | None] = {
+    b"q": Painter.save,
+    b"Q": Painter.restore,
+    b"cm": Painter.concatenate,
+    b"w": Painter.set_line_width,
+    b"gs": Interpreter._set_parameters,
+    b"m l": Painter.add_point,
+    b"c": Painter.add_curve,
+    b"v": Painter.add_curve_from,
+    b"y": Painter.add_curve_to,
+    b"re": Painter.add_rectangle,
+    b"W W*": Painter.set_clipping,
+    b"f F f*": Painter.fill,
+    b"S s B B* b b*": Painter.stroke,
+    b"n": Painter.drop_path,
+    b"sh": Interpreter._shade,
+    b"BI": Painter.paint_image,
+    b"Do": Interpreter._draw,
+    b"BT": Painter.begin_text,
+    b"Tc": _spacing(0),
+    b"Tw": _spacing(1),
+    b"Tz": _spacing(2, 0.01),
+    b"TL": _spacing(3),
+    b"Ts": _spacing(4),
+    b"Tf": Interpreter._set_font,
+    b"Tr": Painter.set_mode,
+    b"Td": Painter.move,
+    b"TD": Painter.move_and_lead,
+    b"Tm": Painter.set_text_matrix,
+    b"T*": Painter.next_line,
+    b"Tj TJ": Painter.show,
+    b"'": Painter.show_on_next_line,
+    b'"': Painter.show_spaced,
+    b"BMC BDC": Interpreter._begin_mark,
+    b"EMC": Interpreter._end_mark,
+    b"BX": Interpreter._begin_compatible,
+    b"EX": Interpreter._end_compatible,
+    BROKEN: Interpreter._broken,
+    b"ET h J j M d ri i CS cs SC SCN sc scn G g RG rg K k MP DP d0 d1": None,
+}
+_HANDLERS = {operator: handler for names, handler in _OPERATORS.items() for operator in names.split()}

@@ -1,0 +1,82 @@
+"""Putting the runs of a stretch as they are read: letter-spaced words whole, right-to-left lines in order."""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby, pairwise
+
+from tagcorpus.engine.geometry import union
+from tagcorpus.engine.model.content import Run
+from tagcorpus.engine.model.spacing import WORD_GAP, gap_between
+from tagcorpus.engine.readers.pdf.layout import WIDE_GAP
+
+_RIGHT_TO_LEFT = re.compile(
+    "[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\U00010800-\U00010fff\U0001e800-\U0001efff]"
+)
+_SPACED_LETTERS = 4
+"""Fewer single letters in a row are taken for words."""
+
+
+def arrange_runs(runs: list[Run]) -> tuple[Run, ...]:
+    if len(runs) >= _SPACED_LETTERS:
+        runs = _join_letter_spaced(runs)
+    for run in runs:
+        if not run.text.isascii() and _RIGHT_TO_LEFT.search(run.text):
+            from tagcorpus.engine.readers.pdf.bidi import logical_order
+
+            return tuple(logical_order(runs))
+    return tuple(runs)
+
+
+def _is_letter(run: Run) -> bool:
+    """One glyph, two that kerning drew together, or one on each side of a space."""
+    return (len(run.text) <= 2 or (len(run.text) <= 5 and " " in run.text[1:3])) and run.actual is None
+
+
+def _join_letter_spaced(runs: list[Run]) -> list[Run]:
+    """Letter-spacing that is done by moving each glyph leaves a run for each letter."""
+    joined: list[Run] = []
+    for letters, group in groupby(runs, _is_letter):
+        if not letters:
+            joined.extend(group)
+            continue
+        for line in _lines(list(group)):
+            joined.extend(_words(line) if len(line) >= _SPACED_LETTERS else line)
+    return joined
+
+
+def _lines(runs: list[Run]) -> Iterator[list[Run]]:
+    line = runs[:1]
+    for previous, run in pairwise(runs):
+        alike = (previous.style, previous.lang, not previous.visible) == (
+            run.style,
+            run.lang,
+            not run.visible,
+        )
+        gap = gap_between(previous, run) if alike else None
+        if gap is None or not 0 < gap < 3 * WIDE_GAP:
+            yield line
+            line = []
+        line.append(run)
+    yield line
+
+
+def _words(line: list[Run]) -> list[Run]:
+    gaps = [gap_between(previous, run) or 0.0 for previous, run in pairwise(line)]
+    tracking = sorted(gaps)[(len(gaps) - 1) // 2]
+    # Mathematical letters and ideographs stand alone with good reason.
+    letters = sum(len(run.text) == 1 and run.text.isalpha() and run.text < "\u0590" for run in line)
+    if tracking > WIDE_GAP or letters < _SPACED_LETTERS or 5 * letters < 3 * len(line):
+        return line
+    words = [[line[0]]]
+    for gap, run in zip(gaps, line[1:], strict=True):
+        if gap > tracking + WORD_GAP:
+            words.append([])
+        words[-1].append(run)
+    return [join_runs(word) for word in words]
+
+
+def join_runs(runs: list[Run]) -> Run:
+    if len(runs) == 1:
+        return runs[0]
+    whole = runs[0]._replace(visible=union(run.visible for run in runs))
+    return whole.part([glyph for run in runs for glyph in run.glyphs()])

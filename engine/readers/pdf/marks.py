@@ -1,0 +1,49 @@
+"""Marked content: which stretch of the page each run and graphic falls into."""
+
+from dataclasses import dataclass, field
+
+from tagcorpus.engine.geometry import Box, union
+from tagcorpus.engine.model.content import Content, Graphic, Run
+from tagcorpus.engine.readers.pdf.lines import arrange_runs
+
+
+@dataclass(slots=True, eq=False)
+class Stretch:
+    """A Content in the making."""
+
+    artifact: bool = False
+    mcid: int | None = None
+    stream: int = 0
+    outer: "Stretch | None" = None
+    """For an MCID of a form, the mark that the form is drawn in."""
+    runs: list[Run] = field(default_factory=list)
+    graphics: list[Graphic] = field(default_factory=list)
+
+    def finish(self, page: int) -> Content:
+        return Content(
+            page, arrange_runs(self.runs), tuple(self.graphics), self.artifact, self.mcid, self.stream
+        )
+
+
+@dataclass(slots=True, eq=False)
+class Replacement:
+    """An ActualText that is open."""
+
+    text: str
+    used: bool = False
+    lang: str | None = None
+    box: Box | None = None
+    stretch: Stretch | None = None
+    """Where the graphics that it covers went."""
+
+    def take(self) -> str:
+        """All of the text the first time, and then nothing."""
+        used, self.used = self.used, True
+        return "" if used else self.text
+
+    def cover(self, graphic: Graphic, stretch: Stretch) -> None:
+        self.box, self.stretch = union([self.box, graphic.visible]), self.stretch or stretch
+
+
+Mark = tuple[Stretch | None, Replacement | None, str | None, bool]
+"""What holds inside a mark: the stretch (None if unmarked), ActualText, Lang, and whether its layer is off."""

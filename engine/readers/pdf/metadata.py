@@ -1,0 +1,59 @@
+"""The document's title."""
+
+from contextlib import suppress
+from xml.parsers import expat
+
+import pikepdf
+
+from tagcorpus.engine.readers.pdf import objects
+from tagcorpus.engine.readers.pdf.streams import BrokenStream, decode_stream
+
+_TITLE = "http://purl.org/dc/elements/1.1/ title"
+_ITEM = "http://www.w3.org/1999/02/22-rdf-syntax-ns# li"
+_LANG = "http://www.w3.org/XML/1998/namespace lang"
+_XMP_BYTES = 16 << 20
+
+
+def read_title(pdf: pikepdf.Pdf) -> str | None:
+    """From XMP, else from the information dictionary."""
+    try:
+        title = _XmpTitle().read(decode_stream(pdf.Root.get("/Metadata"), _XMP_BYTES))
+    except BrokenStream:
+        title = None
+    return (
+        title or (objects.text(objects.entries(pdf.trailer.get("/Info")).get("/Title")) or "").strip() or None
+    )
+
+
+class _Finished(Exception):
+    pass
+
+
+class _XmpTitle:
+    """Stops at the end of the first title, and at a DOCTYPE, which XMP forbids and entity bombs need."""
+
+    def __init__(self) -> None:
+        self._versions: list[list[str]] = []
+        self._open: list[str] | None = None
+
+    def read(self, data: bytes) -> str | None:
+        parser = expat.ParserCreate(namespace_separator=" ")
+        parser.StartElementHandler, parser.EndElementHandler = self._start, self._end
+        parser.CharacterDataHandler = lambda text: None if self._open is None else self._open.append(text)
+        parser.StartDoctypeDeclHandler = lambda *_: self._end(_TITLE)
+        with suppress(_Finished, expat.ExpatError, ValueError, LookupError):
+            parser.Parse(data.lstrip(), True)
+        return next(filter(None, ("".join(version).strip() for version in self._versions)), None)
+
+    def _start(self, name: str, attributes: dict[str, str]) -> None:
+        if _TITLE in attributes:
+            self._versions.append([attributes[_TITLE]])
+        elif name == _TITLE or (name == _ITEM and self._open is not None):
+            self._open = []
+            self._versions.insert(
+                0 if attributes.get(_LANG) == "x-default" else len(self._versions), self._open
+            )
+
+    def _end(self, name: str) -> None:
+        if name == _TITLE:
+            raise _Finished

@@ -22,7 +22,7 @@ _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
 class _Worker:
     def __init__(self, function: Callable[[Any], Any]) -> None:
-        # Forking saves each worker the second that the PDF libraries take to import, but is safe only on Linux.
+        # Forking saves each worker a second of imports, but is safe only on Linux.
         context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
         self.connection, theirs = context.Pipe()
         self.process = context.Process(target=_serve, args=(function, theirs))  # type: ignore[attr-defined]

@@ -9,7 +9,11 @@ from tagcorpus.engine.errors import TagcorpusError
 
 
 class StoreError(TagcorpusError):
-    """The store is down, refuses access, or holds something that it should not."""
+    """The store is down, or refuses what was asked."""
+
+
+class DamagedError(StoreError):
+    """The store answers, but an object is missing, changed or not in a format that we know."""
 
 
 class Entry(NamedTuple):

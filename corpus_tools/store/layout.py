@@ -5,7 +5,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from typing import Any
 
-from tagcorpus.corpus_tools.store.base import Store, StoreError, is_safe_key
+from tagcorpus.corpus_tools.store.base import DamagedError, Store, is_safe_key
 
 FORMAT_VERSION = 1
 
@@ -22,7 +22,7 @@ SPEC = "spec.yaml"
 GENERATED_SPEC = "spec.generated.yaml"
 META = "meta.json"
 NOTES = "notes.txt"
-RECORDINGS_MANIFEST = "recordings/manifest.json"
+RECORDINGS = "recordings/"
 
 ID_HASH_DIGITS = 10
 
@@ -61,8 +61,8 @@ def list_folders(store: Store) -> list[Listed]:
     files: dict[str, set[str]] = defaultdict(set)
     for entry in store.entries(DOCS):
         doc_id, _, name = entry.key.removeprefix(DOCS).partition("/")
-        if name and is_safe_key(entry.key) and not name.startswith("recordings/calls/"):
-            files[doc_id].add(name)
+        if name and is_safe_key(entry.key):
+            files[doc_id].add(RECORDINGS if name.startswith(RECORDINGS) else name)
     return [Listed(doc_id, frozenset(files[doc_id])) for doc_id in sorted(files)]
 
 
@@ -73,7 +73,7 @@ def list_documents(store: Store) -> list[Listed]:
 def read_required(store: Store, key: str) -> bytes:
     data = store.read(key)
     if data is None:
-        raise StoreError(f"{store.describe(key)}: is missing")
+        raise DamagedError(f"{store.describe(key)}: is missing")
     return data
 
 
@@ -82,18 +82,28 @@ def parse_versioned(data: bytes, name: str) -> dict[str, Any]:
     try:
         value = json.loads(data)
     except (ValueError, RecursionError) as error:
-        raise StoreError(f"{name}: is not JSON: {error}") from error
+        raise DamagedError(f"{name}: is not JSON: {error}") from error
     if not isinstance(value, dict):
-        raise StoreError(f"{name}: is not a JSON object")
+        raise DamagedError(f"{name}: is not a JSON object")
+    require_known_version(value, name)
+    return value
+
+
+def require_known_version(value: dict[str, Any], name: str) -> None:
     version = value.get("format_version")
     if isinstance(version, int | float) and version > FORMAT_VERSION:
-        raise StoreError(f"{name}: has format version {version}, which needs a newer tagcorpus")
-    return value
+        raise DamagedError(f"{name}: has format version {version}, which needs a newer tagcorpus")
 
 
 def read_meta(store: Store, doc_id: str) -> dict[str, Any]:
     key = document_key(doc_id, META)
     return parse_versioned(read_required(store, key), store.describe(key))
+
+
+def original_name(meta: dict[str, Any]) -> str | None:
+    """Stores made by other tools have their own words for it."""
+    names = (meta.get(field) for field in ("original_name", "original_filename", "filename", "name"))
+    return next((name for name in names if name and isinstance(name, str)), None)
 
 
 def json_bytes(value: Any) -> bytes:

@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from tagcorpus.corpus_tools.store.base import Store, StoreError, sha256
+from tagcorpus.corpus_tools.store.base import DamagedError, Store, sha256
 from tagcorpus.corpus_tools.store.folder import FolderStore
 from tagcorpus.corpus_tools.store.layout import read_required
 from tagcorpus.engine.errors import OutputError
@@ -40,7 +40,7 @@ class WorkDir:
                     return cached
         data = read_required(store, key)
         if digest and sha256(data) != digest:
-            raise StoreError(
+            raise DamagedError(
                 f"{store.describe(key)}: has changed since it was ingested (its SHA-256 differs)"
             )
         if cache and digest:

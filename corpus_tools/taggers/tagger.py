@@ -19,6 +19,7 @@ from tagcorpus.engine.limits import MIB
 BUILT_IN = ("baseline", "opendataloader")
 DEFAULT_TIMEOUT = 600.0
 
+_LONGEST_TIMEOUT = 1_000_000
 _PYTHON_TARGET = re.compile(r"python:(\w+(?:\.\w+)*:\w+(?:\.\w+)*)")
 _CALL = ("-m", "tagcorpus.corpus_tools.taggers.call")
 _PLACEHOLDERS = ("{input}", "{output}", "{result}")
@@ -62,6 +63,10 @@ class Tagger:
         return env
 
     def require_program(self) -> None:
+        if self.name == "opendataloader":
+            from tagcorpus.corpus_tools.taggers import opendataloader
+
+            opendataloader.command()
         program = self.command()[0]
         path = str(self.cwd / program) if Path(program).name != program else program
         if not shutil.which(path, path=self.environment().get("PATH", os.defpath)):
@@ -85,6 +90,10 @@ class Tagger:
 
 def resolve_tagger(name: str | None, config: Config, *, timeout: float | None = None) -> Tagger:
     """The tagger of this name, else of TAGCORPUS_TAGGER, else of the config, else `baseline`."""
+    if timeout is not None and not 0 < timeout <= _LONGEST_TIMEOUT:
+        raise UsageError(
+            f"--timeout {timeout:g}: must be more than 0 and at most {_LONGEST_TIMEOUT:,} seconds"
+        )
     given = name if name is not None else os.environ.get("TAGCORPUS_TAGGER") or None
     values = config.values
     tagger = Tagger(

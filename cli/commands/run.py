@@ -1,0 +1,111 @@
+"""`tagcorpus run`"""
+
+import os
+from pathlib import Path
+from typing import Literal
+
+import click
+
+from tagcorpus.cli.corpus_options import (
+    corpus_from,
+    jobs_option,
+    judging_options,
+    selection_options,
+    store_options,
+)
+from tagcorpus.cli.options import PATH, format_option, output_option
+from tagcorpus.cli.output import emit_json, warn
+from tagcorpus.cli.progress import progress_bar
+from tagcorpus.cli.run_output import RUN_FORMATS, emit_run
+from tagcorpus.engine.errors import UsageError
+
+
+@click.command("run")
+@click.option(
+    "--tagger",
+    "tagger_name",
+    metavar="T",
+    help="baseline, opendataloader, 'mytool {input} -o {output}' or python:package.module:function.",
+)
+@click.option(
+    "--timeout", type=float, metavar="SECONDS", help="The tagger's time for one document.  [default: 600]"
+)
+@selection_options
+@judging_options
+@click.option("--report", "report_file", type=PATH, help="Write the JSON report here too.")
+@click.option(
+    "--mode",
+    type=click.Choice(["replay", "record"]),
+    default="replay",
+    show_default=True,
+    help="Whether model calls that have no recording are errors, or are paid for and recorded.",
+)
+@click.option("--budget", type=float, metavar="USD", help="The most that recording may spend.  [default: 5]")
+@jobs_option
+@click.option("--shard", metavar="I/N", help="Only the Ith of N parts of the corpus, from 1.")
+@click.option("--scheduler", metavar="ADDRESS", help="Send the documents to this Dask cluster.")
+@store_options
+@format_option(*RUN_FORMATS)
+@output_option
+def command(
+    tagger_name: str | None,
+    timeout: float | None,
+    ids: tuple[str, ...],
+    types: tuple[str, ...],
+    baseline: str | None,
+    redact: bool,
+    report_file: Path | None,
+    mode: Literal["replay", "record"],
+    budget: float | None,
+    jobs: int | None,
+    shard: str | None,
+    scheduler: str | None,
+    store: str | None,
+    work_dir: Path | None,
+    config_file: Path | None,
+    output_format: str,
+    output: Path | None,
+) -> int:
+    """Run a tagger over the corpus, and give a pass rate for each type of document.
+
+    Exits with 1 if any document had an error, or a reviewed one failed. With --baseline, a failure counts
+    only if it is a regression.
+    """
+    from tagcorpus.corpus_tools.run.comparison import compared
+    from tagcorpus.corpus_tools.run.loading import load_baseline
+    from tagcorpus.corpus_tools.run.redaction import redacted
+    from tagcorpus.corpus_tools.run.runner import keep_report, run_corpus
+    from tagcorpus.corpus_tools.run.selection import Selection, Shard
+    from tagcorpus.corpus_tools.taggers.tagger import resolve_tagger
+
+    selection = Selection(ids, types, None if shard is None else Shard.parse(shard))
+    corpus = corpus_from(store, work_dir, config_file, read_only=mode == "replay")
+    tagger = resolve_tagger(tagger_name, corpus.config, timeout=timeout)
+    accepted = None if baseline is None else load_baseline(baseline, corpus.store)
+    if scheduler is None and jobs is None:
+        scheduler = os.environ.get("TAGCORPUS_SCHEDULER") or corpus.config.values.get("scheduler")
+    with progress_bar("Running") as progress:
+        report = run_corpus(
+            corpus,
+            tagger,
+            selection,
+            mode=mode,
+            budget=budget,
+            jobs=jobs,
+            scheduler=scheduler,
+            progress=progress,
+        )
+    if accepted and baseline:
+        report = compared(report, accepted, baseline)
+    if redact:
+        report = redacted(report)
+    kept = keep_report(corpus, report)
+    if report_file:
+        emit_json(report, report_file)
+    if not report["docs"]:
+        raise UsageError(f"--shard {shard}: nothing would be scored: no document falls in this shard")
+    for warning in report["warnings"]:
+        warn(f"warning: {warning}")
+    emit_run(report, output_format, output)
+    warn(f"report: {report_file or kept}")
+    return 0 if report["passed"] else 1

@@ -11,11 +11,12 @@ from tagcorpus.corpus_tools.recording.calls import Call, Reply, canonical_json, 
 from tagcorpus.corpus_tools.store import Store, Stored, StoreError
 from tagcorpus.corpus_tools.store.base import sha256
 from tagcorpus.corpus_tools.store.folder import FolderStore
-from tagcorpus.corpus_tools.store.layout import RECORDINGS_MANIFEST, document_key, json_bytes
+from tagcorpus.corpus_tools.store.layout import document_key, json_bytes
 
 State = Literal["recorded", "unrecorded", "outdated", "corrupt"]
 FORMAT = "tagcorpus-recordings"
 VERSION = 1
+RECORDINGS_MANIFEST = "recordings/manifest.json"
 MANIFEST_BESIDE_ANOTHER = "recordings/manifest.tagcorpus.json"
 _KEY = re.compile(r"[0-9a-f]{64}")
 _SEAL = b'{"sha256":"%b",'

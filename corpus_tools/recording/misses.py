@@ -99,7 +99,7 @@ def _distance(call: Call, other: Call, differences: Differences) -> tuple[bool, 
 
 
 def _from_first_difference(before: str, after: str) -> tuple[str, str]:
-    start = max(len(os.path.commonprefix([before, after])) - _CONTEXT, 0)
+    start = max(len(os.path.commonprefix([before, after])) - _CONTEXT, 0)  # noqa: RUF071 (texts, not paths)
     return before[start : start + 2 * _CONTEXT], after[start : start + 2 * _CONTEXT]
 
 

@@ -93,7 +93,7 @@ class Upstream:
         return request.prepare()
 
     def send(self, request: Any) -> Incoming:
-        """On a connection of its own: on a reused one, a reset would not say if the call had been paid for."""
+        """On a new connection: on a reused one, a reset would not say if the call had been paid for."""
         from botocore import exceptions
         from botocore.httpsession import URLLib3Session
         from botocore.utils import get_environ_proxies

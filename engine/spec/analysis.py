@@ -5,9 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 from tagcorpus.engine.evaluation.check import Check
 from tagcorpus.engine.evaluation.shapes import COMMON_KEYS
-from tagcorpus.engine.model.roles import DEFAULT_WRAPPERS
 from tagcorpus.engine.spec.compiler import Section, compile_sections, crash_message
-from tagcorpus.engine.spec.header import review_errors, version_error
+from tagcorpus.engine.spec.header import review_errors, version_error, wrappers_of
 from tagcorpus.engine.spec.ir import Diagnostic, KeyPath, Spec, SpecError
 from tagcorpus.engine.spec.repair import UNKNOWN_KEY
 from tagcorpus.engine.spec.schema import checks_in
@@ -57,9 +56,7 @@ def analyse(source: SpecSource, registry: "Registry") -> Analysis:
         )
         raise SpecError(tuple(in_file_order([*found_so_far, stop]))) from None
     assertions, errors = compile_sections(reader.sections, data, source)
-    roles = value_at(data, ("tolerated", "wrapper_roles"))
-    wrappers = frozenset(map(str, roles)) if isinstance(roles, list) else DEFAULT_WRAPPERS
-    spec = Spec(assertions, data, wrappers, source.file, source.text, Places(source))
+    spec = Spec(assertions, data, wrappers_of(data), source.file, source.text, Places(source))
     fatal = [*source.repeated_keys, *reader.fatal, *review_errors(data, source)]
     return Analysis(source, spec, fatal, reader.local + errors, reader.sections, reader.validator.uses)
 

@@ -2,17 +2,27 @@
 
 import datetime
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
+from tagcorpus.engine.model.roles import DEFAULT_WRAPPERS
 from tagcorpus.engine.spec.ir import Diagnostic
 from tagcorpus.engine.spec.protection import REVIEW_KEYS
-from tagcorpus.engine.spec.source import SpecSource
+from tagcorpus.engine.spec.source import SpecSource, value_at
 from tagcorpus.engine.spec.wording import shown
 
 SPEC_VERSION = 1
 
 _DAY = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")
+
+
+def wrappers_of(data: Mapping[str, Any]) -> frozenset[str]:
+    roles = value_at(data, ("tolerated", "wrapper_roles"))
+    return (
+        frozenset(role for role in roles if isinstance(role, str))
+        if isinstance(roles, list)
+        else DEFAULT_WRAPPERS
+    )
 
 
 def version_error(source: SpecSource) -> Diagnostic | None:

@@ -73,6 +73,10 @@ class SpecSource:
             bisect_right(self._line_starts, start), start - first + 1, max(min(end, last) - start, 1)
         )
 
+    def whole_line(self, line: int) -> Place:
+        start, end = self.line_span(self._line_starts[min(line, len(self._line_starts)) - 1])
+        return self.place_between(end - len(self.text[start:end].lstrip(" -")), end)
+
     def place(self, path: KeyPath, *, on_key: bool = False) -> Place | None:
         """Where a value stands, or failing that the nearest one around it."""
         spot = self.spot(path)

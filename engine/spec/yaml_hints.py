@@ -12,6 +12,7 @@ _LONG_LINE = 500
 _KEY = r"""(?:[\w-]+|"[\w-]+"|'[\w-]+'): +"""
 _BLOCK_VALUE = re.compile(rf"( *(?:- +)*(?:{_KEY})?)(.*?)\s*")
 _ONE_PAIR = re.compile(rf"( *(?:- +)*\{{ *{_KEY})([^\"'{{}}]*?)( *\}})\s*")
+_FLOW_ASSERTION = re.compile(r"""\bthat: +([^'" ].*?) *(?:, *(?:id|advisory|expected_failure): .*|\} *)$""")
 _ODD_SPACE = re.compile("(?:^|(?<=[:-])) *([\u00a0\u2000-\u200b\u202f\u3000])")
 
 
@@ -80,6 +81,8 @@ def _likely_fix(line: str, problem: str, context: str) -> str | None:
     if "flow" in context:
         if set(line) & set(CURLY_PAIRS):
             return "curly quotes are not quotes in YAML; type straight ones"
+        if assertion := _FLOW_ASSERTION.search(line):
+            return f"put the assertion in quotes: that: {in_quotes(assertion[1])}"
         return "close each bracket, separate values with commas, and quote text that has any of , : # [ ] { }"
     if lead.strip() and text[:1] not in "\"'[{" and (": " in text or text.endswith(":") or text[0] in "@`%"):
         return f"put the text in straight quotes: {(lead + straightened(text)).strip()}"

@@ -1,0 +1,23 @@
+"""All that a package needs to add a check. These names are stable; the modules behind them are not."""
+
+from tagcorpus.engine.errors import CannotEvaluate
+from tagcorpus.engine.evaluation import shapes
+from tagcorpus.engine.evaluation.check import Check, Context, Finding, Manual, Rule, Source, Violation
+from tagcorpus.engine.model import Block, Node, View
+from tagcorpus.engine.text import squash
+
+__all__ = [
+    "Block",
+    "CannotEvaluate",
+    "Check",
+    "Context",
+    "Finding",
+    "Manual",
+    "Node",
+    "Rule",
+    "Source",
+    "View",
+    "Violation",
+    "shapes",
+    "squash",
+]

@@ -1,0 +1,116 @@
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+import click
+
+from tagcorpus.cli.options import PATH, configured_limits, format_option, output_option, password_option
+from tagcorpus.cli.output import console_for, emit, emit_json, one_line, warn
+from tagcorpus.engine.errors import InputError
+from tagcorpus.engine.limits import Limits
+
+_NOT_SEARCHED = ("node_modules", "site-packages")
+
+
+@click.command("check")
+@click.argument("specs", nargs=-1, required=True, type=PATH)
+@click.option("--against", type=PATH, help="Also score on this source document.")
+@click.option("--strict", is_flag=True, help="Fail on warnings too.")
+@format_option()
+@output_option
+@password_option
+def command(
+    specs: tuple[Path, ...],
+    against: Path | None,
+    strict: bool,
+    output_format: str,
+    output: Path | None,
+    password: str | None,
+) -> int:
+    """Lint spec files or folders of them, with all problems at once."""
+    from tagcorpus.engine.files import read_bytes
+    from tagcorpus.engine.spec.lint import lint_text
+    from tagcorpus.engine.text import counted
+
+    limits = configured_limits()
+    document = None
+    if against is not None:
+        from tagcorpus.engine.readers import read_document
+
+        document = read_document(against, password=password, limits=limits)
+    files = list(dict.fromkeys(file for given in specs for file in _spec_files(given, limits)))
+    diagnostics, unread = [], 0
+    for file in files:
+        try:
+            diagnostics += lint_text(
+                read_bytes(file, limits.spec_bytes), str(file), against=document, limits=limits
+            )
+        except InputError as error:
+            if len(files) == 1:
+                raise
+            warn(f"error: {error}")
+            unread += 1
+    errors = sum(each.severity == "error" for each in diagnostics)
+    warnings = len(diagnostics) - errors
+    passed = not (errors or unread or (strict and warnings))
+    counts = [
+        counted(n, name)
+        for n, name in ((errors, "error"), (warnings, "warning"), (unread, "unread file"))
+        if n
+    ]
+    subject = one_line(str(files[0])) if len(files) == 1 else counted(len(files), "spec")
+    summary = f"{'PASS' if passed else 'FAIL'} {subject}: {', '.join(counts) or 'no problems'}"
+    if output_format == "json":
+        emit_json({"passed": passed, "diagnostics": [each.to_json() for each in diagnostics]}, output)
+    elif diagnostics:
+        from tagcorpus.cli.render.diagnostics import print_diagnostics
+
+        with console_for(output) as console:
+            print_diagnostics(console, diagnostics)
+            console.print(f"{summary} (`tagcorpus explain {one_line(diagnostics[0].code)}` says more)")
+    else:
+        emit(summary + "\n", output)
+    return InputError.exit_code if unread else 0 if passed else 1
+
+
+def _spec_files(given: Path, limits: Limits) -> list[Path]:
+    if not given.is_dir():
+        return [given]
+    found = []
+    for file in _yaml_files(given):
+        if _is_other_yaml(file, limits):
+            warn(f"{one_line(str(file))}: skipped, since it has no key of a spec")
+        else:
+            found.append(file)
+    if not found:
+        raise InputError(f"{given}: holds no spec (*.yaml or *.yml)")
+    return found
+
+
+def _yaml_files(folder: Path) -> Iterator[Path]:
+    def refuse(error: OSError) -> None:
+        raise InputError(f"{error.filename}: cannot be read: {error.strerror}")
+
+    for parent, folders, names in os.walk(folder, onerror=refuse):
+        folders[:] = sorted(name for name in folders if name[0] != "." and name not in _NOT_SEARCHED)
+        for name in sorted(names):
+            if name[0] != "." and name.lower().endswith((".yaml", ".yml")):
+                yield Path(parent, name)
+
+
+def _is_other_yaml(file: Path, limits: Limits) -> bool:
+    """Such as a CI pipeline. Any doubt makes it a spec, so that a broken one is never passed over."""
+    from tagcorpus.engine.errors import TagcorpusError
+    from tagcorpus.engine.evaluation.registry import default_registry
+    from tagcorpus.engine.files import read_bytes
+    from tagcorpus.engine.spec.yaml_reader import read_yaml
+
+    try:
+        content = read_bytes(file, limits.spec_bytes)
+        if b"spec_version" in content or file.stem.rpartition(".")[2] == "spec":
+            return False
+        value = read_yaml(content, str(file), limits).value
+    except TagcorpusError:
+        return False
+    keys = {"spec_version", "invariants", "reviewed_by", *default_registry().checks}
+    return isinstance(value, dict) and not keys & set(value)

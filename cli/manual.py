@@ -1,0 +1,84 @@
+"""All that `explain` can say, derived from the registry and the schema."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass, field
+from typing import Any, Literal
+
+from tagcorpus.engine.errors import UsageError
+from tagcorpus.engine.evaluation.registry import Registry
+from tagcorpus.engine.evaluation.shapes import COMMON_KEYS
+from tagcorpus.engine.spec.codes import LINT_CODES, RESULTS
+from tagcorpus.grammar.suggestions import did_you_mean
+from tagcorpus.schemas import load_schema
+
+Kind = Literal["check", "invariant", "key", "result", "lint", "flag"]
+
+# What stands around a check's key in the id of a result: `table-2.cells`, `outline.exact`.
+_ID_TAIL = re.compile(r"(?:-\d+)?(?:\..*)?$")
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    name: str
+    kind: Kind
+    summary: str
+    text: str = ""
+    """Markdown."""
+    example: str = ""
+    keys: dict[str, str] = field(default_factory=dict)
+    """The description of each key inside it."""
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self)
+
+
+def all_entries(registry: Registry) -> list[Entry]:
+    from tagcorpus.corpus_tools.drafting.flags import FLAGS
+
+    entries = []
+    codes: dict[str, str] = {}
+    for key, check in registry.checks.items():
+        kind: Kind = "check" if check.section == "top" else "invariant"
+        manual = check.manual
+        entries.append(
+            Entry(key, kind, manual.summary, manual.text, manual.example, dict(_keys(check.schema)))
+        )
+        codes = {**check.lint_codes, **codes}
+    for key, schema in {**load_schema("spec")["properties"], **COMMON_KEYS}.items():
+        entries.append(Entry(key, "key", schema["description"], keys=dict(_keys(schema))))
+    entries += [_plain(name, "result", text) for name, text in RESULTS.items()]
+    entries += [_plain(name, "lint", text) for name, text in sorted({**codes, **LINT_CODES}.items())]
+    return entries + [_plain(name, "flag", text) for name, text in FLAGS.items()]
+
+
+def _plain(name: str, kind: Kind, text: str) -> Entry:
+    summary, *rest = re.split(r"(?<=\.) (?=[A-Z`])", " ".join(text.split()), maxsplit=1)
+    return Entry(name, kind, summary, "".join(rest))
+
+
+def _keys(schema: Any, prefix: str = "") -> Iterator[tuple[str, str]]:
+    if not isinstance(schema, dict):
+        return
+    for key, inner in schema.get("properties", {}).items():
+        if key not in COMMON_KEYS and isinstance(inner, dict):
+            yield prefix + key, inner.get("description", "")
+            yield from _keys(inner, f"{prefix}{key}.")
+    for inner in (schema.get("items"), *schema.get("anyOf", ()), *schema.get("oneOf", ())):
+        yield from _keys(inner, prefix)
+
+
+def entries_named(name: str, entries: list[Entry]) -> list[Entry]:
+    """By name; else the check that a result's id or an inner key belongs to."""
+    stem = _ID_TAIL.sub("", name).removesuffix("[]")
+    for names in (
+        {name},
+        {name.lower().replace("_", "-"), name.lower().replace("-", "_")},
+        {stem, f"{stem}s"},
+    ):
+        if found := [entry for entry in entries if entry.name in names]:
+            return found
+    if found := [entry for entry in entries if any(key.rpartition(".")[2] == name for key in entry.keys)]:
+        return found
+    hint = did_you_mean(name, [entry.name for entry in entries]) or "`tagcorpus explain` lists all there is"
+    raise UsageError(f"no check, key, lint code or flag is named `{name}`; {hint}")

@@ -1,0 +1,58 @@
+"""Selectors on the normalised tree: what they may say, and what they match."""
+
+from tagcorpus.engine.errors import UsageError
+from tagcorpus.engine.evaluation.check import Context, Finding
+from tagcorpus.engine.limits import DEFAULT_LIMITS, Limits
+from tagcorpus.engine.model import Node, View
+from tagcorpus.engine.selectors.matcher import Matcher
+from tagcorpus.engine.selectors.vetting import selector_findings
+from tagcorpus.engine.spec.ir import Diagnostic
+from tagcorpus.engine.spec.source import SpecSource
+from tagcorpus.grammar.errors import ParseError
+from tagcorpus.grammar.syntax import Selector
+
+
+class SelectorError(UsageError):
+    """A selector does not parse, or could never match. `diagnostics` has every problem found."""
+
+    def __init__(self, diagnostics: tuple[Diagnostic, ...]) -> None:
+        super().__init__(diagnostics)
+        self.diagnostics = diagnostics
+
+    def __str__(self) -> str:
+        lines = (each.to_json() for each in self.diagnostics)
+        return "\n".join("selector, column {column}: {message}".format_map(line) for line in lines)
+
+
+def compile_selector(text: str, wrappers: frozenset[str]) -> Selector:
+    """Raises `SelectorError`."""
+    from tagcorpus.grammar.parser import parse_selector
+
+    if not isinstance(text, str):
+        raise UsageError(f"a selector is a string, not {type(text).__name__}")
+    try:
+        selector = parse_selector(text)
+    except ParseError as error:
+        errors = [syntax_finding(error)]
+    else:
+        errors = [each for each in selector_findings(selector, wrappers) if each.severity == "error"]
+        if not errors:
+            return selector
+    source = SpecSource("<selector>", text)
+    raise SelectorError(
+        tuple(
+            source.diagnostic(source.place_between(*each.span or (0, 0)), each.code, each.message, each.hint)
+            for each in errors
+        )
+    )
+
+
+def syntax_finding(error: ParseError) -> Finding:
+    return Finding("syntax", error.message, hint=error.hint, span=error.span)
+
+
+def select(view: View, selector: str | Selector, *, limits: Limits = DEFAULT_LIMITS) -> list[Node]:
+    """The elements that match, in tree order."""
+    if not isinstance(selector, Selector):
+        selector = compile_selector(selector, view.wrappers)
+    return list(Matcher(Context(view, limits=limits)).select(selector))

@@ -89,3 +89,10 @@ def render_png(
 def is_full_resolution(pixmap: "pymupdf.Pixmap") -> bool:
     """False if the page may have been scaled down to stay within the bounds."""
     return bool(pixmap.width * pixmap.height < MAX_PIXELS and max(pixmap.width, pixmap.height) < MAX_SIDE)
+
+
+def renderer_version() -> str:
+    """Changes whenever the pixels might. Asking does not load the renderer."""
+    from importlib.metadata import version
+
+    return f"pymupdf-{version('pymupdf')}-{DPI}dpi"

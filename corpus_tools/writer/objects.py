@@ -1,0 +1,83 @@
+"""Getting about a PDF's objects without trusting their types."""
+
+import io
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import pikepdf
+from pikepdf import Array, Dictionary, Name, Stream, String
+
+from tagcorpus.engine.readers.pdf.objects import ancestry
+
+ObjectId = tuple[int, int]
+MAPPINGS = (Dictionary, Stream)
+
+
+def entry(holder: Any, *keys: str) -> Any:
+    """`holder[key][key]…`, or None if a step is missing or is no dictionary."""
+    for key in keys:
+        holder = holder.get(key) if isinstance(holder, MAPPINGS) else None
+    return holder
+
+
+def remove(holder: Any, *keys: str) -> None:
+    if isinstance(holder, MAPPINGS):
+        for key in keys:
+            if key in holder:
+                del holder[key]
+
+
+def containers(roots: Iterable[Any]) -> Iterator[Any]:
+    """Each dictionary, stream and array that the roots lead to, once.
+
+    A container is looked into after it is yielded, so what the caller cuts from it is not followed.
+    """
+    seen: set[ObjectId] = set()
+    stack = list(roots)
+    while stack:
+        item = stack.pop()
+        if not isinstance(item, pikepdf.Object):
+            continue
+        is_array = isinstance(item, Array)
+        if not is_array and not isinstance(item, MAPPINGS):
+            continue
+        if item.is_indirect:
+            if item.objgen in seen:
+                continue
+            seen.add(item.objgen)
+        yield item
+        stack.extend(item if is_array else (value for _, value in item.items()))
+
+
+def inherited_resources(page: Any) -> Any:
+    return next((each["/Resources"] for each in ancestry(page) if "/Resources" in each), None)
+
+
+def save(pdf: pikepdf.Pdf) -> bytes:
+    """Unencrypted, without unreferenced objects, and the same bytes for the same document."""
+    buffer = io.BytesIO()
+    pdf.save(
+        buffer,
+        deterministic_id=True,
+        fix_metadata_version=False,
+        stream_decode_level=pikepdf.StreamDecodeLevel.none,
+    )
+    return buffer.getvalue()
+
+
+def name_object(text: str) -> Name:
+    return Name("/" + (text.replace("\0", "") or "Span"))
+
+
+def text_bytes(text: str) -> bytes:
+    """As a PDF text string."""
+    if text.isascii() and text.isprintable():
+        return text.encode()
+    return b"\xfe\xff" + text.encode("utf-16-be", "surrogatepass")
+
+
+def set_text(holder: Any, key: str, text: str | None) -> None:
+    if text is None:
+        remove(holder, key)
+    else:
+        holder[key] = String(text_bytes(text))

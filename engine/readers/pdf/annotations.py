@@ -57,7 +57,7 @@ class AnnotationReader:
         self._sheets = sheets
         self._by_object = {sheet.object_number: sheet for sheet in sheets}
 
-    def read(self, value: Any, sheet: Sheet | None, index: int, appearance: Content | None) -> Annotation:
+    def read(self, value: Any, sheet: Sheet, index: int, appearance: Content | None) -> Annotation:
         found = objects.entries(value)
         subtype = objects.name(found.get("/Subtype")) or ""
         fields = list(objects.ancestry(value)) if subtype == "Widget" else []
@@ -65,9 +65,9 @@ class AnnotationReader:
         target, point, element = self._target(found)
         return Annotation(
             subtype,
-            page=sheet.number if sheet else 0,
+            page=sheet.number,
             index=index,
-            box=read_box(found.get("/Rect"), sheet.matrix) if sheet else None,
+            box=read_box(found.get("/Rect"), sheet.matrix),
             hidden=_is_hidden(found),
             contents=objects.text(found.get("/Contents")),
             target=target,

@@ -2,43 +2,46 @@
 
 from typing import Any
 
-from pikepdf import Object, String
+from pikepdf import String
 
 from tagcorpus.engine.readers.pdf import objects
 from tagcorpus.engine.readers.pdf.matrices import read_box
+from tagcorpus.engine.readers.pdf.written import WrittenObjects
 
-_NAMES = ("Scope", "ListNumbering", "Placement", "Role", "Checked", "checked", "NoteType")
-_TEXTS = ("Summary", "Short", "Desc")
+_TEXTS = ("Scope", "ListNumbering", "Summary")
 _CACHED = 10_000
 
 Attributes = dict[str, object]
 
 
 class AttributeReader:
-    def __init__(self, class_map: Any) -> None:
+    def __init__(self, class_map: Any, written: WrittenObjects) -> None:
         self._classes = objects.entries(class_map)
-        self._known: dict[bytes | int, Attributes] = {}
+        self._written = written
+        self._by_class: dict[str | None, Attributes] = {}
+        self._known: dict[tuple[bytes | None, bytes | None], Attributes] = {}
 
-    def read(self, element: objects.Entries) -> Attributes:
-        """Elements with the same attributes share the result. BBox is still in user space."""
-        own = self._remembered(element.get("/A"))
-        if "/C" not in element:
-            return own
-        found: Attributes = {}
-        for name in map(objects.name, objects.items(element["/C"])):
-            found |= self._remembered(self._classes.get(f"/{name}"))
-        return found | own
-
-    def _remembered(self, value: Any) -> Attributes:
-        key = value.unparse() if isinstance(value, Object) else 0
-        found = self._known.get(key)
+    def read(self, own: bytes | None, classes: bytes | None) -> Attributes:
+        """From /A and /C as written. Equal attributes share one result. BBox is still in user space."""
+        found = self._known.get((own, classes))
         if found is None:
             if len(self._known) > _CACHED:
                 self._known.clear()
-            found = self._known[key] = {}
-            for member in objects.items(value):
-                found.update(_read_object(objects.entries(member)))
+            found = self._known[own, classes] = {}
+            for name in map(objects.name, objects.items(self._written.value(classes))):
+                if name not in self._by_class:
+                    self._by_class[name] = _read_objects(self._classes.get(f"/{name}"))
+                found |= self._by_class[name]
+            found |= _read_objects(self._written.value(own))
         return found
+
+
+def _read_objects(value: Any) -> Attributes:
+    """One attribute object or an array of them, where the later hold and revision numbers mean nothing."""
+    found: Attributes = {}
+    for member in objects.items(value):
+        found |= _read_object(objects.entries(member))
+    return found
 
 
 def _read_object(entries: objects.Entries) -> Attributes:
@@ -49,7 +52,7 @@ def _read_object(entries: objects.Entries) -> Attributes:
         name = key[1:]
         if name in ("RowSpan", "ColSpan"):
             found[name] = objects.integer(value)
-        elif name in _NAMES or name in _TEXTS:
+        elif name in _TEXTS:
             found[name] = objects.name(value) or objects.text(value)
         elif name == "Headers":
             found[name] = tuple(

@@ -9,6 +9,7 @@ import pikepdf
 from tagcorpus.engine.geometry import Box
 from tagcorpus.engine.readers.pdf import objects
 from tagcorpus.engine.readers.pdf.fonts.files import UnreadableFont
+from tagcorpus.engine.readers.pdf.marks import WHOLE_OBJECT
 from tagcorpus.engine.readers.pdf.matrices import Matrix, clipped, multiply, read_box, transform_box
 from tagcorpus.engine.readers.pdf.resources import Form, Resources, Shared
 from tagcorpus.engine.readers.pdf.state import Abandoned, Painter, Unreadable, read_numbers
@@ -193,22 +194,30 @@ class Interpreter(Painter):
     def _draw(self, operands: bytes) -> None:
         found = self.resources.xobjects.get(operands)
         if found is None:
-            name = _last_name(operands)
-            stream = self.resources.find("/XObject", name)
-            if not isinstance(stream, pikepdf.Stream):
-                raise Unreadable(f"the XObject {_shown(name)} is missing")
-            kind = objects.name(stream.get("/Subtype"))
-            if kind == "PS":
-                return
-            if kind == "Image" or (kind != "Form" and "/Width" in stream):
-                found = not self.shared.layers.hides(stream.get("/OC"))
+            found = self.resources.xobjects[operands] = self._find_xobject(_last_name(operands))
+        drawn, claimable = found
+        if claimable:
+            self.canvas.begin(WHOLE_OBJECT, claimable)
+        try:
+            if isinstance(drawn, Form):
+                self.draw_form(drawn)
             else:
-                found = self.shared.form(stream)
-            self.resources.xobjects[operands] = found
-        if isinstance(found, Form):
-            self.draw_form(found)
-        else:
-            self.paint_image(shows=found)
+                self.paint_image(shows=drawn)
+        finally:
+            if claimable:
+                self._end_mark()
+
+    def _find_xobject(self, name: bytes) -> tuple[Form | bool, int]:
+        stream = self.resources.find("/XObject", name)
+        if not isinstance(stream, pikepdf.Stream):
+            raise Unreadable(f"the XObject {_shown(name)} is missing")
+        claimable = objects.object_number(stream) if "/StructParent" in stream else 0
+        kind = objects.name(stream.get("/Subtype"))
+        if kind == "PS":
+            return False, 0
+        if kind == "Image" or (kind != "Form" and "/Width" in stream):
+            return not self.shared.layers.hides(stream.get("/OC")), claimable
+        return self.shared.form(stream), claimable
 
     def draw_form(self, form: Form) -> None:
         if form.number in self._forms:
@@ -303,7 +312,7 @@ class Interpreter(Painter):
                 objects.decode_text(value) if isinstance(value := properties.get(key), bytes) else None
                 for key in ("ActualText", "Lang")
             )
-        return mcid, tag == "Artifact", actual, lang, False
+        return None if mcid is None or mcid < 0 else mcid, tag == "Artifact", actual, lang, False
 
     def _end_mark(self, operands: bytes = b"") -> None:
         if len(self.canvas.marks) > self._open_marks:

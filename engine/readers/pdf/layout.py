@@ -1,6 +1,7 @@
 """Where the glyphs of one text-showing operator stand along their line, in ems from its start."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from tagcorpus.engine.model.spacing import WORD_GAP
@@ -142,5 +143,5 @@ def _is_letter_spaced(places: list[Place], spacing: float, abutting: bool) -> bo
     if len(places) <= 3:
         # To save an operator, Distiller shows the last letter of a word and the first of the next this way.
         return not abutting and (len(places) != 2 or (places[0].text + places[1].text).isupper())
-    gaps = [after.start - place.end for place, after in zip(places, places[1:], strict=False)]
+    gaps = [after.start - place.end for place, after in pairwise(places)]
     return 3 * sum(gap > spacing - 0.1 for gap in gaps) >= 2 * len(gaps)

@@ -6,6 +6,9 @@ from tagcorpus.engine.geometry import Box, union
 from tagcorpus.engine.model.content import Content, Graphic, Run
 from tagcorpus.engine.readers.pdf.lines import arrange_runs
 
+WHOLE_OBJECT = -1
+"""In place of an MCID, for an XObject that the tree can claim whole."""
+
 
 @dataclass(slots=True, eq=False)
 class Stretch:
@@ -20,9 +23,8 @@ class Stretch:
     graphics: list[Graphic] = field(default_factory=list)
 
     def finish(self, page: int) -> Content:
-        return Content(
-            page, arrange_runs(self.runs), tuple(self.graphics), self.artifact, self.mcid, self.stream
-        )
+        mcid = None if self.mcid == WHOLE_OBJECT else self.mcid
+        return Content(page, arrange_runs(self.runs), tuple(self.graphics), self.artifact, mcid, self.stream)
 
 
 @dataclass(slots=True, eq=False)
@@ -46,4 +48,4 @@ class Replacement:
 
 
 Mark = tuple[Stretch | None, Replacement | None, str | None, bool]
-"""What holds inside a mark: the stretch (None if unmarked), ActualText, Lang, and whether its layer is off."""
+"""What holds inside a mark: the stretch (None if unmarked), ActualText, Lang, and if its layer is off."""

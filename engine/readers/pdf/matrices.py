@@ -56,4 +56,6 @@ def read_matrix(value: Any) -> Matrix:
 
 def read_box(value: Any, matrix: Matrix = IDENTITY) -> Box | None:
     corners = objects.numbers(value, 4)
-    return (corners and transform_box((corners[0], corners[1], corners[2], corners[3]), matrix)) or None
+    return (
+        None if corners is None else transform_box((corners[0], corners[1], corners[2], corners[3]), matrix)
+    )

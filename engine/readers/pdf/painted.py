@@ -1,7 +1,5 @@
 """All that the pages paint, indexed for the tree to claim."""
 
-from typing import Any
-
 import pikepdf
 
 from tagcorpus.engine.limits import Limits
@@ -9,20 +7,23 @@ from tagcorpus.engine.model.content import Annotation, Content
 from tagcorpus.engine.model.document import Page, Problem
 from tagcorpus.engine.readers.pdf import objects
 from tagcorpus.engine.readers.pdf.annotations import AnnotationReader, paint_appearance
+from tagcorpus.engine.readers.pdf.fallback import Fallback
 from tagcorpus.engine.readers.pdf.interpreter import Interpreter
+from tagcorpus.engine.readers.pdf.marks import WHOLE_OBJECT
 from tagcorpus.engine.readers.pdf.pages import Sheet, read_sheets
 from tagcorpus.engine.readers.pdf.resources import Shared
 
 
 class Painted:
-    def __init__(self, pdf: pikepdf.Pdf, limits: Limits) -> None:
+    def __init__(self, pdf: pikepdf.Pdf, limits: Limits, fallback: Fallback) -> None:
+        self._fallback = fallback
         self.sheets = read_sheets(pdf)
         self.unread: list[Problem] = []
         self.shared = Shared(pdf, limits)
         self._reader = AnnotationReader(objects.entries(pdf.Root), self.sheets)
         self._contents: list[list[Content]] = []
         self._annotations: list[list[Annotation]] = []
-        self._by_mcid: list[dict[int | None, Content]] = [{}]
+        self._by_mcid: list[dict[int, Content]] = [{}]
         """By page, with nothing for page 0."""
         self._in_forms: dict[tuple[int, int | None], dict[int, Content]] = {}
         """By form and MCID, then by page."""
@@ -30,14 +31,17 @@ class Painted:
         """MCIDs of forms by page and MCID, for trees that number them with the page's own."""
         self._outer: dict[Content, Content] = {}
         self._claimed_forms: set[int] = set()
+        self._page_streams: dict[int, int] = {}
         self._by_object: dict[int, Annotation] = {}
         for sheet in self.sheets:
             self._paint(sheet)
 
     def _paint(self, sheet: Sheet) -> None:
         page = sheet.number
-        interpreter: Interpreter = sheet.interpreter(self.shared)
+        interpreter = sheet.interpreter(self.shared, Interpreter)
         interpreter.run_page(sheet.entries.get("/Contents"))
+        for stream in objects.items(sheet.entries.get("/Contents")):
+            self._page_streams[objects.object_number(stream)] = page
         annotations, made = [], {}
         for index, value in enumerate(objects.items(sheet.entries.get("/Annots"))):
             if isinstance(value, pikepdf.Dictionary):
@@ -48,6 +52,9 @@ class Painted:
                 annotations.append(self._reader.read(value, sheet, index, appearance))
                 if value.is_indirect:
                     self._by_object.setdefault(objects.object_number(value), annotations[-1])
+        # PyMuPDF keeps none of our limits, so it only sees a page that has kept them.
+        if self.shared.files.undecoded and not interpreter.faults and not self.shared.files.oversized:
+            self._fallback.fill(sheet, interpreter.canvas.stretches)
         contents, numbered = [], {}
         for stretch in interpreter.canvas.stretches:
             content = made[stretch] = stretch.finish(page)
@@ -64,7 +71,7 @@ class Painted:
         self._by_mcid.append(numbered)
         self.unread += [Problem(fault, page) for fault in dict.fromkeys(interpreter.faults)]
 
-    def claim(self, page: int, stream: int, mcid: int | None) -> Content | None:
+    def claim(self, page: int, stream: int, mcid: int) -> Content | None:
         if not stream:
             content = self._by_mcid[page].get(mcid)
             if content is not None:
@@ -76,9 +83,7 @@ class Painted:
             content = drawings.get(page) or (
                 None if page and len(drawings) > 1 else next(iter(drawings.values()))
             )
-        elif page and stream in map(
-            objects.object_number, objects.items(self.sheets[page - 1].entries.get("/Contents"))
-        ):
+        elif self._page_streams.get(stream) == page:
             return self._by_mcid[page].get(mcid)
         else:
             return None
@@ -86,12 +91,12 @@ class Painted:
             self._claimed_forms.add(content.stream)
         return content
 
-    def claim_object(self, value: Any, page: int) -> list[Annotation | Content]:
-        """What an object reference stands for."""
-        annotation = self._by_object.get(objects.object_number(value))
-        if annotation is not None:
-            return [annotation]
-        return []
+    def claim_object(self, number: int, page: int) -> list[Annotation] | list[Content]:
+        """What an object reference stands for: an annotation that is on a page, or an XObject that is drawn."""
+        if number in self._by_object:
+            return [self._by_object[number]]
+        content = self.claim(page, number, WHOLE_OBJECT) if (number, WHOLE_OBJECT) in self._in_forms else None
+        return [] if content is None else [content]
 
     def pages(self) -> tuple[Page, ...]:
         """Once the tree has made its claims."""

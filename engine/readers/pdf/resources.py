@@ -1,7 +1,7 @@
 """What the pages of one document share: fonts, forms, layers, and the budget for work that is repeated."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
 import pikepdf
 
@@ -30,8 +30,8 @@ class Resources:
         self._fallback = fallback
         self.fonts: dict[bytes, tuple[Typesetter | str, float]] = {}
         """By the operands of Tf."""
-        self.xobjects: dict[bytes, Form | bool] = {}
-        """By the operands of Do. An image is only known by whether it shows."""
+        self.xobjects: dict[bytes, tuple[Form | bool, int]] = {}
+        """By the operands of Do. A form, or whether an image shows; and its number, if the tree can claim it."""
         self.parameters: dict[bytes, objects.Entries] = {}
         """By the operands of gs."""
         self.marks: dict[bytes, tuple[int | None, bool, str | None, str | None, bool]] = {}
@@ -42,7 +42,7 @@ class Resources:
         table, found = self._kinds.get(kind), None
         if isinstance(table, pikepdf.Dictionary):
             try:
-                found = table.get(pikepdf.Object.parse(written))
+                found = table.get(cast(pikepdf.Name, pikepdf.Object.parse(written)))
             except (pikepdf.PdfError, ValueError, TypeError, RuntimeError):
                 found = None
         return self._fallback.find(kind, written) if found is None and self._fallback else found

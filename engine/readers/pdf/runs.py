@@ -66,6 +66,15 @@ class Placed:
             )
         ]
 
+    def origins(self) -> list[tuple[float, float]]:
+        """Where each glyph starts on the baseline."""
+        frame = self.frame
+        return [
+            (self.x + (offset + place.start) * frame.along_x, self.y + (offset + place.start) * frame.along_y)
+            for shown, first, count, offset, _ in self.pieces
+            for place in frame.typesetter.places(shown)[first : first + count]
+        ]
+
     def __reduce__(self) -> tuple[Any, ...]:
         # A font belongs to an open file, so a copy takes the glyphs instead.
         return KnownGlyphs, (tuple(self.glyphs()),)

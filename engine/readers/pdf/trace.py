@@ -55,7 +55,7 @@ class _Tracer(Interpreter):
     """Streams that have been run, and that no step has claimed yet."""
 
     def operations(self, data: bytes, form: Form | None) -> Iterable[tuple[bytes, bytes]]:
-        trace = StreamTrace(form and form.stream, data, self.resources.value)
+        trace = StreamTrace(form.stream if form else None, data, self.resources.value)
         self.traces.append(trace)
         depth = len(self.traces)
         for instruction in instructions(data):
@@ -74,7 +74,7 @@ def trace_pages(pdf: pikepdf.Pdf, limits: Limits = DEFAULT_LIMITS) -> Iterator[P
     """Page by page, with the serials that `read_pdf` gives. Each stream is read when it is first needed."""
     shared = Shared(pdf, limits)
     for sheet in read_sheets(pdf):
-        tracer: _Tracer = sheet.interpreter(shared, _Tracer)
+        tracer = sheet.interpreter(shared, _Tracer)
         tracer.traces = []
         tracer.run_page(sheet.entries.get("/Contents"))
         content = tracer.traces[0] if tracer.traces else StreamTrace(None, b"", None)

@@ -23,12 +23,14 @@ class UnreadableFont(Exception):
 
 
 class FontFiles:
-    def __init__(self, limit: int, least_cmap_limit: int = 1 << 20) -> None:
+    def __init__(self, limit: int) -> None:
         self._limit = limit
-        self._cmap_limit = max(limit // _CMAP_SHARE, least_cmap_limit)
+        self._cmap_limit = max(limit // _CMAP_SHARE, 1 << 20)
         self._cmaps: dict[int, CMap | str] = {}
         self._programs: dict[int, Program] = {}
         self._data: dict[int, bytes] = {}
+        self.undecoded = False
+        """Whether any font has met a code that it has no character for."""
         self.oversized = 0
         """How many font programs and glyph maps were past the limit."""
 

@@ -74,6 +74,7 @@ class Font:
         text = self._to_unicode.text(code) if self._to_unicode else None
         if text is None or not _is_meaningful(text):
             text = self._text_without_to_unicode(code)
+        self._files.undecoded |= text is None
         return UNDECODED if text is None else text
 
     def _text_without_to_unicode(self, code: int) -> str | None:

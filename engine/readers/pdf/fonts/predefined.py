@@ -30,7 +30,8 @@ class PredefinedCMap(CMap):
         super().__init__()
         self.name = name
         family = next((family for family in _FAMILIES if family[0] in name), None)
-        spaces, self._codec = family[1:] if family else ("0000-ffff", None)
+        spaces = family[1] if family else "0000-ffff"
+        self._codec = family[2] if family else None
         self.codespaces = [
             (bytes.fromhex(s.split("-")[0]), bytes.fromhex(s.split("-")[1])) for s in spaces.split()
         ]

@@ -1,0 +1,42 @@
+"""What may have been lost where qpdf repaired a file."""
+
+import re
+
+from tagcorpus.engine.model.document import Problem
+from tagcorpus.engine.readers.pdf.opening import plain_message
+from tagcorpus.engine.readers.pdf.pages import Sheet
+from tagcorpus.engine.readers.pdf.written import WrittenObjects, reference_number
+from tagcorpus.engine.text import counted
+
+_REBUILT = "reconstruct cross-reference table"
+# Repairs that lose nothing. Any other warning counts as damage.
+_HARMLESS = re.compile(
+    "reported number of objects|object has offset 0|xref entry for the xref stream itself|duplicated key"
+    "|expected endobj|expected endstream|recover(ed)? stream length|stream keyword|extraneous whitespace"
+    "|/Length key|lacks /Length|/Type key should be|MediaBox is undefined|Resources is missing|is direct; converting"
+    "|appears more than once in the pages tree|accepting invalid xref table entry|name with stray #|empty object"
+    "|/ID in trailer|/Perms field|setting /Parent|Annots is not an array|file is damaged|" + _REBUILT
+)
+# Why the table had to be rebuilt, which loses nothing if every object is then found.
+_CAUSES = re.compile(r"xref|expected n n obj|expected \d+ \d+ obj|trailer")
+_SHOWN = 5
+
+
+def find_damage(warnings: list[str], written: WrittenObjects, sheets: list[Sheet]) -> list[Problem]:
+    rebuilt = any(_REBUILT in warning for warning in warnings)
+    serious = [w for w in warnings if not _HARMLESS.search(w) and not (rebuilt and _CAUSES.search(w))]
+    problems = [Problem(f"the file is damaged: {plain_message(warning)}") for warning in serious[:_SHOWN]]
+    if rebuilt:
+        wanted = {target for number in list(written.places) for target in written.references(number)}
+        if lost := sorted(wanted - written.places.keys() - {0}):
+            problems.append(
+                Problem(
+                    f"the file is damaged, and has lost {counted(len(lost), 'object')} (first: {lost[0]})"
+                )
+            )
+    for sheet in sheets:
+        if "/Contents" not in sheet.entries or sheet.entries["/Contents"] is None:
+            entries = written.open(b"%d 0 R" % sheet.object_number)[1]
+            if isinstance(entries, dict) and reference_number(entries.get(b"Contents")):
+                problems.append(Problem("the page's content stream is missing", sheet.number))
+    return problems

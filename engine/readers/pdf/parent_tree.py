@@ -1,0 +1,166 @@
+"""Whether the ParentTree leads from each piece of content back to the element that claims it."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
+from typing import Any, overload
+
+from tagcorpus.engine.model.content import Annotation, Content
+from tagcorpus.engine.model.document import Problem
+from tagcorpus.engine.model.element import Element
+from tagcorpus.engine.readers.pdf import objects
+from tagcorpus.engine.readers.pdf.pages import Sheet
+from tagcorpus.engine.readers.pdf.written import WrittenObjects, reference_number
+from tagcorpus.engine.text import quoted, with_article
+
+
+class LazyProblems(Sequence[Problem]):
+    """Problems that are looked for on first use."""
+
+    def __init__(self, find: Callable[[], Sequence[Problem]]) -> None:
+        self._find = find
+
+    @cached_property
+    def _found(self) -> tuple[Problem, ...]:
+        found = tuple(self._find())
+        del self._find  # It holds the file.
+        return found
+
+    def __len__(self) -> int:
+        return len(self._found)
+
+    @overload
+    def __getitem__(self, index: int) -> Problem: ...
+    @overload
+    def __getitem__(self, index: slice) -> Sequence[Problem]: ...
+    def __getitem__(self, index: int | slice) -> Problem | Sequence[Problem]:
+        return self._found[index]
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Sequence) and self._found == tuple(other)
+
+    def __hash__(self) -> int:
+        return hash(self._found)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return tuple, (self._found,)
+
+
+class ParentTree:
+    def __init__(self, top: Any, written: WrittenObjects, sheets: list[Sheet]) -> None:
+        self._written, self._sheets = written, sheets
+        self._tree = written.open(top)[1].get(b"ParentTree")
+        self._entries: dict[int, Any] = {}
+        self._arrays: dict[int, list[int] | None] = {}
+        self._holders: dict[int, str] = {}
+        """Who has each key."""
+        self._keys: dict[str, int | None] = {}
+        self._annotations: dict[int, list[Any]] = {}
+        self._roles: dict[int, str] = {}
+        self._problems: list[Problem] = []
+
+    def problems(self, root: Element) -> list[Problem]:
+        claims = [
+            (element, kid)
+            for element in root.elements()
+            for kid in element.kids
+            if not isinstance(kid, Element)
+        ]
+        if self._tree is None:
+            return [Problem("the document has no ParentTree")] if claims else []
+        self._read()
+        self._roles = {element.uid: element.tag for element in root.elements()}
+        for sheet in self._sheets:
+            if "/StructParents" in sheet.entries:
+                self._key(f"page {sheet.number}", sheet.entries, "StructParents", sheet.number)
+        for element, kid in claims:
+            if isinstance(kid, Annotation):
+                self._check_annotation(element, kid)
+            else:
+                self._check_content(element, kid)
+        return self._problems
+
+    def _read(self) -> None:
+        stack, seen = [self._tree], set()
+        while stack:
+            number, node = self._written.open(stack.pop())
+            if number in seen:
+                continue
+            if number:
+                seen.add(number)
+            if isinstance(node, list):
+                stack += reversed(node)
+            elif isinstance(node, dict):
+                stack.append(node.get(b"Kids"))
+                for key, value in self._pairs(node.get(b"Nums")):
+                    if key in self._entries:
+                        self._problems.append(Problem(f"the ParentTree has the key {key} twice"))
+                    self._entries.setdefault(key, value)
+
+    def _pairs(self, numbers: Any) -> Iterator[tuple[int, Any]]:
+        flat = self._written.open(numbers)[1]
+        if isinstance(flat, list):
+            for key, value in zip(flat[::2], flat[1::2], strict=False):
+                if (found := objects.integer(self._written.open(key)[1])) is not None:
+                    yield found, value
+
+    def _key(self, holder: str, entries: objects.Entries, name: str, page: int) -> int | None:
+        """The key of a page, form or annotation. What is wrong with it is said once, and gives None."""
+        if holder not in self._keys:
+            key, fault = objects.integer(entries.get("/" + name)), None
+            if key is None:
+                fault = f"{holder} has no {name} key"
+            elif self._holders.setdefault(key, holder) != holder:
+                fault = f"{self._holders[key]} and {holder} share the ParentTree key {key}"
+            self._keys[holder] = None if fault else key
+            if fault:
+                self._problems.append(Problem(fault, page))
+        return self._keys[holder]
+
+    def _check_annotation(self, element: Element, annotation: Annotation) -> None:
+        page = annotation.page
+        if page not in self._annotations:
+            self._annotations[page] = objects.items(self._sheets[page - 1].entries.get("/Annots"))
+        value = self._annotations[page][annotation.index]
+        holder = f"{annotation.subtype} annotation {annotation.index + 1} of page {page}"
+        key = self._key(holder, objects.entries(value), "StructParent", page)
+        if key is not None:
+            found = reference_number(self._entries.get(key))
+            itself = found == objects.object_number(value)
+            self._compare(holder, found, element, page, "the annotation itself" if itself else None)
+
+    def _check_content(self, element: Element, content: Content) -> None:
+        page = content.page
+        holder = f"the XObject {content.stream}" if content.stream else f"page {page}"
+        entries = self._sheets[page - 1].entries
+        if content.stream and holder not in self._keys:
+            entries = objects.entries(self._written.object(content.stream))
+        key = self._key(holder, entries, "StructParent" if content.mcid is None else "StructParents", page)
+        if key is None:
+            return
+        if content.mcid is None:
+            self._compare(holder, reference_number(self._entries.get(key)), element, page)
+            return
+        if key not in self._arrays:
+            members = self._written.open(self._entries.get(key))[1]
+            self._arrays[key] = list(map(reference_number, members)) if isinstance(members, list) else None
+            if self._arrays[key] is None:
+                self._problems.append(Problem(f"the ParentTree has no array for {holder} (key {key})", page))
+        owners = self._arrays[key]
+        if owners is not None:
+            found = owners[content.mcid] if content.mcid < len(owners) else 0
+            if found != element.uid:
+                text = f" ({quoted(content.painted, 40)})" if content.painted.strip() else ""
+                self._compare(f"MCID {content.mcid} of {holder}{text}", found, element, page)
+
+    def _compare(
+        self, what: str, found: int, element: Element, page: int, instead: str | None = None
+    ) -> None:
+        if found != element.uid:
+            if instead is None:
+                tag = self._roles.get(found)
+                instead = with_article(tag) if tag else "something outside the tree" if found else "nothing"
+                instead = f"another {tag}" if tag == element.tag else instead
+            message = (
+                f"the ParentTree leads from {what} to {instead}, not to the {element.tag} that claims it"
+            )
+            self._problems.append(Problem(message, page))

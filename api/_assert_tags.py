@@ -101,7 +101,7 @@ class AssertTags:
         if path.resolve() in updated:
             return
         old = read_bytes(path, self._limits.spec_bytes) if path.exists() else None
-        new = refreshed_spec(old, document, strict=strict, limits=self._limits)
+        new = refreshed_spec(old, self._shown(path), document, strict=strict, limits=self._limits)
         updated.add(path.resolve())
         if new is None:
             self._note(f"kept {self._shown(path)}: it is reviewed, or does not parse")

@@ -47,7 +47,7 @@ class Assertions(Check[Claim]):
 | `every S is T` | S matches something, and each match also matches T |
 | `S before T` | both match something, and every S starts before every T |
 
-Selectors are those of CSS, on standard roles, with wrappers see-through: `Table > TR:first-child TH[text="Fare"]`.
+Selectors are those of CSS, on standard roles, with wrappers see-through: `Table > TR TH[text="Fare"]`.
 `:heading`, `:cell` and `:block` are groups of roles, and `~=` takes a `/pattern/`. The attributes are `text`,
 `alt`, `actualtext`, `lang`, `page`, `level`, `scope`, `rowspan`, `colspan`, `rows`, `columns`, `items`,
 `href`, `id` and `tag`. `tagcorpus query` shows what a selector matches.""",
@@ -58,18 +58,24 @@ assert:
   - {id: headed-tables, that: 'no Table:not(:has(TH))', advisory: true}""",
     )
     lint_codes: ClassVar = {
-        "syntax": "An assertion or selector does not parse. Keywords are lower case, and text goes in straight quotes.",
-        "unknown-role": 'A role is not a standard one. Roles are case-sensitive; `[tag="…"]` matches a custom name.',
-        "wrapper-role": "A selector names a wrapper or a row group. These are see-through, so it could never match.",
-        "unknown-attribute": "A selector tests an attribute that does not exist. `tagcorpus explain assert` lists them.",
+        "syntax": "An assertion or selector does not parse. Keywords are lower case, and text goes in "
+        "straight quotes.",
+        "unknown-role": 'A role is not a standard one. Roles are case-sensitive; `[tag="…"]` matches a '
+        "custom name.",
+        "wrapper-role": "A selector names a wrapper or a row group. These are see-through, so it could never "
+        "match.",
+        "unknown-attribute": "A selector tests an attribute that does not exist. `tagcorpus explain assert` "
+        "lists them.",
         "unknown-pseudo-class": "A selector uses a pseudo-class that does not exist.",
-        "type-mismatch": "A number is compared with text, or a pattern is used with an operator other than `~=`.",
-        "never-matches": "No element can meet a selector's test, such as `P[rows=2]`, `[page=0]` or `Table:cell`.",
+        "type-mismatch": "A number is compared with text, or a pattern is used with an operator other than "
+        "`~=`.",
+        "never-matches": "No element can meet a selector's test, such as `P[rows=2]`, `[page=0]` or "
+        "`Table:cell`.",
         "unknown-scope": "A selector compares `scope` with something other than Row, Column or Both.",
         "cannot-fail": "An assertion holds on every document, such as `count(P) >= 0`.",
         "cannot-pass": "An assertion holds on no document, such as `count(P) between 5 and 3`.",
-        "text-not-painted": "With `--against`: a `no` assertion looks for text that the source paints nowhere, "
-        "so it may be misspelt and pass for that reason alone.",
+        "text-not-painted": "With `--against`: a `no` assertion looks for text that the source paints "
+        "nowhere, so it may be misspelt and pass for that reason alone.",
     }
 
     def compile(self, value: Any) -> Iterator[Rule[Claim]]:

@@ -36,7 +36,7 @@ def _parser() -> Lark:
 
 
 def _parse(text: str, start: str) -> Any:
-    parser = _parser().parse_interactive(text, start)
+    parser: Any = _parser().parse_interactive(text, start)
     opened: list[Token] = []
     try:
         for token in parser.iter_parse():

@@ -93,7 +93,8 @@ def _unequal_counts(
 ) -> Iterator[Violation]:
     others = matcher.select(other)
     if not COMPARISONS[statement.operator](len(found), len(others)):
-        summary = f"{_matching(found, statement.subject)} and {_matching(others, other)}, expected {statement.operator}"
+        counts = f"{_matching(found, statement.subject)} and {_matching(others, other)}"
+        summary = f"{counts}, and {len(found)} {statement.operator} {len(others)} is false"
         odd = without(found, others) if len(found) > len(others) else without(others, found)
         yield from _offenders(summary, odd) if odd else [Violation(summary)]
 

@@ -1,4 +1,4 @@
-"""The mistakes of a selector that parses: unknown names, values of the wrong kind, tests that nothing meets."""
+"""Mistakes in a selector that parses: unknown names, values of the wrong kind, tests that nothing meets."""
 
 from collections.abc import Iterable, Iterator
 
@@ -225,6 +225,7 @@ def _regex_findings(test: Attribute, value: Regex) -> Iterator[Finding]:
 def _string_findings(
     test: Attribute, value: String, definition: Definition, wrappers: frozenset[str]
 ) -> Iterator[Finding]:
+    hint: str | None
     name, symbol, prose = test.name.text, test.operator, definition.kind == "prose"
     if symbol == "~=":
         hint = f"write [{name}~=/…/], or [{name}*={value}] for text that it contains"

@@ -80,8 +80,8 @@ class _Reader:
     def read(self) -> dict[str, Any]:
         schema = load_schema("spec")
         schema["properties"].update(dict.fromkeys(self.top, True))
-        data: dict[str, Any]
-        data, faults = self._validate(self.source.value, schema, ())
+        checked, faults = self._validate(self.source.value, schema, ())
+        data: dict[str, Any] = checked
         self.fatal += [diagnostic for _, diagnostic in faults]
         for key, value in data.items():
             if key in self.top:
@@ -113,9 +113,8 @@ class _Reader:
             path[-1] in known_keys(self.invariants[name].schema) for name in self._names(path[:2])
         ):
             hint = "indent it further, so that it stands inside the invariant"
-        elif (among_invariants or len(path) == 1) and str(path[-1]).isidentifier():
-            if not closest(str(path[-1]), known_keys(fault.schema)):
-                hint = "`tagcorpus explain` lists the checks; one from a plugin needs its package installed"
+        elif (among_invariants or len(path) == 1) and _is_strange(str(path[-1]), fault.schema):
+            hint = "`tagcorpus explain` lists the checks; one from a plugin needs its package installed"
         if hint is None:
             return describe(fault, self.source)
         place = self.source.place(path, on_key=True) or path[:-1]
@@ -167,6 +166,10 @@ class _Reader:
             (self.fatal if is_fatal else self.local).append(diagnostic)
         self.sections.append(Section(check, path, faults + beside))
         return value
+
+
+def _is_strange(key: str, schema: dict[str, Any]) -> bool:
+    return key.isidentifier() and not closest(key, known_keys(schema))
 
 
 def _causes(faults: list[Fault]) -> list[int]:

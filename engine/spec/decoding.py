@@ -51,4 +51,6 @@ def _encoding_of(data: bytes) -> str:
         return "utf-32-be"
     if zeros == (False, True, True, True):
         return "utf-32-le"
-    return {(True, False): "utf-16-be", (False, True): "utf-16-le"}.get(zeros[:2], "utf-8")
+    if zeros[:2] == (True, False):
+        return "utf-16-be"
+    return "utf-16-le" if zeros[:2] == (False, True) else "utf-8"

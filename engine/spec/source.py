@@ -55,7 +55,7 @@ class SpecSource:
 
     def spelling(self, path: KeyPath) -> str | None:
         spot = self.spot(path)
-        return spot and spot.spelling
+        return None if spot is None else spot.spelling
 
     @cached_property
     def _line_starts(self) -> list[int]:
@@ -135,7 +135,7 @@ class Places(Mapping[KeyPath, Place]):
         self._source = source
 
     def __getitem__(self, path: KeyPath) -> Place:
-        place = self._source.spot(path) and self._source.place(path)
+        place = self._source.place(path) if self._source.spot(path) else None
         if place is None:
             raise KeyError(path)
         return place

@@ -1,7 +1,7 @@
 """Holding values against a JSON Schema.
 
-jsonschema takes longer to import and run than all the rest of loading, so the common keywords are applied here, and
-a test holds the verdicts equal to its own. Any other keyword, as a plugin may use, goes to jsonschema itself.
+jsonschema takes longer to import and run than all the rest of loading, so the common keywords are applied
+here, and a test holds the verdicts equal to its own. Any other keyword goes to jsonschema itself.
 """
 
 import math
@@ -75,7 +75,9 @@ class _Plan:
         self.schema = schema
         self.types = types_of(schema)
         self.bounds = [(name, *_BOUNDS[name], schema[name]) for name in schema if name in _BOUNDS]
-        self.choices = [(name, schema[name]) for name in ("anyOf", "oneOf") if name in schema]
+        self.choices: list[tuple[str, Any]] = [
+            (name, schema[name]) for name in ("anyOf", "oneOf") if name in schema
+        ]
         self.allowed = [schema["enum"]] if "enum" in schema else []
         self.allowed += [[schema["const"]]] if "const" in schema else []
         self.foreign = set(schema) - _OWN_KEYWORDS

@@ -8,7 +8,7 @@ from tagcorpus.engine.model import roles
 from tagcorpus.engine.spec.pattern_lint import pattern_error, squashed_correction
 from tagcorpus.engine.spec.source import value_at
 from tagcorpus.engine.spec.validation import Use
-from tagcorpus.engine.text import counted, quoted, shorten, squash
+from tagcorpus.engine.text import quoted, shorten, squash
 from tagcorpus.grammar.suggestions import did_you_mean
 
 
@@ -29,7 +29,7 @@ def page_findings(
 ) -> Iterator[Finding]:
     pages = value_at(spec, ("document", "pages"))
     if type(pages) is int and page > pages > 0:
-        message = f"page {page} is past the end: `document.pages` says there {'is' if pages == 1 else 'are'} {counted(pages, 'page')}"
+        message = f"page {page} is past the end: `document.pages` is {pages}"
         yield Finding("page-out-of-range", message, hint="pages count from 1", span=span)
 
 
@@ -60,8 +60,8 @@ def _pattern_findings(source: str, *, squashed: bool) -> Iterator[Finding]:
     if error := pattern_error(source):
         yield Finding("bad-pattern", error[0], span=(error[1], error[1] + 1))
     elif "\b" in source:
-        hint = "put the pattern in single quotes"
-        yield Finding("bad-pattern", "inside double quotes YAML turns \\b into a backspace", hint=hint)
+        message = "inside double quotes YAML turns \\b into a backspace"
+        yield Finding("bad-pattern", message, hint="put the pattern in single quotes")
     elif squashed and (correction := squashed_correction(source)):
         pattern, span = correction
         scope = "this part of the pattern" if "|" in source else "this pattern"

@@ -90,7 +90,7 @@ def _likely_fix(line: str, problem: str, context: str) -> str | None:
         return "a key ends with a colon and a space"
     if text[:1] in ('"', "'") and text.count(text[0]) > 2:
         return "use the other kind of quote around text that has quotes in it"
-    return "check that this line is indented like its neighbours, and that each key ends with a colon and a space"
+    return "indent this line like its neighbours, and end each key with a colon and a space"
 
 
 def split_text_hint(source: SpecSource, path: KeyPath) -> str | None:
@@ -110,7 +110,8 @@ def split_text_hint(source: SpecSource, path: KeyPath) -> str | None:
     if not head.spelling or head.key is None or tail is None:
         return None
     text = straightened(" ".join(source.text[head.start : tail.end].split()))
-    return f"a comma ends the text unless it is in straight quotes: {source.text[head.key.start : head.start]}{text}"
+    key = source.text[head.key.start : head.start]
+    return f"a comma ends the text unless it is in straight quotes: {key}{text}"
 
 
 def _is_bare_key(source: SpecSource, spot: Spot) -> bool:

@@ -264,7 +264,8 @@ class _Builder:
         source = self.source
         if len(source.repeated_keys) < MAX_ERRORS:
             start = (first.key or first).start
-            message = f"the key `{key}` is repeated; it first stands on line {source.place_between(start, start).line}"
+            line = source.place_between(start, start).line
+            message = f"the key `{key}` is repeated: it first stands on line {line}"
             place = source.place_between(spot.start, spot.end)
             source.repeated_keys.append(
                 source.diagnostic(place, "duplicate-key", message, "keep one of them")

@@ -1,0 +1,183 @@
+from dataclasses import replace
+
+import pytest
+
+import tagcorpus
+from support.trees import document, el, image, table
+from tagcorpus.engine.spec.lint import lint_text
+from tagcorpus.engine.spec.yaml_hints import in_quotes
+
+GUIDE = document(
+    el("H1", "Ferry Guide"),
+    el("H2", "Fares"),
+    table([["Ticket", "Price"], ["Adult", "4.00"]]),
+    table([["Bicycle", "2.50"]], page=2, header=False),
+    el("Figure", image((0, 0, 9, 9)), alt="Map of routes"),
+    el("Figure", image((0, 0, 9, 9), 2)),
+    el("H2", "Page 2"),
+    el("P", "a" * 40 + "!"),
+)
+
+
+def result(statement, source=GUIDE, **options):
+    return tagcorpus.score(source, {"spec_version": 1, "assert": [statement]}, **options).results[-1]
+
+
+def spec_text(*statements, head=""):
+    return f"spec_version: 1\n{head}assert:\n" + "".join(f"  - {in_quotes(each)}\n" for each in statements)
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "exists Table TH",
+        "no L",
+        "count(H1) == 1",
+        "count(H2) != 1",
+        "count(L) < 1",
+        "count(L) between 0 and 3",
+        "count(H2) between 2 and 2",
+        "count(Table) == count(Figure)",
+        "count(Table) > count(Table:has(TH))",
+        "every TR is :has(:cell)",
+        "H1 before H2, Table",
+        "Table[page=1] before TH",
+    ],
+)
+def test_passes(statement):
+    assert result(statement).passed
+
+
+@pytest.mark.parametrize(
+    ("statement", "reason"),
+    [
+        ("exists L", "nothing matches `L`"),
+        ("every L is [items>1]", "nothing matches `L`"),
+        ("H1 before L", "nothing matches `L`"),
+        ("L before H1", "nothing matches `L`"),
+        ("count(L) >= 2", "nothing matches `L`, expected at least 2"),
+        ("count(L) != 0", "nothing matches `L`, expected not 0"),
+        ('exists H3[text="Fares"]', '1 matches `[text="Fares"]`: H2[1] "Fares" on p1'),
+        ("exists Table[page=2] TH", '1 matches `Table[page=2]`: Table[2] "Bicycle 2.50" on p2'),
+        (r"no :heading[text~=/page \d+/i]", 'expected none: H2[2] "Page 2" on p1'),
+        ("count(H2) == 1", '2 match `H2`, expected exactly 1: H2[2] "Page 2" on p1'),
+        ("count(H2) between 3 and 4", "2 match `H2`, expected 3 to 4"),
+        ("count(H2) != 2", "2 match `H2`, expected not 2"),
+        ("count(Table) == count(Table:has(TH))", '2 == 1 is false: Table[2] "Bicycle 2.50" on p2'),
+        ("every Figure is [alt]", "1 of 2 `Figure` is not `[alt]`: Figure[2] (no text) on p2"),
+        ("H2 before Table", 'H2[2] "Page 2" on p1 does not start before Table[1]'),
+    ],
+)
+def test_fails_and_shows_the_element(statement, reason):
+    failed = result(statement)
+    assert not failed.passed
+    assert reason in failed.reason
+
+
+def test_a_result_has_its_place():
+    failed = result("every Figure is [alt]")
+    assert (failed.id, failed.kind, failed.page, failed.element) == ("assert-1", "assert", 2, "Figure[2]")
+
+
+MISTAKES = [
+    ("no Tabel", "unknown-role", "Tabel", "`Table`"),
+    ("no h1", "unknown-role", "h1", "`H1`"),
+    ("no img", "unknown-role", "img", "`Figure`"),
+    ("no Sect > P", "wrapper-role", "Sect", "wrapper"),
+    ("no THead TD", "wrapper-role", "THead", "Table > TR"),
+    ('no P[txt="a"]', "unknown-attribute", "txt", "`text`"),
+    ("no :headng", "unknown-pseudo-class", ":headng", "`:heading`"),
+    ("no P:has", "syntax", ":has", "needs an argument"),
+    ("no > P", "syntax", "> P", ":has"),
+    ("no P[text~=/a)/]", "bad-pattern", ")", "bad pattern"),
+    ("no P[text~=/a/g]", "bad-pattern", "/a/g", "only flag"),
+    ('no P[page="two"]', "type-mismatch", '"two"', "is a number"),
+    ("no P[text>2]", "type-mismatch", "2", "is text"),
+    ('no P[text~="a"]', "type-mismatch", '"a"', "/pattern/"),
+    ("no P[text=/a/]", "type-mismatch", "[text=/a/]", "~="),
+    ("count(P) == 1.5", "type-mismatch", "1.5", "whole number"),
+    ('no P[text="—"]', "squashes-to-nothing", '"—"', "pattern"),
+    ("count(P) >= 0", "cannot-fail", None, "exists"),
+    ("count(P) != -1", "cannot-fail", None, "cannot fail"),
+    ("count(P) == count(P)", "cannot-fail", None, "cannot fail"),
+    ("count(Table:has(TH)) <= count(Table)", "cannot-fail", None, "cannot fail"),
+    ("no Table:cell", "cannot-fail", None, "never match"),
+    ("no P[rows=2], H1:not(H1), :has([page<1])", "cannot-fail", None, "never match"),
+    ("count(P) between 5 and 3", "cannot-pass", None, "lower bound"),
+    ("count(P) < 0", "cannot-pass", None, "cannot pass"),
+    ("H2 before H2[page=2]", "cannot-pass", None, "cannot pass"),
+]
+
+
+@pytest.mark.parametrize(("statement", "code", "at", "words"), MISTAKES)
+def test_a_mistake_is_placed_by_lint_and_fails_closed(statement, code, at, words):
+    (error,) = [each for each in lint_text(spec_text(statement)) if each.severity == "error"]
+    _, column, length = error.place
+    assert (error.code, error.excerpt[column - 1 :][:length]) == (code, at or in_quotes(statement))
+    assert words in error.to_json()["message"]
+    failed = result({"that": statement, "advisory": True})
+    assert failed.fails_document
+    assert failed.reason.startswith("could not evaluate: ")
+
+
+@pytest.mark.parametrize(
+    ("entry", "line", "column"),
+    [
+        ("  - exists Table Tabel", 3, 18),
+        ("""  - 'exists P[text="it''s"] Tabel'""", 3, 29),
+        (r'  - "exists P[text=\"caf\u00e9\"]\tTabel"', 3, 36),
+        ("  - exists Table\n      Tabel", 4, 7),
+        ("  - >-  # folded\n    exists Table\n\n    TR Tabel", 6, 8),
+        ("  - that: &a !!str exists Tabel", 3, 27),
+        ("  - {id: 😀é, that: exists Tabel}", 3, 27),
+    ],
+)
+def test_an_error_is_placed_inside_any_style_of_scalar(entry, line, column):
+    (error,) = lint_text(f"spec_version: 1\nassert:\n{entry}\n")
+    assert error.place == (line, column, len("Tabel"))
+
+
+@pytest.mark.parametrize(
+    ("statements", "head", "codes"),
+    [
+        (["exists L", "no L"], "", ["contradiction"]),
+        (["count(H1) >= 1", "count(H1) >= 3", "count(H1) < 3"], "", ["contradiction"]),
+        (["count(H1) >= 1", "count(H1) <= 1", "no H2"], "", []),
+        (["count(H1) == 2"], "outline: {max_h1: 1}\n", ["contradiction"]),
+        (["count(H1) == 2"], "outline: {max_h1: 1, advisory: true}\n", []),
+        (["no H2"], "outline: {exact: [{H2: Fares}]}\n", ["contradiction"]),
+        (["no Table"], "tables: [{pages: [1], must_contain_row: [Adult]}]\n", ["contradiction"]),
+        (["no Figure"], "figures: [{page: 1, bbox: [0, 0, 9, 9], role: Artifact}]\n", []),
+        (["exists P[page=4]"], "document: {pages: 3}\n", ["page-out-of-range"]),
+        (["exists Sect"], "tolerated: {wrapper_roles: [Div]}\n", []),
+        (["exists Table:cell"], "", ["never-matches"]),
+        (["exists TH[scope=col]"], "", ["unknown-scope"]),
+    ],
+)
+def test_lint_beside_the_rest_of_the_spec(statements, head, codes):
+    assert [each.code for each in lint_text(spec_text(*statements, head=head))] == codes
+
+
+@pytest.mark.parametrize(
+    ("statement", "codes"),
+    [
+        ('no P[text="Ferry Gide"]', ["text-not-painted"]),
+        ("no P:has([text~=/Seite/])", ["text-not-painted"]),
+        ('no P[text="Ferry Guide"]', []),
+        ("no P[text~=/^Page \\d$/]", []),
+        ('no L:not([text="Nowhere"])', []),
+        ("no H1", ["fails-on-source"]),
+    ],
+)
+def test_lint_against_the_source(statement, codes):
+    assert [each.code for each in lint_text(spec_text(statement), against=GUIDE)] == codes
+
+
+def test_a_pattern_that_backtracks_for_ever_fails_its_assertion():
+    failed = result("no P[text~=/^(a|aa|a?)+\\1$/]", limits=tagcorpus.Limits(pattern_seconds=0.05))
+    assert not failed.passed
+    assert "pattern_seconds" in failed.reason
+
+
+def test_a_page_cannot_be_tested_in_a_format_without_pages():
+    assert result("no P[page=2]", replace(GUIDE, pages=())).reason.startswith("could not evaluate")

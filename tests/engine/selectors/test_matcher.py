@@ -1,0 +1,161 @@
+import random
+
+import pytest
+import soupsieve
+from bs4 import BeautifulSoup
+
+from support.language import random_selector, random_tree, with_wrappers
+from support.trees import document, el, image, text
+from tagcorpus import TagcorpusError
+from tagcorpus.engine.model import Annotation, Element
+from tagcorpus.engine.selectors import select
+
+LONG = "The late boat leaves the north pier at 22 minutes past the hour"
+
+
+def as_soup(source):
+    soup = BeautifulSoup("<top/>", "xml")
+
+    def add(parent, element):
+        for kid in element.kids:
+            if isinstance(kid, Element):
+                tag = soup.new_tag(kid.role, uid=str(kid.uid), **({"id": kid.id} if kid.id else {}))
+                parent.append(tag)
+                add(tag, kid)
+            else:
+                parent.append(kid.painted)
+
+    # The top elements stand right in the document, so no ancestor of theirs can match.
+    soup.clear()
+    add(soup, source.root.kids[0])
+    return soup
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_matches_equal_soupsieves(seed):
+    rng = random.Random(seed)
+    source = random_tree(rng)
+    soup, matched = as_soup(source), 0
+    for _ in range(40):
+        selector = random_selector(rng)
+        expected = [int(tag["uid"]) for tag in soupsieve.select(selector, soup)]
+        assert [node.element.uid for node in source.select(selector)] == expected, selector
+        matched += bool(expected)
+    assert matched >= 5
+
+
+@pytest.mark.parametrize("seed", range(15))
+def test_wrappers_never_change_a_match(seed):
+    rng = random.Random(seed)
+    for source in (random_tree(rng), GUIDE):
+        wrapped = with_wrappers(rng, source)
+        for selector in [*(random_selector(rng) for _ in range(15)), *(case[0] for case in CASES)]:
+            before, after = (
+                [node.element.uid for node in each.select(selector)] for each in (source, wrapped)
+            )
+            assert before == after, selector
+
+
+GUIDE = document(
+    el("H1", "Ferry Guide", id="title", tag="Heading1"),
+    el("P", text("Croeso i'r ynys", y=500), text("and welcome", page=2), id="welsh", lang="cy-GB"),
+    el("Sect", el("H2", "Fares", id="fares"), el("P", LONG, id="long"), lang="en-GB"),
+    el(
+        "Table",
+        el(
+            "THead", el("TR", el("TH", el("P", "Single fare"), id="th", Scope="Column", ColSpan=2), id="head")
+        ),
+        el("TBody", el("TR", el("TD", "5.0", id="five"), el("TD", el("P"), id="blank"), id="body")),
+        id="table",
+    ),
+    el(
+        "L",
+        el("LI", el("LBody", el("P", "Buy")), id="buy"),
+        el("Div", el("LI", "Board", id="board")),
+        id="list",
+    ),
+    el("Figure", image((0, 0, 9, 9), 2), el("H3", text("North", page=2)), id="map", alt="Map of routes"),
+    el("Figure", image((0, 0, 9, 9), 2), id="file", alt="boat.png"),
+    el("P", el("Link", "Book", Annotation("Link", 1, target="https://example.org/A"), id="link"), id="call"),
+    el("P", el("Em", "ﬁn", actual_text="fin", id="em"), id="end"),
+    pages=2,
+)
+CASES = [
+    ("Table > TR > TD", "five blank"),
+    ("Table > TR:first-child > TH", "th"),
+    ("Table P, L P", ""),
+    ("L > LI", "buy board"),
+    ("LI + LI", "board"),
+    ("H1 ~ H2", "fares"),
+    (":heading", "title fares"),
+    ("Table :cell", "th five blank"),
+    ("Table:cell", ""),
+    ("Table :block, P :block, Figure:block", "th five blank map file"),
+    (":empty", "blank"),
+    ("TR:has(> TH)", "head"),
+    ("H2:has(+ P)", "fares"),
+    ("Figure[alt]", "map"),
+    (r"[alt~=/\.PNG$/i]", "file"),
+    ('[alt*="OF-ROUTES"]', "map"),
+    ('[actualtext="fin"]', "em"),
+    (':cell[text="single FARE!"]', "th"),
+    ('P[text^="Croeso"][text$="welcome"]', "welsh"),
+    ('P[text*="late boat"]', "long"),
+    (':heading[text!="Fares"]', "title"),
+    (f'P[text="{LONG.replace("pier", "peer")}"]', "long"),
+    (f'P[text^="{LONG.replace("pier", "peer")[:-5]}"]', "long"),
+    (f'P[text="{LONG.replace("22", "23")}"]', ""),
+    ("H1[text~=/^Ferry Guide$/]", "title"),
+    ("H1[text~=/ferry/]", ""),
+    ("TD:not([text])", "blank"),
+    ('[lang|="CY"]', "welsh"),
+    ('[lang="en-gb"]', "fares long"),
+    ("P[page=2]", "welsh"),
+    ("P[page=1]:not([page>1])", "long call end"),
+    ("P[page!=2]", "long call end"),
+    ("[level>=2]", "fares"),
+    ("[scope=column]", "th"),
+    ("[colspan>1]", "th"),
+    ("TD[rowspan=1]", "five blank"),
+    ("[rows=2][columns=2]", "table"),
+    ("[items=2]", "list"),
+    ('[href^="https://"]', "link"),
+    ('[href$="/a"]', ""),
+    ('[tag="Heading1"]', "title"),
+    ('[tag="H1"]', ""),
+]
+
+
+@pytest.mark.parametrize(("selector", "ids"), CASES)
+def test_what_a_selector_matches(selector, ids):
+    assert [node.element.id for node in GUIDE.select(selector)] == ids.split()
+
+
+def test_loose_text_matches_as_a_paragraph():
+    assert [node.text for node in document(el("Div", "Loose words")).select("P")] == ["Loose words"]
+
+
+def test_a_role_that_is_no_wrapper_can_be_selected():
+    assert [node.element.id for node in select(GUIDE.view(frozenset(["Document"])), "Sect > H2")] == ["fares"]
+
+
+def test_a_deep_tree_needs_no_recursion():
+    inner = el("P", text("Deep"))
+    for _ in range(5000):
+        inner = el("BlockQuote", inner)
+    deep = type(GUIDE)(el("StructTreeRoot", inner))
+    assert len(deep.select("BlockQuote BlockQuote:has(BlockQuote P)")) == 4998
+
+
+@pytest.mark.parametrize(
+    ("selector", "words"),
+    [
+        ("Tabel", "did you mean `Table`"),
+        ("Sect P", "wrapper"),
+        ("P >", "expected a selector"),
+        (5, "a string"),
+    ],
+)
+def test_a_bad_selector_is_an_error_of_the_library(selector, words):
+    with pytest.raises(TagcorpusError, match=words):
+        GUIDE.select(selector)

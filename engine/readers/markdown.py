@@ -1,4 +1,4 @@
-"""GitHub Flavored Markdown, read through the HTML that it stands for, so that HTML in it needs no second path."""
+"""GitHub Flavored Markdown, read through the HTML that it stands for."""
 
 import re
 from collections.abc import Sequence
@@ -61,7 +61,8 @@ def split_front_matter(text: str) -> tuple[dict[str, str], str]:
 
 
 def _scalar(text: str) -> str:
-    from ruamel.yaml import YAML, YAMLError
+    from ruamel.yaml import YAML
+    from ruamel.yaml.error import YAMLError
 
     try:
         value = YAML(typ="base").load(text)

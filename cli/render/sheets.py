@@ -1,0 +1,109 @@
+"""A benchmark's report as titled tables and a verdict, for the terminal, Markdown or CSV."""
+
+import csv
+import io
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from tagcorpus.cli.output import console_for, emit, one_line
+
+Cell = str | int | float | None
+
+_MARKDOWN_SPECIAL = re.compile(r"[\\`*[\]<>|&~$#!@]|(?<!\w)_|_(?!\w)|_(?=_)|(?<=_)_|:(?=//)|(?<=www)\.")
+_FORMULA_STARTS = ("=", "+", "-", "@")
+
+
+class Sheet(NamedTuple):
+    title: str
+    columns: Sequence[str]
+    rows: Sequence[Sequence[Cell]]
+
+
+class Summary(NamedTuple):
+    sheets: Sequence[Sheet]
+    main: Sheet
+    """The one that CSV holds."""
+    passed: bool
+    verdict: str
+    warnings: Sequence[str] = ()
+
+
+def emit_summary(summary: Summary, output_format: str, output: Path | None) -> None:
+    if output_format == "csv":
+        emit(_as_csv(summary.main), output)
+    elif output_format == "markdown":
+        emit(_as_markdown(summary), output)
+    else:
+        _print(summary, output)
+
+
+def _shown(cell: Cell) -> str:
+    if isinstance(cell, float):
+        return f"{cell:.3f}"
+    return "–" if cell is None else one_line(str(cell)).replace("\t", " ")
+
+
+def _numeric_columns(sheet: Sheet) -> list[bool]:
+    return [not any(isinstance(cell, str) for cell in column) for column in zip(*sheet.rows, strict=True)]
+
+
+def _print(summary: Summary, output: Path | None) -> None:
+    from rich.text import Text
+
+    with console_for(output) as console:
+        for sheet in (sheet for sheet in summary.sheets if sheet.rows):
+            header, *lines = _aligned(sheet)
+            console.print(Text(one_line(sheet.title), "bold"))
+            console.print(Text(header, "dim"))
+            console.print("\n".join(lines) + "\n")
+        for warning in summary.warnings:
+            console.print(Text(f"! {one_line(warning)}", "yellow"))
+        word = ("PASS", "bold green") if summary.passed else ("FAIL", "bold red")
+        console.print(Text.assemble(word, f" {one_line(summary.verdict)}"))
+
+
+def _aligned(sheet: Sheet) -> list[str]:
+    from rich.cells import cell_len
+
+    rows = [[_shown(cell) for cell in row] for row in (sheet.columns, *sheet.rows)]
+    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
+    layout = list(zip(widths, _numeric_columns(sheet), strict=True))
+
+    def pad(text: str, width: int, right: bool) -> str:
+        gap = " " * (width - cell_len(text))
+        return gap + text if right else text + gap
+
+    return [
+        "".join(f"  {pad(text, *how)}" for text, how in zip(row, layout, strict=True)).rstrip()
+        for row in rows
+    ]
+
+
+def _escaped(cell: Cell) -> str:
+    return _MARKDOWN_SPECIAL.sub(r"\\\g<0>", _shown(cell))
+
+
+def _as_markdown(summary: Summary) -> str:
+    blocks = [f"**{'PASS' if summary.passed else 'FAIL'}** {_escaped(summary.verdict)}"]
+    blocks += [f"**Warning:** {_escaped(warning)}" for warning in summary.warnings]
+    for sheet in (sheet for sheet in summary.sheets if sheet.rows):
+        header, *rows = ([_escaped(cell) for cell in row] for row in (sheet.columns, *sheet.rows))
+        rule = ["--:" if numeric else "---" for numeric in _numeric_columns(sheet)]
+        blocks += [
+            f"## {_escaped(sheet.title)}",
+            "\n".join(f"| {' | '.join(row)} |" for row in (header, rule, *rows)),
+        ]
+    return "\n\n".join(blocks) + "\n"
+
+
+def _as_csv(sheet: Sheet) -> str:
+    def inert(cell: Cell) -> Cell:
+        if not isinstance(cell, str):
+            return cell
+        return f"'{one_line(cell)}" if cell.lstrip().startswith(_FORMULA_STARTS) else one_line(cell)
+
+    file = io.StringIO()
+    csv.writer(file, lineterminator="\n").writerows(map(inert, row) for row in (sheet.columns, *sheet.rows))
+    return file.getvalue()

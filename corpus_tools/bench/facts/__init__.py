@@ -1,0 +1,1 @@
+"""Scores a pipeline that turns documents into records."""

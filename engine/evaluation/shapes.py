@@ -19,6 +19,11 @@ def anchor(description: str) -> Schema:
     return {**text(description), "minLength": 1, "format": "anchor"}
 
 
+def or_null(schema: Schema) -> Schema:
+    """For what only describes or locates, and may be left blank."""
+    return {**schema, "type": [schema["type"], "null"]}
+
+
 def pattern(description: str, *, squashed: bool) -> Schema:
     return {**text(description), "minLength": 1, "format": "squashed-pattern" if squashed else "pattern"}
 

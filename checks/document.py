@@ -1,0 +1,90 @@
+"""`document`: the page count, the language and the title."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from tagcorpus.checks.shared.values import present
+from tagcorpus.checks.shared.whereabouts import anchor_of, opening
+from tagcorpus.engine.errors import CannotEvaluate
+from tagcorpus.engine.evaluation import shapes
+from tagcorpus.engine.evaluation.check import Check, Context, Manual, Rule, Source, Violation
+from tagcorpus.engine.text import counted, find, quoted, squash
+
+_LANGUAGE = re.compile(r"[A-Za-z]{2,3}(?:[-_][A-Za-z0-9]{1,8})*")
+_PRODUCERS_TITLE = re.compile(
+    r"^(microsoft \w+ - |untitled|powerpoint presentation$)|\.[a-z]{3,4}\d?$", re.IGNORECASE
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Fact:
+    name: str
+    expected: Any
+
+
+def primary_language(tag: str) -> str:
+    return re.split(r"[-_]", tag.strip())[0].lower()
+
+
+class DocumentCheck(Check[Fact]):
+    key = "document"
+    order = 10
+    schema = shapes.assertion(
+        "Facts about the whole document.",
+        {
+            "pages": shapes.count("The number of pages.", minimum=1),
+            "lang": {
+                **shapes.text("The language, such as en-GB. Only its first part is compared."),
+                "minLength": 1,
+            },
+            "title_contains": shapes.anchor("Text that the title has."),
+        },
+    )
+    manual = Manual(
+        "The page count, the language and the title.",
+        "`pages` is the page count. `lang` has the same primary language as the catalog's, so `en-GB` matches "
+        "`en`. The title (from XMP, else from Info) contains `title_contains`.",
+        'document: {pages: 3, lang: en-GB, title_contains: "Ferry Guide"}',
+    )
+
+    def compile(self, value: Mapping[str, Any]) -> Iterator[Rule[Fact]]:
+        for name in ("pages", "lang", "title_contains"):
+            if name in value:
+                yield Rule(Fact(name, value[name]), (name,), f"document.{name}")
+
+    def evaluate(self, params: Fact, context: Context) -> Iterator[Violation]:
+        document, expected = context.view.document, params.expected
+        if params.name == "pages":
+            context.require_pages()
+            if len(document.pages) != expected:
+                yield Violation(f"{counted(len(document.pages), 'page')}, expected {expected}")
+        elif params.name == "lang":
+            if not primary_language(expected):
+                raise CannotEvaluate(f"{quoted(expected)} is no language")
+            if not document.lang:
+                yield Violation(f"the document has no language, expected {expected}")
+            elif primary_language(document.lang) != primary_language(expected):
+                yield Violation(f"the language is {quoted(document.lang)}, expected {expected}")
+        elif find(anchor_of(expected, "title_contains"), squash(document.title or "")) < 0:
+            found = (
+                f"the title is {quoted(document.title)}" if document.title else "the document has no title"
+            )
+            yield Violation(f"{found}, expected one with {quoted(expected)}")
+
+    def draft(self, source: Source) -> Iterator[Any]:
+        document = source.view.document
+        lang, title = (document.lang or "").strip(), (document.title or "").strip()
+        words = opening(title, 80)
+        usable = squash(words) and squash(words) in squash(title) and not _PRODUCERS_TITLE.search(title)
+        facts = present(
+            lang=lang if _LANGUAGE.fullmatch(lang) else None,
+            title_contains=words if usable else None,
+            pages=len(document.pages) or None,
+        )
+        if facts:
+            yield facts
+
+
+CHECK = DocumentCheck()

@@ -1,0 +1,90 @@
+"""An entry of `lists`, and what is wrong with a list for it."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from tagcorpus.checks.lists.items import ITEMS_SCHEMA, ExpectedItem, expected_items, item_faults
+from tagcorpus.checks.shared.whereabouts import anchor_of, on_page
+from tagcorpus.engine.evaluation import shapes
+from tagcorpus.engine.evaluation.check import Context, Violation
+from tagcorpus.engine.model import Node
+from tagcorpus.engine.model.lists import items_of, label_of, own_text
+from tagcorpus.engine.text import FUZZY_FROM, counted, quoted, same, squash
+
+ENTRY_SCHEMA = shapes.assertion(
+    "One list.",
+    {
+        "pages": shapes.array("The pages that it is on.", shapes.page(), minimum=1),
+        "after_heading": shapes.or_null(shapes.anchor("The heading of its section.")),
+        "role": shapes.choice("What must be there.", "L"),
+        "min_items": shapes.count("The fewest items of its own."),
+        "first_item": shapes.anchor("Its first item. One that ends in … is only the beginning."),
+        "last_item": shapes.anchor("Its last item. One that ends in … is only the beginning."),
+        "each_item_matches": shapes.pattern(
+            "A pattern for each item as it is read, label first.", squashed=False
+        ),
+        "items": ITEMS_SCHEMA,
+    },
+)
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class ListEntry:
+    pages: tuple[int, ...] = ()
+    after_heading: str | None = None
+    min_items: int = 0
+    first_item: str | None = None
+    last_item: str | None = None
+    each_item_matches: str | None = None
+    items: tuple[ExpectedItem, ...] | None = None
+
+    @classmethod
+    def from_value(cls, value: Mapping[str, Any]) -> "ListEntry":
+        known: dict[str, Any] = {key: item for key, item in value.items() if key in cls.__slots__}
+        known["pages"] = tuple(value.get("pages", ()))
+        if "items" in value:
+            known["items"] = expected_items(value["items"])
+        return cls(**known)
+
+    @property
+    def samples(self) -> list[str]:
+        """Texts of the list, by which to know it."""
+        texts = [self.first_item, self.last_item, *(item.text for item in (self.items or ())[:20])]
+        return [text for text in texts if text and squash(text)]
+
+
+def item_reads(item: Node, text: str) -> bool:
+    """With its label or without. A long text, or one that ends in an ellipsis, may be just the beginning."""
+    needle, label = squash(text), label_of(item)
+    forms = own_text(item).squashed_forms
+    forms += [form.removeprefix(squash(label.quote)) for form in forms] if label else []
+    if text.endswith(("…", "...")) or len(needle) >= 2 * FUZZY_FROM:
+        forms += [form[: len(needle)] for form in forms]
+    return any(same(needle, form) for form in forms)
+
+
+def list_faults(entry: ListEntry, node: Node, context: Context) -> Iterator[Violation]:
+    items = items_of(node)
+    if entry.items is not None:
+        yield from item_faults(entry.items, node)
+    if len(items) < entry.min_items:
+        reason = f"has {counted(len(items), 'item')}, expected at least {entry.min_items}: items are merged or missing"
+        yield Violation(f"the list{on_page(node.page)} {reason}", node, path=("min_items",))
+    for key, text, ends in (
+        ("first_item", entry.first_item, items[:1]),
+        ("last_item", entry.last_item, items[-1:]),
+    ):
+        if text is not None and anchor_of(text, key) and not any(item_reads(item, text) for item in ends):
+            at = ends[0] if ends else node
+            found = quoted(own_text(at).text) if ends else "absent"
+            reason = f"the {key.replace('_', ' ')} of the list{on_page(at.page)} is {found}, expected {quoted(text)}"
+            yield Violation(reason, at, path=(key,))
+    if entry.each_item_matches is not None:
+        pattern, path = context.pattern(entry.each_item_matches), ("each_item_matches",)
+        if not items:
+            yield Violation(f"the list{on_page(node.page)} has no items to match", node, path=path)
+        for item in items:
+            if not any(map(pattern.search, own_text(item).forms)):
+                reason = f"list item {quoted(own_text(item).text)}{on_page(item.page)} does not match /{pattern.source}/"
+                yield Violation(reason, item, path=path)

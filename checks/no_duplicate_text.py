@@ -1,0 +1,95 @@
+"""`no_duplicate_text`: nothing is read twice."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from tagcorpus.checks.shared.values import ALLOW, allowance_from, beyond_allowance, faults_by_page, options_of
+from tagcorpus.checks.shared.whereabouts import on_page
+from tagcorpus.engine.evaluation import shapes
+from tagcorpus.engine.evaluation.check import Check, Context, Manual, Rule, Source, Violation
+from tagcorpus.engine.geometry import iou
+from tagcorpus.engine.model import Piece, Run, View
+from tagcorpus.engine.text import quoted, squash, with_article
+
+SAME_PLACE = 0.7
+"""The overlap (intersection over union) from which two copies of a text are in one place."""
+_CELL = 4.0
+
+
+@dataclass(frozen=True, slots=True)
+class NoDuplicates:
+    allow: Mapping[int, int]
+
+
+def claimed_twice(view: View) -> Iterator[Violation]:
+    if len(view.claims) == len(view.pieces):
+        return
+    for piece in view.pieces:
+        content, first = piece.content, view.claims[piece.content]
+        if first is not piece and (content.runs or content.graphics):
+            what = quoted(content.painted) if content.painted.strip() else "content"
+            owners = f"{with_article(first.block.role)} and {with_article(piece.block.role)}"
+            reason = f"duplicate: {what}{on_page(content.page)} is claimed twice, by {owners}"
+            yield Violation(reason, piece.block, content.page, content.box)
+
+
+def overprinted(view: View) -> Iterator[Violation]:
+    for page in view.document.pages:
+        copies: dict[str, list[tuple[Run, Piece]]] = defaultdict(list)
+        for piece in view.pieces_on(page.number):
+            if not piece.hidden and piece.replacement != "" and view.claims[piece.content] is piece:
+                for run in piece.content.runs:
+                    if run.actual != "":
+                        copies[run.text.strip()].append((run, piece))
+        repeats: dict[Piece, Run] = {}
+        for text, placed in copies.items():
+            if len(placed) > 1 and squash(text):
+                repeats.update(_in_one_place(placed))
+        for piece, run in sorted(repeats.items(), key=lambda repeat: repeat[0].index):
+            reason = f"duplicate: {quoted(run.text)} on p{page.number} is tagged twice at the same place"
+            yield Violation(reason, piece.block, page.number, run.box)
+
+
+def _in_one_place(placed: list[tuple[Run, Piece]]) -> Iterator[tuple[Piece, Run]]:
+    grid: dict[tuple[int, int], tuple[Run, Piece]] = {}
+    for run, piece in placed:
+        x, y = int(run.box[0] / _CELL - 0.5), int(run.box[1] / _CELL - 0.5)
+        for cell in ((x, y), (x + 1, y), (x, y + 1), (x + 1, y + 1)):
+            other = grid.get(cell)
+            if other is not None and other[1] is not piece and iou(run.box, other[0].box) >= SAME_PLACE:
+                yield piece, run
+                break
+        grid[int(run.box[0] / _CELL), int(run.box[1] / _CELL)] = run, piece
+
+
+class NoDuplicateTextCheck(Check[NoDuplicates]):
+    key = "no_duplicate_text"
+    section = "invariants"
+    order = 110
+    schema = shapes.switch("Nothing is read twice.", {"allow": ALLOW})
+    manual = Manual(
+        "Nothing is read twice.",
+        "No marked content is claimed twice, and no two pieces of the tree carry the same text at the same place "
+        "(boxes that overlap by 70%). A copy that `ActualText` blanks is not read, and does not count. An MCID with "
+        "no page or no content is dangling, not a duplicate. `allow` gives the number of known faults by page.",
+        "invariants:\n  - no_duplicate_text: true",
+    )
+
+    def compile(self, value: Any) -> Iterator[Rule[NoDuplicates]]:
+        if value is not False:
+            yield Rule(NoDuplicates(allowance_from(options_of(value))))
+
+    def evaluate(self, params: NoDuplicates, context: Context) -> Iterator[Violation]:
+        return beyond_allowance([*claimed_twice(context.view), *overprinted(context.view)], params.allow)
+
+    def draft(self, source: Source) -> Iterator[Any]:
+        twice, copies = list(claimed_twice(source.view)), list(overprinted(source.view))
+        for code, faults in (("mcid_referenced_twice", twice), ("duplicate_text", copies)):
+            for fault in faults:
+                source.flag(code, fault.page, fault.reason.removeprefix("duplicate: "))
+        yield {"allow": faults_by_page(twice + copies)} if twice or copies else True
+
+
+CHECK = NoDuplicateTextCheck()

@@ -1,0 +1,187 @@
+"""`no_extra`: no structure is invented over plain paragraphs or a scan's background."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from tagcorpus.checks.shared.typography import BULLET_START, CAPTION_START, is_free_paragraph
+from tagcorpus.checks.shared.values import boxes_by_page, drafted_box, present
+from tagcorpus.engine.errors import CannotEvaluate
+from tagcorpus.engine.evaluation import shapes
+from tagcorpus.engine.evaluation.check import Check, Context, Manual, Rule, Source, Violation
+from tagcorpus.engine.geometry import Box, area, centre, contains, grown, intersection, union
+from tagcorpus.engine.layout import inked
+from tagcorpus.engine.model import Node, Page, Piece, Run, View
+from tagcorpus.engine.text import quoted
+
+BACKGROUND_SHARE = 0.7
+"""An image over this much of a page with invisible text is a scan's background."""
+
+_NAMES = {
+    "Table": "a Table",
+    "L": "a list (L)",
+    "LI": "a list item (LI)",
+    "Caption": "a Caption",
+    "Figure": "a Figure",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class NothingInvented:
+    paragraphs: Mapping[int, Sequence[Box]]
+    backgrounds: Mapping[int, Sequence[Box]]
+
+
+def _structures(view: View) -> list[Node | None]:
+    """For each node, the outermost Table, list, Caption or Figure that it is or is in."""
+    around: list[Node | None] = []
+    for node in view.nodes:
+        outer = around[node.parent.order] if node.parent else None
+        around.append(outer or (node if node.role in _NAMES else None))
+    return around
+
+
+def _structured(view: View, page: int) -> Iterator[tuple[Piece, Node]]:
+    around = view.derived(_structures)
+    return ((piece, node) for piece in view.pieces_on(page) if (node := around[piece.node.order]))
+
+
+def _over_paragraphs(view: View, page: int, boxes: Sequence[Box]) -> Iterator[Violation]:
+    reported = set()
+    everything = union(boxes)
+    for piece, node in _structured(view, page):
+        box = piece.content.box
+        if node in reported or not (box and everything and intersection(box, everything)):
+            continue
+        near = [each for each in boxes if intersection(each, box)]
+        runs = inked(piece.content.runs) if near else ()
+        if run := next((run for run in runs if any(contains(each, centre(run.box)) for each in near)), None):
+            reported.add(node)
+            reason = f"{_NAMES[node.role]} on p{page} is invented over plain paragraphs: {quoted(piece.content.painted)}"
+            yield Violation(
+                reason, node, page, expected_bbox=next(b for b in near if contains(b, centre(run.box)))
+            )
+
+
+def _over_background(view: View, page: int, box: Box) -> Iterator[Violation]:
+    for piece, node in _structured(view, page):
+        covered = (
+            intersection(box, graphic.visible) for graphic in piece.content.graphics if graphic.visible
+        )
+        if any(area(part) >= BACKGROUND_SHARE * area(box) > 0 for part in covered):
+            yield Violation(
+                f"{_NAMES[node.role]} on p{page} is invented over the scan's background", node, page
+            )
+
+
+class NoExtraCheck(Check[NothingInvented]):
+    key = "no_extra"
+    section = "invariants"
+    order = 130
+    schema = shapes.assertion(
+        "No structure is invented.",
+        {
+            "paragraphs": shapes.by_page(
+                "Where there are only plain paragraphs.", shapes.array("Boxes.", shapes.box("An area."))
+            ),
+            "backgrounds": shapes.by_page(
+                "Where a scan's image is.", shapes.array("Boxes.", shapes.box("An image."))
+            ),
+        },
+    )
+    manual = Manual(
+        "No Table, list, Caption or Figure is invented.",
+        "No text whose middle lies in one of the `paragraphs` boxes is in a Table, list, Caption or Figure, and none "
+        "of those holds a graphic that covers 70% of one of the `backgrounds`. Drafts leave out paragraphs that begin "
+        'with a bullet or like a caption ("Figure 2:"), which a tagger is right to take for what they look like.',
+        "invariants:\n  - no_extra: {paragraphs: {1: [[60, 400, 530, 700]]}}",
+    )
+
+    def compile(self, value: Mapping[str, Any]) -> Iterator[Rule[NothingInvented]]:
+        yield Rule(
+            NothingInvented(*(boxes_by_page(value.get(key, {})) for key in ("paragraphs", "backgrounds")))
+        )
+
+    def evaluate(self, params: NothingInvented, context: Context) -> Iterator[Violation]:
+        context.require_pages()
+        view = context.view
+        pages = [page for boxes in (params.paragraphs, params.backgrounds) for page in boxes if boxes[page]]
+        if not pages:
+            raise CannotEvaluate("it needs a box under `paragraphs` or `backgrounds`")
+        if max(pages) > len(view.document.pages):
+            raise CannotEvaluate(f"there is no page {max(pages)}")
+        for page, boxes in params.paragraphs.items():
+            yield from _over_paragraphs(view, page, boxes)
+        for page, boxes in params.backgrounds.items():
+            for box in boxes:
+                yield from _over_background(view, page, box)
+
+    def draft(self, source: Source) -> Iterator[Any]:
+        view = source.view
+        # In a strict draft `flow` gives every paragraph its role.
+        plain = (
+            {} if source.strict else {page.number: _plain_areas(view, page) for page in view.document.pages}
+        )
+        scans = {page.number: _backgrounds(view, page) for page in view.document.pages}
+        drafted = present(
+            paragraphs={page: boxes for page, boxes in plain.items() if boxes},
+            backgrounds={page: boxes for page, boxes in scans.items() if boxes},
+        )
+        if drafted:
+            yield drafted
+
+
+class _Obstacles:
+    """The middles of the text on a page that may rightly be in a table, list, caption or figure."""
+
+    def __init__(self, runs: Sequence[Run]) -> None:
+        self._points = sorted(centre(run.box)[::-1] for run in runs)
+
+    def clear(self, box: Box) -> bool:
+        x0, y0, x1, y1 = grown(box, 1.1)  # A drafted box is rounded outward.
+        start, stop = bisect_left(self._points, (y0,)), bisect_right(self._points, (y1, x1))
+        return not any(x0 <= x <= x1 for _, x in self._points[start:stop])
+
+
+def _plain_areas(view: View, page: Page) -> list[list[float]]:
+    """As few boxes as hold the page's paragraphs and nothing that is or looks like more."""
+    plain: list[list[Run]] = []
+    harmless = set()
+    for block in view.blocks_on(page.number):
+        pieces = [piece for piece in block.pieces if piece.content.page == page.number and not piece.hidden]
+        if is_free_paragraph(block) and not (
+            BULLET_START.match(block.quote) or CAPTION_START.match(block.quote)
+        ):
+            pieces = [piece for piece in pieces if not view.derived(_structures)[piece.node.order]]
+            plain.append(list(inked(run for piece in pieces for run in piece.content.runs)))
+            harmless.update(piece.content for piece in pieces)
+        elif block.node.level is not None and not view.derived(_structures)[block.node.order]:
+            harmless.update(piece.content for piece in pieces)
+    harmless -= {piece.content for piece, _ in _structured(view, page.number)}
+    obstacles = _Obstacles(
+        [run for each in page.contents if each not in harmless for run in inked(each.runs)]
+    )
+    areas: list[Box] = []
+    for runs in plain:
+        whole = union(run.box for run in runs)
+        for box in [whole] if whole and obstacles.clear(whole) else [run.box for run in runs]:
+            joined = union([*areas[-1:], box]) or box
+            if obstacles.clear(joined):
+                areas[-1:] = [joined]
+            elif obstacles.clear(box):
+                areas.append(box)
+    return [drafted_box(box) for box in areas]
+
+
+def _backgrounds(view: View, page: Page) -> list[list[float]]:
+    if not any(run.style.invisible for content in page.contents for run in content.runs):
+        return []
+    images = (
+        g.visible for content in page.contents for g in content.graphics if g.kind == "image" and g.visible
+    )
+    large = [box for box in dict.fromkeys(images) if area(box) >= BACKGROUND_SHARE * page.width * page.height]
+    return [drafted_box(box) for box in large if not any(_over_background(view, page.number, box))]
+
+
+CHECK = NoExtraCheck()

@@ -1,0 +1,158 @@
+"""`outline`: the headings, their order and their levels."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+from tagcorpus.checks.outline.drafting import draft_outline
+from tagcorpus.checks.outline.levels import skipped_levels
+from tagcorpus.checks.outline.matching import Heading, Sequenced, outline_faults
+from tagcorpus.checks.shared.whereabouts import on_page
+from tagcorpus.engine.errors import CannotEvaluate
+from tagcorpus.engine.evaluation import shapes
+from tagcorpus.engine.evaluation.check import Check, Context, Finding, Manual, Rule, Source, Violation
+from tagcorpus.engine.model.roles import heading_level, is_heading
+from tagcorpus.engine.text import counted, quoted
+
+
+@dataclass(frozen=True, slots=True)
+class CountBetween:
+    low: int
+    high: int
+
+
+@dataclass(frozen=True, slots=True)
+class MaxH1:
+    most: int
+
+
+@dataclass(frozen=True, slots=True)
+class NoLevelSkipped:
+    pass
+
+
+Params = Sequenced | CountBetween | MaxH1 | NoLevelSkipped
+
+_HEADING_TEXT = {**shapes.text("The heading's text."), "minLength": 1}
+_HEADING = {
+    **shapes.mapping(
+        'A heading, as its role and its text: {H2: "Fares"}.',
+        {
+            **dict.fromkeys(["Title", "H", *(f"H{level}" for level in range(1, 7))], _HEADING_TEXT),
+            "optional": shapes.boolean("It may be absent."),
+            "figure": shapes.boolean("It holds only a figure, whose alt text may have any wording."),
+        },
+    ),
+    "patternProperties": {"^H([7-9]|[1-9][0-9]{1,3})$": _HEADING_TEXT},
+    "minProperties": 1,
+}
+
+
+class OutlineCheck(Check[Params]):
+    key = "outline"
+    order = 20
+    schema = shapes.assertion(
+        "The headings, their order and their levels.",
+        {
+            "exact": shapes.array("All the headings, in order. [] means that there are none.", _HEADING),
+            "in_order": shapes.array("Headings that occur in this order, among others.", _HEADING, minimum=1),
+            "allow_missing": shapes.count("How many of the listed headings may be absent."),
+            "allow_extra": shapes.count("How many headings there may be beyond `exact`."),
+            "level_tolerance": shapes.count("How many levels a heading may be off by."),
+            "count_between": {
+                **shapes.array("[low, high]: the number of headings.", shapes.count("A bound."), 2),
+                "maxItems": 2,
+            },
+            "max_h1": shapes.count("The most H1s."),
+            "forbid_levels_skipped": shapes.boolean(
+                "No heading is more than one level below the one before."
+            ),
+        },
+    )
+    manual = Manual(
+        "The headings, their order and their levels.",
+        "`exact`: the headings are these, in this order, at these levels, give or take `allow_missing`, "
+        "`allow_extra` and `level_tolerance` (all 0 by default). `in_order`: these occur in order among others.\n\n"
+        "A heading with `optional: true` may be absent. An optional first heading may be a `Title` or an `H1`, "
+        "and when it is present all later levels may shift together by one. `H` matches a heading of any level. "
+        "Drafts cut a heading at 300 characters, and only one so cut matches by prefix. Headings with no text "
+        "are ignored.\n\n"
+        "`forbid_levels_skipped` also fails a first heading below H1.",
+        'outline:\n  exact: [{H1: "Island Ferry Guide"}, {H2: "Fares"}]\n  forbid_levels_skipped: true\n  max_h1: 1',
+    )
+
+    def compile(self, value: Mapping[str, Any]) -> Iterator[Rule[Params]]:
+        slack = [value.get(name, 0) for name in ("allow_missing", "allow_extra", "level_tolerance")]
+        rules: dict[str, Params] = {}
+        for name in ("exact", "in_order"):
+            if name in value:
+                rules[name] = Sequenced(tuple(map(_heading, value[name])), name == "in_order", *slack)
+        if "count_between" in value:
+            rules["count_between"] = CountBetween(*value["count_between"])
+        if "max_h1" in value:
+            rules["max_h1"] = MaxH1(value["max_h1"])
+        if value.get("forbid_levels_skipped"):
+            rules["forbid_levels_skipped"] = NoLevelSkipped()
+        return (Rule(params, (name,), f"outline.{name}") for name, params in rules.items())
+
+    def evaluate(self, params: Params, context: Context) -> Iterator[Violation]:
+        headings = context.view.headings
+        match params:
+            case Sequenced():
+                yield from outline_faults(params, context.view)
+            case CountBetween(low, high) if not low <= len(headings) <= high:
+                wanted = str(low) if low == high else f"{low} to {high}"
+                cause = "extra headings" if len(headings) > high else "missing headings"
+                yield Violation(f"{cause}: {counted(len(headings), 'heading')}, expected {wanted}")
+            case MaxH1(most):
+                tops = [node for node in headings if node.role == "H1"]
+                if len(tops) > most:
+                    one = tops[most]
+                    reason = f"{counted(len(tops), 'H1')}, at most {most} allowed"
+                    yield Violation(f"{reason}; heading {quoted(one.text)}{on_page(one.page)} is one", one)
+            case NoLevelSkipped():
+                yield from skipped_levels(headings)
+
+    def lint(self, params: Params, spec: Mapping[str, Any]) -> Iterator[Finding]:
+        if isinstance(params, CountBetween) and params.low > params.high:
+            yield Finding("contradiction", "count_between is inverted", hint="it is [low, high]")
+        if isinstance(params, Sequenced):
+            for message in _contradictions(params, spec["outline"]):
+                yield Finding("contradiction", message)
+
+    def draft(self, source: Source) -> Iterator[Any]:
+        yield draft_outline(source)
+
+
+def _heading(entry: Mapping[str, Any]) -> Heading:
+    roles = [key for key in entry if is_heading(key)]
+    if len(roles) != 1:
+        raise CannotEvaluate(f"a heading has exactly one role, such as H2, and this has {len(roles)}")
+    if not entry[roles[0]].strip():
+        raise CannotEvaluate(f"a heading's text is blank ({roles[0]})")
+    return Heading(roles[0], entry[roles[0]], entry.get("optional", False), entry.get("figure", False))
+
+
+def _contradictions(listed: Sequenced, outline: Mapping[str, Any]) -> Iterator[str]:
+    required = [heading for heading in listed.headings if not heading.optional]
+    fewest = len(required) - listed.allow_missing
+    rigid = not listed.level_tolerance and not any(heading.optional for heading in listed.headings[:1])
+    most_h1, bounds = outline.get("max_h1"), outline.get("count_between")
+    tops = sum(heading.role == "H1" for heading in required)
+    if rigid and isinstance(most_h1, int) and tops - listed.allow_missing > most_h1:
+        yield f"the outline lists {counted(tops, 'H1')}, but max_h1 is {most_h1}"
+    if isinstance(bounds, list) and len(bounds) == 2 and all(isinstance(bound, int) for bound in bounds):
+        too_few = not listed.among_others and len(listed.headings) + listed.allow_extra < bounds[0]
+        if fewest > bounds[1] or too_few:
+            yield f"the outline lists {counted(len(required), 'heading')}, but count_between is {bounds}"
+    whole = rigid and not (listed.among_others or listed.allow_extra or listed.allow_missing)
+    if outline.get("forbid_levels_skipped") is True and whole and len(required) == len(listed.headings):
+        previous = 0
+        for heading in required:
+            level = heading_level(heading.role)
+            if level is not None and level > previous + 1:
+                yield f"{heading} skips a level, but forbid_levels_skipped is set"
+            previous = previous + 1 if level is None else level
+
+
+CHECK = OutlineCheck()

@@ -1,0 +1,41 @@
+"""Drafting the outline."""
+
+from typing import Any
+
+from tagcorpus.checks.outline.levels import skipped_levels
+from tagcorpus.checks.outline.matching import CUT_AT
+from tagcorpus.checks.shared.typography import visible_title
+from tagcorpus.engine.evaluation.check import Source
+from tagcorpus.engine.model import Node, Passage
+
+MOST_EXACT = 80
+"""Past this many headings, the draft has `in_order` and their count."""
+
+
+def draft_outline(source: Source) -> dict[str, Any]:
+    view = source.view
+    headings = view.headings
+    entries = [_entry(node.role, node) for node in headings]
+    outline: dict[str, Any] = {"exact": entries}
+    if len(entries) > MOST_EXACT:
+        outline = {"in_order": entries, "count_between": [len(entries)] * 2}
+    elif headings and headings[0].role == "Title":
+        entries[0]["optional"] = True
+    elif not source.strict and (title := visible_title(view)) is not None:
+        entries.insert(0, {**_entry("H1", title), "optional": True})
+    skips = list(skipped_levels(headings))
+    for skip in skips:
+        source.flag("heading_level_skip", skip.page, skip.reason)
+    # The list implies both rules. They are there to hold when a reviewer loosens it, which a strict spec is not for.
+    if headings and not source.strict:
+        if not skips:
+            outline["forbid_levels_skipped"] = True
+        if not entries[0].get("optional") and sum(node.role == "H1" for node in headings) == 1:
+            outline["max_h1"] = 1
+    return outline
+
+
+def _entry(role: str, heading: Passage | Node) -> dict[str, Any]:
+    if not heading.quote:
+        return {role: heading.text[:CUT_AT] or "(blank)", "figure": True}
+    return {role: heading.quote[:CUT_AT]}

@@ -1,0 +1,68 @@
+"""What text looks like on the page, whatever it is tagged as."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from tagcorpus.engine.model import Block, Run, View
+from tagcorpus.engine.text import squash
+
+TITLE_SIZE = 1.15
+"""How many times the size of the body text a visible title has, at least."""
+TITLE_LENGTH = 200
+
+BULLETS = "•◦▪▫■●○‣⁃∙·➢➤►▶❖◆"
+BULLET_START = re.compile(rf"[{BULLETS}\uf000-\uf0ff]\s*\w")
+CAPTION_START = re.compile(
+    r"(?:fig(?:ure|ura|uur)?|table(?:au)?|tab(?:el|elle|la)?|abb(?:ildung)?|chart|exhibit|listing|photo|图|表|図)"
+    r"\.?\s*[A-Z]?[\d.–-]*\d\s*(?:[.:–—-]|[A-Z]|$)",
+    re.IGNORECASE,
+)
+_SENTENCE_END = re.compile(r"[.!?。！？؟।][\"'”’»)\]]*$")
+
+
+class Look(NamedTuple):
+    size: float
+    bold: bool
+
+
+def look_of(runs: Iterable[Run]) -> Look | None:
+    """The size and weight of most of the characters."""
+    looks: Counter[tuple[float, bool]] = Counter()
+    for run in runs:
+        looks[run.style.size, run.style.bold] += len(run.text.strip())
+    rounded: Counter[Look] = Counter()
+    for (size, bold), count in looks.items():
+        rounded[Look(round(size * 2) / 2, bold)] += count
+    return rounded.most_common(1)[0][0] if rounded.total() else None
+
+
+def body_look(view: View) -> Look | None:
+    return look_of(run for piece in view.pieces if not piece.hidden for run in piece.content.runs)
+
+
+def ends_sentence(text: str) -> bool:
+    return _SENTENCE_END.search(text.rstrip()) is not None
+
+
+def is_free_paragraph(block: Block) -> bool:
+    """A paragraph that is no part of a table, list, caption, figure or table of contents."""
+    return block.role == "P" and block.node.nearest("Table", "L", "LI", "Caption", "Figure", "TOC") is None
+
+
+def visible_title(view: View) -> Block | None:
+    """A paragraph on page 1, before any heading, in the largest type of that page."""
+    body = view.derived(body_look)
+    looks = {
+        block: look
+        for block in view.blocks_on(1)
+        if len(squash(block.quote)) > 2 and (look := look_of(block.runs))
+    }
+    if body is None or not looks:
+        return None
+    title = max(looks, key=lambda block: looks[block].size)
+    stands_out = looks[title].size >= TITLE_SIZE * body.size
+    comes_first = not view.headings or title.pieces[0].index < view.headings[0].pieces.start
+    is_title = stands_out and comes_first and is_free_paragraph(title) and len(title.quote) <= TITLE_LENGTH
+    return title if is_title else None

@@ -1,0 +1,256 @@
+"""`words_intact`: words are neither run together nor broken, in the characters that a screen reader gets."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from itertools import accumulate, pairwise
+from typing import Any, NamedTuple
+
+from tagcorpus.checks.shared.values import (
+    ALLOW,
+    allowance_from,
+    beyond_allowance,
+    faults_by_page,
+    options_of,
+    present,
+)
+from tagcorpus.checks.shared.whereabouts import on_page
+from tagcorpus.engine.evaluation import shapes
+from tagcorpus.engine.evaluation.check import Check, Context, Manual, Rule, Source, Violation
+from tagcorpus.engine.geometry import upright
+from tagcorpus.engine.model import Block, Run, View
+from tagcorpus.engine.model.reading import replacements
+from tagcorpus.engine.model.spacing import HYPHENS, SOFT_HYPHEN, WORD_GAP, gap_between, is_unspaced
+from tagcorpus.engine.text import quoted, squash
+
+WIDEST_WORD_GAP = 0.8
+"""In ems. A wider gap is a tab or a column, where taggers differ on what is one block."""
+TOUCHING = 0.08
+"""In ems: letters closer than this are in one word."""
+OPTIONS = ("gaps", "line_ends", "hyphens")
+_ALWAYS = "always"
+_HIDDEN_HYPHEN = "hidden hyphen"
+_MOST_ALLOWED = 0.05
+"""A draft asks for an option if the source breaks it at no more than this share of its lines."""
+
+
+@dataclass(frozen=True, slots=True)
+class Intact:
+    kinds: frozenset[str]
+    allow: Mapping[int, int]
+
+
+class _Joint(NamedTuple):
+    kind: str
+    fault: Violation
+
+
+class _Unread:
+    """The spaces and hyphens that are painted but that the tree does not have, by where they begin and end."""
+
+    def __init__(self, view: View) -> None:
+        self._runs: dict[tuple[int, int, int], list[Run]] = defaultdict(list)
+        for page in view.document.pages:
+            for content in page.contents:
+                for run in content.runs if content not in view.claims else ():
+                    if run.text.isspace() or run.text.strip() in HYPHENS:
+                        x0, y0, x1, _ = upright(run.box, run.style.angle)
+                        for x in {round(x0 / 2), round(x1 / 2)}:
+                            self._runs[run.page, x, round(y0 / 2)].append(run)
+
+    def beside(self, run: Run, backwards: bool) -> str:
+        """The text that stands right after a run on its line."""
+        if not self._runs:
+            return ""
+        x0, y0, x1, _ = upright(run.box, run.style.angle)
+        x, y = round((x0 if backwards else x1) / 2), round(y0 / 2)
+        near = (
+            each
+            for dx in (0, 1, -1)
+            for dy in (0, 1, -1)
+            for each in self._runs.get((run.page, x + dx, y + dy), ())
+        )
+        outside = (
+            each
+            for each in near
+            if (each.box[0] < run.box[0] if backwards else each.box[2] > run.box[2]) or run.style.angle
+        )
+        return next((each.text for each in outside if each.text), "")
+
+
+def joints(view: View) -> list[_Joint]:
+    """Every doubtful meeting of two words, with the option under which it is a fault."""
+    unread = _Unread(view)
+    found = [joint for block in view.blocks for joint in _inside(block, unread)]
+    found += [joint for block in view.blocks for joint in _respaced(block)]
+    return found + list(_cut_words(view))
+
+
+def _heard(block: Block) -> Iterator[tuple[Run, str] | None]:
+    """Each run with the characters that it gives; None where a reader pauses anyway."""
+    in_label = False
+    for piece in block.pieces:
+        if piece.hidden or in_label != (piece.node.role == "Lbl"):
+            in_label = piece.node.role == "Lbl"
+            yield None
+        if piece.hidden:
+            continue
+        replacement = piece.replacement
+        if replacement and not piece.content.runs:
+            yield None
+        for run in piece.content.runs:
+            yield (
+                run,
+                (run.text if run.actual is None else run.actual) if replacement is None else replacement,
+            )
+            replacement = replacement and ""
+
+
+def _inside(block: Block, unread: _Unread) -> Iterator[_Joint]:
+    last: Run | None = None
+    said = silenced = ""
+    for heard in _heard(block):
+        if heard is None:
+            last = None
+            continue
+        run, text = heard
+        if not text:
+            if run.text.isspace() or run.text in HYPHENS:
+                silenced = run.text
+            elif last is not None:
+                last = run
+            continue
+        if last is not None and run.page and not said[-1].isspace() and not text[0].isspace():
+            kind = _joint_kind(last, run, said, text, silenced, unread)
+            if kind is not None:
+                words = said.rpartition(" ")[2][-25:], text.partition(" ")[0][:25]
+                yield _Joint(kind, Violation(_joint_reason(kind, *words, run.page), block, run.page, run.box))
+        last, said, silenced = run, (said[-25:] + text if len(text) < 25 and last else text), ""
+
+
+def _joint_kind(last: Run, run: Run, said: str, text: str, silenced: str, unread: _Unread) -> str | None:
+    gap = gap_between(last, run)
+    if gap is not None and gap <= TOUCHING and not silenced:
+        return None
+    if is_unspaced(said[-1]) or is_unspaced(text[0]) or not (squash(said[-3:]) and squash(text[:3])):
+        return None
+    backwards = "\u0590" <= said[-1] <= "\u08ff" or (
+        gap is not None and run.box[0] < last.box[0] and not run.style.angle
+    )
+    between = silenced or unread.beside(last, backwards)
+    if between.isspace():
+        return _ALWAYS if said[-1] not in HYPHENS or gap is not None else None
+    if gap is not None:
+        is_word_gap = WORD_GAP < gap <= WIDEST_WORD_GAP and last.style.size == run.style.size
+        return (
+            "gaps"
+            if is_word_gap and said[-1].isalpha() and text[0].isalpha() and last.actual is None
+            else None
+        )
+    if between or said[-1] == SOFT_HYPHEN or (last.text.endswith(tuple(HYPHENS)) and said[-1] not in HYPHENS):
+        return _HIDDEN_HYPHEN
+    if said[-1] in HYPHENS:
+        return "hyphens" if said[-2:-1].isalpha() and text[0].islower() else None
+    in_sentence = (said[-1].isalpha() or said[-1] == ",") and text[0].isalpha()
+    return "line_ends" if in_sentence and last.style.size == run.style.size else None
+
+
+def _joint_reason(kind: str, first: str, second: str, page: int) -> str:
+    if kind in ("hyphens", _HIDDEN_HYPHEN):
+        return f"a word is broken on p{page}: the line-break hyphen stays in {quoted(first + second)}"
+    cause = {"gaps": "no space is in the gap", "line_ends": "no space ends the line"}.get(
+        kind, "the space is lost"
+    )
+    return f"words run together on p{page}: {quoted(first + second)}; {cause}"
+
+
+def _respaced(block: Block) -> Iterator[_Joint]:
+    """ActualText with the painted letters, but other word boundaries."""
+    if all(piece.spoken is piece.content.painted for piece in block.pieces):
+        return
+    for painted, actual in replacements(block.pieces):
+        if squash(painted) and squash(painted) == squash(actual):
+            before, after = _boundaries(painted), _boundaries(actual)
+            if before != after:
+                fault = "words run together" if before - after else "a word is broken"
+                reason = f"{fault}{on_page(block.page)}: ActualText {quoted(actual)} changes the spaces of {quoted(painted)}"
+                yield _Joint(_ALWAYS, Violation(reason, block, block.page))
+
+
+def _boundaries(text: str) -> set[int]:
+    lengths = [length for word in text.split() if (length := len(squash(word)))]
+    return set(accumulate(lengths[:-1]))
+
+
+def _cut_words(view: View) -> Iterator[_Joint]:
+    for first, second in pairwise(view.blocks):
+        ending, starting = first.pieces[-1], second.pieces[0]
+        if (
+            not (view.paged and ending.content.runs and starting.content.runs)
+            or ending.hidden
+            or starting.hidden
+        ):
+            continue
+        last, run = ending.content.runs[-1], starting.content.runs[0]
+        letters = last.text[-1:] + run.text[:1]
+        if len(letters) == 2 and letters.isalpha() and letters[1].islower():
+            gap = gap_between(last, run)
+            if gap is not None and abs(gap) <= TOUCHING:
+                word = quoted(last.text.rpartition(" ")[2] + run.text.partition(" ")[0])
+                reason = f"a word is broken on p{run.page}: {word} is split over two blocks"
+                yield _Joint(_ALWAYS, Violation(reason, second, run.page, run.box))
+
+
+class WordsIntactCheck(Check[Intact]):
+    key = "words_intact"
+    section = "invariants"
+    order = 120
+    schema = shapes.switch(
+        "Words are neither run together nor broken.",
+        {
+            "gaps": shapes.boolean("Each gap between two words has a space character."),
+            "line_ends": shapes.boolean("Each line that ends between two words has a space character."),
+            "hyphens": shapes.boolean("A hyphen at a line break is soft, or is not read."),
+            "allow": ALLOW,
+        },
+    )
+    manual = Manual(
+        "Words are neither run together nor broken.",
+        "It looks at the characters that a screen reader gets, with no space inferred from a gap. A space that is "
+        "painted between two words of a block is in the tree; `ActualText` neither drops nor adds spaces; and no word "
+        "is cut over two blocks.\n\n"
+        "`gaps`, `line_ends` and `hyphens` ask for more, and drafts set those that the source keeps to. `allow` gives "
+        "the number of known faults by page. Scripts that put no spaces between words are passed over.",
+        "invariants:\n  - words_intact: {line_ends: true}",
+    )
+
+    def compile(self, value: Any) -> Iterator[Rule[Intact]]:
+        if value is not False:
+            options = options_of(value)
+            yield Rule(Intact(frozenset([_ALWAYS, *filter(options.get, OPTIONS)]), allowance_from(options)))
+
+    def evaluate(self, params: Intact, context: Context) -> Iterator[Violation]:
+        found = context.view.derived(joints)
+        return beyond_allowance((joint.fault for joint in found if joint.kind in params.kinds), params.allow)
+
+    def draft(self, source: Source) -> Iterator[Any]:
+        view = source.view
+        found = view.derived(joints)
+        kinds = [joint.kind for joint in found]
+        runs = [run for piece in view.pieces if not piece.hidden for run in piece.content.runs]
+        has_spaces = view.paged and any(" " in run.text for run in runs)
+        wanted = {
+            "gaps": has_spaces and kinds.count("gaps") <= _MOST_ALLOWED * len(runs) * source.strict,
+            "line_ends": has_spaces and kinds.count("line_ends") <= _MOST_ALLOWED * len(runs) * source.strict,
+            "hyphens": source.strict and _HIDDEN_HYPHEN in kinds,
+        }
+        for joint in found:
+            if joint.kind == _ALWAYS:
+                source.flag("words_not_intact", joint.fault.page, joint.fault.reason)
+        allowed = faults_by_page(
+            joint.fault for joint in found if wanted.get(joint.kind, joint.kind == _ALWAYS)
+        )
+        yield present(**{name: True for name in OPTIONS if wanted[name]}, allow=allowed) or True
+
+
+CHECK = WordsIntactCheck()

@@ -1,0 +1,81 @@
+"""Drafting a spec from a well-tagged source."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import PurePath
+from typing import Any
+
+from tagcorpus.corpus_tools.drafting.flags import find_flags, grouped
+from tagcorpus.corpus_tools.drafting.yaml_writer import dump_spec
+from tagcorpus.engine.errors import UntaggedError
+from tagcorpus.engine.evaluation.check import Check, Flag, Source
+from tagcorpus.engine.evaluation.registry import PluginError, Registry, default_registry
+from tagcorpus.engine.memory import paused_collection
+from tagcorpus.engine.model import Document
+
+SPEC_VERSION = 1
+
+
+@dataclass(frozen=True)
+class Draft:
+    data: dict[str, Any]
+    flags: tuple[Flag, ...]
+
+    @cached_property
+    def text(self) -> str:
+        return dump_spec(self.data)
+
+
+def draft_spec(
+    document: Document,
+    *,
+    strict: bool = False,
+    doc_type: str | None = None,
+    name: str | None = None,
+    source: str | None = None,
+    registry: Registry | None = None,
+) -> Draft:
+    """The same document always gives the same draft, and the draft passes on it."""
+    if not document.is_tagged:
+        raise UntaggedError(f"{document.name}: is not tagged, so there is no tree to draft a spec from")
+    registry = registry or default_registry()
+    if registry.problems:
+        raise PluginError("; ".join(registry.problems))
+    data: dict[str, Any] = {
+        "spec_version": SPEC_VERSION,
+        "doc": name or _file_name(document),
+        "type": doc_type or "other",
+        "source": source,
+        "reviewed_by": None,
+        "reviewed_at": None,
+    }
+    if data["doc"] is None:
+        del data["doc"]
+    with paused_collection():
+        drafting = Source(document.view(), strict)
+        invariants = []
+        for key, check in registry.checks.items():
+            for value in _drafted(check, drafting):
+                if check.section == "invariants":
+                    invariants.append({key: value})
+                else:
+                    data[key] = value
+        flags = grouped([*drafting.flags, *find_flags(drafting.view)])
+    if invariants:
+        data["invariants"] = invariants
+    data["review_flags"] = [{key: value for key, value in flag._asdict().items() if value} for flag in flags]
+    return Draft(data, tuple(flags))
+
+
+def _file_name(document: Document) -> str | None:
+    return None if document.name.startswith("<") else PurePath(document.name).name or None
+
+
+def _drafted(check: Check[Any], source: Source) -> list[Any]:
+    try:
+        return list(check.draft(source))
+    except (Exception, SystemExit) as error:
+        cause = f"{type(error).__name__}: {error}"
+        raise PluginError(
+            f"{source.view.document.name}: the check {check.key} could not draft itself: {cause}"
+        ) from error

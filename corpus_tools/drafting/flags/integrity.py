@@ -1,0 +1,67 @@
+"""Flags on the tree and the text as a whole."""
+
+from collections.abc import Iterator
+
+from tagcorpus.checks.tree_text_coverage import longest_outside, text_by_marking
+from tagcorpus.engine.evaluation.check import Flag
+from tagcorpus.engine.model import Marking, View, roles
+from tagcorpus.engine.text import UNDECODED, quoted, with_article
+
+UNTAGGED_SHARE = 0.02
+FLOOD_FROM_PAGES = 4
+
+_NEVER_EMPTY = frozenset(["P", "L", "LI", "Table", "Caption", "Link"]) | roles.OPAQUE
+
+
+def problems(view: View) -> Iterator[Flag]:
+    document = view.document
+    for problem in (*document.tree_problems, *document.unread):
+        yield Flag("tree_problem", problem.page, problem.message)
+    for problem in document.dangling:
+        yield Flag("dangling_mcid", problem.page, problem.message)
+
+
+def no_language(view: View) -> Iterator[Flag]:
+    if not (view.document.lang or "").strip():
+        yield Flag("no_lang", None, "the document does not give its language")
+
+
+def h1_flood(view: View) -> Iterator[Flag]:
+    pages = sorted({node.page for node in view.headings if node.role == "H1" and node.page})
+    total = len(view.document.pages)
+    if total >= FLOOD_FROM_PAGES and 2 * len(pages) > total:
+        yield Flag("h1_flood", pages[0], f"{len(pages)} of {total} pages have an H1")
+
+
+def untagged_text(view: View) -> Iterator[Flag]:
+    amounts = view.derived(text_by_marking)
+    if amounts[Marking.UNMARKED] > UNTAGGED_SHARE * amounts.total():
+        example, share = longest_outside(view, Marking.UNMARKED), amounts[Marking.UNMARKED] / amounts.total()
+        message = (
+            f"{share:.0%} of the text is neither tagged nor an artifact, such as {quoted(example.painted)}"
+        )
+        yield Flag("untagged_text", example.page, message)
+
+
+def undecodable_text(view: View) -> Iterator[Flag]:
+    for block in view.blocks:
+        if piece := next(
+            (each for each in block.pieces if not each.hidden and UNDECODED in each.spoken), None
+        ):
+            yield Flag(
+                "undecodable_text", piece.content.page, f"{quoted(piece.spoken)} has glyphs with no character"
+            )
+
+
+def empty_elements(view: View) -> Iterator[Flag]:
+    for node in view.nodes[1:]:
+        if node.role in _NEVER_EMPTY or roles.is_heading(node.role):
+            holds = any(
+                piece.content.graphics or piece.content.painted.strip() or piece.spoken.strip()
+                for piece in node.pieces
+            )
+            if not holds and not node.annotations and not node.has_mathml:
+                yield Flag("empty_elements", node.page, f"{with_article(node.role)} holds nothing")
+
+
+FINDERS = (problems, no_language, h1_flood, untagged_text, undecodable_text, empty_elements)

@@ -1,0 +1,117 @@
+"""Scoring a spec on the mutants of its source."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+from tagcorpus.corpus_tools.audit.findings import Audit, Trial
+from tagcorpus.corpus_tools.audit.suggestions import Suggester
+from tagcorpus.corpus_tools.mutation import FAULTS, HARMLESS, REWRITES, Latitude, Mutant
+from tagcorpus.engine.errors import TagcorpusError, UntaggedError, UsageError
+from tagcorpus.engine.evaluation.evaluator import evaluate
+from tagcorpus.engine.files import write_whole
+from tagcorpus.engine.limits import DEFAULT_LIMITS, Limits
+from tagcorpus.engine.model import Document
+from tagcorpus.engine.readers.pdf import read_pdf
+from tagcorpus.engine.spec.ir import Spec
+from tagcorpus.grammar.suggestions import did_you_mean
+
+HARMLESS_ROUNDS = 3
+"""A harmless mutant is changed throughout, so a few of each kind are enough."""
+
+KINDS = (*FAULTS, *HARMLESS, *REWRITES)
+GROUPS = {
+    "default": [name for name, fault in FAULTS.items() if not fault.strict_only],
+    "faults": list(FAULTS),
+    "harmless": [*HARMLESS, *REWRITES],
+}
+
+
+class SourceFails(TagcorpusError):
+    """The spec fails before anything is broken, so it would seem to catch every fault."""
+
+    exit_code = 1
+
+
+def kinds_matching(patterns: Sequence[str]) -> list[str]:
+    """The kinds that names, groups and wildcards stand for; all of them if none is given."""
+    wanted: set[str] = set()
+    for pattern in patterns or ["*"]:
+        found = GROUPS.get(pattern) or [kind for kind in KINDS if fnmatchcase(kind, pattern)]
+        if not found:
+            hint = did_you_mean(pattern, [*KINDS, *GROUPS]) or "--list shows them"
+            raise UsageError(f"no kind of change is called {pattern}; {hint}")
+        wanted.update(found)
+    return [kind for kind in KINDS if kind in wanted]
+
+
+class Auditor:
+    """Audits specs on one PDF."""
+
+    def __init__(
+        self, data: bytes, name: str, *, password: str | None = None, limits: Limits = DEFAULT_LIMITS
+    ) -> None:
+        self._data, self._password, self._limits = data, password, limits
+        self.source = read_pdf(data, name, password=password, limits=limits)
+        if not self.source.is_tagged:
+            raise UntaggedError(f"{name}: is not tagged, so there is no tree to break")
+
+    def audit(
+        self,
+        spec: Spec,
+        *,
+        kinds: Sequence[str] = KINDS,
+        seed: int = 0,
+        places: int = 10,
+        folder: Path | None = None,
+        progress: Callable[[int, int], None] | None = None,
+    ) -> Audit:
+        """Try each kind at up to `places` places. With `folder`, write every mutant there as a PDF."""
+        self._require_a_pass(spec)
+        suggester = Suggester(self.source, spec, self._limits)
+        trials: list[Trial] = []
+        numbers: Counter[str] = Counter()
+        for done, kind in enumerate(kinds, 1):
+            for mutant, data in self._mutants(kind, spec, seed, places):
+                numbers[kind] += 1
+                file = folder and self._write(folder / f"{kind}-{numbers[kind]}.pdf", mutant.document, data)
+                failures = tuple(evaluate(mutant.document, spec, limits=self._limits).failures)
+                harmless = kind not in FAULTS
+                suggestion = None if harmless or failures else suggester.suggest(mutant)
+                trials.append(Trial(kind, mutant.page, mutant.message, harmless, failures, suggestion, file))
+            if progress:
+                progress(done, len(kinds))
+        return Audit(tuple(trials), seed)
+
+    def _require_a_pass(self, spec: Spec) -> None:
+        failures = evaluate(self.source, spec, limits=self._limits).failures
+        if failures:
+            raise SourceFails(
+                f"{spec.file}: cannot be audited, since {self.source.name} fails it unchanged "
+                f"({failures[0].id}: {failures[0].reason})"
+            )
+
+    def _mutants(
+        self, kind: str, spec: Spec, seed: int, places: int
+    ) -> Iterator[tuple[Mutant, bytes | None]]:
+        """Each with its bytes, if it was made from the file and not in memory."""
+        view = self.source.view(spec.wrappers)
+        if kind in FAULTS:
+            yield from ((each, None) for each in FAULTS[kind].mutants(view, seed=seed, places=places))
+        elif kind in HARMLESS:
+            rounds = min(places, HARMLESS_ROUNDS)
+            mutants = HARMLESS[kind].mutants(view, Latitude.of(spec.data), seed=seed, places=rounds)
+            yield from ((each, None) for each in mutants)
+        else:
+            name = self.source.name
+            data = REWRITES[kind].apply(self._data, name, password=self._password, limits=self._limits)
+            yield Mutant(kind, None, REWRITES[kind].summary, read_pdf(data, name, limits=self._limits)), data
+
+    def _write(self, path: Path, document: Document, data: bytes | None) -> str:
+        from tagcorpus.corpus_tools.writer import write_tagged
+
+        write_whole(
+            path, data or write_tagged(self._data, document, password=self._password, limits=self._limits)
+        )
+        return str(path)

@@ -1,0 +1,89 @@
+"""What to add to a spec so that it catches a fault that it missed. Every suggestion is tried first."""
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+from typing import Any
+
+from tagcorpus.corpus_tools.audit.candidates import candidates
+from tagcorpus.corpus_tools.audit.findings import Fragment
+from tagcorpus.corpus_tools.drafting import draft_spec
+from tagcorpus.corpus_tools.mutation import HARMLESS, Latitude, Mutant
+from tagcorpus.corpus_tools.mutation.harmless import COMBINED
+from tagcorpus.engine.evaluation.evaluator import COULD_NOT_EVALUATE, evaluate
+from tagcorpus.engine.limits import Limits
+from tagcorpus.engine.model import Document
+from tagcorpus.engine.spec.ir import KeyPath, Spec
+from tagcorpus.engine.spec.load import load_spec
+
+SHORT = 200
+"""An assertion of up to this many characters is preferred to any entry of a draft."""
+_WHOLE_SECTIONS = ("flow",)
+"""Lists that say something only as a whole."""
+
+
+class Suggester:
+    def __init__(self, source: Document, spec: Spec, limits: Limits) -> None:
+        self._source, self._spec, self._limits = source, spec, limits
+        self._soundness: dict[str, bool] = {}
+
+    def suggest(self, mutant: Mutant) -> Fragment | None:
+        """The shortest that fails the mutant, and passes the source however that is regrouped."""
+        typed = next(filter(self._is_sound, self._assertions_against(mutant)), None)
+        if typed is not None and _length(typed) <= SHORT:
+            return typed
+        options = sorted([*([typed] if typed else []), *self._entries_against(mutant)], key=_length)
+        return next((each for each in options if self._is_sound(each) and self._fails(each, mutant)), None)
+
+    def _assertions_against(self, mutant: Mutant) -> Iterator[Fragment]:
+        lines = candidates(self._source.view(self._spec.wrappers), mutant)
+        if lines:
+            paths = self._failing_paths(self._load({"assert": lines}), mutant.document)
+            yield from ({"assert": [lines[int(path[1])]]} for path in paths)
+
+    def _entries_against(self, mutant: Mutant) -> Iterator[Fragment]:
+        """The parts of the default and the strict draft that fail the mutant."""
+        for draft in self._drafts:
+            for path in self._failing_paths(draft, mutant.document):
+                yield _fragment(draft.data, path)
+
+    @cached_property
+    def _drafts(self) -> list[Spec]:
+        return [self._load(draft_spec(self._source, strict=strict).data) for strict in (False, True)]
+
+    @cached_property
+    def _regrouped(self) -> Sequence[Document]:
+        view, latitude = self._source.view(self._spec.wrappers), Latitude.of(self._spec.data)
+        return [mutant.document for mutant in HARMLESS[COMBINED].mutants(view, latitude)]
+
+    def _load(self, data: Mapping[str, Any]) -> Spec:
+        tolerated = {key: value for key, value in self._spec.data.items() if key == "tolerated"}
+        return load_spec({"spec_version": 1, **data, **tolerated}, limits=self._limits)
+
+    def _failing_paths(self, spec: Spec, document: Document) -> list[KeyPath]:
+        failures = evaluate(document, spec, limits=self._limits).failures
+        failed = {failure.id for failure in failures if not failure.reason.startswith(COULD_NOT_EVALUATE)}
+        return [assertion.path for assertion in spec.assertions if assertion.id in failed]
+
+    def _fails(self, fragment: Fragment, mutant: Mutant) -> bool:
+        return bool(self._failing_paths(self._load(fragment), mutant.document))
+
+    def _is_sound(self, fragment: Fragment) -> bool:
+        key = json.dumps(fragment)
+        if key not in self._soundness:
+            spec, documents = self._load(fragment), [self._source, *self._regrouped]
+            self._soundness[key] = all(evaluate(each, spec, limits=self._limits) for each in documents)
+        return self._soundness[key]
+
+
+def _length(fragment: Fragment) -> int:
+    return len(json.dumps(fragment, ensure_ascii=False))
+
+
+def _fragment(draft: Mapping[str, Any], path: KeyPath) -> Fragment:
+    """The entry of a draft that holds an assertion. It loses its id, which the spec may use already."""
+    key, value = str(path[0]), draft[str(path[0])]
+    if key in _WHOLE_SECTIONS or not isinstance(value, list) or len(path) < 2:
+        return {key: value}
+    entry = value[int(path[1])]
+    return {key: [{name: each for name, each in entry.items() if name != "id"}]}

@@ -17,7 +17,7 @@ _new = tuple.__new__
 class Canvas:
     def __init__(self, page: int) -> None:
         self.page = page
-        self.serial = 0
+        self.serial = self.runs = 0
         self.stretches: list[Stretch] = []
         self.marks: list[Mark] = []
         self._numbered: dict[tuple[int, int], Stretch] = {}
@@ -26,7 +26,7 @@ class Canvas:
         # The open run.
         self._placed: Placed | None = None
         self._texts: list[str] = []
-        self._start = self._end = self._reach = self._tracking = 0.0
+        self._start = self._end = self._tracking = 0.0
         self._clip: Box | None = None
 
     def begin(
@@ -133,14 +133,13 @@ class Canvas:
                     placed.pieces.append((shown, first, count, offset, serial))
                     self._texts.append(text)
                     self._start = min(self._start, offset + start)
-                    self._end = offset + end
-                    self._reach = max(self._reach, self._end)
+                    self._end = max(self._end, offset + end)
                     offset = None
                     continue
                 self.flush()
             self._placed = Placed(frame, x, y, [(shown, first, count, 0.0, serial)])
             self._texts = [text]
-            self._start, self._end, self._reach, self._clip = start, end, end, clip
+            self._start, self._end, self._clip = start, end, clip
             offset = None
         self._tracking = tracking
 
@@ -150,9 +149,10 @@ class Canvas:
         if placed is None:
             return
         self._placed = None
+        self.runs += 1
         stretch, replacement, lang, hidden = self._mark
         frame, piece = placed.frame, placed.pieces[0]
-        box = frame.box(placed.x, placed.y, self._start, self._reach)
+        box = frame.box(placed.x, placed.y, self._start, self._end)
         visible = None if hidden else clipped(box, self._clip)
         actual = None if replacement is None else replacement.take()
         text, serial = "".join(self._texts), piece[4] + piece[1]

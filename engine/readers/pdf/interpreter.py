@@ -8,21 +8,19 @@ import pikepdf
 
 from tagcorpus.engine.geometry import Box
 from tagcorpus.engine.readers.pdf import objects
+from tagcorpus.engine.readers.pdf.allowance import RUN_COST, Allowance
 from tagcorpus.engine.readers.pdf.fonts.files import UnreadableFont
 from tagcorpus.engine.readers.pdf.marks import WHOLE_OBJECT
 from tagcorpus.engine.readers.pdf.matrices import Matrix, clipped, multiply, read_box, transform_box
+from tagcorpus.engine.readers.pdf.properties import read_properties
 from tagcorpus.engine.readers.pdf.resources import Form, Resources, Shared
-from tagcorpus.engine.readers.pdf.state import Abandoned, Painter, Unreadable, read_numbers
-from tagcorpus.engine.readers.pdf.streams import BrokenStream, StreamTooLong, decode_stream
-from tagcorpus.engine.readers.pdf.tokens import BROKEN, operand_tokens, operations, parse_operands
+from tagcorpus.engine.readers.pdf.state import Abandoned, Painter, Unreadable, read_numbers, usual_numbers
+from tagcorpus.engine.readers.pdf.tokens import BROKEN, last_name, operand_tokens, operations, printable
 
 _PLAIN_MCID = re.compile(rb"/(\w+)\s*<<\s*/MCID\s+(\d{1,9})\s*>>\s*")
 _FAULTS_PER_PAGE = 100
 _UNKNOWN_PER_PAGE = 15
 _OPEN_MARKS = 100_000
-_DRAWING_COST = 8
-"""Entering a form takes about as long as this many operators."""
-_BYTES_PER_OPERATOR = 32
 
 
 class Interpreter(Painter):
@@ -36,14 +34,14 @@ class Interpreter(Painter):
         self._forms: list[int] = []
         self._open_marks = 0
         """How many open marks belong to the streams that draw this one."""
-        self._room = shared.limits.page_content_bytes
+        self._allowance = Allowance(shared)
+        self._runs_paid = 0
         self._unknown = self._compatible = 0
 
     def run_page(self, contents: Any) -> None:
         try:
-            data, repeated = self._page_data(contents)
-            if repeated:
-                self._spend(repeated // _BYTES_PER_OPERATOR * 2)
+            data, faults = self._allowance.page_data(contents)
+            self.faults += faults
             self.run(data, None)
             if self._unknown and not self.canvas.serial:
                 self.faults.append("the content stream holds unknown operators and paints nothing")
@@ -75,44 +73,6 @@ class Interpreter(Painter):
         self.floor = self._open_marks = 0
         self._close_marks()
 
-    def _page_data(self, contents: Any) -> tuple[bytes, int]:
-        """The page's streams joined, and how many of those bytes were read before."""
-        parts, repeated = [], 0
-        for stream in objects.items(contents):
-            number = objects.object_number(stream)
-            again = number in self.shared.streams_read
-            self.shared.streams_read.add(number)
-            if again:
-                self._spend(1)
-            data, fault = self._decode(stream, "a content stream")
-            if fault:
-                self.fault(fault)
-            parts.append(data)
-            repeated += len(data) * again
-        return b"\n".join(parts), repeated
-
-    def _decode(self, stream: Any, what: str) -> tuple[bytes, str | None]:
-        limit = f"the limit of {self.shared.limits.page_content_bytes:,} bytes a page"
-        if self.shared.gave_up:
-            raise Abandoned(f"the content is not read, after several streams past {limit}")
-        try:
-            data, fault = decode_stream(stream, self._room), None
-        except StreamTooLong:
-            self.shared.refusals += 1
-            raise Abandoned(f"the content decodes to more than {limit}") from None
-        except BrokenStream as error:
-            data, fault = error.partial[: self._room], f"{what} {error}"
-        self._room -= len(data)
-        return data, fault
-
-    def _spend(self, work: int) -> None:
-        self.shared.budget -= work
-        if self.shared.budget < 0:
-            limit = self.shared.limits.form_operators
-            raise Abandoned(
-                f"forms and streams that are drawn again take more than the limit of {limit:,} operators"
-            )
-
     def fault(self, message: str) -> None:
         self.faults.append(message)
         if len(self.faults) > _FAULTS_PER_PAGE:
@@ -124,11 +84,11 @@ class Interpreter(Painter):
     def run(self, data: bytes, form: Form | None) -> None:
         handler_of = _HANDLERS.get
         for operands, operator in self.operations(data, form):
-            handler = handler_of(operator, _UNKNOWN)
+            handler = handler_of(operator, _unknown)
             if handler is None:
                 continue
             try:
-                if handler is _UNKNOWN:
+                if handler is _unknown:
                     self._skip_unknown(operands, operator)
                 else:
                     handler(self, operands)
@@ -152,7 +112,7 @@ class Interpreter(Painter):
                 or not operator.isalpha()
                 or any(c in operands for c in b"(</")
             ):
-                raise Unreadable(f"the content has the unknown operator {ascii(operator[:20])[1:]}")
+                raise Unreadable(f"the content has the unknown operator {printable(operator)}")
 
     def _broken(self, operands: bytes) -> None:
         raise Unreadable(f"a content stream is broken: {operands.decode('latin-1')}")
@@ -171,14 +131,14 @@ class Interpreter(Painter):
             *_, name, size = (token for token in operand_tokens(operands) if token[0] != ord("%"))
             font = self.shared.font(self.resources.find("/Font", name))
             if isinstance(font, str):
-                font = f"the font {_shown(name)} is unreadable: {font}"
+                font = f"the font {printable(name)} is unreadable: {font}"
             found = self.resources.fonts[operands] = font, read_numbers(size, 1)[0]
         self.font, self.size = found
 
     def _set_parameters(self, operands: bytes) -> None:
         found = self.resources.parameters.get(operands)
         if found is None:
-            found = objects.entries(self.resources.find("/ExtGState", _last_name(operands)))
+            found = objects.entries(self.resources.find("/ExtGState", last_name(operands)))
             self.resources.parameters[operands] = found
         if "/LW" in found:
             self.line_width = objects.number(found["/LW"])
@@ -187,14 +147,14 @@ class Interpreter(Painter):
             self.font, self.size = self.shared.font(font), objects.number(size)
 
     def _shade(self, operands: bytes) -> None:
-        shading = objects.entries(self.resources.find("/Shading", _last_name(operands)))
+        shading = objects.entries(self.resources.find("/Shading", last_name(operands)))
         box = read_box(shading.get("/BBox"), self.ctm)
         self.canvas.graphic("shading", clipped(box, self.clip) if box else self.clip)
 
     def _draw(self, operands: bytes) -> None:
         found = self.resources.xobjects.get(operands)
         if found is None:
-            found = self.resources.xobjects[operands] = self._find_xobject(_last_name(operands))
+            found = self.resources.xobjects[operands] = self._find_xobject(last_name(operands))
         drawn, claimable = found
         if claimable:
             self.canvas.begin(WHOLE_OBJECT, claimable)
@@ -210,7 +170,7 @@ class Interpreter(Painter):
     def _find_xobject(self, name: bytes) -> tuple[Form | bool, int]:
         stream = self.resources.find("/XObject", name)
         if not isinstance(stream, pikepdf.Stream):
-            raise Unreadable(f"the XObject {_shown(name)} is missing")
+            raise Unreadable(f"the XObject {printable(name)} is missing")
         claimable = objects.object_number(stream) if "/StructParent" in stream else 0
         kind = objects.name(stream.get("/Subtype"))
         if kind == "PS":
@@ -225,40 +185,31 @@ class Interpreter(Painter):
         if len(self._forms) >= self.shared.limits.form_depth:
             raise Abandoned(f"forms are nested past the limit of {self.shared.limits.form_depth}")
         again = form.data is not None
-        if form.data is None:
-            form.data, form.fault = self._decode(form.stream, "a form's stream")
-        else:
-            self._pay_for(form, form.data)
+        data = self._allowance.form_data(form)
         if form.fault:
             self.fault(form.fault)
-        outer = self.resources, self.floor, self._open_marks, self.text_matrix, self.line_matrix, self.path
-        serial = self.canvas.serial
+        outer = self.resources, self.floor, self._open_marks, self.path
+        matrices, unpaid = (self.text_matrix, self.line_matrix), self.canvas.runs - self._runs_paid
         self.save()
         self.floor, self._open_marks, self.path = len(self.saved), len(self.canvas.marks), []
         self._forms.append(form.number)
         try:
             self._enter(form)
-            self.run(form.data, form)
+            self.run(data, form)
         except RecursionError:
             raise Abandoned("forms are nested deeper than Python can follow") from None
         finally:
             self._forms.pop()
             self._close_marks()
             del self.saved[self.floor :]
-            self.resources, self.floor, self._open_marks, self.text_matrix, self.line_matrix, self.path = (
-                outer
-            )
+            self.resources, self.floor, self._open_marks, self.path = outer
+            self.text_matrix, self.line_matrix = matrices
             self.restore()
-        if again and len(self._forms) == 0:
-            self._spend((self.canvas.serial - serial) // 4)
-
-    def _pay_for(self, form: Form, data: bytes) -> None:
-        if form.operations is None:
-            found = operations(data)
-            if isinstance(found, list):
-                form.operations = found
-        count = len(data) // 2 if form.operations is None else len(form.operations)
-        self._spend(_DRAWING_COST + count + len(data) // _BYTES_PER_OPERATOR)
+        if again:
+            # One operator can make any number of runs.
+            runs = self.canvas.runs - self._runs_paid - unpaid
+            self._runs_paid += runs
+            self._allowance.spend(RUN_COST * runs)
 
     def _enter(self, form: Form) -> None:
         self.transform(form.matrix)
@@ -284,35 +235,13 @@ class Interpreter(Painter):
         mark = self.resources.marks.get(operands)
         if mark is None:
             try:
-                mark = self.resources.marks[operands] = self._read_mark(operands)
+                mark = read_properties(operands, self.resources, self.shared.layers)
             except (Unreadable, ValueError):
                 self.canvas.begin(None, stream)  # Its EMC is still to come.
                 raise
-        self.canvas.begin(mark[0], stream, *mark[1:])
-
-    def _read_mark(self, operands: bytes) -> tuple[int | None, bool, str | None, str | None, bool]:
-        tag, *rest = parse_operands(operands)
-        properties = rest[-1] if rest else {}
-        if not isinstance(tag, str) or not isinstance(properties, dict | str):
-            raise ValueError("a mark has a name and properties")
-        if isinstance(properties, str):
-            name = _last_name(operands)
-            value = self.resources.find("/Properties", name)
-            if tag == "OC":
-                return None, False, None, None, self.shared.layers.hides(value)
-            if value is None and tag != "Artifact":
-                raise Unreadable(f"the marked-content properties {_shown(name)} are missing")
-            found = objects.entries(value)
-            mcid = objects.integer(found.get("/MCID"))
-            actual, lang = objects.text(found.get("/ActualText")), objects.text(found.get("/Lang"))
-        else:
-            number = properties.get("MCID")
-            mcid = int(number) if isinstance(number, float) and number.is_integer() else None
-            actual, lang = (
-                objects.decode_text(value) if isinstance(value := properties.get(key), bytes) else None
-                for key in ("ActualText", "Lang")
-            )
-        return None if mcid is None or mcid < 0 else mcid, tag == "Artifact", actual, lang, False
+            if mark.mcid is None:
+                self.resources.marks[operands] = mark
+        self.canvas.begin(mark.mcid, stream, *mark[1:])
 
     def _end_mark(self, operands: bytes = b"") -> None:
         if len(self.canvas.marks) > self._open_marks:
@@ -327,20 +256,11 @@ class Interpreter(Painter):
             self._end_mark()
 
 
-def _last_name(operands: bytes) -> bytes:
-    *_, name = (token for token in operand_tokens(operands) if token[0] == ord("/"))
-    return name
-
-
-def _shown(name: bytes) -> str:
-    return ascii(name[:40])[2:-1]
-
-
 def _spacing(index: int, unit: float = 1.0) -> Callable[[Interpreter, bytes], None]:
-    return lambda self, operands: self.set_spacing(index, read_numbers(operands, 1)[0] * unit)
+    return lambda self, operands: self.set_spacing(index, usual_numbers(operands, 1)[0] * unit)
 
 
-def _UNKNOWN(self: Interpreter, operands: bytes) -> None:
+def _unknown(self: Interpreter, operands: bytes) -> None:
     """Stands in the table for an operator that it lacks."""
 
 

@@ -90,16 +90,18 @@ class Typesetter:
             if not glyphs:
                 continue
             if not count:
-                start = x
+                start = end = x
             elif not STEP_BACK <= x - end <= WORD_GAP and not continues(x - end, text, more):
                 segments.append((text, start, end, first, count - first))
-                text, start, first = "", x, count
+                text, start, end, first = "", x, x, count
             text += more
             count += glyphs
-            end = x = x + width
+            reach = x = x + width
             if spacing or word_spacing:
                 x += glyphs * spacing + spaces * word_spacing
-                end = x - spacing - (word_spacing if spaces and more[-1:] == " " else 0.0)
+                reach = x - spacing - (word_spacing if spaces and more[-1:] == " " else 0.0)
+            if reach > end or width < 0:  # A mark that steps back does not shorten its word.
+                end = reach
         if count:
             segments.append((text, start, end, first, count - first))
         return segments, x, count, 0.0

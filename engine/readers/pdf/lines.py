@@ -1,10 +1,11 @@
 """Putting the runs of a stretch as they are read: letter-spaced words whole, right-to-left lines in order."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from itertools import groupby, pairwise
 
-from tagcorpus.engine.geometry import union
+from tagcorpus.engine.geometry import grown, intersection, union
 from tagcorpus.engine.model.content import Run
 from tagcorpus.engine.model.spacing import WORD_GAP, gap_between
 from tagcorpus.engine.readers.pdf.layout import WIDE_GAP
@@ -20,11 +21,34 @@ def arrange_runs(runs: list[Run]) -> tuple[Run, ...]:
     if len(runs) >= _SPACED_LETTERS:
         runs = _join_letter_spaced(runs)
     for run in runs:
-        if not run.text.isascii() and _RIGHT_TO_LEFT.search(run.text):
-            from tagcorpus.engine.readers.pdf.bidi import logical_order
+        if not run.text.isascii():
+            break
+    else:
+        return tuple(runs)
+    if any(_RIGHT_TO_LEFT.search(run.text) for run in runs):
+        from tagcorpus.engine.readers.pdf.bidi import logical_order
 
-            return tuple(logical_order(runs))
-    return tuple(runs)
+        runs = logical_order(runs)
+    return tuple(_join_marks(runs) if len(runs) > 1 else runs)
+
+
+def _join_marks(runs: list[Run]) -> Iterator[Run]:
+    """A mark that is placed on its own belongs to the run before it, or a gap would open after it."""
+    group = runs[:1]
+    for run in runs[1:]:
+        base = group[0]
+        is_mark = run.text and all(unicodedata.category(character) in ("Mn", "Me") for character in run.text)
+        covered_alike = run.actual == (None if base.actual is None else "")
+        if not (
+            is_mark
+            and base.text
+            and covered_alike
+            and intersection(grown(base.box, base.style.size), run.box)
+        ):
+            yield join_runs(group)
+            group = []
+        group.append(run)
+    yield join_runs(group)
 
 
 def _is_letter(run: Run) -> bool:
@@ -79,4 +103,5 @@ def join_runs(runs: list[Run]) -> Run:
     if len(runs) == 1:
         return runs[0]
     whole = runs[0]._replace(visible=union(run.visible for run in runs))
-    return whole.part([glyph for run in runs for glyph in run.glyphs()])
+    glyphs = [glyph for run in runs for glyph in run.glyphs()]
+    return whole.part(glyphs) if glyphs else whole

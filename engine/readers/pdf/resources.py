@@ -1,7 +1,7 @@
 """What the pages of one document share: fonts, forms, layers, and the budget for work that is repeated."""
 
 from dataclasses import dataclass
-from typing import Any, cast
+from typing import Any, NamedTuple, cast
 
 import pikepdf
 
@@ -17,8 +17,19 @@ from tagcorpus.engine.readers.pdf.runs import Frame
 
 _PAGE_ALLOWANCE = 500
 """Each page adds this fraction of the budget, so that a long document may have a letterhead."""
+_FRAMES = 10_000
 _REFUSALS = 8
 """After this many streams past the limit, no more are tried."""
+
+
+class Properties(NamedTuple):
+    """Of a mark, in the order that `Canvas.begin` takes them."""
+
+    mcid: int | None = None
+    artifact: bool = False
+    actual: str | None = None
+    lang: str | None = None
+    hidden: bool = False
 
 
 class Resources:
@@ -34,8 +45,8 @@ class Resources:
         """By the operands of Do. A form, or whether an image shows; and its number, if the tree can claim it."""
         self.parameters: dict[bytes, objects.Entries] = {}
         """By the operands of gs."""
-        self.marks: dict[bytes, tuple[int | None, bool, str | None, str | None, bool]] = {}
-        """By the operands of BMC and BDC: the MCID, then what `Canvas.begin` takes after the stream."""
+        self.marks: dict[bytes, Properties] = {}
+        """By the operands of BMC and BDC."""
 
     def find(self, kind: str, written: bytes) -> Any:
         """The resource with a name as it is written in content."""
@@ -82,6 +93,8 @@ class Shared:
         return self.refusals + self.files.oversized >= _REFUSALS
 
     def start_page(self) -> None:
+        if len(self.frames) > _FRAMES:
+            self.frames.clear()
         if self.budget >= 0:
             self.budget += self.limits.form_operators // _PAGE_ALLOWANCE
 

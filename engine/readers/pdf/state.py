@@ -1,6 +1,8 @@
 """The graphics state, and the operators that paint paths and show text."""
 
 import math
+from collections import deque
+from functools import lru_cache
 from typing import Any
 
 from tagcorpus.engine.geometry import Box
@@ -26,16 +28,21 @@ class Abandoned(Unreadable):
 
 def read_numbers(operands: bytes, count: int) -> tuple[float, ...]:
     """The last `count` operands, which must be numbers."""
-    try:
-        found = tuple(map(float, operands.split()))
-        if len(found) == count and len(operands) < 30 * count:
-            return found
-    except ValueError:
-        pass
-    tokens = [token for token in operand_tokens(operands) if token[0] != ord("%")]
+    if len(operands) < 30 * count:
+        try:
+            found = tuple(map(float, operands.split()))
+            if len(found) == count:
+                return found
+        except ValueError:
+            pass
+    tokens = deque((token for token in operand_tokens(operands) if token[0] != ord("%")), count)
     if len(tokens) < count or any(token[0] not in b"+-.0123456789" for token in tokens):
         raise ValueError("too few numbers")
-    return tuple(max(-_FAR, min(parse_number(token), _FAR)) for token in tokens[-count:])
+    return tuple(map(parse_number, tokens))
+
+
+usual_numbers = lru_cache(maxsize=512)(read_numbers)
+"""For operators whose operands come again and again."""
 
 
 class Painter:
@@ -84,12 +91,12 @@ class Painter:
         self.ctm = ctm
 
     def set_line_width(self, operands: bytes) -> None:
-        (self.line_width,) = read_numbers(operands, 1)
+        (self.line_width,) = usual_numbers(operands, 1)
 
     # Paths. A curve counts by points on it, since its control points may lie far outside.
 
     def add_point(self, operands: bytes) -> None:
-        self.path += read_numbers(operands, 2)
+        self.path += usual_numbers(operands, 2)
 
     def add_rectangle(self, operands: bytes) -> None:
         x, y, width, height = read_numbers(operands, 4)
@@ -172,18 +179,18 @@ class Painter:
         self.spacing = (*spacing[:index], value, *spacing[index + 1 :])  # type: ignore[assignment]
 
     def set_mode(self, operands: bytes) -> None:
-        self.mode = 0 if operands == b"0 " else int(read_numbers(operands, 1)[0])
+        self.mode = int(usual_numbers(operands, 1)[0])
 
     def set_text_matrix(self, operands: bytes) -> None:
-        self.text_matrix = self.line_matrix = read_numbers(operands, 6)
+        self.text_matrix = self.line_matrix = usual_numbers(operands, 6)
 
     def move(self, operands: bytes) -> None:
-        x, y = read_numbers(operands, 2)
+        x, y = usual_numbers(operands, 2)
         a, b, c, d, e, f = self.line_matrix
         self.text_matrix = self.line_matrix = a, b, c, d, x * a + y * c + e, x * b + y * d + f
 
     def move_and_lead(self, operands: bytes) -> None:
-        self.set_spacing(3, -read_numbers(operands, 2)[1])
+        self.set_spacing(3, -usual_numbers(operands, 2)[1])
         self.move(operands)
 
     def next_line(self, operands: bytes = b"") -> None:
@@ -220,7 +227,11 @@ class Painter:
         frame = self.shared.frames.get(key) or self.shared.frames.setdefault(key, Frame(*key))
         layout = typesetter.layouts.get(shown)
         if layout is None:
+            if not abs(character) + abs(word) < _FAR:
+                raise ValueError("the spacing is past all measure")
             layout = typesetter.lay_out(shown, character > 0 and self.canvas.abuts(frame, x, y))
+        if not abs(x) + abs(y) + abs(layout[1]) < _FAR:
+            raise Unreadable("text stands too far off the page to follow")
         self.canvas.text(frame, x, y, shown, layout, self.clip)
         if font.vertical:
             advance = -layout[1] * size

@@ -11,10 +11,9 @@ from typing import Any, NamedTuple
 from tagcorpus.engine.readers.pdf.objects import decode_name
 
 BROKEN = b"<broken>"
-"""Stands for the operator where the syntax cannot be followed. The operands then say why, and nothing follows."""
+"""The operator where the syntax cannot be followed. Its operands say why, and nothing follows it."""
 
 _REGULAR = rb"[^\0\t\n\f\r ()<>\[\]{}/%]"
-_NUMBERS = rb"[-+.0-9\0\t\n\f\r ]"
 _END = rb"(?!" + _REGULAR + rb")"
 _HEX = rb"<[0-9A-Fa-f\0\t\n\f\r ]*+>"
 _COMMENT = rb"%[^\r\n]*+"
@@ -37,7 +36,8 @@ _OTHER = b"|".join(
 _OPERANDS = _PLAIN + rb"(?:(?:" + _OTHER + rb")" + _PLAIN + rb")*+"
 # Where no operator can be matched, the rest of the data is taken for one, so that nothing is scanned twice.
 _OPERATOR = rb"(d[01]|[^-+.0-9\0\t\n\f\r ()<>\[\]{}/%]++|.*)"
-_INSTRUCTION = re.compile(rb"[\0\t\n\f\r ]*+(" + _OPERANDS + rb")" + _OPERATOR, re.DOTALL)
+_BLANK = rb"[\0\t\n\f\r ]*+(?:" + _COMMENT + rb"[\0\t\n\f\r ]*+)*+"
+_INSTRUCTION = re.compile(_BLANK + rb"(" + _OPERANDS + rb")" + _OPERATOR, re.DOTALL)
 _OPERAND = re.compile(
     b"|".join(
         [_STRING, rb"<<|>>", _HEX, rb"[\[\]]", _COMMENT, rb"/" + _REGULAR + rb"*+", _REGULAR + rb"++", rb"\("]
@@ -91,7 +91,7 @@ def instructions(data: bytes) -> Iterator[Instruction]:
         operands, operator, position = data[start : match.end(1)], match[2], match.end()
         fault = None
         if not operator:
-            if not any(not token.startswith(b"%") for token in operand_tokens(operands)):
+            if not operands:
                 return
             fault = b"it ends in the middle of an instruction"
         elif operator[0] in _DELIMITERS:
@@ -171,6 +171,17 @@ def operand_tokens(operands: bytes) -> Iterator[bytes]:
         yield operands[match.start() : position]
 
 
+def last_name(operands: bytes) -> bytes:
+    """As written. Raises ValueError if there is none."""
+    *_, name = (token for token in operand_tokens(operands) if token[0] == ord("/"))
+    return name
+
+
+def printable(token: bytes) -> str:
+    """For a message."""
+    return ascii(token[:40])[2:-1]
+
+
 def shown_tokens(operands: bytes) -> list[bytes]:
     """The strings and numbers of a text-showing operator, as written."""
     found: list[bytes] = _SHOWN.findall(operands)
@@ -180,7 +191,7 @@ def shown_tokens(operands: bytes) -> list[bytes]:
 
 
 def parse_operands(operands: bytes) -> list[Any]:
-    """A number is a float, a name a str without its slash, a string bytes; with lists, dicts, bools and None."""
+    """A number is a float, a name a str without its slash, and a string bytes."""
     stack: list[list[Any]] = [[]]
     for token in operand_tokens(operands):
         if token in (b"[", b"<<"):
@@ -208,12 +219,12 @@ def _dictionary(members: list[Any]) -> dict[str, Any]:
 def parse_number(token: bytes) -> float:
     """Viewers read `--5` and `1.5-3` as far as they make sense, and `-` as 0."""
     try:
-        return float(token)
+        return float(token) if len(token) < 30 else max(-1e30, min(float(token), 1e30))
     except ValueError:
         match = _NUMBER.match(token)
         if match is None or not match[2].strip(b"."):
             return 0.0
-        return -float(match[2]) if b"-" in match[1] else float(match[2])
+        return parse_number(match[2]) * (-1 if b"-" in match[1] else 1)
 
 
 class _Escapes(dict[bytes, bytes]):

@@ -75,6 +75,8 @@ class TreeReader:
         self._ancestors.add(uid)
         kids = entries.get(b"K")
         if type(kids) is bytes and kids[0] == 91:  # A bracket: the usual direct array.
+            if (only := kids[1:-1].strip()).isdigit():
+                return _Open(entries, uid, page, iter((only,)), [])
             members = self._written.open(kids)[1]
             return _Open(entries, uid, page, iter(members if type(members) is list else ()), [])
         return _Open(entries, uid, page, iter(() if kids is None else (kids,)), [])

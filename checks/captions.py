@@ -1,0 +1,152 @@
+"""`captions`: text that is the Caption of a figure or table."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from tagcorpus.engine.align import exact_text
+from tagcorpus.engine.align.facts.captions import CAPTIONED, Caption, captions_of
+from tagcorpus.engine.align.lookup import find_text, on_page, whereabouts_of
+from tagcorpus.engine.errors import CannotEvaluate
+from tagcorpus.engine.evaluation import shapes
+from tagcorpus.engine.evaluation.check import Check, Context, Finding, Manual, Rule, Source, Violation
+from tagcorpus.engine.geometry import Box, area, grown, intersection
+from tagcorpus.engine.model import Node, Passage
+from tagcorpus.engine.text import quoted, with_article
+
+OVERLAP = 0.5
+"""Of the smaller of the two boxes."""
+_BOX_NEEDS_PAGE = "`bbox` needs `page`"
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class CaptionEntry:
+    text: str
+    of: str | None
+    page: int | None
+    bbox: Box | None
+
+
+def _body(owner: Node, caption: Node) -> Passage:
+    """What is captioned, less the caption, which one producer puts inside it and another beside it."""
+    if not owner.holds(caption):
+        return owner
+    body = Passage([piece for piece in owner.pieces if not caption.holds(piece.node)])
+    return body if body.bbox else owner
+
+
+def _is_meant(owner: Node, caption: Node, entry: CaptionEntry) -> bool:
+    if entry.of not in (None, owner.role):
+        return False
+    if entry.page is None or not owner.view.paged:
+        return True
+    box = _body(owner, caption).box_on(entry.page)
+    if box is None or entry.bbox is None:
+        return entry.bbox is None and entry.page in owner.pages
+    first, second = grown(box, 1.0), grown(entry.bbox, 1.0)
+    return area(intersection(first, second)) >= OVERLAP * min(area(first), area(second))
+
+
+def _belongs(caption: Caption, entry: CaptionEntry) -> bool:
+    return any(_is_meant(owner, caption.node, entry) for owner in caption.owners)
+
+
+def _assign(context: Context) -> dict[CaptionEntry, Caption]:
+    by_text: dict[str, list[Caption]] = defaultdict(list)
+    for caption in captions_of(context.view):
+        for key in {exact_text(text) for text in (caption.text, *caption.node.forms)}:
+            by_text[key].append(caption)
+    assigned: dict[CaptionEntry, Caption] = {}
+    taken: set[Caption] = set()
+    for must_pass in (True, False):
+        for entry in context.peers("captions"):
+            for caption in () if entry in assigned else by_text.get(exact_text(entry.text), ()):
+                if caption not in taken and (not must_pass or _belongs(caption, entry)):
+                    assigned[entry] = caption
+                    taken.add(caption)
+                    break
+    return assigned
+
+
+class CaptionsCheck(Check[CaptionEntry]):
+    key = "captions"
+    order = 240
+    schema = shapes.array(
+        "Captions, and what each belongs to.",
+        shapes.assertion(
+            "One caption.",
+            {
+                "text": {**shapes.text("Its whole text."), "minLength": 1},
+                "of": shapes.choice("The role of what it belongs to.", *CAPTIONED),
+                "page": shapes.page("The page of what it belongs to."),
+                "bbox": shapes.box("The box of what it belongs to."),
+            },
+            ["text"],
+        ),
+    )
+    lint_codes = {"caption-place": "An entry of `captions` with `bbox` needs `page` too."}  # noqa: RUF012
+    manual = Manual(
+        "Text is a Caption that belongs to its figure or table.",
+        f"""\
+Passes when one `Caption` has exactly this `text`, compared as in `flow`, and belongs to an element with the role
+`of` that is on `page` and covers `bbox` ({OVERLAP:.0%} of the smaller box). A Caption belongs to the figure, table
+or list that holds it. If none does, it belongs to what its `Ref` names and to what is read right before or
+after it. One Caption serves one entry.""",
+        """\
+captions:
+  - {text: "Figure 1: The three routes", of: Figure, page: 1, bbox: [60, 140, 300, 290]}
+""",
+    )
+
+    def compile(self, value: Any) -> Iterator[Rule[CaptionEntry]]:
+        for index, entry in enumerate(value):
+            bbox = tuple(entry["bbox"]) if "bbox" in entry else None
+            yield Rule(
+                CaptionEntry(entry["text"], entry.get("of"), entry.get("page"), bbox), (index,), "caption-#"
+            )
+
+    def evaluate(self, params: CaptionEntry, context: Context) -> Iterator[Violation]:
+        if params.bbox is not None:
+            context.require_pages()
+            if params.page is None:
+                raise CannotEvaluate(_BOX_NEEDS_PAGE)
+        caption = context.shared(_assign).get(params)
+        if caption is None:
+            unit = find_text(context.view, params.text, params.page)
+            found = (
+                f"it is only part of {unit.name}" if unit and unit.role == "Caption" else whereabouts_of(unit)
+            )
+            yield Violation(f"no Caption is {quoted(params.text)}; {found}", unit and unit.block)
+        elif not _belongs(caption, params):
+            owner = next(iter(caption.owners), None)
+            instead = f"{with_article(owner.role)}{on_page(owner.page)}" if owner else "nothing"
+            yield Violation(
+                f"the Caption {quoted(params.text)} is away from its {params.of or 'figure or table'}"
+                f"{on_page(params.page)}: it belongs to {instead}",
+                caption.node,
+                expected_bbox=params.bbox if caption.node.page == params.page else None,
+            )
+
+    def lint(self, params: CaptionEntry, spec: Mapping[str, Any]) -> Iterator[Finding]:
+        if params.bbox is not None and params.page is None:
+            yield Finding("caption-place", _BOX_NEEDS_PAGE, ("bbox",))
+
+    def draft(self, source: Source) -> Iterator[Any]:
+        entries = []
+        for caption in captions_of(source.view) if source.strict else ():
+            if not caption.owners:
+                message = f"the Caption {quoted(caption.text)} is beside no figure or table"
+                source.flag("caption_detached", caption.node.page, message)
+                continue
+            owner = caption.owners[0]
+            body = _body(owner, caption.node)
+            page = caption.node.page if caption.node.page in body.pages else body.page
+            box = body.box_on(page) if page else None
+            place = {"page": page, "bbox": [round(side) for side in grown(box, 0.51)]} if box else {}
+            entries.append({"text": caption.text, "of": owner.role, **place})
+        if entries:
+            yield entries
+
+
+CHECK = CaptionsCheck()

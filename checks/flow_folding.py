@@ -1,0 +1,128 @@
+"""Tables, lists and contents as one line of a flow, with their insides left to their own checks."""
+
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from tagcorpus.engine.align.settings import GROUP_OF, GROUPS
+from tagcorpus.engine.align.units import Unit, units_of, without_label
+from tagcorpus.engine.align.wordings import with_optional_labels, with_plain_bullets
+from tagcorpus.engine.model import Block, Node, View
+from tagcorpus.engine.text import squash
+
+LONGEST_OPENING = 400
+"""Characters of a table or list that may be quoted to tell it from others."""
+
+
+@dataclass(eq=False)
+class Whole:
+    """A table, a list with its sublists, or a table of contents."""
+
+    node: Node
+    units: list[Unit] = field(default_factory=list)
+    plain: set[Unit] = field(default_factory=set)
+    """Those that are all of a cell, item or entry, so that its own check says all that there is to say."""
+    opening: str = ""
+
+    @cached_property
+    def words(self) -> str:
+        return squash("".join(without_label(unit) for unit in self.units if unit.is_text))
+
+    def line(self, key: str = "") -> Unit:
+        first = self.units[0]
+        block = first.block and Block(self.node, first.block.index, first.block.pieces)
+        return Unit(self.node.role, self.opening, key, block)
+
+
+def wholes_of(view: View) -> list[Whole]:
+    return view.derived(_find_wholes)
+
+
+def _find_wholes(view: View) -> list[Whole]:
+    wholes: dict[Node, Whole] = {}
+    blocks = Counter(unit.slot for unit in units_of(view))
+    for unit in units_of(view):
+        if unit.slot and (top := unit.slot.top):
+            whole = wholes.get(top) or wholes.setdefault(top, Whole(top))
+            whole.units.append(unit)
+            if blocks[unit.slot] == 1 and unit.role == unit.slot.node.role and not follows_sublist(unit):
+                whole.plain.add(unit)
+            if len(whole.opening) < LONGEST_OPENING and unit.is_text:
+                whole.opening = f"{whole.opening} {without_label(unit)}".strip()[:LONGEST_OPENING]
+    return list(wholes.values())
+
+
+def follows_sublist(unit: Unit) -> bool:
+    if unit.slot is None or unit.block is None:
+        return False
+    earlier = range(unit.slot.node.pieces.start, unit.pieces[0].index)
+    pieces = unit.slot.node.view.pieces
+    return any(pieces[index].spoken.strip() for index in earlier)
+
+
+def folded(view: View, keys: dict[Whole, str], spelled: Collection[Whole]) -> Iterator[Unit]:
+    """The blocks, with a line for each whole in `keys`, and no plain blocks but those of the `spelled`."""
+    wholes = wholes_of(view)
+    starts = {whole.units[0]: whole for whole in keys}
+    left_out = {unit for whole in wholes if whole not in spelled for unit in whole.plain}
+    for unit in units_of(view):
+        if unit in starts:
+            yield starts[unit].line(keys[starts[unit]])
+        if unit not in left_out:
+            yield unit
+
+
+def folded_like(view: View, lines: Sequence[Unit]) -> list[Unit]:
+    """The document's blocks, with each whole folded or spelled out as these lines of a spec have it."""
+    named = {(line.role, line.key): line.line for line in lines if line.role in GROUPS}
+    lengths = sorted({len(key) for _, key in named}, reverse=True)
+    # A flow that names no whole, but has cells or items, spells out all of that kind.
+    always = set() if named else {GROUP_OF.get(line.role) for line in lines}
+    all_keys = {line.key for line in lines if line.is_text}
+    keys: dict[Whole, str] = {}
+    spelled = set()
+    for whole in wholes_of(view):
+        role, opening = whole.node.role, squash(whole.opening)
+        key = next((opening[:length] for length in lengths if (role, opening[:length]) in named), None)
+        if key is not None:
+            keys[whole] = key
+            if _is_listed(whole, _lines_under(lines, named[role, key], whole)):
+                spelled.add(whole)
+        elif role in always or _is_listed(whole, all_keys):
+            spelled.add(whole)
+        else:
+            keys[whole] = f"\0{opening}"
+    return list(folded(view, keys, spelled))
+
+
+def _lines_under(lines: Sequence[Unit], at: int, whole: Whole) -> set[str]:
+    """The keys of the cells or items that follow a whole's line, less those that it needs there anyway."""
+    keys: Counter[str] = Counter()
+    for line in lines[at + 1 : at + 1 + len(whole.units)]:
+        if line.role in GROUPS:
+            break
+        keys[line.key] += GROUP_OF.get(line.role) == whole.node.role
+    return set(keys - Counter(unit.key for unit in whole.units if unit not in whole.plain))
+
+
+def _is_listed(whole: Whole, keys: set[str]) -> bool:
+    """Whether more than half of its plain blocks have a line of their own."""
+    if not keys or not whole.plain:
+        return bool(keys) and all(unit.key in keys for unit in whole.units if unit.is_text)
+    plain = list(whole.plain)
+    variants = zip(with_optional_labels(plain), with_plain_bullets(plain), strict=True)
+    listed = sum(not keys.isdisjoint((unit.key, *unit.other_keys, other.key)) for unit, other in variants)
+    return 2 * listed > len(plain)
+
+
+def as_typed(view: View, lines: Sequence[Unit], units: Sequence[Unit]) -> tuple[list[Unit], list[Unit]]:
+    """Both sides, such that an item matches with its label or without."""
+    units = with_optional_labels(units)
+    if view.paged:
+        return list(lines), units
+    either = [
+        replace(unit, other_keys=(unit.key, *unit.other_keys)) if unit.role == "LI" else unit
+        for unit in units
+    ]
+    return with_plain_bullets(lines), with_plain_bullets(either)

@@ -1,0 +1,139 @@
+"""The faults of a flow, where its lines stand for whole tables and lists."""
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import pairwise
+
+from tagcorpus.checks.flow_folding import Whole, follows_sublist, wholes_of
+from tagcorpus.engine.align.by_text import align_by_text
+from tagcorpus.engine.align.changes import block_changes, in_reading_order, summarise
+from tagcorpus.engine.align.kinds import Change, Kind, change
+from tagcorpus.engine.align.lookup import on_page
+from tagcorpus.engine.align.matches import Alignment
+from tagcorpus.engine.align.naming import roles_of
+from tagcorpus.engine.align.settings import GROUPS, Slot
+from tagcorpus.engine.align.units import Unit, units_of
+from tagcorpus.engine.align.whereabouts import TextWhereabouts
+from tagcorpus.engine.evaluation.check import Violation
+from tagcorpus.engine.model import View
+from tagcorpus.engine.text import quoted, squash, with_article
+
+_TELLING = 12
+"""Letters and digits of a whole's opening that show where its text went."""
+
+
+def flow_faults(
+    view: View, lines: Sequence[Unit], units: Sequence[Unit], trusted: Collection[str] = ()
+) -> Iterator[Violation]:
+    """`trusted` are the roles of wholes whose text another check compares, so that their words only locate them."""
+    alignment = align_by_text(lines, units)
+    changes = block_changes(alignment, TextWhereabouts(view))
+    changes += _wrong_openings(alignment, trusted)
+    if changes:
+        changes = summarise(alignment, _in_slots(view, _of_wholes(view, alignment, changes)))
+        yield from violations(alignment, in_reading_order(alignment, changes))
+
+
+def violations(alignment: Alignment, changes: Iterable[Change]) -> Iterator[Violation]:
+    line_before: dict[Unit, int] = {}
+    page_before: dict[Unit, int | None] = {}
+    line, page = 0, next((unit.page for unit in alignment.actual), None)
+    for match in alignment.matches():
+        line = match.expected[0].line if match.expected else line
+        page = match.actual[-1].page if match.actual else page
+        line_before.update(dict.fromkeys(match.actual, line))
+        page_before.update(dict.fromkeys(match.expected, page))
+    for found in changes:
+        first = found.expected[0] if found.expected else None
+        page = found.page or (first and page_before[first])
+        yield Violation(
+            f"{found.message}{on_page(page) and f' (p{page})'}",
+            found.actual[0].block if found.actual else None,
+            page,
+            expected_bbox=first.place[1] if first and first.place else None,
+            path=(first.line if first else line_before[found.actual[0]],),
+        )
+
+
+def _wrong_openings(alignment: Alignment, trusted: Collection[str]) -> Iterator[Change]:
+    for line in alignment.loose_expected:
+        found = alignment.match_of[line].actual
+        if line.role in GROUPS and line.role not in trusted and found and found[0].key != line.key:
+            message = (
+                f"{with_article(line.role)} begins {quoted(found[0].text)} instead of {quoted(line.text)}"
+            )
+            yield change(Kind.TEXT, message, [line], found)
+
+
+def _of_wholes(view: View, alignment: Alignment, changes: list[Change]) -> list[Change]:
+    """Says of a whole that is missing or extra what it has become, or what it is a part of."""
+    wholes = wholes_of(view)
+    place = {unit: index for index, unit in enumerate(units_of(view))}
+    continuing = {
+        second.node
+        for first, second in pairwise(wholes)
+        if first.node.role == second.node.role and place[first.units[-1]] + 1 == place[second.units[0]]
+    }
+    extras: dict[int, list[Unit]] = {}
+    for unit in alignment.singles()[1]:
+        extras.setdefault(alignment.gap[unit], []).append(unit)
+    explained: list[Change] = []
+    for line in alignment.singles()[0]:
+        if line.role in GROUPS and (found := _became(line, extras.get(alignment.gap[line], []), wholes)):
+            explained.append(found)
+    covered = {unit for found in explained for unit in (*found.expected, *found.actual)}
+    for unit in alignment.singles()[1]:
+        if unit.role in GROUPS and unit.block and unit.block.node in continuing and unit not in covered:
+            explained.append(
+                change(
+                    Kind.SPLIT,
+                    f"{with_article(unit.role)} is split before {quoted(unit.text, 40)}",
+                    (),
+                    [unit],
+                )
+            )
+            covered.add(unit)
+    return explained + [each for each in changes if not covered.issuperset([*each.expected, *each.actual])]
+
+
+def _became(line: Unit, extras: list[Unit], wholes: list[Whole]) -> Change | None:
+    if extras and line.key[:_TELLING] in squash(" ".join(unit.text for unit in extras[:_TELLING])):
+        return change(Kind.RETAGGED, f"{line.name} is tagged as {roles_of(extras)}", [line], extras)
+    for whole in wholes if len(line.key) >= _TELLING else ():
+        if whole.node.role == line.role and line.key[:_TELLING] in whole.words[1:]:
+            message = f"{line.name} is merged into {whole.node.role} {quoted(whole.opening, 40)}"
+            return change(Kind.MERGED, message, [line], page=whole.units[0].page)
+    return None
+
+
+def _in_slots(view: View, changes: list[Change]) -> list[Change]:
+    """A cell or item that the flow leaves out has no line while it is one plain block."""
+    blocks: dict[Slot | None, list[Unit]] = {}
+    for unit in units_of(view):
+        blocks.setdefault(unit.slot, []).append(unit)
+    extras: dict[Slot | None, list[Change]] = {}
+    for found in changes:
+        if not found.expected and found.kind is Kind.EXTRA:
+            extras.setdefault(found.actual[0].slot, []).append(found)
+    replaced: dict[Change, Change | None] = {}
+    for slot, found_in in extras.items():
+        units = [each.actual[0] for each in found_in]
+        if slot is None or slot.top is None or len(units) < len(blocks[slot]):
+            continue
+        role = with_article(slot.node.role)
+        if len(units) > 1:
+            kind, message = (
+                Kind.SPLIT,
+                f"{role} is split into {roles_of(units)}, the first being {quoted(units[0].text)}",
+            )
+        elif units[0].role != slot.node.role:
+            kind, message = (
+                Kind.RETAGGED,
+                f"the text {quoted(units[0].text)} of {role} is tagged as {units[0].role}",
+            )
+        elif not follows_sublist(units[0]):
+            continue
+        else:
+            kind, message = Kind.MOVED, f"{units[0].name} is moved after the list or table that it holds"
+        replaced.update(dict.fromkeys(found_in))
+        replaced[found_in[0]] = change(kind, message, (), units)
+    return [kept for each in changes if (kept := replaced.get(each, each)) is not None]

@@ -1,0 +1,221 @@
+"""`forms`: fields that are in the tree, named, and read beside their labels."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from tagcorpus.engine.align.facts.fields import Field, fields_of
+from tagcorpus.engine.align.lookup import on_page
+from tagcorpus.engine.errors import CannotEvaluate
+from tagcorpus.engine.evaluation import shapes
+from tagcorpus.engine.evaluation.check import Check, Context, Finding, Manual, Rule, Source, Violation
+from tagcorpus.engine.geometry import Box, centre, contains, grown, union
+from tagcorpus.engine.model import Passage, View
+from tagcorpus.engine.text import quoted, squash, with_article
+
+LABEL_WORDS = 6
+_STEPS = {"after": -1, "before": 1}
+"""A field that is read after its label has it one step back."""
+_NO_SUBJECT = "a field needs `field`, or `page` and `bbox`"
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class FieldEntry:
+    field: str | None
+    page: int | None
+    bbox: Box | None
+    label: str | None
+    read: str | None
+    named: bool
+
+    @property
+    def is_located(self) -> bool:
+        return self.field is not None or (self.page is not None and self.bbox is not None)
+
+
+def _by_name(view: View) -> dict[str | None, list[Field]]:
+    index: dict[str | None, list[Field]] = defaultdict(list)
+    for field in fields_of(view):
+        index[field.widget.field_name or None].append(field)
+    return index
+
+
+def _candidates(entry: FieldEntry, view: View) -> list[Field]:
+    fields = view.derived(_by_name).get(entry.field, []) if entry.field is not None else fields_of(view)
+    fields = [each for each in fields if entry.page in (None, each.widget.page or entry.page)]
+    if (box := entry.bbox) is None:
+        return fields
+    inside = [
+        each for each in fields if each.widget.box and contains(grown(box, 1.0), centre(each.widget.box))
+    ]
+    return sorted(
+        inside, key=lambda each: sum(abs(a - b) for a, b in zip(box, each.widget.box or box, strict=True))
+    )
+
+
+def _assign(context: Context) -> dict[FieldEntry, Field]:
+    assigned: dict[FieldEntry, Field] = {}
+    taken: set[Field] = set()
+    for must_pass in (True, False):
+        for entry in context.peers("forms"):
+            for field in (
+                _candidates(entry, context.view) if entry.is_located and entry not in assigned else ()
+            ):
+                if field not in taken and not (must_pass and _fault(entry, field)):
+                    assigned[entry] = field
+                    taken.add(field)
+                    break
+    return assigned
+
+
+def _out_of_turn(context: Context) -> dict[FieldEntry, FieldEntry]:
+    """Fields with no text between them must be read as they are listed, since no label tells their order."""
+    assigned = context.shared(_assign)
+    latest: dict[object, tuple[FieldEntry, int]] = {}
+    late = {}
+    for entry in context.peers("forms"):
+        field = assigned.get(entry)
+        if field and field.form and entry.read:
+            gap = tuple(field.beside(-1).pieces[-1:])
+            if gap in latest and latest[gap][1] > field.form.order:
+                late[entry] = latest[gap][0]
+            latest[gap] = entry, field.form.order
+    return late
+
+
+def _is_beside(field: Field, label: str, step: int) -> bool:
+    own, text = field.form.quote if field.form else "", field.beside(step).quote
+    if step < 0:
+        return label in squash(own) or squash(text).endswith(label)
+    return label in squash(own) or squash(text).startswith(label)
+
+
+def _words(passage: Passage, step: int) -> str:
+    words = passage.quote.split(" ")
+    said = [at for at, word in enumerate(words) if squash(word)]
+    said = said[-LABEL_WORDS:] if step < 0 else said[:LABEL_WORDS]
+    return " ".join(words[said[0] : said[-1] + 1]).strip("_. ") if said else ""
+
+
+def _fault(entry: FieldEntry, field: Field) -> str | None:
+    if field.form is None:
+        where = f"is in {with_article(field.owner.role)}" if field.owner else "is not in the tree"
+        return f"is in no Form element: its widget {where}"
+    if entry.named and not field.name:
+        return "has no accessible name"
+    steps = [_STEPS[entry.read]] if entry.read else list(_STEPS.values())
+    if entry.label is None or any(_is_beside(field, squash(entry.label), step) for step in steps):
+        return None
+    before, after = (quoted(_words(field.beside(step), step), 40) for step in _STEPS.values())
+    return f"is not read {entry.read or 'beside'} its label {quoted(entry.label)}, but between {before} and {after}"
+
+
+def _distance(passage: Passage, step: int, field: Field) -> float:
+    runs = [run for run in passage.runs if squash(run.text) and run.page == field.widget.page]
+    a, b = union(run.box for run in (runs[-1:] if step < 0 else runs[:1])), field.widget.box
+    if a is None or b is None:
+        return float("inf")
+    # A label on the field's own line is nearer than one on the line above or below.
+    return max(a[0] - b[2], b[0] - a[2], 0) + 20 * max(a[1] - b[3], b[1] - a[3], 0)
+
+
+def _draft_entry(field: Field, view: View) -> dict[str, Any]:
+    widget = field.widget
+    entry: dict[str, Any] = {"field": widget.field_name} if widget.field_name else {}
+    if widget.page:
+        entry["page"] = widget.page
+    if widget.box and (not widget.field_name or len(view.derived(_by_name)[widget.field_name]) > 1):
+        entry["bbox"] = [round(side) for side in grown(widget.box, 0.51)]
+    sides = {read: field.beside(step) for read, step in _STEPS.items()}
+    for read in sorted(sides, key=lambda read: _distance(sides[read], _STEPS[read], field)):
+        label = _words(sides[read], _STEPS[read])
+        if squash(label) and _is_beside(field, squash(label), _STEPS[read]):
+            entry.update(label=label, read=read)
+            break
+    return entry if field.name else {**entry, "named": False}
+
+
+class FormsCheck(Check[FieldEntry]):
+    key = "forms"
+    order = 260
+    schema = shapes.array(
+        "Form fields.",
+        shapes.assertion(
+            "One widget of a field.",
+            {
+                "field": shapes.text("The field's full name in the file."),
+                "page": shapes.page(),
+                "bbox": shapes.box("Tells the widgets of one field apart, as those of a radio group."),
+                "label": shapes.anchor("The words that are read next to it."),
+                "read": shapes.choice("Whether it is read before or after its label.", *_STEPS),
+                "named": shapes.boolean("`false` lets it go without an accessible name."),
+            },
+        ),
+    )
+    lint_codes = {"field-without-subject": "An entry of `forms` needs `field`, or `page` and `bbox`."}  # noqa: RUF012
+    manual = Manual(
+        "A field's widget is in a Form element, has a name, and is read beside its label.",
+        """\
+Passes when the widget is in a `Form` element and has an accessible name: `TU` on the widget or its field, or alt
+text on the Form. The name's wording is free. With `label`, the text that is read right before the Form must end
+with those words (squashed), or the text right after it begin with them, or the Form hold them. `read` allows only
+one side, and fields that have it and no text between them must then come in the order of their entries. One
+widget serves one entry.""",
+        """\
+forms:
+  - {field: "passenger.name", label: "Name", read: after}
+""",
+    )
+
+    def compile(self, value: Any) -> Iterator[Rule[FieldEntry]]:
+        for index, entry in enumerate(value):
+            bbox = tuple(entry["bbox"]) if "bbox" in entry else None
+            place = entry.get("field"), entry.get("page"), bbox
+            params = FieldEntry(*place, entry.get("label"), entry.get("read"), entry.get("named", True))
+            yield Rule(params, (index,), "field-#")
+
+    def evaluate(self, params: FieldEntry, context: Context) -> Iterator[Violation]:
+        if params.bbox is not None:
+            context.require_pages()
+        if not params.is_located:
+            raise CannotEvaluate(_NO_SUBJECT)
+        if params.label is not None and not squash(params.label):
+            raise CannotEvaluate("`label` has no letter or digit")
+        name = f"field {quoted(params.field)}" if params.field is not None else "field"
+        field = context.shared(_assign).get(params)
+        if field is None:
+            yield Violation(
+                f"no widget of the {name}{on_page(params.page)}", page=params.page, expected_bbox=params.bbox
+            )
+            return
+        fault = _fault(params, field)
+        if fault is None and (earlier := context.shared(_out_of_turn).get(params)):
+            fault = f"is moved before the field {quoted(earlier.field or '')}"
+        if fault:
+            widget = field.widget
+            yield Violation(
+                f"the {name}{on_page(widget.page)} {fault}", field.form, widget.page or None, widget.box
+            )
+
+    def lint(self, params: FieldEntry, spec: Mapping[str, Any]) -> Iterator[Finding]:
+        if not params.is_located:
+            yield Finding("field-without-subject", _NO_SUBJECT)
+
+    def draft(self, source: Source) -> Iterator[Any]:
+        entries = []
+        fields = fields_of(source.view) if source.strict else []
+        for field in sorted(fields, key=lambda field: field.form.order if field.form else 0):
+            widget = field.widget
+            if field.form is None or not field.name:
+                fault = "has no accessible name" if field.form else "is in no Form element"
+                source.flag(
+                    "field_broken", widget.page, f"the field {quoted(widget.field_name or '')} {fault}"
+                )
+            if field.form is not None and (widget.field_name or widget.box):
+                entries.append(_draft_entry(field, source.view))
+        if entries:
+            yield entries
+
+
+CHECK = FormsCheck()

@@ -1,0 +1,173 @@
+"""`links`: text that is a working link to a target."""
+
+from collections import defaultdict, deque
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from tagcorpus.engine.align.facts.links import Link, link_key, links_of, stray_annotations
+from tagcorpus.engine.align.lookup import find_text, on_page, whereabouts_of
+from tagcorpus.engine.errors import CannotEvaluate
+from tagcorpus.engine.evaluation import shapes
+from tagcorpus.engine.evaluation.check import Check, Context, Finding, Manual, Rule, Source, Violation
+from tagcorpus.engine.text import quoted
+
+_NO_SUBJECT = "a link needs `text` or `target`"
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class LinkEntry:
+    text: str
+    key: str
+    target: str | None
+    page: int | None
+
+
+class _Serving:
+    """Which entries the document's links serve. Each stretch of link text serves one."""
+
+    def __init__(self, context: Context) -> None:
+        self.paged = context.view.paged
+        self.served: set[LinkEntry] = set()
+        self.spare = dict.fromkeys(links_of(context.view))
+        equal: dict[object, deque[Link]] = defaultdict(deque)
+        for link in self.spare:
+            if link.fault is None:
+                equal[link.key, link.target, link.page].append(link)
+        entries: list[LinkEntry] = context.peers("links")
+        for entry in entries:
+            if twins := equal.get((entry.key, entry.target, entry.page if self.paged else None)):
+                del self.spare[twins.popleft()]
+                self.served.add(entry)
+        self._serve_parts([entry for entry in entries if entry not in self.served])
+
+    def _serve_parts(self, entries: list[LinkEntry]) -> None:
+        chains = _chains(link for link in self.spare if link.fault is None)
+        texts = ["".join(link.key for link in chain) for chain in chains]
+        by_target: dict[str | None, list[int]] = defaultdict(list, {None: list(range(len(chains)))})
+        for index, chain in enumerate(chains):
+            if chain[0].target is not None:
+                by_target[chain[0].target].append(index)
+        taken = set()
+        for entry in sorted(entries, key=lambda entry: -len(entry.key)):
+            for index in by_target[entry.target]:
+                fits = entry.key in texts[index] if entry.key else index not in taken
+                if fits and any(self.is_on_page(link, entry) for link in chains[index]):
+                    texts[index] = texts[index].replace(entry.key, "\0", 1)
+                    taken.add(index)
+                    self.served.add(entry)
+                    break
+
+    def is_on_page(self, link: Link, entry: LinkEntry) -> bool:
+        return entry.page is None or not self.paged or entry.page in (link.page, *link.node.pages)
+
+
+def _chains(links: Iterable[Link]) -> list[list[Link]]:
+    """A link that runs over two lines is often two elements."""
+    chains: list[list[Link]] = []
+    for link in links:
+        last = chains[-1][-1] if chains else None
+        pieces = link.node.view.pieces
+        if (
+            last is not None
+            and last.target == link.target
+            and not any(
+                pieces[at].spoken.strip() for at in range(last.node.pieces.stop, link.node.pieces.start)
+            )
+        ):
+            chains[-1].append(link)
+        else:
+            chains.append([link])
+    return chains
+
+
+def _violation(entry: LinkEntry, serving: _Serving, context: Context) -> Violation:
+    near = [link for link in serving.spare if serving.is_on_page(link, entry)]
+    for link in sorted(near, key=lambda link: link.key != entry.key):
+        if entry.key in link.key and (entry.key or not link.key):
+            name = f"the Link {quoted(link.text)}{on_page(link.page)}"
+            if link.fault:
+                return Violation(f"{name} {link.fault}", link.node)
+            if entry.target not in (None, link.target):
+                leads = f"to {quoted(link.target, 100)}" if link.target else "nowhere"
+                return Violation(f"{name} leads {leads}, not to {quoted(entry.target or '', 100)}", link.node)
+    if not entry.key:
+        return Violation(
+            f"no Link{on_page(entry.page)} leads to {quoted(entry.target or '', 100)}", page=entry.page
+        )
+    for link in near:
+        if entry.target and link.target == entry.target:
+            reason = (
+                f"the Link to {quoted(entry.target, 100)} reads {quoted(link.text)}, not {quoted(entry.text)}"
+            )
+            return Violation(reason + on_page(link.page), link.node)
+    unit = find_text(context.view, entry.text, entry.page)
+    reason = f"{quoted(entry.text)} is in no Link{on_page(entry.page)}; {whereabouts_of(unit)}"
+    return Violation(reason, unit and unit.block, entry.page)
+
+
+class LinksCheck(Check[LinkEntry]):
+    key = "links"
+    order = 210
+    schema = shapes.array(
+        "Text that must be a working link.",
+        shapes.assertion(
+            "One link.",
+            {
+                "text": shapes.text("What the link says. Left out for a link that has no text."),
+                "page": shapes.page(),
+                "target": {**shapes.text("A URI, a file, or `#page=3` inside the document."), "minLength": 1},
+            },
+        ),
+    )
+    lint_codes = {"link-without-subject": "An entry of `links` needs `text` or `target`."}  # noqa: RUF012
+    manual = Manual(
+        "Text is in a Link that owns its annotation and leads to its target.",
+        """\
+Passes when `text` is in a `Link` on `page` that owns its link annotation, and that annotation leads to `target`:
+a URI exactly as the file has it, or `#page=3` for a place in the document. Links that follow one another with one
+target count as one, and each stretch of link text serves one entry. Text is compared as in `flow`, less dot
+leaders. In a format without pages, `page` is ignored.""",
+        """\
+links:
+  - {text: "timetable", target: "https://example.org/times", page: 1}
+  - {text: "Fares", target: "#page=2"}
+""",
+    )
+
+    def compile(self, value: Any) -> Iterator[Rule[LinkEntry]]:
+        for index, entry in enumerate(value):
+            text = entry.get("text", "")
+            yield Rule(
+                LinkEntry(text, link_key(text), entry.get("target"), entry.get("page")), (index,), "link-#"
+            )
+
+    def evaluate(self, params: LinkEntry, context: Context) -> Iterator[Violation]:
+        if not params.key and not params.target:
+            raise CannotEvaluate(_NO_SUBJECT)
+        serving = context.shared(_Serving)
+        if params not in serving.served:
+            yield _violation(params, serving, context)
+
+    def lint(self, params: LinkEntry, spec: Mapping[str, Any]) -> Iterator[Finding]:
+        if not params.key and not params.target:
+            yield Finding("link-without-subject", _NO_SUBJECT)
+
+    def draft(self, source: Source) -> Iterator[Any]:
+        if not source.strict:
+            return
+        entries = []
+        for link in links_of(source.view):
+            if link.fault:
+                source.flag("link_broken", link.page, f"the Link {quoted(link.text)} {link.fault}")
+            elif link.key or link.target:
+                fields = {"text": link.key and link.text, "target": link.target, "page": link.page}
+                entries.append({name: value for name, value in fields.items() if value})
+        for stray in stray_annotations(source.view):
+            message = f"the link annotation to {quoted(stray.target or 'nowhere')} is in no Link"
+            source.flag("link_broken", stray.page, message)
+        if entries:
+            yield entries
+
+
+CHECK = LinksCheck()

@@ -1,0 +1,142 @@
+"""`notes`: footnotes and endnotes, whole and tied to where they are cited."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from tagcorpus.engine.align import exact_text
+from tagcorpus.engine.align.facts.notes import Citation, Note, notes_of
+from tagcorpus.engine.align.lookup import find_text, on_page, whereabouts_of
+from tagcorpus.engine.align.units import role_class
+from tagcorpus.engine.errors import CannotEvaluate
+from tagcorpus.engine.evaluation import shapes
+from tagcorpus.engine.evaluation.check import Check, Context, Finding, Manual, Rule, Source, Violation
+from tagcorpus.engine.model import Passage
+from tagcorpus.engine.text import quoted, squash
+
+CITING_WORDS = 5
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class NoteEntry:
+    text: str
+    label: str | None
+    cited_at: str | None
+
+
+def _fault(entry: NoteEntry, note: Note) -> str | None:
+    name = f"the note {quoted(note.text, 40)}{on_page(note.node.page)}"
+    if entry.label is not None and exact_text(entry.label) != exact_text(note.label or ""):
+        found = f"the Lbl {quoted(note.label)}" if note.label else "no Lbl"
+        return f"{name} has {found}, where {quoted(entry.label)} is its label"
+    if entry.cited_at is None:
+        return None
+    place = squash(entry.cited_at)
+    if any(place in squash(each.unit.block.quote) for each in note.citations if each.unit.block):
+        return None
+    instead = f"; it follows {note.citations[-1].unit.name}" if note.citations else ""
+    return f"{name} is not tied to the place that cites it, {quoted(entry.cited_at)}{instead}"
+
+
+def _assign(context: Context) -> dict[NoteEntry, Note]:
+    """One note serves one entry. Of notes that read the same, each entry takes one that it passes on."""
+    by_text: dict[str, list[Note]] = defaultdict(list)
+    for note in notes_of(context.view):
+        for text in dict.fromkeys([note.text, note.text.removeprefix(note.label or ""), *note.node.forms]):
+            by_text[exact_text(text)].append(note)
+    assigned: dict[NoteEntry, Note] = {}
+    taken: set[Note] = set()
+    for must_pass in (True, False):
+        for entry in context.peers("notes"):
+            for note in () if entry in assigned else by_text.get(exact_text(entry.text), ()):
+                if note not in taken and not (must_pass and _fault(entry, note)):
+                    assigned[entry] = note
+                    taken.add(note)
+                    break
+    return assigned
+
+
+def _absent(entry: NoteEntry, context: Context) -> Violation:
+    unit = find_text(context.view, entry.text) or find_text(context.view, entry.text[:30])
+    if unit and role_class(unit.role) == "Note":
+        reason = (
+            f"no note is exactly {quoted(entry.text)}; the Note{on_page(unit.page)} reads {quoted(unit.text)}"
+        )
+    else:
+        reason = f"{quoted(entry.text)} is no Note; {whereabouts_of(unit)}"
+    return Violation(reason, unit and unit.block)
+
+
+def _citing_words(citation: Citation) -> str | None:
+    if citation.piece is None or citation.unit.block is None:
+        return None
+    last = citation.piece.index
+    words = Passage([piece for piece in citation.unit.pieces if piece.index <= last]).quote.split(" ")
+    text = " ".join(words[-CITING_WORDS:])
+    return text if squash(text) and squash(text) in squash(citation.unit.block.quote) else None
+
+
+class NotesCheck(Check[NoteEntry]):
+    key = "notes"
+    order = 220
+    schema = shapes.array(
+        "Footnotes and endnotes.",
+        shapes.assertion(
+            "One note.",
+            {
+                "text": {**shapes.text("Its whole text, with its label or without."), "minLength": 1},
+                "label": shapes.text("Its number or sign, which must then be a Lbl."),
+                "cited_at": shapes.anchor("Words of the block that cites it."),
+            },
+            ["text"],
+        ),
+    )
+    lint_codes = {"blank-text": "A `text` that is only whitespace matches nothing."}  # noqa: RUF012
+    manual = Manual(
+        "A note is a Note or FENote, whole, and tied to the place that cites it.",
+        """\
+Passes when one `Note` or `FENote` has exactly this `text`, compared as in `flow`, and begins with a `Lbl` that is
+`label`. With `cited_at`, a block that has those words (squashed) must be tied to it in one of these ways: a `Ref`
+in either direction; a link that leads to the note, or has its mark and leads to its page; or by being the block
+that is read right before it, other notes aside. One note serves one entry.""",
+        """\
+notes:
+  - {text: "1 Not on Sundays.", label: "1", cited_at: "the late boat.1"}
+""",
+    )
+
+    def compile(self, value: Any) -> Iterator[Rule[NoteEntry]]:
+        for index, entry in enumerate(value):
+            yield Rule(
+                NoteEntry(entry["text"], entry.get("label"), entry.get("cited_at")), (index,), "note-#"
+            )
+
+    def evaluate(self, params: NoteEntry, context: Context) -> Iterator[Violation]:
+        if params.cited_at is not None and not squash(params.cited_at):
+            raise CannotEvaluate("`cited_at` has no letter or digit")
+        note = context.shared(_assign).get(params)
+        if note is None:
+            yield _absent(params, context)
+        elif reason := _fault(params, note):
+            yield Violation(reason, note.node)
+
+    def lint(self, params: NoteEntry, spec: Mapping[str, Any]) -> Iterator[Finding]:
+        if not exact_text(params.text):
+            yield Finding("blank-text", "this note has no text", ("text",))
+
+    def draft(self, source: Source) -> Iterator[Any]:
+        entries = []
+        for note in notes_of(source.view) if source.strict else ():
+            cited_at = next(filter(None, map(_citing_words, note.citations)), None)
+            if cited_at is None:
+                source.flag(
+                    "note_not_tied", note.node.page, f"nothing ties {quoted(note.text)} to its citation"
+                )
+            fields = {"text": note.text, "label": note.label, "cited_at": cited_at}
+            entries.append({name: value for name, value in fields.items() if value})
+        if entries:
+            yield entries
+
+
+CHECK = NotesCheck()

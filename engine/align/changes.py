@@ -1,0 +1,122 @@
+"""From an alignment to its changes: one for each fault, however many blocks it touches."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Sequence
+
+from tagcorpus.engine.align.kinds import Change, Kind, change
+from tagcorpus.engine.align.matches import Alignment
+from tagcorpus.engine.align.moves import name_moves
+from tagcorpus.engine.align.naming import name_match, roles_of
+from tagcorpus.engine.align.settings import GROUP_OF
+from tagcorpus.engine.align.units import Unit
+from tagcorpus.engine.align.whereabouts import Whereabouts
+from tagcorpus.engine.model import Node
+from tagcorpus.engine.text import counted, quoted, with_article
+
+_COME_IN_RUNS = (Kind.MISSING, Kind.ARTIFACT, Kind.HIDDEN, Kind.EXTRA, Kind.RETAGGED)
+
+
+def block_changes(alignment: Alignment, whereabouts: Whereabouts) -> list[Change]:
+    """One for each match that differs and each move; `summarise` then gathers them."""
+    matches = alignment.matches()
+    named = [found for match in matches for found in name_match(match, whereabouts)]
+    return named + list(name_moves(alignment, matches))
+
+
+def summarise(alignment: Alignment, changes: list[Change]) -> list[Change]:
+    changes = _whole_groups(alignment, changes, lost=True)
+    changes = _whole_groups(alignment, changes, lost=False)
+    return in_reading_order(alignment, list(_runs_joined(alignment, changes)))
+
+
+def in_reading_order(alignment: Alignment, changes: list[Change]) -> list[Change]:
+    """Those of the whole document come first."""
+    ranks = {match: rank for rank, match in enumerate(alignment.matches())}
+
+    def rank(found: Change) -> int:
+        unit = next(iter(found.expected or found.actual), None)
+        return ranks[alignment.match_of[unit]] if unit in alignment.match_of and unit else -1
+
+    return sorted(changes, key=rank)
+
+
+def members(units: Sequence[Unit]) -> dict[Node, list[Unit]]:
+    """The blocks of each table, list and table of contents, less those of any that is nested in it."""
+    groups: dict[Node, list[Unit]] = defaultdict(list)
+    for unit in units:
+        if unit.slot and unit.slot.group:
+            groups[unit.slot.group].append(unit)
+    return groups
+
+
+def group_name(group: Node, units: Sequence[Unit]) -> str:
+    return f"{group.role} {quoted(' '.join(unit.text for unit in units[:8]), 40)}"
+
+
+def _whole_groups(alignment: Alignment, changes: list[Change], *, lost: bool) -> list[Change]:
+    """A table or list that is none any more, or that was none before, is one change."""
+    absorbed: set[Unit] = set()
+    wholes = []
+    for group, units in members(alignment.expected if lost else alignment.actual).items():
+        matches = list(dict.fromkeys(alignment.match_of[unit] for unit in units))
+        others = [unit for match in matches for unit in (match.actual if lost else match.expected)]
+        if not others or any(_group_role(unit) == group.role for unit in others):
+            continue
+        linked = [unit for unit in units if not alignment.is_single(unit)]
+        if lost:
+            now = {_group_role(unit) for unit in others}
+            role = now.pop() if len(now) == 1 else None
+            message = f"{group_name(group, units)} is tagged as {role or roles_of(others)}"
+            wholes.append(change(Kind.RETAGGED, message, units, others))
+        elif not any(map(_group_role, others)) and (
+            others[0].block or any(u.role in GROUP_OF for u in linked)
+        ):
+            subject = f"{others[0].name} and {counted(len(others) - 1, 'more block')} are"
+            message = (
+                f"{subject if others[1:] else others[0].name + ' is'} tagged as {with_article(group.role)}"
+            )
+            wholes.append(change(Kind.RETAGGED, message, others, units))
+        else:
+            continue
+        absorbed.update(units, others)
+    return [each for each in changes if not absorbed.issuperset([*each.expected, *each.actual])] + wholes
+
+
+def _group_role(unit: Unit) -> str | None:
+    if unit.slot is None:
+        return GROUP_OF.get(unit.role) if unit.block is None else None
+    return unit.slot.group and unit.slot.group.role
+
+
+def _run_key(found: Change) -> Hashable:
+    if found.kind not in _COME_IN_RUNS:
+        return found
+    if not found.expected or not found.actual:
+        return found.kind, bool(found.expected)
+    if found.kind is not Kind.RETAGGED:
+        return found
+    return found.expected[0].role, found.actual[0].role
+
+
+def _runs_joined(alignment: Alignment, changes: list[Change]) -> Iterator[Change]:
+    """The same thing done to blocks in a row, or to the cells of one table, is one change."""
+    runs: list[list[Change]] = []
+    latest: dict[Hashable, list[Change]] = {}
+    for found in in_reading_order(alignment, changes):
+        run = latest.get(key := _run_key(found))
+        if run is None or not _follows(alignment, run[-1], found):
+            run = latest[key] = []
+            runs.append(run)
+        run.append(found)
+    for first, *rest in runs:
+        expected = [unit for each in (first, *rest) for unit in each.expected]
+        actual = [unit for each in (first, *rest) for unit in each.actual]
+        more = f" (likewise {counted(len(rest), 'more block')}, up to {(expected or actual)[-1].name})"
+        yield Change(first.kind, first.message + more, first.page, expected, actual) if rest else first
+
+
+def _follows(alignment: Alignment, first: Change, second: Change) -> bool:
+    a, b = (first.expected or first.actual)[-1], (second.expected or second.actual)[0]
+    if first.kind is Kind.RETAGGED and a.slot and b.slot and a.slot.group and a.slot.group is b.slot.group:
+        return True
+    return alignment.index[b] == alignment.index[a] + 1

@@ -1,0 +1,45 @@
+"""Settling which of a block's wordings is compared."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from tagcorpus.engine.align.exact import exact_text
+from tagcorpus.engine.align.units import Unit, without_label
+
+_BULLET = re.compile(r"^(?:[•◦‣⁃∙·▪▫■□●○◆◇►▸➢➤*\ue000-\uf8ff]\s*|[-–—+o]\s+)")
+
+
+def agree(expected: Sequence[Unit], actual: Sequence[Unit]) -> tuple[list[Unit], list[Unit]]:
+    """Copies of both sides, where a block with several wordings takes one that the other side has."""
+    given = {key for unit in actual for key in (unit.key, *unit.other_keys)}
+    first = [_worded(unit, given) for unit in expected]
+    wanted = {unit.key for unit in first}
+    return first, [_worded(unit, wanted) for unit in actual]
+
+
+def _worded(unit: Unit, keys: set[str]) -> Unit:
+    key = unit.key if unit.key in keys else next((key for key in unit.other_keys if key in keys), unit.key)
+    return Unit(
+        unit.role, unit.text, key, unit.block, unit.other_keys, unit.slot, unit.figures, unit.line, unit.place
+    )
+
+
+def with_plain_bullets(units: Sequence[Unit]) -> list[Unit]:
+    """Items less their bullets, whose shape a format without pages leaves to its renderer."""
+    return [_unbulleted(unit) if unit.role == "LI" else unit for unit in units]
+
+
+def _unbulleted(unit: Unit) -> Unit:
+    key = exact_text(_BULLET.sub("", unit.text))
+    return replace(unit, key=key) if key else unit
+
+
+def with_optional_labels(units: Sequence[Unit]) -> list[Unit]:
+    """Items that also answer to their text alone, as a person would type it."""
+    return [
+        replace(unit, other_keys=(*unit.other_keys, exact_text(without_label(unit))))
+        if unit.role == "LI"
+        else unit
+        for unit in units
+    ]

@@ -37,7 +37,7 @@ def violations(alignment: Alignment, changes: Iterable[Change]) -> Iterator[Viol
     line_before: dict[Unit, int] = {}
     page_before: dict[Unit, int | None] = {}
     line, page = 0, next((unit.page for unit in alignment.actual), None)
-    for match in alignment.matches():
+    for match in alignment.matches:
         line = match.expected[0].line if match.expected else line
         page = match.actual[-1].page if match.actual else page
         line_before.update(dict.fromkeys(match.actual, line))

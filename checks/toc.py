@@ -72,7 +72,7 @@ def _has_ref(slot: Slot) -> bool:
 def _misplaced(alignment: Alignment, contents: Contents) -> Iterator[Change]:
     """Entries in a row that are all at the wrong depth are one fault."""
     runs: list[list[tuple[Unit, Unit]]] = [[]]
-    for match in alignment.matches():
+    for match in alignment.matches:
         if match.one_to_one and (slot := match.actual[0].slot):
             line = match.expected[0]
             if slot.depth != contents.depths[line.line]:

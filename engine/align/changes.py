@@ -18,7 +18,7 @@ _COME_IN_RUNS = (Kind.MISSING, Kind.ARTIFACT, Kind.HIDDEN, Kind.EXTRA, Kind.RETA
 
 def block_changes(alignment: Alignment, whereabouts: Whereabouts) -> list[Change]:
     """One for each match that differs and each move; `summarise` then gathers them."""
-    matches = alignment.matches()
+    matches = alignment.matches
     named = [found for match in matches for found in name_match(match, whereabouts)]
     return named + list(name_moves(alignment, matches))
 
@@ -31,7 +31,7 @@ def summarise(alignment: Alignment, changes: list[Change]) -> list[Change]:
 
 def in_reading_order(alignment: Alignment, changes: list[Change]) -> list[Change]:
     """Those of the whole document come first."""
-    ranks = {match: rank for rank, match in enumerate(alignment.matches())}
+    ranks = {match: rank for rank, match in enumerate(alignment.matches)}
 
     def rank(found: Change) -> int:
         unit = next(iter(found.expected or found.actual), None)

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from tagcorpus.engine.align.order import common_order
 from tagcorpus.engine.align.units import Unit
@@ -63,8 +64,9 @@ class Alignment:
             filter(self.is_single, self.loose_actual)
         )
 
+    @cached_property
     def matches(self) -> list[Match]:
-        """In the expected order, with what is extra after the match that it follows."""
+        """In the expected order, with what is extra after the match that it follows. Linking must be over."""
         extras: dict[Match | None, list[Match]] = {}
         before: Match | None = None
         for unit in self.actual:

@@ -1,0 +1,126 @@
+"""What differs between two trees, with graded scores."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from tagcorpus.engine.align import meanings
+from tagcorpus.engine.align.changes import block_changes, in_reading_order, summarise
+from tagcorpus.engine.align.comparison import Comparison
+from tagcorpus.engine.align.facts.languages import primary
+from tagcorpus.engine.align.kinds import Change, Kind
+from tagcorpus.engine.align.matches import Alignment
+from tagcorpus.engine.align.structure import label_changes, structure_changes
+from tagcorpus.engine.align.whereabouts import GlyphWhereabouts, TextWhereabouts
+from tagcorpus.engine.memory import paused_collection
+from tagcorpus.engine.metrics.documents import scores_of
+from tagcorpus.engine.metrics.score import Score
+from tagcorpus.engine.model import Document
+from tagcorpus.engine.text import collapse, quoted
+
+
+@dataclass(frozen=True, slots=True, eq=False, repr=False)
+class Diff:
+    changes: Sequence[Change]
+    """In reading order, each with a `kind`, a `page` and a `message`."""
+    scores: Mapping[str, Score]
+    """Each metric with its counts."""
+    aligned_by: Literal["glyph", "text"]
+    _alignment: Alignment = field(kw_only=True)
+
+    def __repr__(self) -> str:
+        return f"<Diff with {len(self.changes)} changes>"
+
+    @property
+    def same(self) -> bool:
+        return not self.changes
+
+    @property
+    def metrics(self) -> dict[str, float | None]:
+        """From 0 to 1; None where there was nothing to measure."""
+        return {name: score.value for name, score in self.scores.items()}
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "same": self.same,
+            "aligned_by": self.aligned_by,
+            "changes": [each.to_json() for each in self.changes],
+            "metrics": self.metrics,
+            "counts": {name: score.counts() for name, score in self.scores.items()},
+        }
+
+
+def alignment_of(diff: Diff) -> Alignment:
+    """For renderers that show the two sides."""
+    return diff._alignment
+
+
+def diff_documents(expected: Document, actual: Document) -> Diff:
+    with paused_collection():
+        comparison = Comparison.of(expected, actual)
+        changes = list(_unchecked(expected, actual))
+        if expected.is_tagged and actual.is_tagged:
+            changes += _document_changes(expected, actual)
+        # Of an untagged PDF there is no more to say; an empty page of Markdown lacks each block.
+        if all(each.is_tagged or (each.root and not each.pages) for each in (expected, actual)):
+            changes += _tree_changes(comparison)
+        aligned_by: Literal["glyph", "text"] = "glyph" if comparison.glyphs else "text"
+        return Diff(tuple(changes), scores_of(comparison), aligned_by, _alignment=comparison.alignment)
+
+
+def _unchecked(expected: Document, actual: Document) -> Iterator[Change]:
+    """What could not be compared is never the same."""
+    for side, document in (("expected", expected), ("actual", actual)):
+        if not document.is_tagged and (document.pages or document.root is None):
+            yield Change(
+                Kind.MISSING if document is actual else Kind.UNREADABLE, f"the {side} document is not tagged"
+            )
+        for problem in document.unread[:1]:
+            yield Change(Kind.UNREADABLE, f"in the {side} document, {problem.message}", problem.page)
+
+
+def _document_changes(expected: Document, actual: Document) -> Iterator[Change]:
+    if not expected.pages or not actual.pages:
+        return
+    before, after = collapse(expected.title or ""), collapse(actual.title or "")
+    if before != after:
+        yield Change(Kind.DOCUMENT, f"the title is {quoted(after)}, not {quoted(before)}")
+    if len(actual.tree_problems) > len(expected.tree_problems):
+        yield Change(Kind.DOCUMENT, *actual.tree_problems[-1])
+    if actual.parent_tree_problems and not expected.parent_tree_problems:
+        yield Change(Kind.DOCUMENT, *actual.parent_tree_problems[0])
+
+
+def _tree_changes(comparison: Comparison) -> list[Change]:
+    expected, actual, alignment = comparison.expected, comparison.actual, comparison.alignment
+    glyphs = comparison.glyphs
+    whereabouts = GlyphWhereabouts(glyphs, expected, actual) if glyphs else TextWhereabouts(actual)
+    changes = summarise(alignment, block_changes(alignment, whereabouts))
+    touched = {unit for each in changes for unit in (*each.expected, *each.actual)}
+    pairs = [pair for pair in comparison.pairs if touched.isdisjoint(pair)]
+    changes += structure_changes(alignment, pairs, touched)
+    blocks_agree = not changes
+    changes += meanings.alt_changes(comparison.figures)
+    changes += meanings.link_changes(expected, actual, pairs)
+    if blocks_agree:
+        # A block that moved or changed also changes what its neighbours are read beside.
+        changes += meanings.tie_changes(expected, actual, pairs)
+    if expected.paged == actual.paged:
+        changes += label_changes(pairs)
+        changes += meanings.field_changes(expected, actual, order_matters=blocks_agree)
+    if glyphs or not (expected.paged or actual.paged):
+        changes += meanings.spacing_changes(pairs)
+    # Markdown, for one, has no way to state a language.
+    if all(view.paged or view.document.lang for view in (expected, actual)):
+        changes += _language_changes(comparison, pairs)
+    return in_reading_order(alignment, changes) if changes else changes
+
+
+def _language_changes(comparison: Comparison, pairs: list[meanings.Pair]) -> list[Change]:
+    before, after = (primary(view.document.lang) for view in (comparison.expected, comparison.actual))
+    changes = list(meanings.language_changes(pairs))
+    if before != after and not changes:
+        return [
+            Change(Kind.LANGUAGE, f"the document's language is {after or 'not set'}, not {before or 'unset'}")
+        ]
+    return changes

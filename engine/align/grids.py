@@ -1,0 +1,70 @@
+"""How the grids of two tables differ, where their text and its order are the same."""
+
+from collections.abc import Sequence
+
+from tagcorpus.engine.align.kinds import Change, Kind, change
+from tagcorpus.engine.align.units import Unit
+from tagcorpus.engine.model.tables import Cell, Grid
+from tagcorpus.engine.text import counted, quoted
+
+
+def grid_change(expected: Grid, actual: Grid, pairs: Sequence[tuple[Unit, Unit]]) -> Change | None:
+    """The first difference, since a changed span or row displaces all that follows it."""
+    found = _difference(expected, actual)
+    if found is None:
+        return None
+    kind, message, cell = found
+    first, second = next(
+        (pair for pair in pairs if pair[0].slot and pair[0].slot.node is cell.node), pairs[0]
+    )
+    return change(
+        kind, message, [first], [second], cell.node.page if cell.node.view.paged == _paged(second) else None
+    )
+
+
+def _paged(unit: Unit) -> bool:
+    return unit.page is not None
+
+
+def _name(cell: Cell) -> str:
+    text = quoted(cell.node.quote, 40) if cell.node.quote else "(empty)"
+    return f"{cell.node.role} {text} in row {cell.row + 1}, column {cell.column + 1}"
+
+
+def _layout(cell: Cell) -> tuple[int, int, int, int, bool]:
+    return cell.row, cell.column, cell.rowspan, cell.colspan, bool(cell.node.text)
+
+
+def _difference(expected: Grid, actual: Grid) -> tuple[Kind, str, Cell] | None:
+    wanted, given = expected.cells, actual.cells
+    pairs = list(zip(wanted, given, strict=False))
+    apart = next((pair for pair in pairs if _layout(pair[0]) != _layout(pair[1])), None)
+    if apart is None and len(wanted) == len(given):
+        return _header_difference(expected, actual, pairs)
+    first, second = apart or pairs[-1]
+    if rows := len(expected.rows) - len(actual.rows):
+        kind = Kind.GRID if len(wanted) == len(given) else Kind.MISSING if rows > 0 else Kind.EXTRA
+        return (
+            kind,
+            f"the Table has {counted(len(actual.rows), 'row')}, not {len(expected.rows)}, from {_name(first)}",
+            first,
+        )
+    if len(wanted) != len(given):
+        return (
+            Kind.GRID,
+            f"the Table has {counted(len(given), 'cell')}, not {len(wanted)}, from {_name(first)}",
+            first,
+        )
+    if sorted(_layout(cell)[2:] for cell in wanted) == sorted(_layout(cell)[2:] for cell in given):
+        return Kind.MOVED, f"{_name(first)} is moved: {_name(second)} stands there", first
+    spans = f"{counted(second.rowspan, 'row')} and {counted(second.colspan, 'column')}"
+    return Kind.SPAN, f"{_name(first)} spans {spans}, not {first.rowspan} and {first.colspan}", first
+
+
+def _header_difference(
+    expected: Grid, actual: Grid, pairs: list[tuple[Cell, Cell]]
+) -> tuple[Kind, str, Cell] | None:
+    for first, second in pairs:
+        if first.is_header != second.is_header:
+            return Kind.RETAGGED, f"{_name(first)} is tagged as {second.node.role}", first
+    return None

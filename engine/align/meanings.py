@@ -1,0 +1,203 @@
+"""Changes to what blocks that agree say beyond their text: alt text, links, notes, languages and spaces."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from tagcorpus.engine.align.facts.captions import captions_of
+from tagcorpus.engine.align.facts.fields import Field, fields_of
+from tagcorpus.engine.align.facts.languages import languages_in, letters, primary, stretches_of
+from tagcorpus.engine.align.facts.links import Link, links_of
+from tagcorpus.engine.align.facts.notes import notes_of
+from tagcorpus.engine.align.kinds import Change, Kind, change
+from tagcorpus.engine.align.lookup import unit_at, units_in
+from tagcorpus.engine.align.units import Unit
+from tagcorpus.engine.model import Block, Node, View
+from tagcorpus.engine.text import counted, quoted, squash
+
+TELLING_WORD = 4
+"""Shorter words are in any two sentences."""
+
+Pair = tuple[Unit, Unit]
+_WORD = re.compile(r"\w+")
+
+
+def _more(others: int, noun: str = "more block") -> str:
+    return f" (likewise {counted(others, noun)})" if others else ""
+
+
+def alt_changes(figures: Sequence[tuple[Node, Node, Unit, Unit]]) -> Iterator[Change]:
+    """Wording is free, so alt text changes only if it comes, goes, or keeps none of its words."""
+    for first, second, expected, actual in figures:
+        before, after = first.alt, second.alt
+        if first.role != second.role or before == after or (second.has_mathml and not after):
+            continue
+        if not after:
+            message = f"{first.role} {quoted(before or '')} has no alt text"
+        elif not before:
+            message = f"{first.role} has the alt text {quoted(after)}, where it had none"
+        elif not _keeps_a_word(before, after):
+            message = f"{first.role} has the alt text {quoted(after)} instead of {quoted(before)}"
+        else:
+            continue
+        yield change(Kind.ALT, message, [expected], [actual], second.page)
+
+
+def _keeps_a_word(before: str, after: str) -> bool:
+    words = [squash(word) for word in _WORD.findall(before)]
+    telling = [word for word in words if len(word) >= TELLING_WORD] or words
+    return any(word in squash(after) for word in telling)
+
+
+def _by_block(view: View) -> dict[Block | None, list[Link]]:
+    links: dict[Block | None, list[Link]] = defaultdict(list)
+    for link in links_of(view):
+        if link.fault is None:
+            unit = unit_at(link.node)
+            links[unit and unit.block].append(link)
+    return links
+
+
+def link_changes(expected: View, actual: View, pairs: Sequence[Pair]) -> Iterator[Change]:
+    wanted, given = _by_block(expected), _by_block(actual)
+
+    def by_target(links: list[Link]) -> dict[str | None, str]:
+        texts: dict[str | None, str] = defaultdict(str)
+        for link in links:
+            # Each format has its own way to name a place in the document.
+            inside = expected.paged != actual.paged and (link.target or "").startswith("#")
+            texts["#" if inside else link.target] += link.key
+        return texts
+
+    for first, second in pairs:
+        before, after = wanted.get(first.block, []), given.get(second.block, [])
+        if (before or after) and by_target(before) != by_target(after):
+            yield change(Kind.LINK, _link_message(before, after, first), [first], [second])
+
+
+def _link_message(before: list[Link], after: list[Link], unit: Unit) -> str:
+    lost = [link for link in before if not any((link.key, link.target) == (o.key, o.target) for o in after)]
+    new = [link for link in after if not any((link.key, link.target) == (o.key, o.target) for o in before)]
+
+    def described(link: Link) -> str:
+        return f"{quoted(link.text, 40)} to {quoted(link.target, 80) if link.target else 'nowhere'}"
+
+    if lost and new:
+        return f"the link {described(lost[0])} is now {described(new[0])}"
+    if lost or new:
+        return f"the link {described((lost or new)[0])} is {'lost' if lost else 'new'}"
+    return f"{unit.name} has {counted(len(after), 'link')}, not {len(before)}"
+
+
+def tie_changes(expected: View, actual: View, pairs: Sequence[Pair]) -> Iterator[Change]:
+    """Notes and captions that stand where they did, but no longer belong to the same thing."""
+    partner = {first.block: (first, second) for first, second in pairs}
+
+    def start(node: Node) -> Block | None:
+        return next((unit.block for unit in units_in(node)), None)
+
+    notes = {start(note.node): note for note in notes_of(actual)}
+    for note in notes_of(expected):
+        pair = partner.get(start(note.node))
+        cited = next((partner.get(each.unit.block) for each in note.citations if each.piece), None)
+        if pair and cited and (other := notes.get(pair[1].block)):
+            if all(each.unit.block is not cited[1].block for each in other.citations):
+                yield change(
+                    Kind.NOTE, f"{pair[0].name} is no longer tied to {cited[0].name}", pair[:1], pair[1:]
+                )
+    captions = {start(caption.node): caption for caption in captions_of(actual)}
+    for caption in captions_of(expected):
+        pair = partner.get(start(caption.node))
+        if pair and caption.owners and (twin := captions.get(pair[1].block)):
+            role = caption.owners[0].role
+            if all(owner.role != role for owner in twin.owners):
+                yield change(
+                    Kind.CAPTION, f"{pair[0].name} no longer belongs to its {role}", pair[:1], pair[1:]
+                )
+
+
+def _language_runs(unit: Unit) -> list[tuple[str, str]]:
+    by_lang = groupby(stretches_of(unit), key=lambda stretch: stretch.lang)
+    return [(lang, " ".join(stretch.text for stretch in stretches)) for lang, stretches in by_lang]
+
+
+def _first_misread(first: Unit, second: Unit) -> tuple[str, str, str] | None:
+    """The two languages of the first letter that differs, and the passage that it is in."""
+    sides = [
+        [(lang, text) for lang, text in _language_runs(unit) for _ in letters(text)]
+        for unit in (first, second)
+    ]
+    for (before, text), (after, other) in zip(*sides, strict=False):
+        if before != after:
+            return before, after, min(text, other, key=len)
+    return None
+
+
+def language_changes(pairs: Sequence[Pair]) -> Iterator[Change]:
+    """One for each pair of languages, since one Lang near the root reaches every block."""
+    found: dict[tuple[str, str], list[tuple[Unit, Unit, str]]] = defaultdict(list)
+    for first, second in pairs:
+        spoken = {primary(lang) for lang in languages_in(first) | languages_in(second)}
+        if len(spoken) > 1 and (misread := _first_misread(first, second)):
+            found[misread[:2]].append((first, second, misread[2]))
+    for (before, after), places in found.items():
+        now = f"the language {after}" if after else "no language"
+        message = f"{quoted(places[0][2])} has {now}, not {before or 'none'}{_more(len(places) - 1)}"
+        yield change(Kind.LANGUAGE, message, [each[0] for each in places], [each[1] for each in places])
+
+
+def _words(unit: Unit) -> list[str]:
+    """As the characters of its content spell them, with no space inferred from a gap."""
+    parts = [
+        piece.replacement
+        if piece.replacement is not None
+        else "".join([run.text if run.actual is None else run.actual for run in piece.content.runs])
+        for piece in unit.pieces
+        if not piece.hidden
+    ]
+    return "".join(parts).split()
+
+
+def spacing_changes(pairs: Sequence[Pair]) -> Iterator[Change]:
+    """One for all blocks whose words run together, and one for those with more spaces."""
+    found: dict[bool, list[tuple[Unit, Unit, str]]] = defaultdict(list)
+    for first, second in pairs:
+        before, after = _words(first), _words(second)
+        if len(before) != len(after) and "".join(before) == "".join(after):
+            joined = next(
+                max(each, key=len) for each in zip(before, after, strict=False) if each[0] != each[1]
+            )
+            found[len(after) < len(before)].append((first, second, joined))
+    for lost, places in found.items():
+        fault = "words run together" if lost else "spaces are added"
+        message = f"{fault} in {places[0][0].role}: {quoted(places[0][2], 40)}{_more(len(places) - 1)}"
+        yield change(Kind.SPACING, message, [each[0] for each in places], [each[1] for each in places])
+
+
+def field_changes(expected: View, actual: View, *, order_matters: bool) -> Iterator[Change]:
+    given: dict[str | None, list[Field]] = defaultdict(list)
+    for field in reversed(fields_of(actual)):
+        given[field.widget.field_name].append(field)
+    for field in fields_of(expected):
+        twins = given[field.widget.field_name]
+        other = twins.pop() if twins else None
+        if fault := _field_fault(field, other, order_matters) if other else "is missing":
+            message = f"the field {quoted(field.widget.field_name or '')} {fault}"
+            yield Change(Kind.FIELD, message, (other or field).widget.page or None)
+    for name, fields in given.items():
+        yield from (
+            Change(Kind.FIELD, f"the field {quoted(name or '')} is new", each.widget.page or None)
+            for each in fields
+        )
+
+
+def _field_fault(field: Field, other: Field, order_matters: bool) -> str | None:
+    if (field.form is None) != (other.form is None):
+        return "is in no Form element" if field.form else "is in a Form element, where it was in none"
+    if bool(field.name) != bool(other.name):
+        return "has no accessible name" if field.name else "has an accessible name, where it had none"
+    before, after = field.beside(-1).quote, other.beside(-1).quote
+    if order_matters and squash(before)[-20:] != squash(after)[-20:]:
+        return f"is read after {quoted(after[-40:])}, not after {quoted(before[-40:])}"
+    return None

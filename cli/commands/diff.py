@@ -1,0 +1,91 @@
+"""`tagcorpus diff`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from tagcorpus.cli.converters import SHEET_FORMATS, converter_options, diff_folders, pair_score
+from tagcorpus.cli.options import PATH, configured_limits, format_option, output_option, password_option
+from tagcorpus.cli.output import console_for, emit, emit_json
+from tagcorpus.engine.errors import UsageError
+
+DEFAULT_BAR = "75"
+
+
+def _bar(context: click.Context, parameter: click.Parameter, value: str | None) -> float | None:
+    try:
+        if value is None or 0 <= float(value) <= 100:
+            return None if value is None else float(value)
+    except ValueError:
+        raise click.BadParameter(
+            f"{value} is not a number; without one, put the option after both paths"
+        ) from None
+    raise click.BadParameter(f"{value} is not from 0 to 100")
+
+
+@click.command("diff")
+@click.argument("expected", type=PATH)
+@click.argument("actual", type=PATH)
+@click.option(
+    "--fail-below",
+    is_flag=False,
+    flag_value=DEFAULT_BAR,
+    callback=_bar,
+    metavar="[N]",
+    help=f"Fail only if the score, from 0 to 100, is under N ({DEFAULT_BAR} if no number is given).",
+)
+@converter_options
+@format_option("html", *SHEET_FORMATS)
+@output_option
+@password_option
+def command(
+    expected: Path,
+    actual: Path,
+    fail_below: float | None,
+    output_format: str,
+    output: Path | None,
+    password: str | None,
+    **converter: Any,
+) -> int:
+    """Show what differs between two trees, with graded scores.
+
+    Each side is a PDF, Markdown, HTML or DOCX file. Exits 1 if they differ. Given two folders, it scores each
+    NAME.md against NAME.gold.md.
+    """
+    if expected.is_dir() or actual.is_dir():
+        return diff_folders(
+            expected, actual, fail_below=fail_below, output_format=output_format, output=output, **converter
+        )
+    if output_format in SHEET_FORMATS:
+        raise UsageError(f"--format {output_format} needs two folders; two files give text, json or html")
+    if (
+        output is not None
+        and output.exists()
+        and any(p.exists() and output.samefile(p) for p in (expected, actual))
+    ):
+        raise UsageError(f"{output}: is one of the documents, and the report would overwrite it")
+
+    from tagcorpus.cli.render.diff import Outcome, print_diff
+    from tagcorpus.engine.align.diff import diff_documents
+    from tagcorpus.engine.readers import read_document
+
+    limits = configured_limits()
+    first, second = (read_document(path, password=password, limits=limits) for path in (expected, actual))
+    diff = diff_documents(first, second)
+    outcome = Outcome(
+        diff, str(expected), str(actual), pair_score(first, second, diff.scores, **converter), fail_below
+    )
+    if output_format == "json":
+        emit_json(
+            {**diff.to_json(), "score": outcome.score, "fail_below": fail_below, "passed": outcome.passed},
+            output,
+        )
+    elif output_format == "html":
+        from tagcorpus.cli.render.diff_page import diff_page
+
+        emit(diff_page(outcome), output)
+    else:
+        with console_for(output) as console:
+            print_diff(console, outcome)
+    return 0 if outcome.passed else 1

@@ -16,6 +16,7 @@ from tagcorpus.corpus_tools.writer.detach import STRUCTURE_KEYS, looks_like_stru
 from tagcorpus.corpus_tools.writer.marks import PRESENTATION_TAGS, content_streams
 from tagcorpus.corpus_tools.writer.metadata import UA_NAMESPACE
 from tagcorpus.corpus_tools.writer.objects import MAPPINGS, containers, entry
+from tagcorpus.engine.readers.pdf.objects import name
 
 _TAG_PROPERTIES = ("/MCID", "/Alt", "/E")
 
@@ -45,10 +46,11 @@ def _in_content(holder: Any, resources: Any) -> Iterator[str]:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # About operands at the end of a stream, which draw nothing.
         marks = pikepdf.parse_content_stream(holder, "BDC BMC DP MP")
+    named = entry(resources, "/Properties")
     for mark in marks:
         tag, properties = [*mark.operands, None, None][:2]
         if isinstance(properties, Name):
-            properties = entry(resources, "/Properties", str(properties))
+            properties = named.get(properties) if isinstance(named, Dictionary) else None
         keys = set(properties.keys()) if isinstance(properties, Dictionary) else set()
         if not keys.isdisjoint(_TAG_PROPERTIES) or tag not in (*PRESENTATION_TAGS, "/Span"):
-            yield f"a {tag} mark is left in the content"
+            yield f"a /{name(tag)} mark is left in the content"

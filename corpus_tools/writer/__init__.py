@@ -25,7 +25,7 @@ __all__ = ["write_tagged"]
 def write_tagged(
     data: bytes, document: Document, *, password: str | None = None, limits: Limits = DEFAULT_LIMITS
 ) -> bytes:
-    """The PDF with the tagging of a document that was read from it, or from a copy with other tags, and edited.
+    """The PDF with the tagging of an edited document, read from it or from a copy with other tags.
 
     Content is found by page and serial. What the tree does not hold is an artifact where `Page.contents` says
     so, and otherwise unmarked. One content takes several MCIDs if it is not painted in one stretch, or if one

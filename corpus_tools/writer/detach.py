@@ -41,8 +41,9 @@ def looks_like_structure(item: Any) -> bool:
         return kind in STRUCTURE_TYPES
     if not isinstance(role, Name):
         return False
-    if "/Pg" in item or "/K" in item:
+    if "/Pg" in item:
         return True
+    # Transparency groups have an /S and a /K too, and page labels and renditions an /S and a /P.
     parent = item.get("/P")
     in_tree = entry(parent, "/K") is not None or entry(parent, "/Type") in STRUCTURE_TYPES
     return in_tree and role not in _PAGE_LABEL_STYLES

@@ -7,7 +7,14 @@ from typing import Any
 import pikepdf
 from pikepdf import Dictionary, Name, Stream, String
 
-from tagcorpus.corpus_tools.writer.objects import MAPPINGS, ObjectId, containers, entry, inherited_resources
+from tagcorpus.corpus_tools.writer.objects import (
+    DIRECT,
+    MAPPINGS,
+    ObjectId,
+    containers,
+    entry,
+    inherited_resources,
+)
 from tagcorpus.engine.limits import Limits
 from tagcorpus.engine.readers.pdf.objects import entries, items
 from tagcorpus.engine.readers.pdf.streams import BrokenStream, decode_stream
@@ -46,9 +53,9 @@ def unmark_document(pdf: pikepdf.Pdf, kept: Sequence[str], limits: Limits) -> in
 
 
 def content_streams(pdf: pikepdf.Pdf) -> Iterator[tuple[Any, Any]]:
-    """Every page, form, appearance, pattern and Type 3 glyph, drawn or not, with the resources that it uses."""
+    """Every page, form, appearance, pattern and Type 3 glyph, drawn or not, with its resources."""
     everything = [item for item in containers([pdf.trailer]) if isinstance(item, MAPPINGS)]
-    pages = [page.obj for page in pdf.pages]
+    pages: list[Any] = [page.obj for page in pdf.pages]
     pages += [item for item in everything if item.get("/Type") in ("/Page", "/Template")]
     fields = entry(pdf.Root, "/AcroForm", "/DR")
     # Pages come off the stack first, since what has no resources of its own uses those of what draws it.
@@ -63,12 +70,12 @@ def content_streams(pdf: pikepdf.Pdf) -> Iterator[tuple[Any, Any]]:
             own = holder.get("/Resources")
             resources = own if isinstance(own, Dictionary) else resources
             yield holder, resources
-            if isinstance(resources, Dictionary) and not (
-                resources.is_indirect and resources.objgen in searched
-            ):
-                searched.add(resources.objgen)
-                forms = entries(resources.get("/XObject")).values()
-                stack += [(form, resources) for form in forms if _is_form(form)]
+            forms = entry(resources, "/XObject")
+            if isinstance(forms, Dictionary):
+                shared = forms.objgen if forms.is_indirect else resources.objgen
+                if shared not in searched:
+                    searched |= {shared} - {DIRECT}
+                    stack += [(form, resources) for form in entries(forms).values() if _is_form(form)]
 
 
 def _is_form(item: Any) -> bool:

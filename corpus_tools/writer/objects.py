@@ -1,6 +1,7 @@
 """Getting about a PDF's objects without trusting their types."""
 
 import io
+import warnings
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -10,6 +11,7 @@ from pikepdf import Array, Dictionary, Name, Stream, String
 from tagcorpus.engine.readers.pdf.objects import ancestry
 
 ObjectId = tuple[int, int]
+DIRECT: ObjectId = (0, 0)
 MAPPINGS = (Dictionary, Stream)
 
 
@@ -56,12 +58,14 @@ def inherited_resources(page: Any) -> Any:
 def save(pdf: pikepdf.Pdf) -> bytes:
     """Unencrypted, without unreferenced objects, and the same bytes for the same document."""
     buffer = io.BytesIO()
-    pdf.save(
-        buffer,
-        deterministic_id=True,
-        fix_metadata_version=False,
-        stream_decode_level=pikepdf.StreamDecodeLevel.none,
-    )
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # About faults that the source has too, such as a widget in no form.
+        pdf.save(
+            buffer,
+            deterministic_id=True,
+            fix_metadata_version=False,
+            stream_decode_level=pikepdf.StreamDecodeLevel.none,
+        )
     return buffer.getvalue()
 
 

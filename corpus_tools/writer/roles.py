@@ -24,7 +24,8 @@ class Roles:
         listed = [element for element in elements if not is_mathml_element(element)]
         self._role_of = {element.role: element.role for element in listed}
         for element in listed:
-            if element.tag and not is_standard(element.tag) and is_standard(element.role):
+            custom = not is_standard(element.tag) or (_is_new(element.tag) and pdf.pdf_version < "2.0")
+            if element.tag and custom and is_standard(element.role):
                 self._role_of.setdefault(element.tag, element.role)
 
     def tag(self, element: Element) -> str:
@@ -34,7 +35,7 @@ class Roles:
         tag = self.tag(element)
         if is_mathml_element(element):
             uri = _MATHML
-        elif self._pdf.pdf_version >= "2.0" and (tag in _ONLY_IN_PDF_2 or (heading_level(tag) or 0) > 6):
+        elif self._pdf.pdf_version >= "2.0" and _is_new(tag):
             uri = _PDF_2
         else:
             return None
@@ -48,6 +49,10 @@ class Roles:
             root["/RoleMap"] = Dictionary(mapped)
         if self._namespaces:
             root["/Namespaces"] = Array(self._namespaces.values())
+
+
+def _is_new(tag: str) -> bool:
+    return tag in _ONLY_IN_PDF_2 or (heading_level(tag) or 0) > 6
 
 
 def is_mathml_element(element: Element) -> bool:

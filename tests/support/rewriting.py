@@ -13,7 +13,7 @@ def marks_on(content):
     return glyphs, [(content.page, graphic.serial) for graphic in content.graphics]
 
 
-def facts(document):
+def facts(document, glyph_order=True):
     """All that a tree says, one item a fact, whatever the grouping of its content into MCIDs."""
     elements = list(document.root.elements())
     number = {element.uid: index for index, element in reversed(list(enumerate(elements)))}
@@ -24,7 +24,10 @@ def facts(document):
             attributes["BBox"] = [round(side, 1) for side in element.declared_box]
         references = [number[uid] for uid in element.refs if uid in number]
         texts = element.alt, element.actual_text, element.lang, element.id
-        found.append((element.role, texts, attributes, references, element.mathml, _kids(element, number)))
+        kids = _kids(element, number)
+        if not glyph_order:
+            kids = [(sorted(kid[0]), kid[1]) if isinstance(kid, list) else kid for kid in kids]
+        found.append((element.role, texts, attributes, references, element.mathml, kids))
     tagged = {mark[:2] for content in document.root.contents() for part in marks_on(content) for mark in part}
     for page in document.pages:
         artifacts = (

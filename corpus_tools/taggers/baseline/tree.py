@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
 
 from tagcorpus.corpus_tools.taggers.baseline.blocks import (
     LABEL,
@@ -34,9 +35,8 @@ def tag_document(document: Document) -> Document:
     segments = [segment for found in lines.values() for line in found for segment in line]
     running = repeated_in_margins(segments, document.pages)
     blocks = [block for page in document.pages for block in _blocks(page, lines[page.number], running)]
-    builder = _Builder(
-        _blanks_by_neighbour(itertools.chain(*runs.values()), segments), _heading_levels(blocks)
-    )
+    painted = [run for each in runs.values() for run in each]
+    builder = _Builder(painted, _blanks_by_neighbour(painted, segments), _heading_levels(blocks))
     root = builder.element(ROOT_ROLE, builder.element("Document", *builder.elements(blocks)))
     tagged = defaultdict(list)
     for content in root.contents():
@@ -100,7 +100,10 @@ def _with_artifacts(page: Page, tagged: list[Content]) -> Page:
 
 
 class _Builder:
-    def __init__(self, blanks: dict[tuple[int, int], list[Run]], levels: dict[Block, int]) -> None:
+    def __init__(
+        self, painted: list[Run], blanks: dict[tuple[int, int], list[Run]], levels: dict[Block, int]
+    ) -> None:
+        self._painted = painted
         self._blanks = blanks
         self._levels = levels
         self._uids = itertools.count()
@@ -129,9 +132,19 @@ class _Builder:
     def _runs(self, block: Block) -> list[Run]:
         runs = []
         for line in block.lines:
-            for run in line.runs[::-1] if layout.is_right_to_left(line.text) else line.runs:
-                runs += [run, *self._blanks.get((run.page, run.serial), ())]
+            spaced = [
+                each for run in line.runs for each in (run, *self._blanks.get((run.page, run.serial), ()))
+            ]
+            if any(layout.is_right_to_left(run.text) for run in line.runs):
+                spaced.sort(key=lambda run: self._logical_order.get((run.page, run.serial), -1))
+            runs += spaced
         return runs
+
+    @cached_property
+    def _logical_order(self) -> dict[tuple[int, int], int]:
+        """The reader has already put each line of right-to-left text in order."""
+        glyphs = ((run.page, glyph.serial) for run in self._painted for glyph in run.glyphs())
+        return {glyph: index for index, glyph in enumerate(glyphs)}
 
     def _lists(self, items: list[Block]) -> Iterator[Element]:
         """A new list begins where bullets give way to numbers, or numbers to bullets."""

@@ -1,4 +1,4 @@
-"""Build the example PDFs: `python examples/sources/build.py [NAME...]`.
+"""Build the example PDFs and their wrong versions: `python examples/sources/build.py [NAME...]`.
 
 Needs the `typst` and `weasyprint` packages, LibreOffice Writer and the Liberation fonts.
 """
@@ -9,8 +9,11 @@ import sys
 import tempfile
 from pathlib import Path
 
+from tagcorpus.corpus_tools.demo.examples import EXAMPLES
+
 SOURCES = Path(__file__).parent
 DOCUMENTS = SOURCES.parent / "documents"
+WRONG = SOURCES.parent / "wrong"
 
 
 def with_typst(source: Path) -> bytes:
@@ -44,6 +47,8 @@ def main(names: list[str]) -> None:
             data = PRODUCERS[source.suffix](source)
             (DOCUMENTS / f"{source.stem}.pdf").write_bytes(data)
             print(f"{source.stem}.pdf: {len(data):,} bytes")
+    for example in EXAMPLES:
+        (WRONG / f"{example.name}.pdf").write_bytes(example.wrong_version())
 
 
 if __name__ == "__main__":

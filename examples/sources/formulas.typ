@@ -20,9 +20,8 @@ A current that runs across the course adds to the speed at a right angle.
 #math.equation(block: true, alt: "v equals the square root of b squared plus c squared", $v = sqrt(b^2 + c^2)$)
 
 #figure(
-  alt: "A right triangle whose sides are the boat's speed and the current",
+  image("triangle.svg", alt: "A right triangle whose sides are the boat's speed and the current"),
   caption: [The triangle of speeds],
-  polygon(fill: rgb("dcecf5"), stroke: 1pt, (0mm, 22mm), (48mm, 22mm), (48mm, 0mm)),
 )
 
 == Worked examples

@@ -16,15 +16,8 @@ From the first Monday in May the ferry calls at North Isle twice a day. The cros
 Islanders asked for the route for many years. The new slipway was finished last autumn, and trial sailings ran all through the winter without a missed day.
 
 #figure(
-  alt: "Map of the three routes from the harbour to the islands",
+  image("routes.svg", alt: "Map of the three routes from the harbour to the islands"),
   caption: [The three routes],
-  box(width: 100%, height: 34mm, fill: rgb("dcecf5"), {
-    for (x, y) in ((36mm, 5mm), (42mm, 18mm), (24mm, 25mm)) {
-      place(line(start: (7mm, 15mm), end: (x + 3mm, y + 3mm), stroke: (dash: "dashed")))
-      place(dx: x, dy: y, circle(radius: 3mm, fill: rgb("4f8a4b")))
-    }
-    place(dx: 4mm, dy: 12mm, square(size: 6mm, fill: rgb("8a5a2b")))
-  }),
 )
 
 Routes run daily except in storms. When the wind passes force seven, the skipper decides at six in the morning whether to sail, and a notice goes up at the gate.

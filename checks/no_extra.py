@@ -12,7 +12,7 @@ from tagcorpus.engine.evaluation import shapes
 from tagcorpus.engine.evaluation.check import Check, Context, Manual, Rule, Source, Violation
 from tagcorpus.engine.geometry import Box, area, centre, contains, grown, intersection, union
 from tagcorpus.engine.layout import inked
-from tagcorpus.engine.model import Node, Page, Piece, Run, View
+from tagcorpus.engine.model import Content, Node, Page, Piece, Run, View
 from tagcorpus.engine.text import quoted
 
 BACKGROUND_SHARE = 0.7
@@ -147,7 +147,7 @@ class _Obstacles:
 def _plain_areas(view: View, page: Page) -> list[list[float]]:
     """As few boxes as hold the page's paragraphs and nothing that is or looks like more."""
     plain: list[list[Run]] = []
-    harmless = set()
+    harmless: set[Content] = set()
     for block in view.blocks_on(page.number):
         pieces = [piece for piece in block.pieces if piece.content.page == page.number and not piece.hidden]
         if is_free_paragraph(block) and not (

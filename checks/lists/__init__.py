@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, ClassVar
+from typing import Any
 
 from tagcorpus.checks.lists.entry import ENTRY_SCHEMA, ListEntry, list_faults
 from tagcorpus.checks.lists.items import draft_items
@@ -62,7 +62,7 @@ class ListsCheck(Check[ListEntry]):
             )
 
     def draft(self, source: Source) -> Iterator[Any]:
-        entries = []
+        entries: list[dict[str, Any]] = []
         for node in source.view.with_role("L"):
             items = items_of(node)
             is_sublist = node.parent is not None and node.parent.nearest("LI") in _items_of_lists(node)

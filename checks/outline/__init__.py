@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import Any
 
 from tagcorpus.checks.outline.drafting import draft_outline
 from tagcorpus.checks.outline.levels import skipped_levels

@@ -137,7 +137,7 @@ def _faults(entry: Entry, node: Node) -> Iterator[str]:
     if alt is None and (
         entry.alt_must_mention or (entry.alt_required and not (node.role == "Formula" and node.has_mathml))
     ):
-        placeholder = f" ({quoted(node.raw_alt)} is a placeholder)" if (node.raw_alt or "").strip() else ""
+        placeholder = f" ({quoted(raw)} is a placeholder)" if (raw := (node.raw_alt or "").strip()) else ""
         yield f"the {name} has no alt text{placeholder}"
     if alt is not None:
         if missing := [word for word in entry.alt_must_mention if not mentions(alt, word)]:

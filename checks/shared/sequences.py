@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict, deque
 from collections.abc import Hashable, Iterator, Sequence
-from os.path import commonprefix
 from typing import Literal
 
 from tagcorpus.engine.align import exact_text
@@ -38,7 +37,8 @@ def differences(expected: Sequence[Hashable], found: Sequence[Hashable]) -> Iter
 
 def text_difference(expected: str, found: str) -> str:
     """How a text differs from the expected one, quoted from where they part."""
-    start = max(len(commonprefix([expected, found])) - 15, 0)
+    pairs = enumerate(zip(expected, found, strict=False))
+    start = max(next((n for n, (a, b) in pairs if a != b), min(len(expected), len(found))) - 15, 0)
     lead = "…" if start else ""
     sides = f"{quoted(lead + found[start:])}, expected {quoted(lead + expected[start:])}"
     wanted, got = Counter(exact_text(expected)), Counter(exact_text(found))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import Any, ClassVar
+from typing import Any
 
 from tagcorpus.checks.shared.values import box_from
 from tagcorpus.checks.shared.whereabouts import on_page, standing_in, whereabouts

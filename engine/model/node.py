@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, final, overload
 
 from tagcorpus.engine.geometry import Box, union
 from tagcorpus.engine.model.content import Annotation, Content, Run
@@ -29,6 +29,7 @@ def is_placeholder(alt: str) -> bool:
     return not text or _PLACEHOLDER.fullmatch(text) is not None
 
 
+@final
 class Piece:
     """One claim of the tree on some content, or the place of text that only an element supplies."""
 
@@ -165,7 +166,11 @@ class _Stretch(Sequence[Piece]):
     def __iter__(self) -> Iterator[Piece]:
         return iter(self.pieces[self.start : self.stop])
 
-    def __getitem__(self, index):  # type: ignore[no-untyped-def]
+    @overload
+    def __getitem__(self, index: int) -> Piece: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Piece]: ...
+    def __getitem__(self, index: int | slice) -> Piece | list[Piece]:
         places = range(self.start, self.stop)[index]
         return self.pieces[places] if isinstance(places, int) else [self.pieces[place] for place in places]
 

@@ -11,6 +11,7 @@ from tagcorpus.engine.model.document import ROOT_ROLE, Document
 from tagcorpus.engine.model.element import Element
 from tagcorpus.engine.model.node import Block, Node, Piece
 from tagcorpus.engine.model.normalise import Item, Normaliser
+from tagcorpus.engine.model.placing import place_empty_figures
 
 T = TypeVar("T")
 
@@ -31,6 +32,8 @@ class View:
         self._derived: dict[Callable[[View], Any], Any] = {}
         self._step_names: dict[Node, str] = {}
         self._number()
+        if document.pages and ("Figure" in self.by_role or "Formula" in self.by_role):
+            place_empty_figures(self.pieces, document.pages)
 
     def _number(self) -> None:
         pieces, blocks = self.pieces, self.blocks

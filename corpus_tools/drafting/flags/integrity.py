@@ -64,4 +64,31 @@ def empty_elements(view: View) -> Iterator[Flag]:
                 yield Flag("empty_elements", node.page, f"{with_article(node.role)} holds nothing")
 
 
-FINDERS = (problems, no_language, h1_flood, untagged_text, undecodable_text, empty_elements)
+def unmapped_roles(view: View) -> Iterator[Flag]:
+    for role, nodes in view.by_role.items():
+        if not roles.is_standard(role) and not nodes[0].element.mathml:
+            yield Flag("unmapped_role", nodes[0].page, f"{quoted(role)} maps to no standard role")
+
+
+def tab_order(view: View) -> Iterator[Flag]:
+    for page in view.document.pages:
+        focusable = any(each.subtype in ("Link", "Widget") and not each.hidden for each in page.annotations)
+        if focusable and page.tab_order != "S":
+            found = f"its tab order is {page.tab_order}" if page.tab_order else "it has no tab order"
+            yield Flag(
+                "tab_order",
+                page.number,
+                f"the page has links or fields, and {found}, not that of the tree (S)",
+            )
+
+
+FINDERS = (
+    problems,
+    unmapped_roles,
+    tab_order,
+    no_language,
+    h1_flood,
+    untagged_text,
+    undecodable_text,
+    empty_elements,
+)

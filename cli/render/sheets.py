@@ -1,18 +1,16 @@
 """A benchmark's report as titled tables and a verdict, for the terminal, Markdown or CSV."""
 
-import csv
-import io
 import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from tagcorpus.cli.output import console_for, emit, one_line
+from tagcorpus.cli.tabular import csv_text
 
 Cell = str | int | float | None
 
 _MARKDOWN_SPECIAL = re.compile(r"[\\`*[\]<>|&~$#!@]|(?<!\w)_|_(?!\w)|_(?=_)|(?<=_)_|:(?=//)|(?<=www)\.")
-_FORMULA_STARTS = ("=", "+", "-", "@")
 
 
 class Sheet(NamedTuple):
@@ -32,7 +30,7 @@ class Summary(NamedTuple):
 
 def emit_summary(summary: Summary, output_format: str, output: Path | None) -> None:
     if output_format == "csv":
-        emit(_as_csv(summary.main), output)
+        emit(csv_text([summary.main.columns, *summary.main.rows]), output)
     elif output_format == "markdown":
         emit(_as_markdown(summary), output)
     else:
@@ -96,14 +94,3 @@ def _as_markdown(summary: Summary) -> str:
             "\n".join(f"| {' | '.join(row)} |" for row in (header, rule, *rows)),
         ]
     return "\n\n".join(blocks) + "\n"
-
-
-def _as_csv(sheet: Sheet) -> str:
-    def inert(cell: Cell) -> Cell:
-        if not isinstance(cell, str):
-            return cell
-        return f"'{one_line(cell)}" if cell.lstrip().startswith(_FORMULA_STARTS) else one_line(cell)
-
-    file = io.StringIO()
-    csv.writer(file, lineterminator="\n").writerows(map(inert, row) for row in (sheet.columns, *sheet.rows))
-    return file.getvalue()

@@ -28,7 +28,7 @@ def make_manifest(
 
 
 def verify_frozen(expected: Path) -> str | None:
-    """The hash of the corpus that a path is in, once its frozen files are as written. None with no manifest."""
+    """The hash of the corpus that a path is in, whose frozen files must be as written; None if in none."""
     folder = expected.resolve() if expected.is_dir() else expected.resolve().parent
     if not (folder / NAME).exists() and folder.name in ("development", "frozen"):
         folder = folder.parent

@@ -70,7 +70,10 @@ def _generate_spec(library: Any, fixture: Path, **options: Any) -> Any:
 
 
 def _dump_spec(library: Any, fixture: Path, **options: Any) -> Any:
-    return library.dump_spec(library.load_spec(fixture, **options))
+    from tagcorpus.engine.spec.load import load_spec_text
+
+    text = library.dump_spec(library.load_spec(fixture, **options))
+    return {"text": text, "data": dict(load_spec_text(text, "the dumped spec").data)}
 
 
 METHODS: dict[str, Method] = {

@@ -3,7 +3,7 @@
 from typing import Any
 
 from tagcorpus.corpus_tools.bench.facts.records import FORMAT_VERSION
-from tagcorpus.corpus_tools.bench.synth.content import Case, ItemList, Paragraph, Table, Text, Unit
+from tagcorpus.corpus_tools.bench.synth.content import Case, ItemList, Paragraph, Table, Text
 from tagcorpus.engine.model.roles import OPAQUE, is_heading
 
 Json = dict[str, Any]
@@ -14,6 +14,8 @@ def spec_of(case: Case) -> Json:
     units = list(case.units())
     tables = [_table_entry(block) for block in case.blocks if isinstance(block, Table)]
     lists = [_list_entry(block) for block in case.blocks if isinstance(block, ItemList)]
+    spans = [span for unit in units for span in unit.text.spans]
+    described = sorted({unit.role for unit in units} & OPAQUE)
     spec = {
         "spec_version": 1,
         "doc": f"{case.id}.pdf",
@@ -23,7 +25,9 @@ def spec_of(case: Case) -> Json:
         "outline": {"exact": [{unit.role: unit.spoken} for unit in units if is_heading(unit.role)]},
         "tables": tables,
         "lists": lists,
-        "assert": [f"count(Table) == {len(tables)}", *_inline_assertions(case, units)],
+        "links": [{"text": span.text, "target": span.target} for span in spans if span.target],
+        "flow": [{unit.role: unit.spoken} for unit in units],
+        "assert": [f"count(Table) == {len(tables)}", *(f"every {role} is [alt]" for role in described)],
     }
     return {key: value for key, value in spec.items() if value}
 
@@ -40,14 +44,6 @@ def _table_entry(table: Table) -> Json:
 def _list_entry(block: ItemList) -> Json:
     first, last = (f"{item.label} {item.text.plain}" for item in (block.items[0], block.items[-1]))
     return {"min_items": len(block.items), "first_item": first, "last_item": last}
-
-
-def _inline_assertions(case: Case, units: list[Unit]) -> list[str]:
-    spans = [span for unit in units for span in unit.text.spans]
-    return [
-        *(f"exists {unit.role}[alt]" for unit in {u.role: u for u in units if u.role in OPAQUE}.values()),
-        *(f'exists Link[text="{span.text}"][href="{span.target}"]' for span in spans if span.target),
-    ]
 
 
 def records_of(case: Case, pages: dict[Text, int], record_types: Json) -> Json:

@@ -110,8 +110,8 @@ class Canvas:
                 sheet.operators.insert(0, f"/Artifact BMC q {width} 0 0 {height} 0 0 cm /Scan Do Q EMC 3 Tr")
 
     def _image(self, samples: bytes, width: int, height: int) -> pikepdf.Object:
-        kind = {"/Type": Name.XObject, "/Subtype": Name.Image, "/ColorSpace": Name.DeviceGray}
-        return self._pdf.make_stream(samples, kind, Width=width, Height=height, BitsPerComponent=8)
+        kind = {"Type": Name.XObject, "Subtype": Name.Image, "ColorSpace": Name.DeviceGray}
+        return self._pdf.make_stream(samples, Width=width, Height=height, BitsPerComponent=8, **kind)
 
     def _paint(self, owner: pikepdf.Object | None, operators: str) -> None:
         sheet = self._sheets[-1]

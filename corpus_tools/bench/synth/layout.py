@@ -43,6 +43,7 @@ class _Layout:
         self.canvas = Canvas(size, case.title, case.lang)
         self._columns = 2 if case.layout == "columns" else 1
         self._width = (self._page_width - 2 * _MARGIN - _GUTTER * (self._columns - 1)) / self._columns
+        self._y: float
         self._new_page()
 
     def add(self, block: Block) -> None:

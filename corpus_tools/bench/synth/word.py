@@ -21,11 +21,13 @@ _RELATIONS = f"{_OPEN_XML}/officeDocument/2006/relationships"
 _NAMESPACES = (
     f'xmlns:w="{_OPEN_XML}/wordprocessingml/2006/main" xmlns:r="{_RELATIONS}" '
     f'xmlns:m="{_OPEN_XML}/officeDocument/2006/math" xmlns:a="{_OPEN_XML}/drawingml/2006/main" '
-    f'xmlns:wp="{_OPEN_XML}/drawingml/2006/wordprocessingDrawing" xmlns:pic="{_OPEN_XML}/drawingml/2006/picture"'
+    f'xmlns:wp="{_OPEN_XML}/drawingml/2006/wordprocessingDrawing" '
+    f'xmlns:pic="{_OPEN_XML}/drawingml/2006/picture"'
 )
 _WORD_TYPE = "application/vnd.openxmlformats-officedocument.wordprocessingml"
 _CONTENT_TYPES = (
-    f'<Types xmlns="{_OPEN_XML}/package/2006/content-types"><Default Extension="png" ContentType="image/png"/>'
+    f'<Types xmlns="{_OPEN_XML}/package/2006/content-types">'
+    '<Default Extension="png" ContentType="image/png"/>'
     '<Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/>'
     f'<Override PartName="/word/document.xml" ContentType="{_WORD_TYPE}.document.main+xml"/>'
     f'<Override PartName="/word/styles.xml" ContentType="{_WORD_TYPE}.styles+xml"/>'
@@ -142,7 +144,8 @@ class _Body:
             f'<a:graphic><a:graphicData uri="{_OPEN_XML}/drawingml/2006/picture"><pic:pic>'
             f"<pic:nvPicPr><pic:cNvPr {named}/><pic:cNvPicPr/></pic:nvPicPr>"
             f'<pic:blipFill><a:blip r:embed="{relation}"/><a:stretch><a:fillRect/></a:stretch></pic:blipFill>'
-            f'<pic:spPr><a:xfrm><a:off x="0" y="0"/><a:ext {size}/></a:xfrm><a:prstGeom prst="rect"/></pic:spPr>'
+            f'<pic:spPr><a:xfrm><a:off x="0" y="0"/><a:ext {size}/></a:xfrm>'
+            '<a:prstGeom prst="rect"/></pic:spPr>'
             "</pic:pic></a:graphicData></a:graphic></wp:inline></w:drawing></w:r></w:p>"
         )
 
@@ -164,7 +167,8 @@ def _styles(lang: str) -> str:
         for level, size in ((1, 44), (2, 32), (3, 26))
     )
     return (
-        f'<w:styles {_NAMESPACES}><w:docDefaults><w:rPrDefault><w:rPr><w:sz w:val="22"/><w:lang w:val="{lang}"/>'
+        f'<w:styles {_NAMESPACES}><w:docDefaults><w:rPrDefault><w:rPr><w:sz w:val="22"/>'
+        f'<w:lang w:val="{lang}"/>'
         '</w:rPr></w:rPrDefault></w:docDefaults><w:style w:type="paragraph" w:default="1" w:styleId="Normal">'
         f'<w:name w:val="Normal"/><w:pPr><w:spacing w:after="120"/></w:pPr></w:style>{headings}</w:styles>'
     )

@@ -142,7 +142,8 @@ def test_merged_cells():
 
 
 def test_tracked_changes_hidden_text_and_content_controls():
-    inner = f"{r('a')}<w:ins>{r('b')}</w:ins><w:del>{r('x')}</w:del>{r('y', '<w:vanish/>')}<w:r><w:tab/></w:r>{r('c')}"
+    inner = f"{r('a')}<w:ins>{r('b')}</w:ins><w:del>{r('x')}</w:del>"
+    inner += f"{r('y', '<w:vanish/>')}<w:r><w:tab/></w:r>{r('c')}"
     word = with_body(f"<w:sdt><w:sdtContent><w:p>{inner}</w:p></w:sdtContent></w:sdt>")
     assert blocks(read(word)) == [("P", "ab c")]
 

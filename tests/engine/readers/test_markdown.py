@@ -7,7 +7,8 @@ from tagcorpus.engine.errors import LimitError
 from tagcorpus.engine.limits import Limits
 from tagcorpus.engine.readers.markdown import read_markdown
 
-SAMPLE = "---\ntitle: 'Fares: 2031'\nlang: no\n---\nFærje\n=====\n\nOne\nline.\n\nTimes\n-----\n\n| a | b |\n|---|---|\n| 1 | 2 |\n"
+SAMPLE = "---\ntitle: 'Fares: 2031'\nlang: no\n---\nFærje\n=====\n\nOne\nline.\n\n"
+SAMPLE += "Times\n-----\n\n| a | b |\n|---|---|\n| 1 | 2 |\n"
 
 
 def read(text, **options):
@@ -55,7 +56,8 @@ def test_a_blank_header_row_is_no_row():
 
 def test_an_html_table_may_hold_markdown():
     document = read(
-        "Before\n\n<html><body><table>\n<tr><th colspan=2>H</th></tr>\n<tr><td>\n\n**a**\n\n</td><td>b</td></tr>\n"
+        "Before\n\n<html><body><table>\n<tr><th colspan=2>H</th></tr>\n"
+        "<tr><td>\n\n**a**\n\n</td><td>b</td></tr>\n"
         "</table></body></html>\n\nAfter"
     )
     assert grid(document) == [("TH", "H", 0, 0, 1, 2), ("TD", "a", 1, 0, 1, 1), ("TD", "b", 1, 1, 1, 1)]

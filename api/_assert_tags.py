@@ -1,6 +1,5 @@
 """What the `assert_tags` fixture does."""
 
-import io
 import os
 import re
 from collections.abc import Callable, Mapping
@@ -12,6 +11,7 @@ import pytest
 from tagcorpus.corpus_tools.config import load_config
 from tagcorpus.engine.errors import InputError, TagcorpusError, UsageError
 from tagcorpus.engine.evaluation.evaluator import score_document
+from tagcorpus.engine.evaluation.report_text import report_parts
 from tagcorpus.engine.evaluation.results import Report
 from tagcorpus.engine.files import read_bytes, write_whole
 from tagcorpus.engine.model import Document
@@ -119,10 +119,7 @@ def _names_a_file(value: Any) -> bool:
 
 
 def _as_text(report: Report, document_name: str, spec_name: str) -> str:
-    from tagcorpus.cli.output import new_console
-    from tagcorpus.cli.render.score import print_report
-
-    buffer = io.StringIO()
-    print_report(new_console(file=buffer, force_terminal=False), report, document_name, spec_name, quiet=True)
-    *faults, verdict = buffer.getvalue().splitlines()
+    """As the command has it, but with the verdict first, for pytest's summary line."""
+    text = "".join(text for text, _ in report_parts(report, document_name, spec_name, quiet=True))
+    *faults, verdict = text.splitlines()
     return "\n".join([verdict, *faults])

@@ -1,8 +1,40 @@
 """Users' regular expressions, run within a time limit."""
 
+import math
+import re
 import time
 
 from tagcorpus.engine.errors import CannotEvaluate
+
+MAX_UNROLLED = 100_000
+"""Compiling writes `x{n}` out n times, with no time limit, so nested counts could take all memory."""
+
+_COUNT = r"\{\s*(\d[\d\s]*)[,}]"
+_PART = re.compile(rf"{_COUNT}|\\.|\[\^?\]?(?:\\.|[^\]\\])*\]|.", re.DOTALL)
+_MAY_HAVE_COMMENTS = re.compile(r"\(\?(?:#|\w*x)")
+
+
+def _unrolled_size(source: str) -> int:
+    """About how many parts the pattern has once its least counts are written out."""
+    if _MAY_HAVE_COMMENTS.search(source):
+        # A comment can hide parentheses, so every count is taken to be inside every other.
+        return len(source) + math.prod(map(_times, re.findall(_COUNT, source)))
+    groups, last = [0], 0
+    for part in _PART.finditer(source):
+        if part[0] == "(":
+            groups.append(0)
+        elif part[1]:
+            groups[-1] += last * (_times(part[1]) - 1)
+        else:
+            last = groups.pop() if part[0] == ")" and len(groups) > 1 else 1
+            groups[-1] += last
+        if groups[-1] > MAX_UNROLLED:
+            break
+    return sum(groups)
+
+
+def _times(digits: str) -> int:
+    return max(int("".join(digits.split()).lstrip("0")[:12] or 0), 1)
 
 
 class Pattern:
@@ -15,9 +47,13 @@ class Pattern:
 
         self.source = source
         self._seconds = self._left = seconds
+        if len(source) > MAX_UNROLLED or _unrolled_size(source) > MAX_UNROLLED:
+            raise CannotEvaluate(
+                f"bad pattern /{source[:200]}/: with its repeats it is over {MAX_UNROLLED:,} parts long"
+            )
         try:
             self._compiled = regex.compile(source, regex.IGNORECASE if ignore_case else 0)
-        except (regex.error, RecursionError, OverflowError, ValueError) as error:
+        except Exception as error:  # Odd patterns also raise KeyError, RecursionError and others.
             raise CannotEvaluate(f"bad pattern /{source}/: {error}") from None
 
     def search(self, text: str) -> bool:

@@ -10,6 +10,7 @@ from tagcorpus.engine.evaluation.check import Context
 from tagcorpus.engine.model import Annotation, Node, View, roles
 from tagcorpus.engine.model.lists import items_of
 from tagcorpus.engine.model.tables import grid_of, rows_of, span_of
+from tagcorpus.engine.numbers import agree_in_value
 from tagcorpus.grammar.syntax import Attribute, Number, Regex, String
 
 Test = Callable[[Node], bool]
@@ -175,4 +176,11 @@ def _string_test(name: str, symbol: str, string: str, view: View) -> Test:
                 return True
         return False
 
-    return test
+    if (name, symbol) != ("text", "="):
+        return test
+    raw = _table(view, name)
+    # Squashing makes -5.0 and 50 alike, and a cell's number must keep its value.
+    return lambda node: (
+        test(node)
+        and (node.role not in roles.CELLS or any(agree_in_value(string, each) for each in raw[node]))
+    )

@@ -1,27 +1,24 @@
 """A diagnostic laid out as a compiler does it: the place, an excerpt and the likely fix."""
 
 import unicodedata
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from tagcorpus.engine.spec.ir import Diagnostic
+from tagcorpus.engine.toned import Part, one_line
 
 _BEFORE, _WIDTH = 60, 110
 """How many characters of a long line are shown before the place, and in all."""
 
 
-def diagnostic_parts(diagnostic: Diagnostic, escape: Callable[[str], str]) -> Iterator[tuple[str, str]]:
-    """Pieces of text, each with its tone: the severity, `strong`, `gutter` or none.
-
-    `escape` makes text from the file safe to show on one line.
-    """
+def diagnostic_parts(diagnostic: Diagnostic) -> Iterator[Part]:
     line, column, _ = diagnostic.place
     margin = " " * len(str(line))
-    yield f"{diagnostic.severity}[{escape(diagnostic.code)}]", diagnostic.severity
-    yield f": {escape(diagnostic.message)}\n", "strong"
+    yield f"{diagnostic.severity}[{one_line(diagnostic.code)}]", diagnostic.severity
+    yield f": {one_line(diagnostic.message)}\n", "strong"
     yield f"{margin}--> ", "gutter"
-    yield f"{escape(diagnostic.file)}:{line}:{column}\n", ""
+    yield f"{one_line(diagnostic.file)}:{line}:{column}\n", ""
     if diagnostic.excerpt.strip() and column <= len(diagnostic.excerpt) + 1:
-        before, marked, after = (escape(part).replace("\t", "    ") for part in _window(diagnostic))
+        before, marked, after = (one_line(part).replace("\t", "    ") for part in _window(diagnostic))
         yield f"{margin} |\n{line} | ", "gutter"
         yield f"{before}{marked}{after}".rstrip() + "\n", ""
         yield f"{margin} | ", "gutter"
@@ -29,7 +26,7 @@ def diagnostic_parts(diagnostic: Diagnostic, escape: Callable[[str], str]) -> It
     if diagnostic.hint:
         yield f"{margin} = ", "gutter"
         yield "help: ", "strong"
-        yield f"{escape(diagnostic.hint)}\n", ""
+        yield f"{one_line(diagnostic.hint)}\n", ""
     yield "\n", ""
 
 

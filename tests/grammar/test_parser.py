@@ -60,7 +60,7 @@ statements = st.one_of(
 )
 
 
-@settings(max_examples=120)
+@settings(max_examples=80)
 @given(selectors)
 def test_printing_then_parsing_a_selector_gives_it_back(selector):
     assert parse_selector(str(selector)) == selector

@@ -107,6 +107,8 @@ CASES = [
     (f'P[text="{LONG.replace("22", "23")}"]', ""),
     ("H1[text~=/^Ferry Guide$/]", "title"),
     ("H1[text~=/ferry/]", ""),
+    ('TD[text="5.0"]', "five"),
+    ('TD[text="50"], TD[text="-5.0"]', ""),
     ("TD:not([text])", "blank"),
     ('[lang|="CY"]', "welsh"),
     ('[lang="en-gb"]', "fares long"),

@@ -135,7 +135,10 @@ captions:
     def draft(self, source: Source) -> Iterator[Any]:
         entries = []
         for caption in captions_of(source.view) if source.strict else ():
-            if not caption.owners:
+            # Lists and formulas stand beside many a Caption that is not theirs, such as a theorem's.
+            if not any(
+                each.holds(caption.node) or each.role in ("Figure", "Table") for each in caption.owners
+            ):
                 message = f"the Caption {quoted(caption.text)} is beside no figure or table"
                 source.flag("caption_detached", caption.node.page, message)
                 continue

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 from itertools import pairwise
-from os.path import commonprefix
 from typing import Any
+
+from rapidfuzz.distance import Prefix
 
 from tagcorpus.checks.flow_folding import Whole, folded, wholes_of
 from tagcorpus.engine.align.hyphens import unbroken_text
@@ -33,7 +34,9 @@ def draft_lines(source: Source) -> Iterator[dict[str, Any]]:
 
 
 def _has_own_entry(whole: Whole, source: Source) -> bool:
-    return True
+    """`tables` is drafted first, and flags a table that it cannot locate."""
+    left_out = (flag.page for flag in source.flags if flag.code == "left_out" and "table" in flag.message)
+    return whole.node.role != "Table" or whole.node.page not in left_out
 
 
 def _openings(wholes: list[Whole]) -> dict[Whole, str]:
@@ -41,7 +44,7 @@ def _openings(wholes: list[Whole]) -> dict[Whole, str]:
     keys = {whole: f"{whole.node.role} {squash(whole.opening)}" for whole in wholes}
     shared = dict.fromkeys(keys.values(), 0)
     for first, second in pairwise(sorted(shared)):
-        length = len(commonprefix([first, second]).partition(" ")[2])
+        length = len(first[: Prefix.similarity(first, second)].partition(" ")[2])
         shared[first], shared[second] = max(shared[first], length), length
     return {whole: _first_words(whole.opening, max(shared[key] + 1, OPENING)) for whole, key in keys.items()}
 

@@ -1,11 +1,11 @@
 """Tables, lists and contents as one line of a flow, with their insides left to their own checks."""
 
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from tagcorpus.engine.align.settings import GROUP_OF, GROUPS
+from tagcorpus.engine.align.settings import GROUP_OF, GROUPS, Slot, settings_of
 from tagcorpus.engine.align.units import Unit, units_of, without_label
 from tagcorpus.engine.align.wordings import with_optional_labels, with_plain_bullets
 from tagcorpus.engine.model import Block, Node, View
@@ -42,15 +42,30 @@ def wholes_of(view: View) -> list[Whole]:
 def _find_wholes(view: View) -> list[Whole]:
     wholes: dict[Node, Whole] = {}
     blocks = Counter(unit.slot for unit in units_of(view))
+    settings = settings_of(view)
+    first_sublist: dict[Slot | None, Node] = {}
     for unit in units_of(view):
-        if unit.slot and (top := unit.slot.top):
-            whole = wholes.get(top) or wholes.setdefault(top, Whole(top))
-            whole.units.append(unit)
-            if blocks[unit.slot] == 1 and unit.role == unit.slot.node.role and not follows_sublist(unit):
-                whole.plain.add(unit)
-            if len(whole.opening) < LONGEST_OPENING and unit.is_text:
-                whole.opening = f"{whole.opening} {without_label(unit)}".strip()[:LONGEST_OPENING]
+        if unit.slot is None or unit.slot.top is None or unit.slot.group is None:
+            continue
+        top, group = unit.slot.top, unit.slot.group
+        # `items` gives each item only its depth, so it cannot see where a sublist is cut in two.
+        if (
+            group.role == "L"
+            and group is not top
+            and first_sublist.setdefault(settings[group.order].slot, group) is not group
+        ):
+            top = group
+        whole = wholes.get(top) or wholes.setdefault(top, Whole(top))
+        whole.units.append(unit)
+        if blocks[unit.slot] == 1 and _is_plain(unit, unit.slot):
+            whole.plain.add(unit)
+        if len(whole.opening) < LONGEST_OPENING and unit.is_text:
+            whole.opening = f"{whole.opening} {without_label(unit)}".strip()[:LONGEST_OPENING]
     return list(wholes.values())
+
+
+def _is_plain(unit: Unit, slot: Slot) -> bool:
+    return unit.role == slot.node.role and not unit.figures and not follows_sublist(unit)
 
 
 def follows_sublist(unit: Unit) -> bool:
@@ -75,45 +90,50 @@ def folded(view: View, keys: dict[Whole, str], spelled: Collection[Whole]) -> It
 
 def folded_like(view: View, lines: Sequence[Unit]) -> list[Unit]:
     """The document's blocks, with each whole folded or spelled out as these lines of a spec have it."""
-    named = {(line.role, line.key): line.line for line in lines if line.role in GROUPS}
+    named: dict[tuple[str, str], deque[int]] = {}
+    for line in lines:
+        if line.role in GROUPS:
+            named.setdefault((line.role, line.key), deque()).append(line.line)
     lengths = sorted({len(key) for _, key in named}, reverse=True)
     # A flow that names no whole, but has cells or items, spells out all of that kind.
     always = set() if named else {GROUP_OF.get(line.role) for line in lines}
-    all_keys = {line.key for line in lines if line.is_text}
+    everywhere = Counter(line.key for line in lines if line.is_text)
     keys: dict[Whole, str] = {}
     spelled = set()
     for whole in wholes_of(view):
         role, opening = whole.node.role, squash(whole.opening)
         key = next((opening[:length] for length in lengths if (role, opening[:length]) in named), None)
         if key is not None:
-            keys[whole] = key
-            if _is_listed(whole, _lines_under(lines, named[role, key], whole)):
+            keys[whole], places = key, named[role, key]
+            if places and _is_listed(whole, _lines_under(lines, places.popleft(), whole)):
                 spelled.add(whole)
-        elif role in always or _is_listed(whole, all_keys):
+        elif role in always or _is_listed(whole, everywhere):
             spelled.add(whole)
         else:
             keys[whole] = f"\0{opening}"
     return list(folded(view, keys, spelled))
 
 
-def _lines_under(lines: Sequence[Unit], at: int, whole: Whole) -> set[str]:
+def _lines_under(lines: Sequence[Unit], at: int, whole: Whole) -> Counter[str]:
     """The keys of the cells or items that follow a whole's line, less those that it needs there anyway."""
     keys: Counter[str] = Counter()
     for line in lines[at + 1 : at + 1 + len(whole.units)]:
         if line.role in GROUPS:
             break
         keys[line.key] += GROUP_OF.get(line.role) == whole.node.role
-    return set(keys - Counter(unit.key for unit in whole.units if unit not in whole.plain))
+    return keys - Counter(unit.key for unit in whole.units if unit not in whole.plain)
 
 
-def _is_listed(whole: Whole, keys: set[str]) -> bool:
+def _is_listed(whole: Whole, keys: Counter[str]) -> bool:
     """Whether more than half of its plain blocks have a line of their own."""
     if not keys or not whole.plain:
         return bool(keys) and all(unit.key in keys for unit in whole.units if unit.is_text)
     plain = list(whole.plain)
-    variants = zip(with_optional_labels(plain), with_plain_bullets(plain), strict=True)
-    listed = sum(not keys.isdisjoint((unit.key, *unit.other_keys, other.key)) for unit, other in variants)
-    return 2 * listed > len(plain)
+    listed = Counter(
+        next((key for key in (unit.key, *unit.other_keys, other.key) if key in keys), "")
+        for unit, other in zip(with_optional_labels(plain), with_plain_bullets(plain), strict=True)
+    )
+    return 2 * (listed & keys).total() > len(plain)
 
 
 def as_typed(view: View, lines: Sequence[Unit], units: Sequence[Unit]) -> tuple[list[Unit], list[Unit]]:

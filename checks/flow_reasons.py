@@ -67,12 +67,8 @@ def _wrong_openings(alignment: Alignment, trusted: Collection[str]) -> Iterator[
 def _of_wholes(view: View, alignment: Alignment, changes: list[Change]) -> list[Change]:
     """Says of a whole that is missing or extra what it has become, or what it is a part of."""
     wholes = wholes_of(view)
-    place = {unit: index for index, unit in enumerate(units_of(view))}
-    continuing = {
-        second.node
-        for first, second in pairwise(wholes)
-        if first.node.role == second.node.role and place[first.units[-1]] + 1 == place[second.units[0]]
-    }
+    before = {second: first for first, second in pairwise(units_of(view))}
+    continuing = {whole.node for whole in wholes if _is_in(before.get(whole.units[0]), whole.node.role)}
     extras: dict[int, list[Unit]] = {}
     for unit in alignment.singles()[1]:
         extras.setdefault(alignment.gap[unit], []).append(unit)
@@ -93,6 +89,10 @@ def _of_wholes(view: View, alignment: Alignment, changes: list[Change]) -> list[
             )
             covered.add(unit)
     return explained + [each for each in changes if not covered.issuperset([*each.expected, *each.actual])]
+
+
+def _is_in(unit: Unit | None, role: str) -> bool:
+    return bool(unit and unit.slot and unit.slot.group and unit.slot.group.role == role)
 
 
 def _became(line: Unit, extras: list[Unit], wholes: list[Whole]) -> Change | None:

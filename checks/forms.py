@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 from tagcorpus.engine.align.facts.fields import Field, fields_of
@@ -11,12 +12,13 @@ from tagcorpus.engine.errors import CannotEvaluate
 from tagcorpus.engine.evaluation import shapes
 from tagcorpus.engine.evaluation.check import Check, Context, Finding, Manual, Rule, Source, Violation
 from tagcorpus.engine.geometry import Box, centre, contains, grown, union
-from tagcorpus.engine.model import Passage, View
+from tagcorpus.engine.model import Passage, Piece, View
 from tagcorpus.engine.text import quoted, squash, with_article
 
-LABEL_WORDS = 6
+LABEL_WORDS = 5
 _STEPS = {"after": -1, "before": 1}
 """A field that is read after its label has it one step back."""
+_NEXT = "next"
 _NO_SUBJECT = "a field needs `field`, or `page` and `bbox`"
 
 
@@ -69,18 +71,22 @@ def _assign(context: Context) -> dict[FieldEntry, Field]:
     return assigned
 
 
-def _out_of_turn(context: Context) -> dict[FieldEntry, FieldEntry]:
-    """Fields with no text between them must be read as they are listed, since no label tells their order."""
+def _gap(field: Field) -> Piece | None:
+    """The same for fields with no text between them."""
+    return next(reversed(field.beside(-1).pieces), None)
+
+
+def _out_of_turn(context: Context) -> set[FieldEntry]:
     assigned = context.shared(_assign)
-    latest: dict[object, tuple[FieldEntry, int]] = {}
-    late = {}
-    for entry in context.peers("forms"):
-        field = assigned.get(entry)
-        if field and field.form and entry.read:
-            gap = tuple(field.beside(-1).pieces[-1:])
-            if gap in latest and latest[gap][1] > field.form.order:
-                late[entry] = latest[gap][0]
-            latest[gap] = entry, field.form.order
+    late = set()
+    for earlier, entry in pairwise([None, *context.peers("forms")]):
+        first, second = assigned.get(earlier) if earlier else None, assigned.get(entry)
+        # Where the earlier field is lost, that is its own fault.
+        if entry.read == _NEXT and first and second and first.form and second.form:
+            if first.form.order > second.form.order or _gap(first) is not _gap(second):
+                late.add(entry)
+        elif entry.read == _NEXT and earlier is None:
+            late.add(entry)
     return late
 
 
@@ -92,7 +98,9 @@ def _is_beside(field: Field, label: str, step: int) -> bool:
 
 
 def _words(passage: Passage, step: int) -> str:
-    words = passage.quote.split(" ")
+    """The nearest few, from one block."""
+    pieces = passage.pieces[::step]
+    words = Passage([piece for piece in passage.pieces if piece.block is pieces[0].block]).quote.split(" ")
     said = [at for at, word in enumerate(words) if squash(word)]
     said = said[-LABEL_WORDS:] if step < 0 else said[:LABEL_WORDS]
     return " ".join(words[said[0] : said[-1] + 1]).strip("_. ") if said else ""
@@ -104,7 +112,7 @@ def _fault(entry: FieldEntry, field: Field) -> str | None:
         return f"is in no Form element: its widget {where}"
     if entry.named and not field.name:
         return "has no accessible name"
-    steps = [_STEPS[entry.read]] if entry.read else list(_STEPS.values())
+    steps = [_STEPS[entry.read]] if entry.read in _STEPS else list(_STEPS.values())
     if entry.label is None or any(_is_beside(field, squash(entry.label), step) for step in steps):
         return None
     before, after = (quoted(_words(field.beside(step), step), 40) for step in _STEPS.values())
@@ -120,7 +128,7 @@ def _distance(passage: Passage, step: int, field: Field) -> float:
     return max(a[0] - b[2], b[0] - a[2], 0) + 20 * max(a[1] - b[3], b[1] - a[3], 0)
 
 
-def _draft_entry(field: Field, view: View) -> dict[str, Any]:
+def _draft_entry(field: Field, earlier: Field | None, view: View) -> dict[str, Any]:
     widget = field.widget
     entry: dict[str, Any] = {"field": widget.field_name} if widget.field_name else {}
     if widget.page:
@@ -133,6 +141,11 @@ def _draft_entry(field: Field, view: View) -> dict[str, Any]:
         if squash(label) and _is_beside(field, squash(label), _STEPS[read]):
             entry.update(label=label, read=read)
             break
+    # Of fields in a row, only the first can have the text before them as its label.
+    if earlier is not None and _gap(earlier) is _gap(field):
+        if entry.get("read") == "after":
+            del entry["label"]
+        entry["read"] = _NEXT
     return entry if field.name else {**entry, "named": False}
 
 
@@ -148,7 +161,9 @@ class FormsCheck(Check[FieldEntry]):
                 "page": shapes.page(),
                 "bbox": shapes.box("Tells the widgets of one field apart, as those of a radio group."),
                 "label": shapes.anchor("The words that are read next to it."),
-                "read": shapes.choice("Whether it is read before or after its label.", *_STEPS),
+                "read": shapes.choice(
+                    "Before or after its label, or next after the field of the entry above.", *_STEPS, _NEXT
+                ),
                 "named": shapes.boolean("`false` lets it go without an accessible name."),
             },
         ),
@@ -159,9 +174,9 @@ class FormsCheck(Check[FieldEntry]):
         """\
 Passes when the widget is in a `Form` element and has an accessible name: `TU` on the widget or its field, or alt
 text on the Form. The name's wording is free. With `label`, the text that is read right before the Form must end
-with those words (squashed), or the text right after it begin with them, or the Form hold them. `read` allows only
-one side, and fields that have it and no text between them must then come in the order of their entries. One
-widget serves one entry.""",
+with those words (squashed), or the text right after it begin with them, or the Form hold them. `read: after` or `before`
+allows only one side of the label. `read: next` is for fields in a row: this one must follow the field of the entry
+above, with no text between them. One widget serves one entry.""",
         """\
 forms:
   - {field: "passenger.name", label: "Name", read: after}
@@ -190,8 +205,8 @@ forms:
             )
             return
         fault = _fault(params, field)
-        if fault is None and (earlier := context.shared(_out_of_turn).get(params)):
-            fault = f"is moved before the field {quoted(earlier.field or '')}"
+        if fault is None and params in context.shared(_out_of_turn):
+            fault = "is moved: it is not read next after the field of the entry above"
         if fault:
             widget = field.widget
             yield Violation(
@@ -204,6 +219,7 @@ forms:
 
     def draft(self, source: Source) -> Iterator[Any]:
         entries = []
+        earlier = None
         fields = fields_of(source.view) if source.strict else []
         for field in sorted(fields, key=lambda field: field.form.order if field.form else 0):
             widget = field.widget
@@ -213,7 +229,8 @@ forms:
                     "field_broken", widget.page, f"the field {quoted(widget.field_name or '')} {fault}"
                 )
             if field.form is not None and (widget.field_name or widget.box):
-                entries.append(_draft_entry(field, source.view))
+                entries.append(_draft_entry(field, earlier, source.view))
+                earlier = field
         if entries:
             yield entries
 

@@ -16,7 +16,7 @@ from tagcorpus.engine.evaluation.check import Check, Context, Finding, Manual, R
 from tagcorpus.engine.model import View
 from tagcorpus.engine.text import quoted
 
-NO_LANGUAGE = "none"
+ANY = "any"
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -101,9 +101,12 @@ class _Claims:
         self.failed = dict.fromkeys(named)
         for whole in (True, False):
             for entry in list(self.failed):
-                pool, page = self.pools.get(entry.lang), entry.page if view.paged else None
-                if pool and pool.claim(letters(entry.text or ""), page, whole=whole):
+                langs = sorted(self.pools.keys() - rest) if entry.lang == ANY else [entry.lang]
+                pools = (self.pools[lang] for lang in langs if lang in self.pools)
+                needle, page = letters(entry.text or ""), entry.page if view.paged else None
+                if any(pool.claim(needle, page, whole=whole) for pool in pools):
                     del self.failed[entry]
+        self.failed = {entry: None for entry in self.failed if entry.lang != ANY}
 
 
 def _called(lang: str) -> str:
@@ -116,9 +119,7 @@ def _misread(entry: LanguageEntry, view: View) -> Violation:
         for stretch in pool.over(start, len(needle)):
             if stretch.lang != entry.lang:
                 reason = f"{quoted(entry.text or '')}{on_page(stretch.page)} has {_called(stretch.lang)}"
-                return Violation(
-                    f"{reason}, not {entry.lang or NO_LANGUAGE}", stretch.unit.block, stretch.page or None
-                )
+                return Violation(f"{reason}, not {entry.lang}", stretch.unit.block, stretch.page or None)
     reason = f"no passage {quoted(entry.text or '')}{on_page(entry.page)} has {_called(entry.lang)}"
     return Violation(f"{reason}; that text is not there", page=entry.page)
 
@@ -132,9 +133,7 @@ def _unnamed(entry: LanguageEntry, claims: _Claims) -> Iterator[Violation]:
             known = reported & {(lang, stretch.page), (lang, None)} or letters(stretch.text) in failed_text
             if not known and entry.page in (None, stretch.page or entry.page):
                 reason = f"{quoted(stretch.text)}{on_page(stretch.page)} has {_called(lang)}"
-                yield Violation(
-                    f"{reason}, not {entry.lang or NO_LANGUAGE}", stretch.unit.block, stretch.page or None
-                )
+                yield Violation(f"{reason}, not {entry.lang}", stretch.unit.block, stretch.page or None)
 
 
 class LanguagesCheck(Check[LanguageEntry]):
@@ -146,7 +145,7 @@ class LanguagesCheck(Check[LanguageEntry]):
             "One passage or, without `text`, all the text that no other entry names.",
             {
                 "lang": {
-                    **shapes.text("A language tag, or `none`. Only the primary language counts."),
+                    **shapes.text("A language tag, or `any`. Only the primary language counts."),
                     "minLength": 1,
                 },
                 "page": shapes.page("The page on which the passage begins."),
@@ -162,7 +161,7 @@ class LanguagesCheck(Check[LanguageEntry]):
         "A passage has this language, its own or inherited.",
         """\
 Passes when every letter of `text` is read in `lang`, whether that comes from the content, an element or the
-document. Only the primary language counts, so `en-GB` meets `en`; `none` stands for no language at all. The
+document. Only the primary language counts, so `en-GB` meets `en`; `any` exempts a passage. The
 passage is found by its letters alone, and each occurrence serves one entry. Alt text is written `[Figure]`.
 
 An entry without `text` speaks of all the text that no other entry names, and so catches a language that was
@@ -176,7 +175,7 @@ languages:
 
     def compile(self, value: Any) -> Iterator[Rule[LanguageEntry]]:
         for index, entry in enumerate(value):
-            lang = "" if entry["lang"] == NO_LANGUAGE else primary(entry["lang"])
+            lang = primary(entry["lang"])
             yield Rule(LanguageEntry(lang, entry.get("text"), entry.get("page")), (index,), "language-#")
 
     def evaluate(self, params: LanguageEntry, context: Context) -> Iterator[Violation]:
@@ -202,12 +201,12 @@ languages:
         if not any(weights):
             return
         # That text has no language is the source's fault: a tagger that gives it one must not fail.
-        main = "" if "" in weights else weights.most_common(1)[0][0]
+        main = weights.most_common(1)[0][0]
         entries: list[dict[str, Any]] = [{"lang": main}] if main else []
         for stretch in stretches:
-            if stretch.lang not in (main, NO_LANGUAGE) and letters(stretch.text):
+            if stretch.lang != main and letters(stretch.text):
                 entries.append(
-                    {"lang": stretch.lang, "text": stretch.text}
+                    {"lang": stretch.lang or ANY, "text": stretch.text}
                     | ({"page": stretch.page} if stretch.page else {})
                 )
         if entries:

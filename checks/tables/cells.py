@@ -6,12 +6,12 @@ from typing import Any
 
 from tagcorpus.checks.shared.sequences import differences, text_difference
 from tagcorpus.checks.shared.whereabouts import on_page, whereabouts
-from tagcorpus.checks.tables.headers import Place, Slot, header_cells, positional_scopes, scopes
 from tagcorpus.engine.align import exact_text
 from tagcorpus.engine.errors import CannotEvaluate
 from tagcorpus.engine.evaluation import shapes
 from tagcorpus.engine.evaluation.check import Violation
 from tagcorpus.engine.model import Node
+from tagcorpus.engine.model.headers import Place, header_cells, positional_scopes, scopes, slots_of
 from tagcorpus.engine.model.tables import Cell, Grid
 from tagcorpus.engine.text import quoted
 
@@ -162,30 +162,6 @@ def _header_faults(expected: ExpectedRows, grid: Grid, table: Node) -> Iterator[
                 path=("cells", place[0]),
             )
             return
-
-
-def slots_of(grid: Grid) -> list[list[Slot]]:
-    places = {cell.node.element.id: (cell.row, cell.column) for cell in grid.cells if cell.node.element.id}
-
-    def slot(cell: Cell) -> Slot:
-        attributes = cell.node.element.attributes
-        scope, ids = attributes.get("Scope"), attributes.get("Headers")
-        headers = (
-            frozenset(places[each] for each in ids if each in places) if isinstance(ids, tuple) else None
-        )
-        legal_scope = str(scope) if scope in ("Row", "Column", "Both") else None
-        is_empty = not cell.node.quote and not any(piece.hidden for piece in cell.node.pieces)
-        return Slot(
-            (cell.row, cell.column),
-            cell.rowspan,
-            cell.colspan,
-            cell.is_header,
-            is_empty,
-            legal_scope,
-            headers or None,
-        )
-
-    return [[slot(cell) for cell in row.cells] for row in grid.rows]
 
 
 def draft_cells(grid: Grid) -> list[list[Any]]:

@@ -1,43 +1,51 @@
 """Aligning the blocks of two PDFs with the same pages, by the glyphs that they hold."""
 
-from collections.abc import Hashable, Sequence
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Sequence
 
 from tagcorpus.engine.align.by_text import link_by_text
 from tagcorpus.engine.align.glyphs import GlyphMap
 from tagcorpus.engine.align.matches import Alignment
 from tagcorpus.engine.align.units import Unit, role_class
 from tagcorpus.engine.align.wordings import agree
-from tagcorpus.engine.model import Content
+from tagcorpus.engine.model import Content, Piece
+
+_Claim = tuple[Unit, Piece]
 
 
 def align_by_glyph(expected: Sequence[Unit], actual: Sequence[Unit], glyphs: GlyphMap) -> Alignment:
     first, second = agree(expected, actual)
     alignment = Alignment(first, second, ([*map(_signature, first)], [*map(_signature, second)]))
-    holders: dict[Content, tuple[Unit, bool]] = {}
-    for unit in alignment.loose_actual:
-        for piece in unit.pieces:
-            holders.setdefault(piece.content, (unit, piece.hidden))
-    crossing: list[tuple[Unit, Unit]] = []
-    seen: set[Content] = set()
-    for unit in alignment.loose_expected:
-        for piece in unit.pieces:
-            if piece.content in seen:
-                continue
-            seen.add(piece.content)
-            for content in glyphs.forward(piece.content):
-                other, hidden = holders.get(content, (None, False))
-                if other is None:
-                    continue
-                if hidden != piece.hidden:
-                    crossing += [(unit, other)] if _has_text(piece.content) and _has_text(content) else []
-                elif hidden or (_has_text(piece.content) and _has_text(content)):
-                    alignment.link(unit, other)
-    # Text that went into a figure or came out of one makes them the same block only if nothing else does.
-    lone = [pair for pair in crossing if any(not unit.is_text and alignment.is_single(unit) for unit in pair)]
-    for pair in lone:
+    hiding: list[tuple[Unit, Unit]] = []
+    showing: list[tuple[Unit, Unit]] = []
+    for (unit, piece), (other, twin) in _shared_content(alignment, glyphs):
+        both_text = _has_text(piece.content) and _has_text(twin.content)
+        if piece.hidden == twin.hidden and (piece.hidden or both_text):
+            alignment.link(unit, other)
+        elif both_text:
+            (hiding if twin.hidden else showing).append((unit, other))
+    # Text that went into a figure, or came out of one, makes them one block only where nothing else does.
+    crossing = [pair for pair in hiding if not pair[1].is_text and alignment.is_single(pair[1])]
+    for pair in crossing + [pair for pair in showing if any(map(alignment.is_single, pair))]:
         alignment.link(*pair)
     link_by_text(alignment, lambda unit: unit.key, lambda unit: not _is_anchored(unit, glyphs))
     return alignment
+
+
+def _claims(units: list[Unit]) -> dict[Content, list[_Claim]]:
+    claims: dict[Content, list[_Claim]] = defaultdict(list)
+    for unit in units:
+        for piece in unit.pieces:
+            claims[piece.content].append((unit, piece))
+    return claims
+
+
+def _shared_content(alignment: Alignment, glyphs: GlyphMap) -> Iterator[tuple[_Claim, _Claim]]:
+    """Where content is claimed more than once, its claims pair up in order."""
+    given = _claims(alignment.loose_actual)
+    for content, claims in _claims(alignment.loose_expected).items():
+        for twin in glyphs.forward(content):
+            yield from zip(claims, given.get(twin, ()), strict=False)
 
 
 def _has_text(content: Content) -> bool:

@@ -58,28 +58,40 @@ def _whole_groups(alignment: Alignment, changes: list[Change], *, lost: bool) ->
     absorbed: set[Unit] = set()
     wholes = []
     for group, units in members(alignment.expected if lost else alignment.actual).items():
-        matches = list(dict.fromkeys(alignment.match_of[unit] for unit in units))
-        others = [unit for match in matches for unit in (match.actual if lost else match.expected)]
-        if not others or any(_group_role(unit) == group.role for unit in others):
-            continue
-        linked = [unit for unit in units if not alignment.is_single(unit)]
-        if lost:
-            now = {_group_role(unit) for unit in others}
-            role = now.pop() if len(now) == 1 else None
-            message = f"{group_name(group, units)} is tagged as {role or roles_of(others)}"
-            wholes.append(change(Kind.RETAGGED, message, units, others))
-        elif not any(map(_group_role, others)) and (
-            others[0].block or any(u.role in GROUP_OF for u in linked)
-        ):
-            subject = f"{others[0].name} and {counted(len(others) - 1, 'more block')} are"
-            message = (
-                f"{subject if others[1:] else others[0].name + ' is'} tagged as {with_article(group.role)}"
-            )
-            wholes.append(change(Kind.RETAGGED, message, others, units))
-        else:
-            continue
-        absorbed.update(units, others)
+        if found := (_group_lost if lost else _group_gained)(alignment, group, units):
+            wholes.append(found)
+            absorbed.update(found.expected, found.actual)
     return [each for each in changes if not absorbed.issuperset([*each.expected, *each.actual])] + wholes
+
+
+def _group_lost(alignment: Alignment, group: Node, units: list[Unit]) -> Change | None:
+    matches = list(dict.fromkeys(alignment.match_of[unit] for unit in units))
+    staying = {match for match in matches if any(_group_role(unit) == group.role for unit in match.actual)}
+    matches = [match for match in matches if match not in staying and (match.actual or not staying)]
+    left = [unit for match in matches for unit in match.expected]
+    others = [unit for match in matches for unit in match.actual]
+    if not others or (staying and len({unit.slot for unit in left}) < 2):
+        return None
+    now = {_group_role(unit) for unit in others}
+    role = now.pop() if len(now) == 1 else None
+    subject = f"{'part of a ' if staying else ''}{group_name(group, left)}"
+    return change(Kind.RETAGGED, f"{subject} is tagged as {role or roles_of(others)}", left, others)
+
+
+def _group_gained(alignment: Alignment, group: Node, units: list[Unit]) -> Change | None:
+    matches = dict.fromkeys(alignment.match_of[unit] for unit in units)
+    others = [unit for match in matches for unit in match.expected]
+    if not others or any(map(_group_role, others)):
+        return None
+    # A line of a spec does not say whether a heading stands in a cell.
+    if others[0].block is None and not any(
+        unit.role in GROUP_OF and not alignment.is_single(unit) for unit in units
+    ):
+        return None
+    more = f" and {counted(len(others) - 1, 'more block')} are" if others[1:] else " is"
+    return change(
+        Kind.RETAGGED, f"{others[0].name}{more} tagged as {with_article(group.role)}", others, units
+    )
 
 
 def _group_role(unit: Unit) -> str | None:

@@ -8,7 +8,8 @@ from tagcorpus.engine.align import meanings
 from tagcorpus.engine.align.changes import block_changes, in_reading_order, summarise
 from tagcorpus.engine.align.comparison import Comparison
 from tagcorpus.engine.align.facts.languages import primary
-from tagcorpus.engine.align.kinds import Change, Kind
+from tagcorpus.engine.align.field_changes import field_changes
+from tagcorpus.engine.align.kinds import Change, Kind, units_named
 from tagcorpus.engine.align.matches import Alignment
 from tagcorpus.engine.align.structure import label_changes, structure_changes
 from tagcorpus.engine.align.whereabouts import GlyphWhereabouts, TextWhereabouts
@@ -96,18 +97,18 @@ def _tree_changes(comparison: Comparison) -> list[Change]:
     glyphs = comparison.glyphs
     whereabouts = GlyphWhereabouts(glyphs, expected, actual) if glyphs else TextWhereabouts(actual)
     changes = summarise(alignment, block_changes(alignment, whereabouts))
-    touched = {unit for each in changes for unit in (*each.expected, *each.actual)}
+    touched = units_named(changes)
     pairs = [pair for pair in comparison.pairs if touched.isdisjoint(pair)]
     changes += structure_changes(alignment, pairs, touched)
-    blocks_agree = not changes
+    blocks_agree, touched = not changes, units_named(changes)
     changes += meanings.alt_changes(comparison.figures)
     changes += meanings.link_changes(expected, actual, pairs)
     if blocks_agree:
         # A block that moved or changed also changes what its neighbours are read beside.
         changes += meanings.tie_changes(expected, actual, pairs)
     if expected.paged == actual.paged:
-        changes += label_changes(pairs)
-        changes += meanings.field_changes(expected, actual, order_matters=blocks_agree)
+        changes += label_changes([pair for pair in pairs if touched.isdisjoint(pair)])
+        changes += field_changes(expected, actual, touched)
     if glyphs or not (expected.paged or actual.paged):
         changes += meanings.spacing_changes(pairs)
     # Markdown, for one, has no way to state a language.

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from tagcorpus.engine.align.kinds import Change, Kind, change
 from tagcorpus.engine.align.units import Unit
+from tagcorpus.engine.model.headers import Place, header_cells, slots_of
 from tagcorpus.engine.model.tables import Cell, Grid
 from tagcorpus.engine.text import counted, quoted
 
@@ -64,7 +65,27 @@ def _difference(expected: Grid, actual: Grid) -> tuple[Kind, str, Cell] | None:
 def _header_difference(
     expected: Grid, actual: Grid, pairs: list[tuple[Cell, Cell]]
 ) -> tuple[Kind, str, Cell] | None:
-    for first, second in pairs:
-        if first.is_header != second.is_header:
-            return Kind.RETAGGED, f"{_name(first)} is tagged as {second.node.role}", first
+    """An empty TH heads nothing, so it is as good as an empty TD."""
+    if _header_marks(expected) == _header_marks(actual):
+        return None
+    wanted, given = header_cells(slots_of(expected)), header_cells(slots_of(actual))
+    cells = {(cell.row, cell.column): cell for cell, _ in pairs}
+
+    def names(places: frozenset[Place]) -> str:
+        return ", ".join(quoted(cells[place].node.text, 30) for place in sorted(places)) or "none"
+
+    for place, headers in wanted.items():
+        if headers != given.get(place, headers):
+            message = (
+                f"{_name(cells[place])} has the header cells {names(given[place])}, not {names(headers)}"
+            )
+            return Kind.HEADERS, message, cells[place]
     return None
+
+
+def _header_marks(grid: Grid) -> list[object]:
+    elements = (cell.node.element for cell in grid.cells)
+    return [
+        (each.role, each.id, each.attributes.get("Scope"), each.attributes.get("Headers"))
+        for each in elements
+    ]

@@ -1,6 +1,6 @@
 """A change between two trees, and the names that it can have."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -58,3 +58,7 @@ def change(
     """One that is on the page of its first block, unless told otherwise."""
     pages = (unit.page for side in (actual, expected) for unit in side[:1])
     return Change(kind, message, page or next(filter(None, pages), None), expected, actual)
+
+
+def units_named(changes: Iterable[Change]) -> set[Unit]:
+    return {unit for each in changes for unit in (*each.expected, *each.actual)}

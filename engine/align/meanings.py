@@ -1,12 +1,11 @@
 """Changes to what blocks that agree say beyond their text: alt text, links, notes, languages and spaces."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from tagcorpus.engine.align.facts.captions import captions_of
-from tagcorpus.engine.align.facts.fields import Field, fields_of
 from tagcorpus.engine.align.facts.languages import languages_in, letters, primary, stretches_of
 from tagcorpus.engine.align.facts.links import Link, links_of
 from tagcorpus.engine.align.facts.notes import notes_of
@@ -62,6 +61,13 @@ def _by_block(view: View) -> dict[Block | None, list[Link]]:
 def link_changes(expected: View, actual: View, pairs: Sequence[Pair]) -> Iterator[Change]:
     wanted, given = _by_block(expected), _by_block(actual)
 
+    # A link that both sides have has only gone along with a block that changed.
+    counts = [
+        Counter((link.key, link.target) for links in side.values() for link in links)
+        for side in (wanted, given)
+    ]
+    unsettled = (counts[0] - counts[1]) + (counts[1] - counts[0])
+
     def by_target(links: list[Link]) -> dict[str | None, str]:
         texts: dict[str | None, str] = defaultdict(str)
         for link in links:
@@ -72,7 +78,8 @@ def link_changes(expected: View, actual: View, pairs: Sequence[Pair]) -> Iterato
 
     for first, second in pairs:
         before, after = wanted.get(first.block, []), given.get(second.block, [])
-        if (before or after) and by_target(before) != by_target(after):
+        altered = any((link.key, link.target) in unsettled for link in (*before, *after))
+        if altered and by_target(before) != by_target(after):
             yield change(Kind.LINK, _link_message(before, after, first), [first], [second])
 
 
@@ -101,11 +108,16 @@ def tie_changes(expected: View, actual: View, pairs: Sequence[Pair]) -> Iterator
     for note in notes_of(expected):
         pair = partner.get(start(note.node))
         cited = next((partner.get(each.unit.block) for each in note.citations if each.piece), None)
-        if pair and cited and (other := notes.get(pair[1].block)):
-            if all(each.unit.block is not cited[1].block for each in other.citations):
-                yield change(
-                    Kind.NOTE, f"{pair[0].name} is no longer tied to {cited[0].name}", pair[:1], pair[1:]
-                )
+        other = notes.get(pair[1].block) if pair else None
+        if (
+            pair
+            and cited
+            and other
+            and all(each.unit.block is not cited[1].block for each in other.citations)
+        ):
+            yield change(
+                Kind.NOTE, f"{pair[0].name} is no longer tied to {cited[0].name}", pair[:1], pair[1:]
+            )
     captions = {start(caption.node): caption for caption in captions_of(actual)}
     for caption in captions_of(expected):
         pair = partner.get(start(caption.node))
@@ -173,31 +185,3 @@ def spacing_changes(pairs: Sequence[Pair]) -> Iterator[Change]:
         fault = "words run together" if lost else "spaces are added"
         message = f"{fault} in {places[0][0].role}: {quoted(places[0][2], 40)}{_more(len(places) - 1)}"
         yield change(Kind.SPACING, message, [each[0] for each in places], [each[1] for each in places])
-
-
-def field_changes(expected: View, actual: View, *, order_matters: bool) -> Iterator[Change]:
-    given: dict[str | None, list[Field]] = defaultdict(list)
-    for field in reversed(fields_of(actual)):
-        given[field.widget.field_name].append(field)
-    for field in fields_of(expected):
-        twins = given[field.widget.field_name]
-        other = twins.pop() if twins else None
-        if fault := _field_fault(field, other, order_matters) if other else "is missing":
-            message = f"the field {quoted(field.widget.field_name or '')} {fault}"
-            yield Change(Kind.FIELD, message, (other or field).widget.page or None)
-    for name, fields in given.items():
-        yield from (
-            Change(Kind.FIELD, f"the field {quoted(name or '')} is new", each.widget.page or None)
-            for each in fields
-        )
-
-
-def _field_fault(field: Field, other: Field, order_matters: bool) -> str | None:
-    if (field.form is None) != (other.form is None):
-        return "is in no Form element" if field.form else "is in a Form element, where it was in none"
-    if bool(field.name) != bool(other.name):
-        return "has no accessible name" if field.name else "has an accessible name, where it had none"
-    before, after = field.beside(-1).quote, other.beside(-1).quote
-    if order_matters and squash(before)[-20:] != squash(after)[-20:]:
-        return f"is read after {quoted(after[-40:])}, not after {quoted(before[-40:])}"
-    return None

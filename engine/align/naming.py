@@ -2,9 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from os.path import commonprefix
 
-from rapidfuzz.distance import LCSseq
+from rapidfuzz.distance import LCSseq, Postfix, Prefix
 
 from tagcorpus.engine.align.by_text import bare
 from tagcorpus.engine.align.exact import solid_text
@@ -86,6 +85,19 @@ def _regrouped(match: Match) -> Change:
     if any(unit.is_text for unit in expected) != any(unit.is_text for unit in actual):
         more = f" with {counted(len(expected) - 1, 'more block')}" if expected[1:] else ""
         return change(Kind.RETAGGED, f"{first.name}{more} is tagged as {roles_of(actual)}", expected, actual)
+    before, after = ("".join(map(bare, side)) for side in (expected, actual))
+    if (
+        len(expected) == 1
+        and actual[0].slot
+        and actual[0].slot is actual[-1].slot
+        and _is_shuffled(before, after)
+    ):
+        return change(
+            Kind.REORDERED,
+            f"{first.name} is reordered inside: it begins {quoted(actual[0].text)}",
+            expected,
+            actual,
+        )
     if len(expected) < len(actual):
         message = (
             f"{first.name} is split into {roles_of(actual)}, the second being {quoted(actual[1].text, 40)}"
@@ -101,10 +113,14 @@ def _regrouped(match: Match) -> Change:
     return change(Kind.CELL_FUSED if fused else Kind.MERGED, message, expected, actual)
 
 
+def _is_shuffled(before: str, after: str) -> bool:
+    return before != after and sorted(before) == sorted(after)
+
+
 def _edited(match: Match, whereabouts: Whereabouts) -> Change:
     expected, actual = match.expected[0], match.actual[0]
     before, after = bare(expected), bare(actual)
-    if before != after and sorted(before) == sorted(after):
+    if _is_shuffled(before, after):
         start, _ = _difference(actual.text, expected.text)
         message = f"{expected.name} is reordered inside: it reads {_excerpt(actual.text, start)}"
         return change(Kind.REORDERED, message, [expected], [actual])
@@ -132,8 +148,8 @@ def _difference(text: str, other: str) -> tuple[int, int]:
     skipped = " \u00ad" if keep_hyphens else " \u00ad-\u2010"
     places = [at for at, character in enumerate(text) if character not in skipped]
     first, second = "".join(text[at] for at in places), "".join(each for each in other if each not in skipped)
-    start = len(commonprefix([first, second]))
-    stop = len(first) - len(commonprefix([first[start:][::-1], second[start:][::-1]]))
+    start = Prefix.similarity(first, second)
+    stop = len(first) - Postfix.similarity(first[start:], second[start:])
     places.append(len(text))
     return places[start], places[stop - 1] + 1 if stop > start else places[start]
 

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from tagcorpus.engine.align.changes import group_name, members
 from tagcorpus.engine.align.grids import grid_change
-from tagcorpus.engine.align.kinds import Change, Kind, change
+from tagcorpus.engine.align.kinds import Change, Kind, change, units_named
 from tagcorpus.engine.align.matches import Alignment
 from tagcorpus.engine.align.settings import Slot
 from tagcorpus.engine.align.tables import whole_tables
@@ -19,22 +19,20 @@ Pair = tuple[Unit, Unit]
 _Slotted = tuple[Unit, Unit, Slot, Slot]
 
 
-def structure_changes(alignment: Alignment, pairs: Sequence[Pair], touched: set[Unit]) -> Iterator[Change]:
+def structure_changes(alignment: Alignment, pairs: Sequence[Pair], touched: set[Unit]) -> list[Change]:
     """`pairs` are the blocks that agree, and `touched` those of both sides that a change already names."""
     slotted = [
         (first, second, first.slot, second.slot) for first, second in pairs if first.slot and second.slot
     ]
     found = [*_left_slots(pairs), *_slots_regrouped(slotted)]
-    blamed = _groups_of(touched) | _groups_of(
-        {unit for each in found for unit in (*each.expected, *each.actual)}
-    )
-    slotted = [each for each in slotted if each[2].group not in blamed or each[2].node.role in roles.CELLS]
+    # A list that is gone takes one level from those in it, and that is no second change.
+    surviving = {each[2].group for each in slotted}
+    named = units_named(found)
+    slotted = [each for each in slotted if each[2].top in surviving and each[0] not in named]
     found += _depths(slotted)
     level = [each for each in slotted if each[2].depth == each[3].depth]
-    regrouped = list(_groups_regrouped(alignment, level))
-    blamed |= _groups_of({unit for each in regrouped for unit in (*each.expected, *each.actual)})
-    yield from found + regrouped
-    yield from _grids(level, blamed)
+    found += _groups_regrouped(alignment, level, touched)
+    return found + list(_grids(level, _groups_of(touched | units_named(found))))
 
 
 def _groups_of(units: set[Unit]) -> set[Node]:
@@ -111,15 +109,27 @@ def _depths(slotted: list[_Slotted]) -> Iterator[Change]:
         yield _of(Kind.NESTING, f"{unit.name} is at depth {after.depth}, not {before.depth}{more}", run)
 
 
-def _groups_regrouped(alignment: Alignment, slotted: list[_Slotted]) -> Iterator[Change]:
+def _groups_regrouped(alignment: Alignment, slotted: list[_Slotted], touched: set[Unit]) -> Iterator[Change]:
+    blocks = members(alignment.expected)
+
+    def is_parted_by_a_change(units: Sequence[Unit], unit: Unit) -> bool:
+        before = units[alignment.index[unit] - 1]
+        return before in touched and before.slot is None
+
     for parts in _firsts(slotted, lambda each: each[2].group, lambda each: each[3].group):
-        if (group := parts[0][2].group) is not None:
-            name = group_name(group, members(alignment.expected)[group])
-            yield _of(Kind.SPLIT, f"{name} is split into {len(parts)}, before {parts[1][0].name}", parts, 1)
+        if (group := parts[0][2].group) and not is_parted_by_a_change(alignment.actual, parts[1][1]):
+            message = (
+                f"{group_name(group, blocks[group])} is split into {len(parts)}, before {parts[1][0].name}"
+            )
+            yield _of(Kind.SPLIT, message, parts, 1)
     for parts in _firsts(slotted, lambda each: each[3].group, lambda each: each[2].group):
-        if (group := parts[1][2].group) is not None:
-            name = group_name(group, members(alignment.expected)[group])
-            yield _of(Kind.MERGED, f"{name} is merged into the {group.role} before it", parts, 1)
+        if (group := parts[1][2].group) and not is_parted_by_a_change(alignment.expected, parts[1][0]):
+            yield _of(
+                Kind.MERGED,
+                f"{group_name(group, blocks[group])} is merged into the {group.role} before it",
+                parts,
+                1,
+            )
 
 
 def _grids(slotted: list[_Slotted], blamed: set[Node]) -> Iterator[Change]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from tagcorpus.engine.model import Annotation, Node, Passage, Piece, View
 from tagcorpus.engine.text import squash
 
-CONTEXT = 200
+CONTEXT = 120
 """How many letters and digits are kept on each side of a field."""
 
 
@@ -22,7 +22,7 @@ class Field:
         return (self.widget.accessible_name or "").strip() or (self.form.alt if self.form else None)
 
     def beside(self, step: int) -> Passage:
-        """The text of the block that is read right before (-1) or right after (1) its Form."""
+        """The text that is read right before (-1) or right after (1) its Form."""
         if self.form is None:
             return Passage([])
         pieces, stretch = self.form.view.pieces, self.form.pieces
@@ -31,8 +31,6 @@ class Field:
         at = stretch.stop if step > 0 else stretch.start - 1
         while 0 <= at < len(pieces) and length < CONTEXT:
             piece = pieces[at]
-            if length and piece.block is not kept[-1].block:
-                break
             # What another field shows is its value, not a label.
             if not piece.hidden and piece.node.role != "Form":
                 length += len(squash(piece.spoken))

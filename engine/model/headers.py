@@ -4,6 +4,8 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from tagcorpus.engine.model.tables import Cell, Grid
+
 Place = tuple[int, int]
 """A row and a column, from 0."""
 
@@ -59,3 +61,27 @@ def header_cells(rows: Sequence[Sequence[Slot]]) -> dict[Place, frozenset[Place]
                     above[index] = [*([] if broken[index] else above[index][1 - MOST_STACKED :]), slot]
                 broken[index] = not slot.is_header
     return found
+
+
+def slots_of(grid: Grid) -> list[list[Slot]]:
+    places = {cell.node.element.id: (cell.row, cell.column) for cell in grid.cells if cell.node.element.id}
+
+    def slot(cell: Cell) -> Slot:
+        attributes = cell.node.element.attributes
+        scope, ids = attributes.get("Scope"), attributes.get("Headers")
+        headers = (
+            frozenset(places[each] for each in ids if each in places) if isinstance(ids, tuple) else None
+        )
+        legal_scope = str(scope) if scope in ("Row", "Column", "Both") else None
+        is_empty = not cell.node.quote and not any(piece.hidden for piece in cell.node.pieces)
+        return Slot(
+            (cell.row, cell.column),
+            cell.rowspan,
+            cell.colspan,
+            cell.is_header,
+            is_empty,
+            legal_scope,
+            headers or None,
+        )
+
+    return [[slot(cell) for cell in row.cells] for row in grid.rows]

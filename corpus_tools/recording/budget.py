@@ -4,11 +4,12 @@ import json
 import os
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 from tagcorpus.corpus_tools.recording.calls import Refusal
+from tagcorpus.engine.errors import OutputError
 from tagcorpus.engine.files import write_whole
 
 _POLL_SECONDS = 0.02
@@ -46,7 +47,8 @@ class Budget:
                 )
 
     def settle(self, hold: str, title: str, cost: float) -> None:
-        with self._state() as state:
+        # If this fails the worst case stays reserved, which is safe; the journal must still be written.
+        with suppress(OSError, OutputError), self._state() as state:
             held = state["holds"].pop(hold, None)
             state["spent"] += cost
             if held and cost > held["amount"] + _ROUNDING:

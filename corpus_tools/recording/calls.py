@@ -53,6 +53,7 @@ class Call:
     blobs: tuple[Blob, ...] = field(default=(), compare=False)
     locations: tuple[tuple[str, str], ...] = field(default=(), compare=False)
     """The S3 objects that it names."""
+    known_key: str = field(default="", compare=False)
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -64,7 +65,7 @@ class Call:
 
     @cached_property
     def key(self) -> str:
-        return digest(self.to_json())
+        return self.known_key or digest(self.to_json())
 
     @property
     def title(self) -> str:

@@ -5,7 +5,7 @@ import json
 import re
 from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, TypeGuard
 
 from tagcorpus.corpus_tools.recording.calls import Call, Reply, canonical_json, json_object
 from tagcorpus.corpus_tools.store import Store, Stored, StoreError
@@ -37,12 +37,16 @@ class Recording(NamedTuple):
     reply: Reply
     covers: tuple[str, ...] = ()
     """The keys of the calls that a wrapped function made, which replaying it makes unnecessary."""
+    fingerprint: str = ""
+    """Of the request as it was sent."""
 
 
 class Manifest(NamedTuple):
     key: str
     stored: Stored | None
     titles: dict[str, str]
+    fingerprints: dict[str, str]
+    """The key of each."""
     beside_another: bool
 
 
@@ -52,20 +56,24 @@ def read_manifest(store: Store, doc_id: str) -> Manifest:
         key, beside = document_key(doc_id, name), name != RECORDINGS_MANIFEST
         stored = store.get(key)
         if stored is None:
-            return Manifest(key, None, {}, beside)
+            return Manifest(key, None, {}, {}, beside)
         try:
             content = json.loads(stored.data)
         except (ValueError, RecursionError):
             break
         if isinstance(content, dict) and content.get("format") == FORMAT:
             _require_version(content, store.describe(key))
-            calls = content.get("calls")
-            if not isinstance(calls, dict) or not all(map(_KEY.fullmatch, calls)):
+            calls, fingerprints = content.get("calls"), content.get("fingerprints")
+            if not (_holds_texts(calls) and _holds_texts(fingerprints) and all(map(_KEY.fullmatch, calls))):
                 break
-            return Manifest(key, stored, {call: str(title) for call, title in calls.items()}, beside)
+            return Manifest(key, stored, calls, fingerprints, beside)
     raise UnreadableRecording(
         f"{store.describe(key)}: the manifest is corrupt; delete the document's recordings/ and record again"
     )
+
+
+def _holds_texts(value: Any) -> TypeGuard[dict[str, str]]:
+    return isinstance(value, dict) and all(isinstance(each, str) for each in value.values())
 
 
 def _require_version(content: Mapping[str, Any], name: str) -> None:
@@ -84,7 +92,7 @@ def recording_state(store: Store, doc_id: str) -> State:
 
 def _seal(recording: Recording, scrub: Callable[[bytes], bytes]) -> bytes:
     """JSON whose first field is the checksum of all the bytes after it."""
-    call, reply, covers = recording
+    call, reply, covers, fingerprint = recording
     try:
         body = {"body": reply.body.decode()}
     except UnicodeDecodeError:
@@ -95,6 +103,7 @@ def _seal(recording: Recording, scrub: Callable[[bytes], bytes]) -> bytes:
         "call": call.to_json(),
         "reply": {"status": reply.status, "headers": dict(reply.headers), **body},
         "covers": covers,
+        "fingerprint": fingerprint,
     }
     rest = scrub(canonical_json(content))[1:] + b"\n"
     return _SEAL % sha256(rest).encode() + rest
@@ -110,7 +119,8 @@ def _unseal(data: bytes, key: str) -> Recording | None:
         reply = content["reply"]
         body = reply["body"].encode() if "body" in reply else base64.b64decode(reply["body_base64"])
         answer = Reply(reply["status"], reply["headers"], body)
-        return Recording(Call(**content["call"]), answer, tuple(content["covers"]))
+        call = Call(**content["call"], known_key=key)
+        return Recording(call, answer, tuple(content["covers"]), content["fingerprint"])
     except (ValueError, KeyError, TypeError, AttributeError):
         return None
 
@@ -144,15 +154,18 @@ class Library:
 
     def upload(self, recordings: Iterable[Recording], scrub: Callable[[bytes], bytes]) -> None:
         """The manifest comes last, so that it never lists a call that is not there."""
-        titles = {}
+        titles, fingerprints = {}, {}
         for recording in recordings:
             self._store.put(self._file(recording.call.key), _seal(recording, scrub))
             titles[recording.call.key] = scrub(recording.call.title.encode("utf-8", "replace")).decode()
+            if recording.fingerprint:
+                fingerprints[recording.fingerprint] = recording.call.key
         for _ in range(_UPLOAD_ATTEMPTS):
             # Another run may have recorded this document meanwhile.
-            key, stored, listed, _beside = read_manifest(self._store, self._doc_id)
+            key, stored, listed, known, _beside = read_manifest(self._store, self._doc_id)
             calls = dict(sorted({**listed, **titles}.items()))
-            data = json_bytes({"format": FORMAT, "format_version": VERSION, "calls": calls})
+            heading = {"format": FORMAT, "format_version": VERSION}
+            data = json_bytes({**heading, "calls": calls, "fingerprints": {**known, **fingerprints}})
             if self._store.replace(key, data, stored.version) if stored else self._store.create(key, data):
                 return
         raise StoreError(f"{self._store.describe(key)}: keeps changing, so it could not be updated")

@@ -25,7 +25,7 @@ _BEDROCK_OPERATIONS = {
 }
 _BEDROCK_PATH = re.compile(rf"/model/(.+)/({'|'.join(_BEDROCK_OPERATIONS)})")
 _ANTHROPIC_PATHS = {"/v1/messages": "Messages", "/v1/messages/count_tokens": "CountTokens"}
-_KEYED_HEADERS = ("anthropic-beta", "anthropic-version", "x-amzn-bedrock-")
+KEYED_HEADERS = ("anthropic-beta", "anthropic-version", "x-amzn-bedrock-")
 # Labels for logs, which often hold a time or a trace id, and do not reach the model.
 _UNKEYED_HEADERS = ("x-amzn-bedrock-request-metadata", "x-amzn-bedrock-accept")
 _UNKEYED_FIELDS = ("requestMetadata", "metadata")
@@ -72,7 +72,7 @@ class Models:
             operation += "Stream" if body.pop("stream", False) else ""
             target = f"{path}?beta=true" if query == "beta=true" else path
         for name, value in request.headers.items():
-            if name.startswith(_KEYED_HEADERS) and name not in _UNKEYED_HEADERS:
+            if name.startswith(KEYED_HEADERS) and name not in _UNKEYED_HEADERS:
                 body[name] = sorted(part.strip() for part in value.split(","))
         return _Parsed(make_call(service, operation, model, body, self._staging.located), target)
 

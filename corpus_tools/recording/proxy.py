@@ -1,12 +1,13 @@
 """Routing the tagger's requests, and turning each refusal into its document's error."""
 
 import hmac
+import json
 from collections.abc import Callable
 
 from tagcorpus.corpus_tools.recording.calls import Call, Refusal, Reply
 from tagcorpus.corpus_tools.recording.exchange import error_reply, refusal_reply
 from tagcorpus.corpus_tools.recording.functions import Functions
-from tagcorpus.corpus_tools.recording.models import Models
+from tagcorpus.corpus_tools.recording.models import KEYED_HEADERS, Models
 from tagcorpus.corpus_tools.recording.recorder import Recorder
 from tagcorpus.corpus_tools.recording.server import Connection, Http2Attempt, Request
 from tagcorpus.corpus_tools.recording.staging import Staging, s3_refusal
@@ -68,9 +69,17 @@ class Proxy:
     def _route(self, request: Request, connection: Connection) -> tuple[Call | None, Reply]:
         if request.target == "/python":
             return self.functions.serve(request, connection)
-        if "x-amz-target" in request.headers:
-            return self.textract.serve(request)
-        call, reply = self._models.serve(request, connection)
+        fingerprint = _fingerprint(request)
+        known = self._recorder.recognised(fingerprint)
+        if known:
+            call, reply = known.call, known.reply
+        elif "x-amz-target" in request.headers:
+            call, reply = self.textract.serve(request)
+        else:
+            call, reply = self._models.serve(request, connection)
+        # The same bytes can name an S3 object whose content has changed, and a job has its own replies.
+        if not (known or call.locations or call.operation.startswith("Start")):
+            self._recorder.fingerprints.setdefault(call.key, fingerprint)
         self.functions.proxied.append((call.model, call.key))
         return call, reply
 
@@ -81,6 +90,19 @@ class Proxy:
         first, _, rest = path.partition("/")
         if hmac.compare_digest(first.encode(), token):
             return "/" + rest.lstrip("/")
-        signed = request.headers.get("authorization", "").partition("Credential=")[2].partition("/")[0]
-        offered = request.headers.get("x-api-key") or signed
+        authorization = request.headers.get("authorization", "")
+        signed = authorization.partition("Credential=")[2].partition("/")[0]
+        offered = request.headers.get("x-api-key") or signed or authorization.removeprefix("Bearer ")
         return request.target if hmac.compare_digest(offered.encode(), token) else None
+
+
+def _fingerprint(request: Request) -> str:
+    """Of the bytes that a key is made from. It spares a replay the parsing and hashing of page images."""
+    import xxhash
+
+    headers = [
+        pair for pair in request.headers.items() if pair[0].startswith((*KEYED_HEADERS, "x-amz-target"))
+    ]
+    hashed = xxhash.xxh3_128(json.dumps([request.method, request.target, headers]).encode())
+    hashed.update(request.body)
+    return hashed.hexdigest()

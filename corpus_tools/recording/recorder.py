@@ -50,6 +50,8 @@ class Recorder:
         self._failed: dict[str, tuple[Call, Live]] = {}
         self._flights: dict[str, Future[Live]] = {}
         self._used: set[str] = set()
+        self.fingerprints: dict[str, str] = {}
+        """By key, to be stored with new recordings."""
         self._replayed = self._misses = 0
         self._errors: dict[str, str] = {}
         self._warnings: dict[str, str] = {}
@@ -81,6 +83,18 @@ class Recorder:
         self._used.add(call.key)
         self._used.update(recording.covers)
         return recording.reply
+
+    def recognised(self, fingerprint: str) -> Recording | None:
+        """Replay a request that is, byte for byte, one that was recorded. Any doubt is left to `recorded`."""
+        if isinstance(self._library, Library) and (
+            key := self._library.manifest.fingerprints.get(fingerprint)
+        ):
+            for recording in self._library.readable([key]):
+                if recording.fingerprint == fingerprint:
+                    self._used.add(key)
+                    self.count_replay()
+                    return recording
+        return None
 
     def count_replay(self) -> None:
         with self._lock:
@@ -152,7 +166,10 @@ class Recorder:
 
     def close(self) -> Usage:
         with self._lock:
-            arrived, failed = list(self._new.values()), list(self._failed.values())
+            arrived = [
+                new._replace(fingerprint=self.fingerprints.get(key, "")) for key, new in self._new.items()
+            ]
+            failed = list(self._failed.values())
             cut_off = len(self._flights)
         for call, live in failed:
             (self.fail if live.fatal else self.warn)(f"{call.title} was not recorded: {live.fault}")

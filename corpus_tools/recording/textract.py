@@ -43,7 +43,7 @@ class Textract:
         self._jobs: dict[str, tuple[Call, Future[list[dict[str, Any]]]]] = {}
         self.abandoned = threading.Event()
 
-    def serve(self, request: Request) -> tuple[Call | None, Reply]:
+    def serve(self, request: Request) -> tuple[Call, Reply]:
         operation = request.headers["x-amz-target"].removeprefix("Textract.")
         if "cbor" in request.headers.get("content-type", ""):
             raise Refusal("the tagger spoke CBOR to Textract, and only JSON 1.1 can be recorded")
@@ -178,7 +178,7 @@ class Textract:
             return None
         return json_object(reply.body) if reply.status == 200 else None
 
-    def _results(self, body: dict[str, Any]) -> tuple[Call | None, Reply]:
+    def _results(self, body: dict[str, Any]) -> tuple[Call, Reply]:
         job = self._jobs.get(str(body.get("JobId")))
         if job is None:
             raise Refusal("the tagger asked for a Textract job that it did not start in this run")

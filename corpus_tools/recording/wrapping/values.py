@@ -45,13 +45,18 @@ def is_client(value: Any) -> bool:
     plain = (str, bytes, bytearray, int, float, list, tuple, set, frozenset, Mapping, enum.Enum)
     if value is None or isinstance(value, (*plain, *(kind for kind, _ in _TEXTUAL.values()))):
         return False
-    if _is_stream(value) or hasattr(value, "read") or hasattr(value, "model_dump"):
+    if _is_stream(value) or _is_file(value) or hasattr(value, "model_dump") or hasattr(value, "status_code"):
         return False
     methods = [name for name in dir(value) if name[0] != "_" and callable(getattr(type(value), name, None))]
     held = getattr(value, "__dict__", {})
-    if dataclasses.is_dataclass(value) and not any(name.startswith(_CLIENT_METHODS) for name in methods):
+    looks_like_data = dataclasses.is_dataclass(value) or "usage" in held
+    if looks_like_data and not any(name.startswith(_CLIENT_METHODS) for name in methods):
         return type(value).__name__.endswith("Client")
     return bool(methods) or callable(value) or any(map(is_client, held.values()))
+
+
+def _is_file(value: Any) -> bool:
+    return isinstance(value, io.IOBase) or (hasattr(value, "read") and type(value).__name__.endswith("Body"))
 
 
 def _is_stream(value: Any) -> bool:
@@ -86,7 +91,7 @@ def encode(value: Any) -> Any:
 
 
 def _encode_object(value: Any) -> dict[str, Any]:
-    if hasattr(value, "read"):
+    if _is_file(value):
         kind = "body" if hasattr(value, "iter_chunks") else "file"
         return {KIND: kind, "value": encode(value.read())}
     if _is_stream(value) and hasattr(value, "__iter__"):
@@ -96,7 +101,7 @@ def _encode_object(value: Any) -> dict[str, Any]:
     if hasattr(value, "model_dump"):
         fields = value.model_dump(mode="json", by_alias=True, exclude_unset=True)
         return {KIND: "model", "class": class_name(value), "value": encode(fields)}
-    if isinstance(value, AsyncIterator) or is_client(value):
+    if isinstance(value, AsyncIterator) or hasattr(value, "status_code") or is_client(value):
         raise Unrecordable(f"a {type(value).__name__}")
     if dataclasses.is_dataclass(value):
         fields = {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}

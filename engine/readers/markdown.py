@@ -27,7 +27,8 @@ _FRONT_MATTER = re.compile(
 _SETTING = re.compile(r"""["']?([\w][\w .-]*?)["']?[ \t]*(?::(?=\s|$)|=)(.*)""")
 _LOOKS_LIKE_TEX = re.compile(r"[\\^_={]|[A-Za-z] ?[<>] ?\w$|^[A-Za-z](?![A-Za-z])[\w +*/(),-]{0,12}$")
 _SWALLOWING_TAG = re.compile(
-    r"<(?=/?(?:title|textarea|style|xmp|iframe|noembed|noframes|script|plaintext|select|template|noscript|svg)\b)",
+    r"<(?=/?(?:title|textarea|style|xmp|iframe|noembed|noframes|script|plaintext|select|template|noscript"
+    r"|svg|math|video|canvas|datalist)\b)",
     re.IGNORECASE,
 )
 
@@ -44,7 +45,7 @@ def read_markdown(data: bytes, name: str, *, limits: Limits = DEFAULT_LIMITS) ->
         raise LimitError(f"{name}: is nested deeper than the limit of {MAX_NESTING} for Markdown")
     builder = TreeBuilder(name, limits)
     markup = parser.renderer.render(_without_blank_headers(tokens), parser.options, environment)
-    parse_html(markup and f"<body>{markup}", builder)
+    parse_html(f"<!doctype html><body>{markup}", builder)
     return builder.finish(lang=settings.get("lang") or settings.get("language"), title=settings.get("title"))
 
 
@@ -89,7 +90,12 @@ def _parser() -> MarkdownIt:
     parser = MarkdownIt("commonmark", {"maxNesting": MAX_NESTING}).enable(["table", "strikethrough"])
     parser.use(footnote_plugin, inline=False, move_to_end=False)
     parser.use(
-        dollarmath_plugin, allow_labels=False, allow_space=False, allow_digits=False, double_inline=True
+        dollarmath_plugin,
+        allow_labels=False,
+        allow_blank_lines=False,
+        allow_space=False,
+        allow_digits=False,
+        double_inline=True,
     )
     # Nothing is displayed or followed here, so every link is kept, and as it was written.
     parser.validateLink = lambda url: True  # type: ignore[method-assign]

@@ -3,17 +3,23 @@
 import codecs
 import re
 
-from lxml import etree
+import turbohtml
 
-from tagcorpus.engine.errors import InputError
+from tagcorpus.engine.errors import InputError, LimitError
 from tagcorpus.engine.limits import DEFAULT_LIMITS, Limits
 from tagcorpus.engine.model import Document
 from tagcorpus.engine.readers.html.events import HtmlEvents
 from tagcorpus.engine.readers.pageless import TreeBuilder
 from tagcorpus.engine.spec.decoding import decode_text
+from tagcorpus.engine.text import collapse
 
 __all__ = ["parse_html", "read_html"]
 
+MAX_NESTING = 500
+"""Like a browser, the parser flattens in silence what is nested a little deeper than this."""
+
+# XHTML writes <script/>, which in HTML would take in the rest of the page.
+_SELF_CLOSED = re.compile(r"<(script|style|title|textarea|iframe|a)((?:\s[^<>]*[\"'\s])?)/>", re.IGNORECASE)
 _DECLARED = re.compile(
     rb"""<(?:meta[^>]+charset|\?xml[^>]+encoding)\s*=\s*["']?\s*([\w.:-]+)""", re.IGNORECASE
 )
@@ -28,15 +34,36 @@ def read_html(data: bytes, name: str, *, limits: Limits = DEFAULT_LIMITS) -> Doc
 
 
 def parse_html(markup: str, builder: TreeBuilder) -> HtmlEvents:
-    events = HtmlEvents(builder)
-    if markup.strip():
-        parser = etree.HTMLParser(target=events, encoding="utf-8", no_network=True, huge_tree=True)  # type: ignore[call-arg, arg-type, unused-ignore]
-        try:
-            # The parser takes </br> for a stray end tag, where a browser breaks the line.
-            etree.fromstring(markup.replace("</br>", "<br>").encode("utf-8", "replace"), parser)
-        except etree.LxmlError as error:
-            raise InputError(f"{builder.name}: cannot be read as HTML: {error}") from error
+    """Sloppy markup is mended by the HTML standard's rules, as a browser mends it."""
+    page = turbohtml.parse(_SELF_CLOSED.sub(r"<\1\2></\1>", markup), positions=False)
+    events = HtmlEvents(builder, _field_labels(page))
+    stack = [iter(page.children)]
+    while stack:
+        node = next(stack[-1], None)
+        if isinstance(node, turbohtml.Text):
+            events.data(node.data)
+        elif isinstance(node, turbohtml.Element):
+            if len(stack) > MAX_NESTING:
+                raise LimitError(f"{builder.name}: is nested deeper than the limit of {MAX_NESTING} for HTML")
+            events.start(node.tag, {name: node.attr(name) or "" for name in node.attrs})
+            stack.append(iter(node.children))
+        elif node is None:
+            stack.pop()
+            if stack:
+                events.end()
     return events
+
+
+def _field_labels(page: turbohtml.Document) -> dict[str, str]:
+    """The text of each `label`, by the id of its field; one around its field becomes the field's title."""
+    labels = {}
+    for label in page.select("label"):
+        text = collapse(label.text)
+        if field_id := label.attr("for"):
+            labels[field_id] = text
+        elif (field := label.select_one("input, select, textarea")) is not None:
+            field.attrs["title"] = collapse(text.replace(collapse(field.text), "", 1))
+    return labels
 
 
 def _decode(data: bytes, name: str) -> str:

@@ -1,4 +1,4 @@
-"""Turns the HTML parser's events into a tree."""
+"""Turns HTML's tags and text, as they come, into a tree."""
 
 from dataclasses import dataclass, field
 from urllib.parse import unquote
@@ -57,9 +57,8 @@ class _Scope:
 
 
 class HtmlEvents:
-    """The target of lxml's parser, which closes every tag that it opens."""
-
-    def __init__(self, builder: TreeBuilder) -> None:
+    def __init__(self, builder: TreeBuilder, field_labels: dict[str, str]) -> None:
+        self._field_labels = field_labels
         self.lang: str | None = None
         self.title: str | None = None
         self._builder = builder
@@ -77,7 +76,7 @@ class HtmlEvents:
         elif not scope.unread:
             self._start_content(tag, attributes, scope)
 
-    def end(self, tag: str) -> None:
+    def end(self) -> None:
         scope = self._scopes.pop()
         if scope.title is not None:
             title = collapse("".join(scope.title))
@@ -96,9 +95,6 @@ class HtmlEvents:
             scope.title.append(text)
         elif not scope.unread:
             self._builder.text(text, scope.look, verbatim=scope.verbatim)
-
-    def close(self) -> None:
-        """The parser calls this last, and the builder's owner finishes the tree."""
 
     def _start_content(self, tag: str, attributes: Attributes, scope: _Scope) -> None:
         style = vocabulary.inline_style(attributes)
@@ -135,7 +131,6 @@ class HtmlEvents:
 
     def _open(self, role: str, tag: str, attributes: Attributes, scope: _Scope) -> None:
         builder = self._builder
-        self._mind_rows(role, scope)
         scope.branch = branch = builder.open(role, tag, inline=tag == "code")
         branch.lang, branch.id = vocabulary.language_of(attributes), attributes.get("id")
         scope.verbatim = scope.verbatim or tag == "pre"
@@ -146,6 +141,10 @@ class HtmlEvents:
             self._start_item(branch, attributes, scope)
         elif role in roles.CELLS:
             self._describe_cell(branch, attributes, scope)
+        elif role == "TR" and scope.group is not None:
+            scope.group.rows += 1
+        elif role in roles.ROW_GROUPS:
+            scope.group = scope
         elif role == "Table" and attributes.get("summary"):
             branch.attributes["Summary"] = attributes["summary"]
         elif role == "Link":
@@ -160,7 +159,11 @@ class HtmlEvents:
                 tag == "math",
             )
         elif role == "Form":
-            name = attributes.get("aria-label") or attributes.get("title")
+            name = (
+                attributes.get("aria-label")
+                or self._field_labels.get(branch.id or "")
+                or attributes.get("title")
+            )
             builder.annotate(Annotation("Widget", field_name=attributes.get("name"), accessible_name=name))
             scope.unread = True
 
@@ -175,20 +178,6 @@ class HtmlEvents:
             self._builder.label(label)
         if item.role == "LI":
             self._builder.open("LBody")
-
-    def _mind_rows(self, role: str, scope: _Scope) -> None:
-        """Count rows, and supply the row that a browser puts around cells that have none."""
-        builder, group = self._builder, scope.group
-        if role in roles.TABLE_PARTS - roles.CELLS - {"Table"} and builder.current.tag == "TR":
-            builder.close(builder.current)
-        if role == "Table" or role in roles.ROW_GROUPS:
-            scope.group = scope
-            return
-        rowless = role in roles.CELLS and builder.current.role in roles.ROW_GROUPS | {"Table"}
-        if rowless:
-            builder.open("TR")
-        if group is not None and (rowless or role == "TR"):
-            group.rows += 1
 
     def _describe_cell(self, cell: Branch, attributes: Attributes, scope: _Scope) -> None:
         rows, columns = (

@@ -17,7 +17,8 @@ def cell(content, row, column, more=""):
 
 
 def truth(*regions):
-    return f"<document><table>{''.join(f'<region {more}>{cells}</region>' for more, cells in regions)}</table></document>"
+    inner = "".join(f"<region {more}>{cells}</region>" for more, cells in regions)
+    return f"<document><table>{inner}</table></document>"
 
 
 SPANNING = truth(("", cell("H", 0, 0, "end-col='1'") + cell("A", 1, 0) + cell("B", 1, 1)))

@@ -35,6 +35,8 @@ def test_title_and_language():
             [("Figure", "Map"), ("Caption", "Routes")],
         ),
         ("<html><body><p>a</p></body></html><p>b</p>", [("P", "a"), ("P", "b")]),
+        ("<ul><li><b>a<li>b<wbr>c</ul>", [("LI", "• a"), ("LI", "• bc")]),
+        ("<title/><script src='x'/><p>a<section>b</section>", [("P", "a"), ("P", "b")]),
         ("<!-- nothing -->", []),
     ],
 )
@@ -77,6 +79,13 @@ def test_a_list_of_endnotes():
     assert nodes(document, "Reference")[0].element.refs == (nodes(document, "Note")[0].element.uid,)
 
 
+def test_fields_are_named_by_their_labels():
+    document = read(
+        "<p><label>Boat <select><option>Punt</select></label><input id=n><label for=n>Name</label>"
+    )
+    assert [form.annotations[0].accessible_name for form in nodes(document, "Form")] == ["Boat", "Name"]
+
+
 def test_a_declared_encoding():
     assert blocks(read_html(b"<meta charset=iso-8859-1><p>\x93\xe6\x94", "a.html")) == [("P", "“æ”")]
     with pytest.raises(InputError, match="declares the unknown encoding klingon"):
@@ -84,8 +93,8 @@ def test_a_declared_encoding():
 
 
 def test_limits():
-    assert blocks(read("<div>" * 900 + "deep")) == [("P", "deep")]
-    with pytest.raises(LimitError, match="tree_depth"):
+    assert blocks(read("<div>" * 400 + "deep")) == [("P", "deep")]
+    with pytest.raises(LimitError, match="nested deeper than the limit of 500"):
         read("<div>" * 100_000)
     with pytest.raises(LimitError, match="table_span"):
         read("<table><tr><td colspan=99999999>")

@@ -38,6 +38,7 @@ def test_front_matter_and_setext_headings_in_any_encoding(encoding, newline):
         ("From $5 to $6, or US$ 7.", [("P", "From $5 to $6, or US$ 7.")]),
         ("```py\nx = <b>\n```\n\nRun `x`.", [("Code", "x = <b>"), ("P", "Run x.")]),
         ("un**break**able", [("P", "unbreakable")]),
+        ("$$ 5 off\n\nNext $$", [("P", "$$ 5 off"), ("P", "Next $$")]),
         ("", []),
     ],
 )

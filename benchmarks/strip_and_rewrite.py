@@ -1,10 +1,12 @@
-"""Strip every PDF in a folder, and write each one's own tree back: `strip_and_rewrite.py [FOLDER]`.
+"""Strip every PDF in a folder, and write each one's own tree back.
 
 The default folder is $TAGCORPUS_TEST_DATA/real. Pixels are judged by PDFium as well as by MuPDF, and tags
 by playa-pdf. The exit code is 1 if any file fails anything.
 """
 
+import argparse
 import hashlib
+import itertools
 import logging
 import os
 import sys
@@ -15,12 +17,15 @@ from pathlib import Path
 import pypdfium2
 
 from tagcorpus.corpus_tools.strip import strip_pdf
+from tagcorpus.corpus_tools.strip.removal import remove_tagging
 from tagcorpus.corpus_tools.taggers.baseline import tag_document
 from tagcorpus.corpus_tools.writer import write_tagged
+from tagcorpus.corpus_tools.writer.objects import save
 from tagcorpus.engine.errors import TagcorpusError
 from tagcorpus.engine.layout import is_right_to_left
+from tagcorpus.engine.limits import DEFAULT_LIMITS
 from tagcorpus.engine.model import Document
-from tagcorpus.engine.readers.pdf import read_pdf
+from tagcorpus.engine.readers.pdf import open_pdf, read_pdf
 from tagcorpus.engine.rendering import DPI, page_digests
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
@@ -38,13 +43,23 @@ def has_right_to_left(document: Document) -> bool:
     return any(is_right_to_left(run.text) for run in runs)
 
 
-def trials(data: bytes, name: str) -> Iterator[tuple[str, bool]]:
-    stripped = strip_pdf(data, name).data
-    yield "strip: both of its own proofs hold", True
-    yield "strip: the same bytes twice", strip_pdf(data, name).data == stripped
+def strip_again(data: bytes, name: str) -> bytes:
+    """Without the proofs, which take most of the time."""
+    with open_pdf(data, name) as pdf:
+        remove_tagging(pdf, False, DEFAULT_LIMITS)
+        return save(pdf)
+
+
+def strip_trials(data: bytes, name: str) -> Iterator[tuple[str, bool]]:
+    stripped, report = strip_pdf(data, name)
+    yield "strip: removes elements, and both proofs hold", report["removed"]["elements"] > 0
+    yield "strip: the same bytes twice", strip_again(data, name) == stripped
     yield "strip: the same pixels in PDFium", pdfium_digests(data) == pdfium_digests(stripped)
-    yield "strip: playa-pdf sees tags before", bool(tags_seen_by_playa(data))
-    yield "strip: playa-pdf sees none after", not tags_seen_by_playa(stripped)
+    yield "strip: playa-pdf sees no tag", not tags_seen_by_playa(stripped)
+
+
+def rewrite_trials(data: bytes, name: str) -> Iterator[tuple[str, bool]]:
+    stripped = strip_again(data, name)
     pixels = page_digests(data)
     for kind, target, document in (
         ("own tree", data, read_pdf(data, name)),
@@ -62,25 +77,33 @@ def trials(data: bytes, name: str) -> Iterator[tuple[str, bool]]:
         yield f"{kind}: a consistent ParentTree", consistent
 
 
-def main(arguments: list[str]) -> int:
-    if not arguments and "TAGCORPUS_TEST_DATA" not in os.environ:
-        sys.exit(__doc__)
+def main() -> int:
+    parts = {"strip": strip_trials, "rewrite": rewrite_trials}
+    shared = os.environ.get("TAGCORPUS_TEST_DATA")
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path, nargs="?", default=shared and Path(shared, "real"))
+    parser.add_argument("--only", choices=parts)
+    arguments = parser.parse_args()
+    files = sorted(arguments.folder.glob("*.pdf")) if arguments.folder else []
+    if not files:
+        parser.error("name a folder of PDFs")
     logging.getLogger("playa").setLevel(logging.CRITICAL)
-    folder = Path(arguments[0]) if arguments else Path(os.environ["TAGCORPUS_TEST_DATA"], "real")
-    files = sorted(folder.glob("*.pdf"))
+    chosen = [parts[arguments.only]] if arguments.only else parts.values()
     passes: Counter[str] = Counter()
-    for file in files:
+    errors = 0
+    for trials, file in itertools.product(chosen, files):
         try:
             for trial, passed in trials(file.read_bytes(), file.name):
                 passes[trial] += passed
                 if not passed:
                     print(f"{file.name}: FAILED {trial}", flush=True)
         except TagcorpusError as error:
+            errors += 1
             print(error, flush=True)
     for trial, count in passes.items():
         print(f"{count:4} of {len(files)}  {trial}")
-    return int(set(passes.values()) != {len(files)})
+    return int(errors > 0 or set(passes.values()) != {len(files)})
 
 
 if __name__ == "__main__":
-    sys.exit(main(sys.argv[1:]))
+    sys.exit(main())

@@ -91,5 +91,5 @@ EXAMPLES = (
     ),
     Example("checklist", "checklist", "WeasyPrint", "a list is three paragraphs", _list_to_paragraphs),
     Example("formulas", "formula-handout", "Typst", "the formulas have no alt text", _lose_formula_alt),
-    Example("form", "form", "LibreOffice", "two tick boxes are left out of the tree", _lose_tick_boxes),
+    Example("form", "form", "WeasyPrint", "two tick boxes are left out of the tree", _lose_tick_boxes),
 )

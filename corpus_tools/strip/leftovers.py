@@ -16,7 +16,7 @@ from tagcorpus.corpus_tools.writer.detach import STRUCTURE_KEYS, looks_like_stru
 from tagcorpus.corpus_tools.writer.marks import PRESENTATION_TAGS, content_streams
 from tagcorpus.corpus_tools.writer.metadata import UA_NAMESPACE
 from tagcorpus.corpus_tools.writer.objects import MAPPINGS, containers, entry
-from tagcorpus.engine.readers.pdf.objects import name
+from tagcorpus.engine.readers.pdf.objects import items, name
 
 _TAG_PROPERTIES = ("/MCID", "/Alt", "/E")
 
@@ -27,7 +27,7 @@ def find_leftovers(data: bytes) -> Iterator[str]:
             if isinstance(item, MAPPINGS):
                 yield from _in_object(item)
         for holder, resources in content_streams(pdf):
-            yield from _in_content(holder, resources)
+            yield from _in_content(_one_stream(pdf, holder), resources)
 
 
 def _in_object(item: Any) -> Iterator[str]:
@@ -42,10 +42,18 @@ def _in_object(item: Any) -> Iterator[str]:
         yield "the PDF/UA claim is left"
 
 
-def _in_content(holder: Any, resources: Any) -> Iterator[str]:
+def _one_stream(pdf: pikepdf.Pdf, holder: Any) -> Any:
+    """qpdf refuses a page whose Contents hold anything but streams. Viewers skip that."""
+    if isinstance(holder, Stream):
+        return holder
+    parts = [part for part in items(holder.get("/Contents")) if isinstance(part, Stream)]
+    return parts[0] if len(parts) == 1 else pdf.make_stream(b"\n".join(part.read_bytes() for part in parts))
+
+
+def _in_content(stream: Any, resources: Any) -> Iterator[str]:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # About operands at the end of a stream, which draw nothing.
-        marks = pikepdf.parse_content_stream(holder, "BDC BMC DP MP")
+        marks = pikepdf.parse_content_stream(stream, "BDC BMC DP MP")
     named = entry(resources, "/Properties")
     for mark in marks:
         tag, properties = [*mark.operands, None, None][:2]

@@ -6,7 +6,7 @@ from typing import Any
 import pikepdf
 from pikepdf import Array, Dictionary, Name
 
-from tagcorpus.corpus_tools.writer.objects import name_object, remove, set_text
+from tagcorpus.corpus_tools.writer.objects import indirect_annotation, name_object, remove, set_text
 from tagcorpus.engine.model import Annotation
 from tagcorpus.engine.readers.pdf import objects
 from tagcorpus.engine.readers.pdf.annotations import AnnotationReader
@@ -23,15 +23,18 @@ class Annotations:
         self._reader = AnnotationReader(objects.entries(pdf.Root), self._sheets)
 
     def object_of(self, annotation: Annotation) -> Any:
-        """An indirect object, which is what a tree can point at."""
+        """One that is on no page is made anew."""
         listed = self._pages[annotation.page - 1].get("/Annots") if annotation.page else None
-        if not isinstance(listed, Array) or annotation.index >= len(listed):
+        found = (
+            listed[annotation.index]
+            if isinstance(listed, Array) and annotation.index < len(listed)
+            else listed
+        )
+        if not isinstance(found, Dictionary):
             return self._pdf.make_indirect(
                 Dictionary(Type=Name.Annot, Subtype=name_object(annotation.subtype))
             )
-        if not listed[annotation.index].is_indirect:
-            listed[annotation.index] = self._pdf.make_indirect(listed[annotation.index])
-        return listed[annotation.index]
+        return indirect_annotation(self._pdf, self._pages[annotation.page - 1], annotation.index)
 
     def update(self, annotations: Iterable[Annotation], elements: dict[int, Any]) -> None:
         """Of two copies of one annotation, the later counts. `elements` are the tree's objects by uid."""

@@ -12,7 +12,7 @@ from pikepdf import Dictionary, Stream
 from tagcorpus.corpus_tools.writer.labels import UNMARKED, Claim, Label, Labels, Span
 from tagcorpus.corpus_tools.writer.marks import span_opener
 from tagcorpus.corpus_tools.writer.nesting import Step, wrap
-from tagcorpus.corpus_tools.writer.objects import name_object, text_bytes
+from tagcorpus.corpus_tools.writer.objects import indirect_annotation, name_object, text_bytes
 from tagcorpus.corpus_tools.writer.splitting import split_shown
 from tagcorpus.engine.model import Content
 from tagcorpus.engine.readers.pdf import trace
@@ -66,7 +66,7 @@ class Marker:
                 else range(0)
             )
             if serials and self._only_label(serials) != UNMARKED:
-                annotation = page["/Annots"][index] = self._pdf.make_indirect(page["/Annots"][index])
+                annotation = indirect_annotation(self._pdf, page, index)
                 _set_appearance(annotation, self._marked_copy(appearance, traced.number, annotation))
 
     def _marked_copy(self, form: trace.StreamTrace, page: int, annotation: Any) -> Any:

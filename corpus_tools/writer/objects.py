@@ -55,6 +55,16 @@ def inherited_resources(page: Any) -> Any:
     return next((each["/Resources"] for each in ancestry(page) if "/Resources" in each), None)
 
 
+def indirect_annotation(pdf: pikepdf.Pdf, page: Any, index: int) -> Any:
+    """A tree can point only at an indirect object."""
+    if not isinstance(page["/Annots"], Array):
+        page["/Annots"] = Array([page["/Annots"]])
+    listed = page["/Annots"]
+    if not listed[index].is_indirect:
+        listed[index] = pdf.make_indirect(listed[index])
+    return listed[index]
+
+
 def save(pdf: pikepdf.Pdf) -> bytes:
     """Unencrypted, without unreferenced objects, and the same bytes for the same document."""
     buffer = io.BytesIO()

@@ -1,6 +1,6 @@
 """Build the example PDFs and their wrong versions: `python examples/sources/build.py [NAME...]`.
 
-Needs the `typst` and `weasyprint` packages, LibreOffice Writer and the Liberation fonts.
+Needs the `typst` and `weasyprint` packages, LibreOffice Writer and the Liberation and Nimbus fonts.
 """
 
 import json
@@ -25,11 +25,11 @@ def with_typst(source: Path) -> bytes:
 def with_weasyprint(source: Path) -> bytes:
     import weasyprint
 
-    return weasyprint.HTML(source).write_pdf(pdf_variant="pdf/ua-1")
+    return weasyprint.HTML(source).write_pdf(pdf_variant="pdf/ua-1", pdf_forms=True)
 
 
 def with_libreoffice(source: Path) -> bytes:
-    switches = ("UseTaggedPDF", "PDFUACompliance", "ExportFormFields")
+    switches = ("UseTaggedPDF", "PDFUACompliance")
     options = json.dumps({name: {"type": "boolean", "value": "true"} for name in switches})
     with tempfile.TemporaryDirectory() as folder:
         profile = f"-env:UserInstallation={Path(folder, 'profile').as_uri()}"

@@ -112,6 +112,14 @@ def test_a_mark_may_be_cut_between_streams():
         assert pdf.pages[0].Contents.read_bytes().strip() == TEXT
 
 
+def test_a_page_with_no_content_or_a_hole_in_it():
+    def prepare(pdf, page):
+        del pdf.add_blank_page().obj.Contents
+        pdf.add_blank_page().obj.Contents = Array([None, pdf.make_stream(b"0 0 9 9 re f")])
+
+    assert strip_pdf(page_pdf(MARKED, prepare), "test").report["pages"] == 3
+
+
 def test_marks_go_from_forms_appearances_patterns_and_glyphs_even_if_never_drawn():
     def prepare(pdf, page):
         page.Resources.Properties = Dictionary(Named=Dictionary(MCID=0, ActualText="Tolls"))

@@ -39,7 +39,7 @@ def command(
 ) -> int:
     """Merge run reports, compare them with a baseline, and group their failures.
 
-    Exits as the run would have, or with 0 once it is accepted. It also takes the reports of `diff` on folders.
+    Exits as the run would have, or with 0 once it is accepted. Also takes `diff`'s converter reports.
     """
     from tagcorpus.cli.converters import is_converter_report, report_converters
 

@@ -78,7 +78,7 @@ def _protection(store: Store, doc_id: str, current: bytes) -> str | None:
 
 
 def _record(store: Store, doc_id: str, current: Stored | None, spec: bytes) -> bool:
-    """Note both drafts as ours before swapping them, so that a kill in between leaves neither looking edited."""
+    """Note both drafts as ours before the swap, so that a kill leaves neither looking edited."""
     key = layout.document_key(doc_id, layout.META)
     stored = store.get(key)
     if stored is None:

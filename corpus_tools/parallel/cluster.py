@@ -27,7 +27,7 @@ def on_cluster(
         tasks = [pickle.dumps((function, item)) for item in items]
         futures = client.map(call_in_helper, tasks, key=f"tagcorpus-{os.urandom(8).hex()}", pure=False)
         indexes = {future.key: index for index, future in enumerate(futures)}
-        for future in distributed.as_completed(futures):
+        for future in distributed.as_completed(futures, loop=client.loop):
             yield indexes[future.key], _value(future, address)
             future.release()
 

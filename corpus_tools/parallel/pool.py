@@ -17,6 +17,8 @@ from tagcorpus.corpus_tools.parallel.protocol import Lost, answer, unpack
 
 # Enough for an interrupted worker to write its spending to the ledger.
 _SECONDS_TO_UNWIND = 20
+# A signal that lands on another thread does not wake a worker that waits for its tagger, so it is repeated.
+_SECONDS_BETWEEN_SIGNALS = 0.2
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
 
@@ -86,10 +88,12 @@ def _next_finished(workers: list[_Worker]) -> tuple[int, Any]:
 def _stop(workers: list[_Worker]) -> None:
     deadline = time.monotonic() + _SECONDS_TO_UNWIND
     try:
-        for worker in workers:
-            worker.process.terminate()
-        for worker in workers:
-            worker.process.join(max(0, deadline - time.monotonic()))
+        while (
+            alive := [each.process for each in workers if each.process.is_alive()]
+        ) and time.monotonic() < deadline:
+            for process in alive:
+                process.terminate()
+            alive[0].join(_SECONDS_BETWEEN_SIGNALS)
     finally:  # Also on a second Ctrl-C.
         for worker in workers:
             worker.process.kill()
@@ -136,4 +140,6 @@ def _stop_when_orphaned() -> None:
     parent, main = multiprocessing.parent_process(), threading.main_thread().ident
     if parent and main and sys.platform != "win32":
         parent.join()
-        signal.pthread_kill(main, signal.SIGTERM)
+        while True:
+            signal.pthread_kill(main, signal.SIGTERM)
+            time.sleep(_SECONDS_BETWEEN_SIGNALS)

@@ -66,7 +66,8 @@ def run_corpus(
         finally:
             shutil.rmtree(scratch, ignore_errors=True)
     docs = [
-        _lost(corpus, *pair) if isinstance(pair[1], Lost) else pair[1] for pair in zip(ids, done, strict=True)
+        _lost(corpus, doc_id, each) if isinstance(each, Lost) else each
+        for doc_id, each in zip(ids, done, strict=True)
     ]
     header = {
         "id": run_id,

@@ -15,11 +15,11 @@ from tagcorpus.corpus_tools.store.corpus import Corpus
 from tagcorpus.corpus_tools.store.reviews import review_of
 from tagcorpus.corpus_tools.taggers.process import last_words
 from tagcorpus.corpus_tools.taggers.tagger import Tagger, Verdict, read_verdict
-from tagcorpus.engine.align.diff import diff_documents
 from tagcorpus.engine.errors import InputError, OutputError
 from tagcorpus.engine.evaluation.evaluator import evaluate, invalid_spec_report
 from tagcorpus.engine.evaluation.results import Result
 from tagcorpus.engine.files import read_bytes, write_whole
+from tagcorpus.engine.metrics.documents import score_documents
 from tagcorpus.engine.model import Document
 from tagcorpus.engine.readers.pdf import read_pdf
 from tagcorpus.engine.spec.ir import Spec, SpecError
@@ -168,17 +168,18 @@ class _Attempt:
         return pixels.compare(baseline, output, name, if_same=f"compared with {name}, not input.pdf{note}")
 
     def _grade(self, meta: dict[str, Any], output: Document | None) -> None:
-        """Metrics inform and do not gate, so their failure is only a warning. No output counts as an empty one."""
+        """Metrics do not gate, so their failure is a warning. No output counts as an empty one."""
         try:
             data = self.corpus.read_pdf(self.entry.id, layout.SOURCE, meta)
             source = read_pdf(data, layout.SOURCE, limits=self.limits)
-            graded = diff_documents(source, output or Document(None)).to_json()
+            scores = score_documents(source, output or Document(None))
         except OutputError:
             raise
         except Exception as error:
             self.entry.warnings.append(f"no metrics: {error}")
         else:
-            self.entry.metrics, self.entry.metric_counts = graded["metrics"], graded["counts"]
+            self.entry.metrics = {name: score.value for name, score in scores.items()}
+            self.entry.metric_counts = {name: score.counts() for name, score in scores.items()}
 
     def _keep(self, name: str, data: bytes | str) -> str:
         write_whole(self.kept / name, data)

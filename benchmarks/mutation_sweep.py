@@ -136,7 +136,7 @@ def _trials(path: Path, options: argparse.Namespace) -> Iterator[Trial]:
         for judge, spec in specs.items():
             if judge == "strict" or mutant.kind not in FAULTS or not FAULTS[mutant.kind].strict_only:
                 yield score(judge, path.name, mutant, spec)
-        # To diff, other alt wording is a change.
+        # A spec says which words of alt text matter; diff cannot know.
         if "diff" in options.judges and mutant.kind not in ("alt_reworded", "combined"):
             yield compare(path.name, mutant, source)
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from random import Random
 from typing import Any
 
-from tagcorpus.engine.model import Annotation, Content, Document, Element, Page, View
+from tagcorpus.engine.model import Annotation, Content, Document, Element, Page, Problem, View
 
 Kid = Element | Content | Annotation
 Transform = Callable[[Any], Sequence[Kid]]
@@ -44,6 +44,8 @@ class Edit:
         self._uids = itertools.count(self.ancestry.last_uid + 1)
         self._transforms: dict[Kid, Transform] = {}
         self._repainted: dict[Content, Sequence[Content]] = {}
+        self.parent_tree_problems: list[Problem] = []
+        """Those that no file with the edited tree could avoid."""
 
     def __len__(self) -> int:
         """The number of places changed."""
@@ -96,6 +98,9 @@ class Edit:
 
     def finish(self) -> Document:
         document = self.view.document
+        if self.parent_tree_problems:
+            problems = (*document.parent_tree_problems, *self.parent_tree_problems)
+            document = replace(document, parent_tree_problems=problems)
         touched = {content.page for content in self._repainted}
         pages = tuple(self._repaint(page) if page.number in touched else page for page in document.pages)
         return replace(document, root=self._rebuild(), pages=pages)

@@ -10,7 +10,7 @@ from tagcorpus.corpus_tools.mutation.cutting import (
 from tagcorpus.corpus_tools.mutation.editing import Edit
 from tagcorpus.corpus_tools.mutation.kinds import Change, fault
 from tagcorpus.corpus_tools.mutation.sites import name
-from tagcorpus.engine.model import Element, Node, View
+from tagcorpus.engine.model import Element, Node, Problem, View
 from tagcorpus.engine.text import quoted, with_article
 
 _STRETCH = 4
@@ -60,10 +60,14 @@ def _regroup(edit: Edit, paragraphs: Sequence[Node], group: Element) -> Change:
     return Change(message, tuple(paragraphs))
 
 
-@fault(sites.paragraphs, words=r"twice|duplicate|two elements|same (text|content)", diff="extra|duplicated")
+@fault(sites.paragraphs, words=r"twice|duplicate|two elements|same (text|content)", diff="extra")
 def content_claimed_twice(edit: Edit, paragraph: Node) -> Change:
     """A second paragraph claims the content of one."""
     edit.add_after(paragraph.element, edit.new("P", paragraph.element.contents()))
+    problem = (
+        f"the ParentTree leads back to only one of the elements that claim {quoted(paragraph.quote, 40)}"
+    )
+    edit.parent_tree_problems.append(Problem(problem, paragraph.page))
     return Change(f"{name(paragraph)} claimed twice", (paragraph,))
 
 

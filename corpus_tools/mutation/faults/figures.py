@@ -15,19 +15,17 @@ RUNNING_TEXT_WORDS = 7
 RUNNING_TEXT_LENGTH = 80
 
 
-def _perceivable(view: View, role: str) -> list[Node]:
-    """Those that show something or say something."""
-    return [
-        node for node in sites.editable(view, role) if node.alt or any(p.content.box for p in node.pieces)
-    ]
+def _painted(view: View, role: str) -> list[Node]:
+    """One that paints nothing is its producer's habit: no tagger could find it on the page."""
+    return [node for node in sites.editable(view, role) if any(piece.content.box for piece in node.pieces)]
 
 
 def _figures(view: View) -> list[Node]:
-    return _perceivable(view, "Figure")
+    return _painted(view, "Figure")
 
 
 def _formulas(view: View) -> list[Node]:
-    return _perceivable(view, "Formula")
+    return _painted(view, "Formula")
 
 
 def _figures_with_paragraph(view: View) -> list[tuple[Node, Node]]:
@@ -117,7 +115,7 @@ def formula_alt_lost(edit: Edit, formula: Node) -> Change | None:
     return _lose_alt(edit, formula)
 
 
-@fault(_figures_with_paragraph, words=r"hid|swallow|in(side)? an? Figure", diff="hidden|merged|retagged")
+@fault(_figures_with_paragraph, words=r"hid|swallow|in(side)? an? Figure", diff="hidden")
 def paragraph_swallowed(edit: Edit, pair: tuple[Node, Node]) -> Change | None:
     """A figure takes in a paragraph of its page."""
     figure, paragraph = pair

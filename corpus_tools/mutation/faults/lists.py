@@ -47,7 +47,7 @@ def _labels(view: View) -> list[Node]:
 
 @fault(
     _lists,
-    words=r"no (L|list)\b|not (in )?an? (L|list)\b|(list|\bLI?\b).*(missing|tagged as)",
+    words=r"no (L|list)\b|not (in )?an? (L|list)\b|(list|\bLI?\b).*(missing|tagged as|is in a P)",
     diff="retagged",
 )
 def list_made_paragraphs(edit: Edit, list_node: Node) -> Change:
@@ -105,7 +105,7 @@ def nesting_flattened(edit: Edit, site: tuple[Node, Node]) -> Change:
     return Change(f"the sublist of {name(item)} flattened", (sublist, item))
 
 
-@fault(_labels, words=r"Lbl|label", diff="label changed|retagged", strict_only=True)
+@fault(_labels, words=r"Lbl|label", diff="label changed", strict_only=True)
 def label_lost(edit: Edit, label: Node) -> Change:
     """An item's bullet or number is in no Lbl."""
     edit.retag(label.element, "Span")

@@ -103,7 +103,7 @@ def _paragraphs_with_language(view: View) -> list[Node]:
     ]
 
 
-@fault(_links, words=r"link", diff="link lost|link changed|retagged", strict_only=True)
+@fault(_links, words=r"link", diff="link changed", strict_only=True)
 def link_lost(edit: Edit, link: Node) -> Change:
     """A link is made plain text, and its annotation is left out of the tree."""
     for annotation in link.annotations:
@@ -112,7 +112,7 @@ def link_lost(edit: Edit, link: Node) -> Change:
     return Change(f"{name(link)} made plain text", (link,))
 
 
-@fault(_links, words=r"annotation", diff="link lost|link changed", strict_only=True)
+@fault(_links, words=r"annotation", diff="link changed", strict_only=True)
 def link_annotation_lost(edit: Edit, link: Node) -> Change:
     """A Link no longer owns its annotation."""
     for annotation in link.annotations:
@@ -156,7 +156,7 @@ def contents_flattened(edit: Edit, toc: Node) -> Change:
     return Change(f"{name(toc)} flattened", (toc,))
 
 
-@fault(_fields, words=r"field|widget|Form\b", diff="field lost|field changed|missing", strict_only=True)
+@fault(_fields, words=r"field|widget|Form\b", diff="field changed", strict_only=True)
 def field_lost(edit: Edit, form: Node) -> Change:
     """A field's widget is in no Form element."""
     widget = _annotations(form, "Widget")[0]

@@ -52,7 +52,7 @@ def _lose_spaces(edit: Edit, block: Node) -> None:
             edit.put(content, *(part for part in parts if not part.artifact))
 
 
-@fault(_spaced_pages, words=_RUN_TOGETHER, diff="spaces lost|spacing changed|made an artifact")
+@fault(_spaced_pages, words=_RUN_TOGETHER, diff="spacing changed")
 def spaces_lost(edit: Edit, blocks: list[Node]) -> Change:
     """Every space in the blocks of a page is made an artifact."""
     for block in blocks:
@@ -60,14 +60,14 @@ def spaces_lost(edit: Edit, blocks: list[Node]) -> Change:
     return Change(f"the spaces of {counted(len(blocks), 'block')} made artifacts", tuple(blocks))
 
 
-@fault(_spaced_paragraphs, words=_RUN_TOGETHER, diff="spaces lost|spacing changed|made an artifact")
+@fault(_spaced_paragraphs, words=_RUN_TOGETHER, diff="spacing changed")
 def spaces_lost_in_paragraph(edit: Edit, paragraph: Node) -> Change:
     """Every space in one paragraph is made an artifact."""
     _lose_spaces(edit, paragraph)
     return Change(f"the spaces of {name(paragraph)} made artifacts", (paragraph,))
 
 
-@fault(sites.text_blocks, words=r"reordered|order", diff="reordered inside|reordered|moved", strict_only=True)
+@fault(sites.text_blocks, words=r"reordered|order", diff="reordered inside", strict_only=True)
 def pieces_swapped(edit: Edit, block: Node) -> Change | None:
     """The end of a block is read before its start."""
     halves = halve(edit, block)
@@ -92,7 +92,7 @@ def words_dropped(edit: Edit, block: Node) -> Change | None:
 
 @fault(
     sites.text_blocks,
-    words=r"reads|changed|differs|instead|ActualText",
+    words=r"reads|changed|differs|ActualText|is \"\", expected",
     diff="text changed",
     strict_only=True,
 )

@@ -1,0 +1,73 @@
+"""Pairs of real PDFs, one with a right tree and one with a wrong one."""
+
+import io
+import re
+from dataclasses import replace
+from functools import cache
+from random import Random
+
+import pikepdf
+
+from support.environment import ROOT
+from tagcorpus.corpus_tools.drafting import draft_spec
+from tagcorpus.corpus_tools.mutation.editing import Edit
+from tagcorpus.corpus_tools.writer import write_tagged
+from tagcorpus.engine.evaluation.evaluator import score_document
+from tagcorpus.engine.readers import read_document
+
+FOLDER = ROOT / "tests" / "checks" / "wrong_trees" / "pdfs"
+
+
+def pdf(name):
+    return (FOLDER / f"{name}.pdf").read_bytes()
+
+
+class Retagging(Edit):
+    """Changes to the tree of a PDF, which `written` makes into another PDF."""
+
+    def __init__(self, data):
+        super().__init__(read_document(data).view(), Random(0))
+        self.data = data
+
+    def all(self, role, start=""):
+        return [node for node in self.view.with_role(role) if node.text.startswith(start)]
+
+    def first(self, role, start=""):
+        return self.all(role, start)[0].element
+
+    def written(self):
+        assert len(self), "nothing was changed"
+        return write_tagged(self.data, self.finish())
+
+    def drop_glyphs(self, content, unwanted):
+        """Make artifacts of the glyphs at these places of its last run."""
+        *runs, last = content.runs
+        glyphs = list(last.glyphs())
+        dropped = glyphs[unwanted]
+        del glyphs[unwanted]
+        kept = replace(content, runs=(*runs, *([last.part(glyphs)] if glyphs else [])))
+        artifact = replace(content, runs=(last.part(dropped),), artifact=True, mcid=None)
+        self.repaint(content, [kept, artifact])
+        self.put(content, kept)
+
+
+def with_objects_changed(data, change):
+    output = io.BytesIO()
+    with pikepdf.open(io.BytesIO(data)) as opened:
+        change(opened)
+        opened.save(output)
+    return output.getvalue()
+
+
+@cache
+def strict_draft(right):
+    return draft_spec(read_document(right), strict=True).data
+
+
+def assert_caught(right, wrong, naming, spec=None):
+    """The strict draft of the right PDF passes it, and fails the wrong one in words that match `naming`."""
+    spec = spec or strict_draft(right)
+    assert score_document(read_document(right), spec).failures == []
+    reasons = [failure.reason for failure in score_document(read_document(wrong), spec).failures]
+    assert any(re.search(naming, reason) for reason in reasons), reasons
+    assert not any("could not evaluate" in reason for reason in reasons), reasons

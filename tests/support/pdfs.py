@@ -120,6 +120,10 @@ class PdfBuilder:
             self.set(self.tree_root, f"<</Type /StructTreeRoot /K [{kids}] {root}>>")
             catalog += f" /StructTreeRoot {self.tree_root} /MarkInfo <</Marked true>>"
         self.set(self.catalog, f"<</Type /Catalog /Pages {self.page_tree} {catalog}>>")
+        return self.serialise(trailer)
+
+    def serialise(self, trailer=""):
+        """The objects as they stand, with a true cross-reference table."""
         data, offsets = bytearray(b"%PDF-1.7\n%\xe2\xe3\xcf\xd3\n"), []
         for number, source in enumerate(self.objects, 1):
             offsets.append(len(data))

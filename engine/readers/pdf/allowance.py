@@ -10,7 +10,7 @@ from tagcorpus.engine.readers.pdf.tokens import operations
 
 # Work is counted in operators. These take about as long as so many of them.
 _DRAWING_COST = 12
-RUN_COST = 4
+PAINTING_COST = 4
 _BYTES_PER_OPERATOR = 32
 
 

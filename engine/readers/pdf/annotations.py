@@ -32,7 +32,7 @@ def paint_appearance(annotation: Any, sheet: Sheet, interpreter: Interpreter) ->
     found = objects.entries(annotation)
     appearance = objects.entries(found.get("/AP")).get("/N")
     if isinstance(appearance, Dictionary):
-        appearance = objects.entries(appearance).get(f"/{objects.name(found.get('/AS'))}")
+        appearance = objects.named_entries(appearance).get(f"/{objects.name(found.get('/AS'))}")
     rectangle = read_box(found.get("/Rect"))
     if not isinstance(appearance, Stream) or rectangle is None:
         return None
@@ -111,7 +111,7 @@ class AnnotationReader:
     @cached_property
     def _named(self) -> dict[str | None, Any]:
         named: dict[str | None, Any] = {
-            key[1:]: value for key, value in objects.entries(self._catalog.get("/Dests")).items()
+            key[1:]: value for key, value in objects.named_entries(self._catalog.get("/Dests")).items()
         }
         tree = objects.entries(self._catalog.get("/Names")).get("/Dests")
         named.update((objects.text(key), value) for key, value in objects.tree_pairs(tree, "/Names"))

@@ -16,7 +16,7 @@ Attributes = dict[str, object]
 
 class AttributeReader:
     def __init__(self, class_map: Any, written: WrittenObjects) -> None:
-        self._classes = objects.entries(class_map)
+        self._classes = objects.named_entries(class_map)
         self._written = written
         self._by_class: dict[str | None, Attributes] = {}
         self._known: dict[tuple[bytes | None, bytes | None], Attributes] = {}

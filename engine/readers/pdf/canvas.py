@@ -17,7 +17,9 @@ _new = tuple.__new__
 class Canvas:
     def __init__(self, page: int) -> None:
         self.page = page
-        self.serial = self.runs = 0
+        self.serial = 0
+        self.made = 0
+        """How many runs and graphics."""
         self.stretches: list[Stretch] = []
         self.marks: list[Mark] = []
         self._numbered: dict[tuple[int, int], Stretch] = {}
@@ -98,6 +100,7 @@ class Canvas:
         stretch = stretch or self._stretch()
         graphic = _new(Graphic, (kind, self.page, self.serial, None if hidden else visible))
         self.serial += 1
+        self.made += 1
         stretch.graphics.append(graphic)
         if replacement is not None:
             replacement.cover(graphic, stretch)
@@ -149,7 +152,7 @@ class Canvas:
         if placed is None:
             return
         self._placed = None
-        self.runs += 1
+        self.made += 1
         stretch, replacement, lang, hidden = self._mark
         frame, piece = placed.frame, placed.pieces[0]
         box = frame.box(placed.x, placed.y, self._start, self._end)

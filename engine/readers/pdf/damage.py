@@ -1,11 +1,12 @@
 """What may have been lost where qpdf repaired a file."""
 
 import re
+from itertools import chain, islice
 
 from tagcorpus.engine.model.document import Problem
 from tagcorpus.engine.readers.pdf.opening import plain_message
 from tagcorpus.engine.readers.pdf.pages import Sheet
-from tagcorpus.engine.readers.pdf.written import WrittenObjects, reference_number
+from tagcorpus.engine.readers.pdf.written import WrittenObjects
 from tagcorpus.engine.text import counted
 
 _REBUILT = "reconstruct cross-reference table"
@@ -25,7 +26,8 @@ _SHOWN = 5
 def find_damage(warnings: list[str], written: WrittenObjects, sheets: list[Sheet]) -> list[Problem]:
     rebuilt = any(_REBUILT in warning for warning in warnings)
     serious = [w for w in warnings if not _HARMLESS.search(w) and not (rebuilt and _CAUSES.search(w))]
-    problems = [Problem(f"the file is damaged: {plain_message(warning)}") for warning in serious[:_SHOWN]]
+    faults = islice(chain(map(plain_message, serious), written.faults()), _SHOWN)
+    problems = [Problem(f"the file is damaged: {fault}") for fault in faults]
     if rebuilt:
         wanted = {target for number in list(written.places) for target in written.references(number)}
         if lost := sorted(wanted - written.places.keys() - {0}):
@@ -37,6 +39,6 @@ def find_damage(warnings: list[str], written: WrittenObjects, sheets: list[Sheet
     for sheet in sheets:
         if "/Contents" not in sheet.entries or sheet.entries["/Contents"] is None:
             entries = written.open(b"%d 0 R" % sheet.object_number)[1]
-            if isinstance(entries, dict) and reference_number(entries.get(b"Contents")):
+            if isinstance(entries, dict) and written.number(entries.get(b"Contents")):
                 problems.append(Problem("the page's content stream is missing", sheet.number))
     return problems

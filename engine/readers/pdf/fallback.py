@@ -26,6 +26,8 @@ class Fallback:
         for stretch in stretches:
             for index, run in enumerate(stretch.runs):
                 if UNDECODED in run.text and run.actual is None and isinstance(run.source, Placed):
+                    if run.source.frame.typesetter.font.is_substituted:
+                        continue
                     grid = self._read(sheet) if grid is None else grid
                     stretch.runs[index] = _filled(run, run.source, grid)
 

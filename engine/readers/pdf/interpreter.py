@@ -8,7 +8,7 @@ import pikepdf
 
 from tagcorpus.engine.geometry import Box
 from tagcorpus.engine.readers.pdf import objects
-from tagcorpus.engine.readers.pdf.allowance import RUN_COST, Allowance
+from tagcorpus.engine.readers.pdf.allowance import PAINTING_COST, Allowance
 from tagcorpus.engine.readers.pdf.fonts.files import UnreadableFont
 from tagcorpus.engine.readers.pdf.marks import WHOLE_OBJECT
 from tagcorpus.engine.readers.pdf.matrices import Matrix, clipped, multiply, read_box, transform_box
@@ -35,7 +35,7 @@ class Interpreter(Painter):
         self._open_marks = 0
         """How many open marks belong to the streams that draw this one."""
         self._allowance = Allowance(shared)
-        self._runs_paid = 0
+        self._paid = 0
         self._unknown = self._compatible = 0
 
     def run_page(self, contents: Any) -> None:
@@ -85,12 +85,13 @@ class Interpreter(Painter):
         handler_of = _HANDLERS.get
         for operands, operator in self.operations(data, form):
             handler = handler_of(operator, _unknown)
-            if handler is None:
-                continue
             try:
+                # An operator has gone missing if a string reaches one that takes none. 40 and 60 open strings.
+                if operands and operator in _TAKE_NO_STRING and (40 in operands or 60 in operands):
+                    _refuse_strings(operands)
                 if handler is _unknown:
                     self._skip_unknown(operands, operator)
-                else:
+                elif handler is not None:
                     handler(self, operands)
             except Abandoned:
                 raise
@@ -189,7 +190,7 @@ class Interpreter(Painter):
         if form.fault:
             self.fault(form.fault)
         outer = self.resources, self.floor, self._open_marks, self.path
-        matrices, unpaid = (self.text_matrix, self.line_matrix), self.canvas.runs - self._runs_paid
+        matrices, unpaid = (self.text_matrix, self.line_matrix), self.canvas.made - self._paid
         self.save()
         self.floor, self._open_marks, self.path = len(self.saved), len(self.canvas.marks), []
         self._forms.append(form.number)
@@ -207,9 +208,9 @@ class Interpreter(Painter):
             self.restore()
         if again:
             # One operator can make any number of runs.
-            runs = self.canvas.runs - self._runs_paid - unpaid
-            self._runs_paid += runs
-            self._allowance.spend(RUN_COST * runs)
+            made = self.canvas.made - self._paid - unpaid
+            self._paid += made
+            self._allowance.spend(PAINTING_COST * made)
 
     def _enter(self, form: Form) -> None:
         self.transform(form.matrix)
@@ -254,6 +255,11 @@ class Interpreter(Painter):
         self.canvas.flush()
         while len(self.canvas.marks) > self._open_marks:
             self._end_mark()
+
+
+def _refuse_strings(operands: bytes) -> None:
+    if any(token[0] in b"(<" for token in operand_tokens(operands)):
+        raise ValueError("a string is never shown")
 
 
 def _spacing(index: int, unit: float = 1.0) -> Callable[[Interpreter, bytes], None]:
@@ -304,4 +310,5 @@ _OPERATORS: dict[bytes, Callable[[Interpreter, bytes], None] | None] = {
     BROKEN: Interpreter._broken,
     b"ET h J j M d ri i CS cs SC SCN sc scn G g RG rg K k MP DP d0 d1": None,
 }
+_TAKE_NO_STRING = frozenset(b"q Q BT ET EMC T* cs scn rg g k f n S".split())
 _HANDLERS = {operator: handler for names, handler in _OPERATORS.items() for operator in names.split()}

@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 from tagcorpus.engine.model.spacing import WORD_GAP
 from tagcorpus.engine.readers.pdf.fonts.font import Font
-from tagcorpus.engine.readers.pdf.tokens import parse_number, shown_tokens, string_bytes
+from tagcorpus.engine.readers.pdf.tokens import operand_tokens, parse_number, shown_tokens, string_bytes
 
 WIDE_GAP = 0.6
 """Wider than letter-spacing, and than what justification adds to a space."""
 STEP_BACK = -0.35
 """Further back than kerning goes."""
+_SHAPES = (b"[]", b"()", b"<>")
 _CACHED = 20_000
 
 Shown = tuple[bytes, float, float]
@@ -47,7 +48,8 @@ class Typesetter:
 
     def lay_out(self, shown: Shown, abutting: bool = False) -> Layout:
         """`abutting` says that it begins in the middle of a word. Raises ValueError if it shows no string."""
-        _, spacing, word_spacing = shown
+        operands, spacing, word_spacing = shown
+        _check_shape(operands)
         if STEP_BACK <= spacing <= WORD_GAP and STEP_BACK <= spacing + word_spacing <= WIDE_GAP:
             layout = self._by_string(shown)
             if len(self.layouts) > _CACHED:
@@ -137,6 +139,15 @@ class Typesetter:
                     x = end + spacing + (word_spacing if code == 32 and font.has_word_space else 0.0)
             self._placed = shown, places, x
         return places
+
+
+def _check_shape(operands: bytes) -> None:
+    written = operands.rstrip()
+    if written[:1] + written[-1:] not in _SHAPES:
+        tokens = [token for token in operand_tokens(operands) if token[0] != ord("%")] or [b""]
+        opened = b"[" in tokens
+        if opened != (tokens[-1] == b"]") or not (opened or tokens[-1][:1] + tokens[-1][-1:] in _SHAPES):
+            raise ValueError("a string or an array is shown")
 
 
 def _is_letter_spaced(places: list[Place], spacing: float, abutting: bool) -> bool:

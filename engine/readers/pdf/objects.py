@@ -17,6 +17,14 @@ def entries(value: Any) -> Entries:
     return dict(value.items()) if isinstance(value, Dictionary | Stream) else {}
 
 
+def named_entries(value: Any) -> Entries:
+    """For keys that names will be looked up among: read as `name` reads them, where they are not UTF-8."""
+    return {
+        _latin_if_need_be(key.encode(errors="surrogateescape")): found
+        for key, found in entries(value).items()
+    }
+
+
 def items(value: Any) -> list[Any]:
     """An array's members; anything else stands for an array of itself."""
     if value is None:
@@ -34,7 +42,7 @@ def name(value: Any) -> str | None:
         return decode_name(value.unparse())
 
 
-def unescape_name(written: bytes) -> bytes:
+def _unescape_name(written: bytes) -> bytes:
     first, *rest = written.split(b"#")
     parts = [first]
     for part in rest:
@@ -47,7 +55,10 @@ def unescape_name(written: bytes) -> bytes:
 
 def decode_name(written: bytes) -> str:
     """A name as it is written in a file, to text without the slash."""
-    data = unescape_name(written)[1:]
+    return _latin_if_need_be(_unescape_name(written)[1:])
+
+
+def _latin_if_need_be(data: bytes) -> str:
     try:
         return data.decode()
     except UnicodeDecodeError:

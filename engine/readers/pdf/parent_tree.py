@@ -9,7 +9,7 @@ from tagcorpus.engine.model.document import Problem
 from tagcorpus.engine.model.element import Element
 from tagcorpus.engine.readers.pdf import objects
 from tagcorpus.engine.readers.pdf.pages import Sheet
-from tagcorpus.engine.readers.pdf.written import WrittenObjects, reference_number
+from tagcorpus.engine.readers.pdf.written import WrittenObjects
 from tagcorpus.engine.text import quoted, with_article
 
 
@@ -124,7 +124,7 @@ class ParentTree:
         holder = f"{annotation.subtype} annotation {annotation.index + 1} of page {page}"
         key = self._key(holder, objects.entries(value), "StructParent", page)
         if key is not None:
-            found = reference_number(self._entries.get(key))
+            found = self._written.number(self._entries.get(key))
             itself = found == objects.object_number(value)
             self._compare(holder, found, element, page, "the annotation itself" if itself else None)
 
@@ -138,11 +138,13 @@ class ParentTree:
         if key is None:
             return
         if content.mcid is None:
-            self._compare(holder, reference_number(self._entries.get(key)), element, page)
+            self._compare(holder(self._entries.get(key)), element, page)
             return
         if key not in self._arrays:
             members = self._written.open(self._entries.get(key))[1]
-            self._arrays[key] = list(map(reference_number, members)) if isinstance(members, list) else None
+            self._arrays[key] = (
+                list(map(self._written.number, members)) if isinstance(members, list) else None
+            )
             if self._arrays[key] is None:
                 self._problems.append(Problem(f"the ParentTree has no array for {holder} (key {key})", page))
         owners = self._arrays[key]

@@ -11,7 +11,7 @@ _MATHML = "http://www.w3.org/1998/Math/MathML"
 
 class RoleResolver:
     def __init__(self, role_map: Any) -> None:
-        self._role_map = objects.entries(role_map)
+        self._role_map = objects.named_entries(role_map)
         self._namespaces: dict[int, tuple[str | None, objects.Entries]] = {}
         self._resolved: dict[tuple[str, int], tuple[str | None, bool]] = {}
 
@@ -61,5 +61,5 @@ class RoleResolver:
             found = objects.entries(namespace)
             uri = objects.text(found.get("/NS"))
             default = self._role_map if uri == _STANDARD_NAMESPACES[0] else {}
-            self._namespaces[key] = uri, objects.entries(found.get("/RoleMapNS")) or default
+            self._namespaces[key] = uri, objects.named_entries(found.get("/RoleMapNS")) or default
         return self._namespaces[key]

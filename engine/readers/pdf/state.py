@@ -35,8 +35,13 @@ def read_numbers(operands: bytes, count: int) -> tuple[float, ...]:
                 return found
         except ValueError:
             pass
-    tokens = deque((token for token in operand_tokens(operands) if token[0] != ord("%")), count)
-    if len(tokens) < count or any(token[0] not in b"+-.0123456789" for token in tokens):
+    tokens: deque[bytes] = deque(maxlen=count)
+    for token in operand_tokens(operands):
+        if token[0] in b"+-.0123456789":
+            tokens.append(token)
+        elif token[0] != ord("%"):
+            raise ValueError("not a number")
+    if len(tokens) < count:
         raise ValueError("too few numbers")
     return tuple(map(parse_number, tokens))
 

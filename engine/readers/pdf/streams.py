@@ -70,11 +70,7 @@ def _inflate(data: bytes, limit: int, options: objects.Entries) -> bytes:
     if not inflater.eof and not data.rstrip(b"\r\n").endswith(b"\0\0\xff\xff"):
         raise BrokenStream("is cut off", decoded)
     checksum = inflater.unused_data[:4]
-    if (
-        len(checksum) == 4
-        and checksum.strip(_WHITESPACE)
-        and int.from_bytes(checksum) != zlib.adler32(decoded)
-    ):
+    if len(checksum) == 4 and not checksum.isspace() and int.from_bytes(checksum) != zlib.adler32(decoded):
         raise BrokenStream("fails its checksum", decoded)
     return decoded
 

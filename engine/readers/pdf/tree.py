@@ -14,7 +14,7 @@ from tagcorpus.engine.readers.pdf.attributes import AttributeReader, Attributes,
 from tagcorpus.engine.readers.pdf.matrices import transform_box
 from tagcorpus.engine.readers.pdf.painted import Painted
 from tagcorpus.engine.readers.pdf.roles import RoleResolver
-from tagcorpus.engine.readers.pdf.written import Written, WrittenObjects, reference_number
+from tagcorpus.engine.readers.pdf.written import Written, WrittenObjects
 from tagcorpus.engine.text import with_article
 
 DIRECT_UIDS = 2**31
@@ -92,15 +92,15 @@ class TreeReader:
                 self._claim(parent, page, 0, mcid)
             return None
         if b"Pg" in found:
-            page = self._pages.get(reference_number(found[b"Pg"]), 0)
+            page = self._pages.get(self._written.number(found[b"Pg"]), 0)
         if b"S" not in found:
             if b"MCID" in found:
                 given = found[b"MCID"]
                 mcid = int(given) if given.isdigit() else objects.integer(self._written.value(given))
-                self._claim(parent, page, reference_number(found.get(b"Stm")), mcid)
+                self._claim(parent, page(found.get(b"Stm")), mcid)
                 return None
             if b"Obj" in found:
-                parent.kids += self._painted.claim_object(reference_number(found[b"Obj"]), page)
+                parent.kids += self._painted.claim_object(self._written.number(found[b"Obj"]), page)
                 return None
             if b"K" not in found:
                 return None

@@ -28,8 +28,8 @@ _SCALAR = rb"|".join(
 
 
 def _value_pattern(depth: int) -> bytes:
-    """Arrays and dictionaries are only matched as brackets around values, which keeps the pattern short."""
     inner = _value_pattern(depth - 1) if depth > 1 else _SCALAR
+    # Both kinds of bracket share one copy of what is inside, which keeps the pattern quick to compile.
     return _SCALAR + rb"|(?:\[|<<)\s*+(?:(?:" + inner + rb")\s*+)*+(?:\]|>>)"
 
 
@@ -38,6 +38,8 @@ _ENTRY = re.compile(rb"/(\w++)\s*+(" + _VALUE + rb")\s*+|(.).*", re.DOTALL)
 _MEMBER = re.compile(rb"(" + _VALUE + rb")\s*+|.+", re.DOTALL)
 _HEADER = re.compile(rb"\s*+(\d{1,10})\s++(\d{1,5})\s++obj")
 _ANY_REFERENCE = re.compile(_STRING + rb"|(?<![\w.#])(\d{1,10})\s++\d{1,5}\s++R\b", re.DOTALL)
+_CHECKED_STREAMS = 16
+"""How many times the limit on one stream is decoded only to check it."""
 
 
 class WrittenObjects:
@@ -93,6 +95,26 @@ class WrittenObjects:
         source = re.split(rb">>\s*stream", self.source(number), maxsplit=1)[0]
         return (int(found) for found in _ANY_REFERENCE.findall(source) if found)
 
+    def number(self, item: Any) -> int:
+        """The object that an item refers to: 0 if it is no reference, and -1 if its generation is stale."""
+        if type(item) is not bytes:
+            return objects.object_number(item)
+        if item[-1] != 82 or item[0] == 47:  # A reference ends in R, and is no name.
+            return 0
+        written, generation, _ = item.split()
+        number = int(written)
+        return number if int(generation) == self._generations.get(number, 0) else -1
+
+    def faults(self) -> Iterator[str]:
+        """What is wrong with the streams that hold objects. qpdf does not mind a wrong checksum."""
+        room = _CHECKED_STREAMS * self._limit
+        for number in sorted({-place for place in self.places.values() if place < 0}):
+            if not self._unpacked.get(number) and room > 0:
+                try:
+                    room -= len(decode_stream(self.object(number), self._limit))
+                except BrokenStream as error:
+                    yield f"object stream {number} {error}"
+
     def object(self, number: int) -> Any:
         return (
             self._pdf.get_object(number, self._generations.get(number, 0)) if number in self.places else None
@@ -102,9 +124,8 @@ class WrittenObjects:
         """An item's object number, or 0; and a Written for a dictionary, a list of items for an array, or else
         its value. An item is bytes, or something from pikepdf."""
         if type(item) is bytes:
-            number, source = 0, item
-            if item[-1] == 82 and item[0] != 47:  # It ends in R, and is no name.
-                number = int(item.split(None, 1)[0])
+            number, source = self.number(item), item
+            if number:
                 readable = not self._encrypted or self.places.get(number, 0) < 0
                 source = self.source(number) if readable else b""
             if (plain := _split(source)) is not None:
@@ -127,8 +148,9 @@ class WrittenObjects:
             try:
                 return pikepdf.Object.parse(written)
             except pikepdf.PdfError:
-                return None
-        # pikepdf parses no references.
+                if written[0] != ord("[") and written[:2] != b"<<":
+                    return None
+        # pikepdf parses neither references nor a key that comes twice.
         stack: list[list[Any]] = [[]]
         for token in operand_tokens(written):
             top = stack[-1]
@@ -147,17 +169,10 @@ class WrittenObjects:
                 stack[-2].append(pikepdf.Dictionary(found))
                 stack.pop()
             elif token == b"R":
-                top[-2:] = [self.object(top[-2])]
+                top[-2:] = [self.object(self.number(b"%d %d R" % (top[-2], top[-1])))]
             else:
                 top.append(self.value(token))
         return stack[0][0]
-
-
-def reference_number(written: Any) -> int:
-    """The object that an item refers to; 0 if it is no reference."""
-    if type(written) is not bytes:
-        return objects.object_number(written)
-    return int(written.split(None, 1)[0]) if written[-1:] == b"R" and written[:1].isdigit() else 0
 
 
 def _split(source: bytes) -> Written | list[bytes] | None:

@@ -43,6 +43,8 @@ class Font:
     vertical = False
     em = 1.0
     """The size of its em in text space, which only a Type 3 font can choose."""
+    is_substituted = False
+    """Its codes are glyph numbers of a program that is not there, so they say nothing in any other font."""
     has_word_space = True
     """Whether its code 32 is a single byte, which word spacing applies to."""
 
@@ -158,6 +160,7 @@ class CompositeFont(Font):
             raise UnreadableFont("its Encoding is missing or unknown")
         self._cmap: CMap = cmap
         self.vertical = cmap.vertical
+        self.is_substituted = not files.is_embedded(self._descriptor)
         self.has_word_space = any(len(low) == 1 and low <= b" " <= high for low, high in cmap.codespaces)
         self._ordering = objects.text(objects.entries(face.get("/CIDSystemInfo")).get("/Ordering")) or ""
         self._glyph_map = face.get("/CIDToGIDMap")

@@ -34,6 +34,8 @@ def _in_object(item: Any) -> Iterator[str]:
     if looks_like_structure(item):
         yield "a structure element is left"
     yield from (f"a {key} entry is left" for key in (*STRUCTURE_KEYS, "/MCID") if key in item)
+    if isinstance(item, Stream) and item.get("/Type") == Name.ObjStm:
+        yield "an object stream is left, in which elements could hide"
     if isinstance(item, Stream) and "/Alt" in item:
         yield "alt text is left"
     metadata = item.get("/Metadata")

@@ -74,6 +74,8 @@ def save(pdf: pikepdf.Pdf) -> bytes:
             buffer,
             deterministic_id=True,
             fix_metadata_version=False,
+            # Preserved, an object stream brings along the one that it extends, with all that was removed.
+            object_stream_mode=pikepdf.ObjectStreamMode.disable,
             stream_decode_level=pikepdf.StreamDecodeLevel.none,
         )
     return buffer.getvalue()

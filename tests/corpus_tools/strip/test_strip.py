@@ -1,5 +1,7 @@
 import io
+import struct
 from importlib import resources
+from itertools import accumulate
 
 import pikepdf
 import pytest
@@ -170,6 +172,32 @@ def test_every_reference_to_an_element_goes_and_destinations_keep_their_page():
         assert not any(
             b"secret" in each.unparse(True) for each in pdf.objects if isinstance(each, Dictionary)
         )
+
+
+def test_no_element_rides_along_in_an_object_stream_that_another_extends():
+    def object_stream(number, held, body, extra=b""):
+        data = b"%d 0 " % held + body
+        head = b"<</Type/ObjStm/N 1/First 4/Length %d%s>>" % (len(data), extra)
+        return b"%d 0 obj %s stream\n%s\nendstream endobj\n" % (number, head, data)
+
+    parts = [
+        b"%PDF-1.7\n",
+        b"1 0 obj <</Type/Catalog/Pages 2 0 R/StructTreeRoot 6 0 R/ViewerPreferences 7 0 R>> endobj\n",
+        b"2 0 obj <</Type/Pages/Count 1/Kids[3 0 R]>> endobj\n",
+        b"3 0 obj <</Type/Page/Parent 2 0 R/MediaBox[0 0 9 9]/Resources<<>>>> endobj\n",
+        object_stream(4, 6, b"<</Type/StructTreeRoot/K<</S/P/Alt(secret)>>>>"),
+        object_stream(5, 7, b"<</FitWindow true>>", b"/Extends 4 0 R"),
+    ]
+    *offsets, end = accumulate(map(len, parts))
+    rows = [(0, 0), *((1, offset) for offset in offsets), (2, 4), (2, 5), (1, end)]
+    table = b"".join(struct.pack(">BHB", kind, where, 0) for kind, where in rows)
+    parts.append(b"8 0 obj <</Type/XRef/Size 9/W[1 2 1]/Root 1 0 R/Length 36>> stream\n" + table)
+    source = b"".join(parts) + b"\nendstream endobj\nstartxref\n%d\n%%%%EOF" % end
+    data, report = strip_pdf(source, "test")
+    assert report["removed"]["elements"] == 1
+    assert b"FitWindow" in data
+    assert not tags_seen_by_playa(data)
+    assert "an object stream is left, in which elements could hide" in find_leftovers(source)
 
 
 def test_a_transparency_group_is_no_element():

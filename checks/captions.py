@@ -117,7 +117,7 @@ captions:
             found = (
                 f"it is only part of {unit.name}" if unit and unit.role == "Caption" else whereabouts_of(unit)
             )
-            yield Violation(f"no Caption is {quoted(params.text)}; {found}", unit and unit.block)
+            yield Violation(f"no Caption is {quoted(params.text)}; {found}", unit.block if unit else None)
         elif not _belongs(caption, params):
             owner = next(iter(caption.owners), None)
             instead = f"{with_article(owner.role)}{on_page(owner.page)}" if owner else "nothing"

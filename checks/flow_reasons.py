@@ -1,11 +1,14 @@
 """The faults of a flow, where its lines stand for whole tables and lists."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import pairwise
 
+from rapidfuzz.distance import Indel
+
 from tagcorpus.checks.flow_folding import Whole, follows_sublist, wholes_of
-from tagcorpus.engine.align.by_text import align_by_text
-from tagcorpus.engine.align.changes import block_changes, in_reading_order, summarise
+from tagcorpus.engine.align.by_text import align_by_text, bare
+from tagcorpus.engine.align.changes import block_changes, summarise
 from tagcorpus.engine.align.kinds import Change, Kind, change
 from tagcorpus.engine.align.lookup import on_page
 from tagcorpus.engine.align.matches import Alignment
@@ -17,6 +20,8 @@ from tagcorpus.engine.evaluation.check import Violation
 from tagcorpus.engine.model import View
 from tagcorpus.engine.text import quoted, squash, with_article
 
+_ALIKE = 0.5
+"""Labels and sublists stand between the words of a list that is made paragraphs."""
 _TELLING = 12
 """Letters and digits of a whole's opening that show where its text went."""
 
@@ -30,7 +35,7 @@ def flow_faults(
     changes += _wrong_openings(alignment, trusted)
     if changes:
         changes = summarise(alignment, _in_slots(view, _of_wholes(view, alignment, changes)))
-        yield from violations(alignment, in_reading_order(alignment, changes))
+        yield from violations(alignment, _merged_in_slots(view, changes))
 
 
 def violations(alignment: Alignment, changes: Iterable[Change]) -> Iterator[Violation]:
@@ -44,7 +49,7 @@ def violations(alignment: Alignment, changes: Iterable[Change]) -> Iterator[Viol
         page_before.update(dict.fromkeys(match.expected, page))
     for found in changes:
         first = found.expected[0] if found.expected else None
-        page = found.page or (first and page_before[first])
+        page = found.page or (page_before[first] if first else None)
         yield Violation(
             f"{found.message}{on_page(page) and f' (p{page})'}",
             found.actual[0].block if found.actual else None,
@@ -73,9 +78,11 @@ def _of_wholes(view: View, alignment: Alignment, changes: list[Change]) -> list[
     for unit in alignment.singles()[1]:
         extras.setdefault(alignment.gap[unit], []).append(unit)
     explained: list[Change] = []
-    for line in alignment.singles()[0]:
-        if line.role in GROUPS and (found := _became(line, extras.get(alignment.gap[line], []), wholes)):
-            explained.append(found)
+    for line in alignment.loose_expected:
+        partners = alignment.match_of[line].actual
+        if line.role in GROUPS and all(unit.key != line.key for unit in partners):
+            found = _became(line, extras.get(alignment.gap[line], []), [] if partners else wholes)
+            explained += [replace(found, actual=[*found.actual, *partners])] if found else []
     covered = {unit for found in explained for unit in (*found.expected, *found.actual)}
     for unit in alignment.singles()[1]:
         if unit.role in GROUPS and unit.block and unit.block.node in continuing and unit not in covered:
@@ -96,7 +103,8 @@ def _is_in(unit: Unit | None, role: str) -> bool:
 
 
 def _became(line: Unit, extras: list[Unit], wholes: list[Whole]) -> Change | None:
-    if extras and line.key[:_TELLING] in squash(" ".join(unit.text for unit in extras[:_TELLING])):
+    words = squash(" ".join(unit.text for unit in extras[:_TELLING] if unit.role != line.role))
+    if words and Indel.normalized_similarity(line.key, words[: len(line.key)]) >= _ALIKE:
         return change(Kind.RETAGGED, f"{line.name} is tagged as {roles_of(extras)}", [line], extras)
     for whole in wholes if len(line.key) >= _TELLING else ():
         if whole.node.role == line.role and line.key[:_TELLING] in whole.words[1:]:
@@ -137,3 +145,16 @@ def _in_slots(view: View, changes: list[Change]) -> list[Change]:
         replaced.update(dict.fromkeys(found_in))
         replaced[found_in[0]] = change(kind, message, (), units)
     return [kept for each in changes if (kept := replaced.get(each, each)) is not None]
+
+
+def _merged_in_slots(view: View, changes: list[Change]) -> Iterator[Change]:
+    """The blocks of a cell or item seem missing when they have become one, which the flow leaves out."""
+    plain = {bare(unit): unit for whole in wholes_of(view) for unit in whole.plain}
+    for found in changes:
+        lines = found.expected
+        unit = plain.get("".join(map(bare, lines))) if lines[1:] and not found.actual else None
+        if unit is None:
+            yield found
+        else:
+            message = f"{lines[0].name} is merged with {lines[1].name} into one block of its {unit.role}"
+            yield change(Kind.MERGED, message, lines, [unit])

@@ -78,14 +78,14 @@ def _gap(field: Field) -> Piece | None:
 
 def _out_of_turn(context: Context) -> set[FieldEntry]:
     assigned = context.shared(_assign)
-    late = set()
-    for earlier, entry in pairwise([None, *context.peers("forms")]):
-        first, second = assigned.get(earlier) if earlier else None, assigned.get(entry)
+    entries: list[FieldEntry] = context.peers("forms")
+    late = {entry for entry in entries[:1] if entry.read == _NEXT}
+    for earlier, entry in pairwise(entries):
+        first, second = assigned.get(earlier), assigned.get(entry)
         # Where the earlier field is lost, that is its own fault.
-        if entry.read == _NEXT and first and second and first.form and second.form:
-            if first.form.order > second.form.order or _gap(first) is not _gap(second):
-                late.add(entry)
-        elif entry.read == _NEXT and earlier is None:
+        if entry.read != _NEXT or not (first and first.form and second and second.form):
+            continue
+        if first.form.order > second.form.order or _gap(first) is not _gap(second):
             late.add(entry)
     return late
 
@@ -174,9 +174,9 @@ class FormsCheck(Check[FieldEntry]):
         """\
 Passes when the widget is in a `Form` element and has an accessible name: `TU` on the widget or its field, or alt
 text on the Form. The name's wording is free. With `label`, the text that is read right before the Form must end
-with those words (squashed), or the text right after it begin with them, or the Form hold them. `read: after` or `before`
-allows only one side of the label. `read: next` is for fields in a row: this one must follow the field of the entry
-above, with no text between them. One widget serves one entry.""",
+with those words (squashed), or the text right after it begin with them, or the Form hold them.
+`read: after` or `before` allows only one side of the label. `read: next` is for fields in a row: this one must
+follow the field of the entry above, with no text between them. One widget serves one entry.""",
         """\
 forms:
   - {field: "passenger.name", label: "Name", read: after}

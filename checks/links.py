@@ -103,7 +103,7 @@ def _violation(entry: LinkEntry, serving: _Serving, context: Context) -> Violati
             return Violation(reason + on_page(link.page), link.node)
     unit = find_text(context.view, entry.text, entry.page)
     reason = f"{quoted(entry.text)} is in no Link{on_page(entry.page)}; {whereabouts_of(unit)}"
-    return Violation(reason, unit and unit.block, entry.page)
+    return Violation(reason, unit.block if unit else None, entry.page)
 
 
 class LinksCheck(Check[LinkEntry]):

@@ -65,7 +65,7 @@ def _absent(entry: NoteEntry, context: Context) -> Violation:
         )
     else:
         reason = f"{quoted(entry.text)} is no Note; {whereabouts_of(unit)}"
-    return Violation(reason, unit and unit.block)
+    return Violation(reason, unit.block if unit else None)
 
 
 def _citing_words(citation: Citation) -> str | None:

@@ -9,6 +9,7 @@ from tagcorpus.engine.align.figures import identify_figures
 from tagcorpus.engine.align.matches import Alignment, Match
 from tagcorpus.engine.align.units import Unit, role_class
 from tagcorpus.engine.align.wordings import agree
+from tagcorpus.engine.geometry import centre, contains
 from tagcorpus.engine.model.roles import OPAQUE
 
 SHINGLE = 12
@@ -56,6 +57,7 @@ def link_by_text(
     _link_shingles(alignment, expected, actual)
     _link_contained(alignment, expected, actual)
     _link_in_gaps(alignment, *singles())
+    _link_opened_figures(alignment, *singles())
 
 
 def bare(unit: Unit) -> str:
@@ -151,3 +153,13 @@ def _link_in_gaps(alignment: Alignment, expected: list[Unit], actual: list[Unit]
                     alignment.link(unit, second[place])
                     at = place + 1
                     break
+
+
+def _link_opened_figures(alignment: Alignment, expected: list[Unit], actual: list[Unit]) -> None:
+    """New text right where a figure is gone is that figure's own."""
+    figures = {(alignment.gap[unit], unit.place[0]): unit for unit in expected if unit.place}
+    for unit in actual if figures else ():
+        figure = figures.get((alignment.gap[unit], unit.page or 0))
+        box = unit.block.bbox if unit.block and unit.is_text else None
+        if figure and figure.place and box and contains(figure.place[1], centre(box)):
+            alignment.link(figure, unit)

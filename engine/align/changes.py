@@ -97,7 +97,7 @@ def _group_gained(alignment: Alignment, group: Node, units: list[Unit]) -> Chang
 def _group_role(unit: Unit) -> str | None:
     if unit.slot is None:
         return GROUP_OF.get(unit.role) if unit.block is None else None
-    return unit.slot.group and unit.slot.group.role
+    return unit.slot.group.role if unit.slot.group else None
 
 
 def _run_key(found: Change) -> Hashable:

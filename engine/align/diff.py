@@ -65,6 +65,9 @@ def diff_documents(expected: Document, actual: Document) -> Diff:
         # Of an untagged PDF there is no more to say; an empty page of Markdown lacks each block.
         if all(each.is_tagged or (each.root and not each.pages) for each in (expected, actual)):
             changes += _tree_changes(comparison)
+        # Content that is claimed twice or not at all upsets the ParentTree too, and has been named.
+        if not changes and actual.parent_tree_problems and not expected.parent_tree_problems:
+            changes.append(Change(Kind.DOCUMENT, *actual.parent_tree_problems[0]))
         aligned_by: Literal["glyph", "text"] = "glyph" if comparison.glyphs else "text"
         return Diff(tuple(changes), scores_of(comparison), aligned_by, _alignment=comparison.alignment)
 
@@ -88,8 +91,6 @@ def _document_changes(expected: Document, actual: Document) -> Iterator[Change]:
         yield Change(Kind.DOCUMENT, f"the title is {quoted(after)}, not {quoted(before)}")
     if len(actual.tree_problems) > len(expected.tree_problems):
         yield Change(Kind.DOCUMENT, *actual.tree_problems[-1])
-    if actual.parent_tree_problems and not expected.parent_tree_problems:
-        yield Change(Kind.DOCUMENT, *actual.parent_tree_problems[0])
 
 
 def _tree_changes(comparison: Comparison) -> list[Change]:

@@ -41,7 +41,7 @@ class Alignment:
         self.match_of.update({unit: Match(actual=[unit]) for unit in self.loose_actual})
 
     def _loose(self, units: Sequence[Unit]) -> list[Unit]:
-        loose = []
+        loose: list[Unit] = []
         for at, unit in enumerate(units):
             if unit not in self.match_of:
                 self.gap[unit] = at - len(loose)

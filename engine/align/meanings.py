@@ -54,7 +54,7 @@ def _by_block(view: View) -> dict[Block | None, list[Link]]:
     for link in links_of(view):
         if link.fault is None:
             unit = unit_at(link.node)
-            links[unit and unit.block].append(link)
+            links[unit.block if unit else None].append(link)
     return links
 
 

@@ -63,7 +63,8 @@ def _are_swapped(runs: list[list[int]], ranks: list[int]) -> bool:
 
 def _subject(matches: list[Match]) -> str:
     name = matches[0].expected[0].name
-    return f"{name} and the next {counted(len(matches) - 1, 'block')} are" if matches[1:] else f"{name} is"
+    others = counted(len(matches) - 1, "block").removeprefix("1 ")
+    return f"{name} and the next {others} are" if matches[1:] else f"{name} is"
 
 
 def _moved(matches: list[Match], message: str) -> Change:

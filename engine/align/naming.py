@@ -1,5 +1,6 @@
 """Naming what happened to the blocks of one match."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
@@ -16,6 +17,7 @@ from tagcorpus.engine.model import roles
 from tagcorpus.engine.text import counted, quoted, shorten, with_article
 
 _CONTEXT = 20
+_NUMBER = re.compile(r"(?:(?<=\[Figure)|(?<=\[Formula))\d+(?=])")
 
 
 def same_role(expected: Unit, actual: Unit) -> bool:
@@ -120,7 +122,7 @@ def _is_shuffled(before: str, after: str) -> bool:
 def _edited(match: Match, whereabouts: Whereabouts) -> Change:
     expected, actual = match.expected[0], match.actual[0]
     before, after = bare(expected), bare(actual)
-    if _is_shuffled(before, after):
+    if _is_shuffled(before, after) or (before != after and _NUMBER.sub("", before) == _NUMBER.sub("", after)):
         start, _ = _difference(actual.text, expected.text)
         message = f"{expected.name} is reordered inside: it reads {_excerpt(actual.text, start)}"
         return change(Kind.REORDERED, message, [expected], [actual])

@@ -41,7 +41,7 @@ class Unit:
     def page(self) -> int | None:
         if self.place:
             return self.place[0]
-        return self.block and (self.block.page or self.block.node.page)
+        return (self.block.page or self.block.node.page) if self.block else None
 
     @property
     def pieces(self) -> Sequence[Piece]:

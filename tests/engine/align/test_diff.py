@@ -1,0 +1,180 @@
+from dataclasses import replace
+
+import pytest
+
+from support.specimen import specimen
+from support.trees import document, el, image, run, table, text
+from tagcorpus.corpus_tools.mutation import FAULTS, HARMLESS, Latitude
+from tagcorpus.engine.align.diff import diff_documents
+from tagcorpus.engine.model import Annotation, Content, Page, Problem
+from tagcorpus.engine.readers.markdown import read_markdown
+
+SOURCE = specimen()
+
+
+def changes(expected, actual):
+    return [(str(each.kind), each.message) for each in diff_documents(expected, actual).changes]
+
+
+def kinds(expected, actual):
+    return [kind for kind, _ in changes(expected, actual)]
+
+
+def markdown(string):
+    return read_markdown(string.encode(), "test.md")
+
+
+def rebuilt(doc):
+    """With a page more, so that it cannot be aligned by glyph."""
+    return replace(doc, pages=(*doc.pages, Page(len(doc.pages) + 1, 612, 792)))
+
+
+@pytest.mark.parametrize("name", FAULTS)
+def test_each_fault_is_one_change_with_its_name(name):
+    mutants = list(FAULTS[name].mutants(SOURCE.view(), places=3))
+    assert mutants
+    for mutant in mutants:
+        diff = diff_documents(SOURCE, mutant.document)
+        assert diff.aligned_by == "glyph"
+        assert [each.kind in FAULTS[name].diff_kinds for each in diff.changes] == [True], (
+            mutant.message,
+            changes(SOURCE, mutant.document),
+        )
+
+
+@pytest.mark.parametrize("name", [name for name in FAULTS if not name.startswith("spaces")])
+def test_text_alone_finds_each_fault_as_one_change(name):
+    for mutant in FAULTS[name].mutants(SOURCE.view(), places=3):
+        diff = diff_documents(SOURCE, rebuilt(mutant.document))
+        assert diff.aligned_by == "text"
+        # Without glyphs to follow, what has no text of its own can only be said to be gone.
+        allowed = {
+            *FAULTS[name].diff_kinds,
+            *["missing"] * ("figure" in name or "formula" in name or "artifact" in name),
+        }
+        assert [each.kind in allowed for each in diff.changes] == [True], (
+            mutant.message,
+            [e.message for e in diff.changes],
+        )
+
+
+@pytest.mark.parametrize("name", HARMLESS)
+def test_a_harmless_change_is_no_change(name):
+    mutants = list(HARMLESS[name].mutants(SOURCE.view(), Latitude(("routes", "equals")), places=3))
+    assert mutants
+    for mutant in mutants:
+        diff = diff_documents(SOURCE, mutant.document)
+        assert [each.message for each in diff.changes] == []
+        assert set(diff.metrics.values()) == {1}
+
+
+def test_glyphs_are_followed_through_runs_that_are_cut_differently():
+    whole = run("Yes Yes")
+    glyphs = whole.glyphs()
+    halves = [Content(1, (whole.part(part),)) for part in (glyphs[:4], glyphs[4:])]
+    expected = document(el("P", Content(1, (whole,))))
+    assert kinds(expected, document(el("P", *halves))) == []
+    assert kinds(expected, document(*(el("P", half) for half in halves))) == ["split"]
+    assert kinds(expected, document(el("P", halves[0]), el("Artifact", halves[1]))) == ["made an artifact"]
+
+
+def test_several_faults_are_each_named_in_reading_order():
+    expected = markdown(
+        "# Title\n\nOne fine day.\n\nKept.\n\nA long paragraph. It has two parts.\n\nAlso kept.\n\nGone for good.\n"
+    )
+    actual = markdown(
+        "## Title\n\nOne wet day.\n\nKept.\n\nA long paragraph.\n\nIt has two parts.\n\nAlso kept.\n"
+    )
+    assert changes(expected, actual) == [
+        ("retagged", 'H1 "Title" is tagged as H2'),
+        ("text changed", 'a P reads "One wet day." instead of "One fine day."'),
+        (
+            "split",
+            'P "A long paragraph. It has two parts." is split into 2 P, the second being "It has two parts."',
+        ),
+        ("missing", 'P "Gone for good." is missing'),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("order", "message"),
+    [
+        ("BCDEA", 'P "A" is moved after P "E"'),
+        ("EABCD", 'P "E" is moved before P "A"'),
+        ("EBCDA", 'P "A" is moved: swapped with P "E"'),
+        ("CDEAB", 'P "A" and the next block are moved after P "E"'),
+        ("EDCBA", '5 blocks are moved out of order: P "E" is read before P "A"'),
+    ],
+)
+def test_a_change_of_order_is_one_change(order, message):
+    assert changes(markdown("\n\n".join("ABCDE")), markdown("\n\n".join(order))) == [("moved", message)]
+
+
+def test_formats_differ_in_bullets_and_emphasis_without_a_change():
+    item = el("LI", el("Lbl", text("\uf0b7", y=600)), el("LBody", text("Buy a ticket", 90, 600)))
+    pdf = document(el("H1", "Guide"), el("P", "Very fine boats"), el("L", item))
+    diff = diff_documents(pdf, markdown("# Guide\n\nVery **fine** boats\n\n* Buy a ticket\n"))
+    assert diff.same
+    assert set(diff.metrics.values()) == {1, None}
+
+
+def test_spaces_and_hyphens_count_in_markdown():
+    assert kinds(markdown("a well known fact"), markdown("a wellknown fact")) == ["spacing changed"]
+    assert kinds(markdown("they re-sign"), markdown("they resign")) == ["text changed"]
+
+
+@pytest.mark.parametrize(
+    ("alt", "changed"), [("The three routes, drawn", False), ("A dog", True), ("image 1", True), (None, True)]
+)
+def test_alt_text_may_be_reworded_but_not_lost_or_replaced(alt, changed):
+    picture = image((0, 0, 50, 50))
+    found = kinds(
+        document(el("Figure", picture, alt="Map of routes")), document(el("Figure", picture, alt=alt))
+    )
+    assert found == ["alt changed"] * changed
+
+
+def test_a_header_row_that_each_page_repeats_counts_once():
+    def rows(*parts):
+        return [row for part in parts for row in part.kids]
+
+    first = table([["Day", "Boats"], ["Mon", "6"]])
+    second = table([["Day", "Boats"], ["Tue", "4"]], page=2)
+    whole = document(el("Table", *rows(first), second.kids[1]), outside=list(second.kids[0].contents()))
+    assert changes(whole, document(first, second)) == []
+
+
+def test_a_link_that_leads_elsewhere_is_named():
+    assert changes(markdown("[times](https://a.example)"), markdown("[times](https://b.example)")) == [
+        ("link changed", 'the link "times" to "https://a.example" is now "times" to "https://b.example"')
+    ]
+
+
+def test_fields_that_change_places_are_found():
+    label, (a, b) = (
+        text("Date:"),
+        (Annotation("Widget", 1, n, field_name=name) for n, name in enumerate("ab")),
+    )
+    expected = document(el("P", label, el("Form", a), el("Form", b)))
+    assert kinds(expected, document(el("P", label, el("Form", b), el("Form", a)))) == ["field changed"]
+
+
+def test_what_could_not_be_read_is_never_the_same():
+    broken = replace(SOURCE, unread=(Problem("a stream is broken", 2),))
+    assert kinds(broken, broken) == ["unreadable", "unreadable"]
+    untagged = replace(SOURCE, root=None)
+    assert changes(SOURCE, untagged) == [("missing", "the actual document is not tagged")]
+    assert not diff_documents(untagged, untagged).same
+
+
+def test_the_title_the_language_and_the_parent_tree_are_compared():
+    assert kinds(SOURCE, replace(SOURCE, title="Other")) == ["document changed"]
+    assert kinds(SOURCE, replace(SOURCE, lang="de")) == ["language changed"]
+    assert kinds(SOURCE, replace(SOURCE, lang="en-GB")) == []
+    assert kinds(SOURCE, replace(SOURCE, parent_tree_problems=[Problem("wrong", 1)])) == ["document changed"]
+
+
+def test_an_empty_output_lacks_everything_in_one_change():
+    diff = diff_documents(markdown("# One\n\nTwo\n\nThree"), markdown(""))
+    assert [each.kind for each in diff.changes] == ["missing"]
+    assert set(diff.metrics.values()) == {0, None}

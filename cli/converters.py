@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from tagcorpus.cli.options import PATH, Command
-from tagcorpus.cli.output import emit_json
 from tagcorpus.engine.errors import UsageError
 
 if TYPE_CHECKING:
@@ -149,16 +148,7 @@ def _require_format(output_format: str) -> None:
 
 
 def _emit(report: dict[str, Any], output_format: str, output: Path | None) -> int:
-    from tagcorpus.cli.output import warn
     from tagcorpus.cli.render.converters import summarise
-    from tagcorpus.cli.render.sheets import emit_summary
+    from tagcorpus.cli.render.sheets import emit_report
 
-    summary = summarise(report)
-    if output_format == "json":
-        emit_json(report, output)
-    else:
-        emit_summary(summary, output_format, output)
-    if output is not None or output_format in ("json", "csv"):
-        for warning in summary.warnings:
-            warn(f"warning: {warning}")
-    return 0 if report["passed"] else 1
+    return emit_report(report, summarise(report), output_format, output)

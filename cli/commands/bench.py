@@ -2,7 +2,6 @@
 
 import os
 from collections import Counter
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +12,7 @@ from tagcorpus.cli.corpus_options import jobs_option
 from tagcorpus.cli.options import PATH, format_option, output_option
 from tagcorpus.cli.output import emit, emit_json, one_line
 from tagcorpus.cli.render import bench as render
-from tagcorpus.cli.render.sheets import Summary, emit_summary
+from tagcorpus.cli.render.sheets import emit_report
 from tagcorpus.engine.errors import OutputError, UsageError
 
 Json = dict[str, Any]
@@ -61,7 +60,7 @@ def icdar(
         report = run_icdar(samples, chosen, limits=config.limits, keep=keep, jobs=jobs, progress=progress)
     errors = any(each["error"] for each in report["documents"])
     report = _judged(report, errors, report["pooled"]["f1"], fail_below)
-    return _finish(report, render.summarise_icdar, output_format, output)
+    return emit_report(report, render.summarise_icdar(report), output_format, output)
 
 
 @command.command("synth")
@@ -109,7 +108,7 @@ def facts(
     report = score_facts(expected, actual, split)
     _refuse_existing(output)  # Another run may have finished meanwhile.
     report = _judged(report, bool(report["errors"]), report["layers"]["facts"]["value"], fail_below)
-    return _finish(report, render.summarise_facts, output_format, output)
+    return emit_report(report, render.summarise_facts(report), output_format, output)
 
 
 @command.command("conform")
@@ -121,7 +120,8 @@ def conform(cases: Path, output_format: str, output: Path | None) -> int:
     import tagcorpus
     from tagcorpus.corpus_tools.bench.conform import run_cases
 
-    return _finish(run_cases(cases, tagcorpus), render.summarise_conform, output_format, output)
+    report = run_cases(cases, tagcorpus)
+    return emit_report(report, render.summarise_conform(report), output_format, output)
 
 
 def _refuse_existing(output: Path | None) -> None:
@@ -132,13 +132,3 @@ def _refuse_existing(output: Path | None) -> None:
 def _judged(report: Json, errors: bool, f1: float | None, fail_below: float | None) -> Json:
     cleared = fail_below is None or (f1 is not None and round(100 * f1, 6) >= fail_below)
     return {"passed": cleared and not errors, "fail_below": fail_below, **report}
-
-
-def _finish(
-    report: Json, summarise: Callable[[Json], Summary], output_format: str, output: Path | None
-) -> int:
-    if output_format == "json":
-        emit_json(report, output)
-    else:
-        emit_summary(summarise(report), output_format, output)
-    return 0 if report["passed"] else 1

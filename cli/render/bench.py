@@ -26,10 +26,9 @@ def summarise_icdar(report: Json) -> Summary:
     documents = Sheet("Documents", ["document", *columns, "error"], rows)
     totals = [[name, *(report[name].get(key) for key in columns)] for name in ("pooled", "averaged")]
     sheets = [documents, Sheet(f"Table adjacency of {report['tagger']}", ["", *columns], totals)]
-    errors = sum(bool(each["error"]) for each in report["documents"])
-    return Summary(
-        sheets, documents, report["passed"], _verdict("pooled F1", report["pooled"]["f1"], errors, report)
-    )
+    errors = [f"{each['id']}: {each['error']}" for each in report["documents"] if each["error"]]
+    verdict = _verdict("pooled F1", report["pooled"]["f1"], len(errors), report)
+    return Summary(sheets, documents, report["passed"], verdict, errors=errors)
 
 
 def summarise_facts(report: Json) -> Summary:
@@ -55,7 +54,7 @@ def summarise_facts(report: Json) -> Summary:
     ]
     main = Sheet("", ["name", *figures, "note"], rows + [[*row, ""] for row in fields])
     verdict = _verdict("fact F1", report["layers"]["facts"]["value"], len(report["errors"]), report)
-    return Summary(sheets, main, report["passed"], verdict)
+    return Summary(sheets, main, report["passed"], verdict, errors=report["errors"])
 
 
 def summarise_conform(report: Json) -> Summary:

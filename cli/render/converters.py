@@ -34,7 +34,8 @@ def summarise(report: Json) -> Summary:
             [g["name"], *(each[key] for key in columns)] for g in report["groups"] for each in g["failures"]
         ]
         main = Sheet("Failures", ["group", *columns], rows)
-    return Summary(sheets, main, report["passed"], _verdict(report), list(_warnings(report)))
+    errors = [f"{error['document']}: {error['message']}" for error in report["errors"]]
+    return Summary(sheets, main, report["passed"], _verdict(report), list(_warnings(report)), errors)
 
 
 def _documents(report: Json) -> Sheet:
@@ -144,7 +145,9 @@ def _verdict(report: Json) -> str:
     if bar is not None:
         parts.append(f"at least {bar:g} required")
     elif differing := sum(not each["same"] for each in documents):
-        parts.append(f"{differing} unlike the gold")
+        parts.append(
+            f"{differing} unlike the gold" + " (--fail-below sets a bar instead)" * (not report["passed"])
+        )
     if report["errors"]:
         parts.append(counted(len(report["errors"]), "error"))
     return ", ".join(parts)

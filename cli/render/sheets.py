@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from tagcorpus.cli.output import console_for, emit, one_line
+from tagcorpus.cli.output import console_for, emit, emit_json, one_line, warn
 from tagcorpus.cli.tabular import csv_text
 
 Cell = str | int | float | None
@@ -26,15 +26,24 @@ class Summary(NamedTuple):
     passed: bool
     verdict: str
     warnings: Sequence[str] = ()
+    errors: Sequence[str] = ()
 
 
-def emit_summary(summary: Summary, output_format: str, output: Path | None) -> None:
-    if output_format == "csv":
+def emit_report(report: dict[str, Any], summary: Summary, output_format: str, output: Path | None) -> int:
+    """Returns the exit code. What went wrong also goes to standard error, unless it is on show already."""
+    if output_format == "json":
+        emit_json(report, output)
+    elif output_format == "csv":
         emit(csv_text([summary.main.columns, *summary.main.rows]), output)
     elif output_format == "markdown":
         emit(_as_markdown(summary), output)
     else:
         _print(summary, output)
+    if output is not None or output_format in ("json", "csv"):
+        for level, messages in (("warning", summary.warnings), ("error", summary.errors)):
+            for message in messages:
+                warn(f"{level}: {one_line(message)}")
+    return 0 if summary.passed else 1
 
 
 def _shown(cell: Cell) -> str:

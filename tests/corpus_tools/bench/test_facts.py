@@ -149,6 +149,10 @@ def test_an_output_with_no_expected_records_is_an_error(bench, output):
     assert outcome.json()["errors"][0].endswith("stray.records.json: has no expected records")
 
 
+def test_the_cause_of_an_error_is_shown_whatever_the_format(bench):
+    assert "a.records.json: is not valid JSON" in bench({"a": "{,}"}, "--format", "csv").err
+
+
 def test_a_result_is_never_overwritten(bench, output, tmp_path):
     result = tmp_path / "result.json"
     assert bench({"a": output}, "-o", result).code == 0

@@ -107,6 +107,14 @@ def boto3_client(address, calls):
     return lambda: [client.converse(modelId=MODEL, **call) for call in calls]
 
 
+# Who records, and who replays. boto3 orders its keys in another way, so the last has no fingerprint to go by.
+CLIENTS = {
+    "boto3": (boto3_client, boto3_client),
+    "http.client": (plain_client, plain_client),
+    "http.client, keys reordered": (boto3_client, plain_client),
+}
+
+
 def seconds(pipe, order, client, calls):
     started = time.perf_counter()
     pipe.send(order)
@@ -138,9 +146,10 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         multiprocessing.Process(target=serve, args=(other_end, Path(folder)), daemon=True).start()
         for label, size in IMAGE_BYTES.items():
-            calls, document = list(requests(options.calls, size)), f"report-{size}"
-            seconds(pipe, ("record", document), boto3_client, calls)
-            for name, client in (("boto3", boto3_client), ("http.client", plain_client)):
+            calls = list(requests(options.calls, size))
+            for name, (recorder, client) in CLIENTS.items():
+                document = f"report-{size}-{recorder.__name__}"
+                seconds(pipe, ("record", document), recorder, calls)
                 rounds = [
                     [seconds(pipe, (mode, document), client, calls) for mode in ("bare", "replay")]
                     for _ in range(options.rounds)

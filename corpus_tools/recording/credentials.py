@@ -4,7 +4,10 @@ import re
 from collections.abc import Mapping
 
 MASK = "***"
-_SECRET_NAME = re.compile(r"SECRET|PASSWORD|PASSWD|CREDENTIAL|(^|_)(TOKEN|KEY|APIKEY)(_|$)", re.IGNORECASE)
+_SECRET_NAME = re.compile(
+    r"SECRET|PASSW(OR)?D|CREDENTIAL|(API|ACCESS|ROLE|PRIVATE)_?KEY|(^|_)TOKEN(_BEDROCK)?$", re.IGNORECASE
+)
+_RANDOM_LOOKING = re.compile(r"[A-Za-z0-9]{20}")
 # Masking a short or ordinary word would change answers that merely use it.
 _ORDINARY = re.compile(r".{0,7}|[A-Za-z][a-z]{0,14}|\d{0,15}|[/~].*/.*\.\w+|https?://[^@]*", re.DOTALL)
 
@@ -18,7 +21,9 @@ class Secrets:
         self._values = tuple(sorted(found.union(self._values), key=len, reverse=True))
 
     def add_variables(self, variables: Mapping[str, str]) -> None:
-        self.add(*(value.strip() for name, value in variables.items() if _SECRET_NAME.search(name)))
+        for name, value in variables.items():
+            if _SECRET_NAME.search(name) or (name.upper().endswith("_KEY") and _RANDOM_LOOKING.search(value)):
+                self.add(value.strip())
 
     def scrub(self, text: str) -> str:
         for value in self._values:

@@ -8,6 +8,7 @@ import contextlib
 import io
 import socket
 import threading
+import time
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
@@ -16,6 +17,7 @@ from tagcorpus.corpus_tools.recording.calls import Reply
 MAX_BODY_BYTES = 512 * 2**20
 _MAX_LINE_BYTES = 2**16
 _MAX_HEADERS = 200
+_LAST_REQUEST_SECONDS = 1
 _HTTP2_GOAWAY = bytes.fromhex("000000040000000000 000008070000000000 00000000 0000000d")
 
 
@@ -135,7 +137,7 @@ class Server:
         self._serve = serve
         self._listener = socket.create_server(("127.0.0.1", 0), backlog=socket.SOMAXCONN)
         self.port: int = self._listener.getsockname()[1]
-        self._connections: set[Connection] = set()
+        self._connections: dict[Connection, threading.Thread] = {}
         self._last_caller: object = None
         self._acceptor = threading.Thread(target=self._accept, name="tagcorpus-proxy", daemon=True)
         self._acceptor.start()
@@ -148,8 +150,12 @@ class Server:
             waker.connect(("127.0.0.1", self.port))
             self._acceptor.join()
         self._listener.close()
-        for connection in self._connections.copy():
+        remaining, deadline = self._connections.copy(), time.monotonic() + _LAST_REQUEST_SECONDS
+        for connection in remaining:
             connection.hang_up()
+        # A request that the tagger sent just before it ended may still be a miss.
+        for thread in remaining.values():
+            thread.join(max(deadline - time.monotonic(), 0))
 
     def _accept(self) -> None:
         while self._listener.fileno() >= 0:
@@ -164,12 +170,13 @@ class Server:
             except OSError:
                 self._listener.close()
                 return
-            self._connections.add(connection)
-            threading.Thread(target=self._run, args=(connection,), daemon=True).start()
+            thread = threading.Thread(target=self._run, args=(connection,), daemon=True)
+            self._connections[connection] = thread
+            thread.start()
 
     def _run(self, connection: Connection) -> None:
         try:
             self._serve(connection)
         finally:
-            self._connections.discard(connection)
+            del self._connections[connection]
             connection.close()

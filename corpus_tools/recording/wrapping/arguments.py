@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import dataclasses
 import inspect
 import json
@@ -32,6 +33,7 @@ _MACHINERY = (
     "asyncio",
 )
 _MAX_DEPTH = 60
+_ABSENT = object()
 
 
 def is_unkeyed(name: object) -> bool:
@@ -142,3 +144,26 @@ def _describe_object(value: Any, depth: int) -> Any:
     if hasattr(value, "__dict__") and not hasattr(value, "_value_"):
         return {KIND: kind.__name__, **_settings(vars(value), depth)}
     return encode(value)
+
+
+class OwnState:
+    """Attributes that a wrapped method changes itself, such as a running total.
+
+    They do not change in a replay, where it is not run, so they are keyed as they were before it first ran.
+    """
+
+    def __init__(self) -> None:
+        # The object is held, so that its id is not used again.
+        self._pinned: dict[int, tuple[Any, dict[str, Any]]] = {}
+
+    def as_keyed(self, owner: Any, described: dict[str, Any]) -> dict[str, Any]:
+        _, pinned = self._pinned.get(id(owner), (None, {}))
+        return {name: value for name, value in {**described, **pinned}.items() if value is not _ABSENT}
+
+    def pin_changes(self, owner: Any, before: dict[str, Any]) -> None:
+        _, pinned = self._pinned.setdefault(id(owner), (owner, {}))
+        with contextlib.suppress(Unrecordable):
+            after = _describe(owner, 1)
+            for name in {*before, *after}:
+                if before.get(name, _ABSENT) != after.get(name, _ABSENT):
+                    pinned.setdefault(name, before.get(name, _ABSENT))

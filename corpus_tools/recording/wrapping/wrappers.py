@@ -9,18 +9,20 @@ import os
 from collections.abc import AsyncIterator, Callable
 from typing import Any
 
-from .arguments import bind, is_sdk_client, is_unkeyed
+from .arguments import OwnState, bind, is_sdk_client, is_unkeyed
 from .channel import ADDRESS_VARIABLE, Channel, inner_calls, note_inner, refuse
 from .values import KIND, Unrecordable, decode, encode, is_client
 
 WRAPPED = "__tagcorpus_wrapped__"
 _NOT_CALLS = ("close", "exceptions", "meta")
+_OWN_STATE = OwnState()
 
 
 def wrap(name: str, function: Callable[..., Any]) -> Callable[..., Any]:
     def describe(arguments: tuple[Any, ...], options: dict[str, Any]) -> Invocation:
+        owner = arguments[0] if arguments else None
         return Invocation(
-            name, lambda: bind(function, arguments, options), lambda: function(*arguments, **options)
+            name, lambda: bind(function, arguments, options), lambda: function(*arguments, **options), owner
         )
 
     async def awaited(*arguments: Any, **options: Any) -> Any:
@@ -51,13 +53,18 @@ def _is_async(function: Any) -> bool:
 
 
 class Invocation:
-    def __init__(self, name: str, describe: Callable[[], Any], make: Callable[[], Any]) -> None:
+    def __init__(
+        self, name: str, describe: Callable[[], Any], make: Callable[[], Any], owner: Any = None
+    ) -> None:
         self._name, self._make = name, make
         self._inner: list[str] = []
         try:
             self._arguments = describe()
         except Unrecordable as error:
             refuse(f"{name} was given {error}, which cannot be part of a recording's key")
+        self._owner, self._state = owner, self._arguments.get("self")
+        if isinstance(self._state, dict):
+            self._arguments["self"] = _OWN_STATE.as_keyed(owner, self._state)
 
     def run(self) -> Any:
         outcome = self._ask()
@@ -107,6 +114,8 @@ class Invocation:
             raise
         finally:
             inner_calls.reset(token)
+            if isinstance(self._state, dict):
+                _OWN_STATE.pin_changes(self._owner, self._state)
 
     def _send(self, outcome: dict[str, Any]) -> None:
         self._channel.ask({**outcome, "inner": self._inner})

@@ -79,11 +79,9 @@ def test_counting_tokens_is_free(rig):
 
 def test_the_tagger_gets_no_real_credential_and_the_proxy_uses_the_bearer_token(rig, monkeypatch):
     monkeypatch.setenv("SUPABASE_SERVICE_ROLE_KEY", "sb_secret_1234")
+    monkeypatch.setenv("AWS_BEARER_TOKEN_BEDROCK", BEARER_TOKEN)
     with rig.document("record") as view:
-        client = view.aws()  # It is in the runner's process, and must not see the token.
-        monkeypatch.setenv("AWS_BEARER_TOKEN_BEDROCK", BEARER_TOKEN)
-        view.env = view.session.environment(os.environ)
-        client.converse(**request())
+        post(view, f"/model/{SONNET}/converse", authorization=f"Bearer {view.env['ANTHROPIC_API_KEY']}")
     assert not {BEARER_TOKEN, "sb_secret_1234", *CREDENTIALS.values()} & set(view.env.values())
     assert rig.services.seen[0].headers["authorization"] == f"Bearer {BEARER_TOKEN}"
 
@@ -98,6 +96,12 @@ def test_a_credential_in_a_prompt_or_an_answer_is_not_stored(rig):
         view.attempt(f"not {SECRET_KEY}")
     assert events[1]["contentBlockDelta"]["delta"]["text"] == "your key is ***"
     assert SECRET_KEY not in rig.calls()[0].read_text() + view.usage.errors[0]
+
+
+def test_a_setting_that_is_merely_called_a_key_does_not_change_an_answer(rig, monkeypatch):
+    monkeypatch.setenv("CACHE_KEY", "answer 1")
+    with rig.document("record") as view:
+        assert view.converse() == "answer 1"
 
 
 def test_without_credentials_nothing_is_sent_or_spent(rig, monkeypatch):

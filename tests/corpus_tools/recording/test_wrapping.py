@@ -127,6 +127,24 @@ class Reader:
     assert (paid(rig), live.usage.cost) == (7, 0.25)
 
 
+def test_a_methods_own_running_total_is_not_in_its_key_and_its_settings_are(rig, llm):
+    llm("""
+class Reader:
+    calls = 0
+    def read(self, page):
+        self.calls += 1
+        return real()["text"]
+""")
+    source = """
+    import llm
+    reader = llm.Reader()
+    for reader.dpi, page in [(100, 1), (100, 2), (200, 2)]:
+        print(reader.read(page))
+    """
+    both(rig, source, wrap=["llm:Reader.read"])
+    assert paid(rig) == 3
+
+
 def test_a_factorys_client_is_recorded_and_is_not_made_in_a_replay(rig, llm):
     llm("""
 class Messages:

@@ -1,0 +1,55 @@
+# Copy to .github/workflows/. It expects `store` and `tagger` in tagcorpus.toml, and a first baseline in the
+# store: run the corpus once yourself, then `tagcorpus report FILE --accept`.
+name: Golden corpus
+
+on:
+  pull_request:
+  push:
+    branches: [main]
+
+permissions:
+  contents: read
+
+# One run of a branch at a time, so that an older baseline never replaces a newer one.
+concurrency:
+  group: corpus-${{ github.ref }}
+  cancel-in-progress: ${{ github.event_name == 'pull_request' }}
+
+jobs:
+  corpus:
+    # A pull request from a fork gets no secrets, so it cannot read the store.
+    if: github.event_name == 'push' || github.event.pull_request.head.repo.full_name == github.repository
+    runs-on: ubuntu-latest
+    timeout-minutes: 60
+    env:
+      # For Cloudflare R2, https://<account id>.r2.cloudflarestorage.com. For S3, set AWS_DEFAULT_REGION instead.
+      AWS_ENDPOINT_URL_S3: ${{ vars.CORPUS_ENDPOINT }}
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.12"
+
+      - name: Install your tagger and tagcorpus
+        # Pin tagcorpus and pymupdf there, so that only your own changes move the rates.
+        run: pip install -r requirements.txt
+
+      - name: Fetch the baseline and run the corpus
+        env:
+          AWS_ACCESS_KEY_ID: ${{ secrets.CORPUS_READ_KEY_ID }}
+          AWS_SECRET_ACCESS_KEY: ${{ secrets.CORPUS_READ_SECRET }}
+        run: tagcorpus run --baseline store --redact --report run.json
+
+      - name: Upload the report
+        if: ${{ !cancelled() }}
+        uses: actions/upload-artifact@v7
+        with:
+          name: corpus-report
+          path: run.json
+
+      - name: Make a green run of main the baseline
+        if: github.event_name == 'push'
+        env:
+          AWS_ACCESS_KEY_ID: ${{ secrets.CORPUS_WRITE_KEY_ID }}
+          AWS_SECRET_ACCESS_KEY: ${{ secrets.CORPUS_WRITE_SECRET }}
+        run: tagcorpus report run.json --accept

@@ -1,0 +1,52 @@
+"""The GitHub Actions workflow that users copy, and the settings that the manual shows."""
+
+import re
+import shlex
+import shutil
+import subprocess
+from pathlib import Path
+
+from ruamel.yaml import YAML
+
+from support.commands import tagcorpus
+from support.corpora import scripted_tagger
+from support.environment import ROOT, unavailable
+from tagcorpus.corpus_tools.config import load_config
+from tagcorpus.schemas import load_schema
+
+WORKFLOW = ROOT / "examples/github/tagcorpus.yml"
+
+
+def test_actionlint_accepts_the_workflow():
+    if not shutil.which("actionlint"):
+        unavailable("actionlint")
+    done = subprocess.run(["actionlint", WORKFLOW], capture_output=True, text=True, check=False)
+    assert (done.returncode, done.stdout) == (0, "")
+
+
+def test_its_commands_go_red_on_a_regression(corpus):
+    steps = YAML(typ="safe").load(WORKFLOW)["jobs"]["corpus"]["steps"]
+    run, accept = (
+        shlex.split(step["run"])[1:] for step in steps if step.get("run", "").startswith("tagcorpus")
+    )
+    Path("tagcorpus.toml").write_text(f"jobs = 1\ntagger = '''{scripted_tagger(corpus.root)}'''")
+    assert [tagcorpus(*words).code for words in (["run", "--report", "run.json"], accept, run, accept)] == [
+        0
+    ] * 4
+    scripted_tagger(corpus.root, **{corpus.buses: 'cp "$1" "$2"'})
+    assert tagcorpus(*run).code == 1
+
+
+def test_the_manuals_settings_are_valid_and_complete(tmp_path):
+    pages = {
+        name: (ROOT / f"docs/{name}.md").read_text(encoding="utf-8")
+        for name in ("config", "taggers", "corpus", "ci")
+    }
+    examples = re.findall(r"```toml\n(.*?)```", "\n".join(pages.values()), re.DOTALL)
+    assert examples
+    for example in examples:
+        (tmp_path / "example.toml").write_text(example, encoding="utf-8")
+        assert load_config(tmp_path / "example.toml").values
+    settings = load_schema("config")["properties"]
+    for name in [*settings, *settings["limits"]["properties"]]:
+        assert re.search(rf"`\[?{name}\]?`", pages["config"]), name

@@ -23,9 +23,10 @@ def print_audit(console: Console, audit: Audit, spec_name: str) -> None:
     for kind, (caught, tried) in audit.by_kind().items():
         mark = ("✓ ", "green") if caught == tried else ("✗ ", "bold red")
         console.print(Text.assemble(mark, f"{kind}: {caught} of {tried} caught"))
-        for trial in missed.get(kind, []):
-            console.print(f"    missed{_where(trial)}: {one_line(trial.message)}")
-            for line in _suggestion(trial.suggestion):
+        for suggestion, trials in groupby(missed.get(kind, []), key=lambda trial: trial.suggestion):
+            for trial in trials:
+                console.print(f"    missed{_where(trial)}: {one_line(trial.message)}")
+            for line in _suggestion(suggestion):
                 console.print(Text(f"      {one_line(line)}", "cyan"))
     for trial in audit.false_alarms:
         console.print(
@@ -49,6 +50,10 @@ def _where(trial: Trial) -> str:
 def _suggestion(fragment: Fragment | None) -> Iterator[str]:
     if fragment is None:
         yield "# no assertion was found that catches it"
+        return
+    if "assert" in fragment:
+        # In single quotes, the double quotes of a selector need no escaping.
+        yield from ["assert:", *("  - '" + line.replace("'", "''") + "'" for line in fragment["assert"])]
         return
     lines = [line for line in dump_spec(fragment).splitlines() if line.strip() and not line.startswith("#")]
     if len(lines) > LONGEST_SUGGESTION:

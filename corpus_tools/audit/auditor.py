@@ -75,7 +75,8 @@ class Auditor:
         for done, kind in enumerate(kinds, 1):
             for mutant, data in self._mutants(kind, spec, seed, places):
                 numbers[kind] += 1
-                file = folder and self._write(folder / f"{kind}-{numbers[kind]}.pdf", mutant.document, data)
+                path = folder and folder / f"{kind}-{numbers[kind]}.pdf"
+                file = self._write(path, mutant.document, data) if path else None
                 failures = tuple(evaluate(mutant.document, spec, limits=self._limits).failures)
                 harmless = kind not in FAULTS
                 suggestion = None if harmless or failures else suggester.suggest(mutant)

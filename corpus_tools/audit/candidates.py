@@ -24,9 +24,6 @@ def _string(text: str) -> str:
 def _selector(node: Node, *, whole: bool = False) -> str:
     text = node.quote
     if not squash(text):
-        alt = node.alt or ""
-        if squash(alt[:_WHOLE_TEXT]) and node.role not in roles.OPAQUE:
-            return f"{node.role}[alt^={_string(alt[:_WHOLE_TEXT])}]"
         return f"{node.role}[page={node.page}]" if node.page else node.role
     start, end = text[:_END].rsplit(" ", 1)[0], text[-_END:].split(" ", 1)[-1]
     if whole or len(text) <= _WHOLE_TEXT or not squash(start) or not squash(end):

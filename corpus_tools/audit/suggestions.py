@@ -8,7 +8,7 @@ from typing import Any
 from tagcorpus.corpus_tools.audit.candidates import candidates
 from tagcorpus.corpus_tools.audit.findings import Fragment
 from tagcorpus.corpus_tools.drafting import draft_spec
-from tagcorpus.corpus_tools.mutation import HARMLESS, Latitude, Mutant
+from tagcorpus.corpus_tools.mutation import FAULTS, HARMLESS, Latitude, Mutant
 from tagcorpus.corpus_tools.mutation.harmless import COMBINED
 from tagcorpus.engine.evaluation.evaluator import COULD_NOT_EVALUATE, evaluate
 from tagcorpus.engine.limits import Limits
@@ -28,28 +28,50 @@ class Suggester:
         self._soundness: dict[str, bool] = {}
 
     def suggest(self, mutant: Mutant) -> Fragment | None:
-        """The shortest that fails the mutant, and passes the source however that is regrouped."""
-        typed = next(filter(self._is_sound, self._assertions_against(mutant)), None)
-        if typed is not None and _length(typed) <= SHORT:
-            return typed
-        options = sorted([*([typed] if typed else []), *self._entries_against(mutant)], key=_length)
+        """What fails the mutant, and passes the source however that is regrouped."""
+        options = self._options(mutant)
         return next((each for each in options if self._is_sound(each) and self._fails(each, mutant)), None)
+
+    def _options(self, mutant: Mutant) -> Iterator[Fragment]:
+        """First an invariant against the whole kind of fault, then a short assertion, then anything."""
+        yield from self._invariants_naming(mutant)
+        typed = list(self._assertions_against(mutant))
+        yield from (each for each in typed if _length(each) <= SHORT)
+        yield from sorted([*typed, *self._entries_against(mutant)], key=_length)
+
+    def _invariants_naming(self, mutant: Mutant) -> Iterator[Fragment]:
+        fault = FAULTS[mutant.kind]
+        for path, reason in (
+            self._failures(self._invariants, mutant.document) if not fault.strict_only else ()
+        ):
+            if fault.named_by(reason):
+                yield _fragment(self._invariants.data, path)
 
     def _assertions_against(self, mutant: Mutant) -> Iterator[Fragment]:
         lines = candidates(self._source.view(self._spec.wrappers), mutant)
         if lines:
-            paths = self._failing_paths(self._load({"assert": lines}), mutant.document)
-            yield from ({"assert": [lines[int(path[1])]]} for path in paths)
+            failures = self._failures(self._load({"assert": lines}), mutant.document)
+            yield from ({"assert": [lines[int(path[1])]]} for path, _ in failures)
 
     def _entries_against(self, mutant: Mutant) -> Iterator[Fragment]:
         """The parts of the default and the strict draft that fail the mutant."""
-        for draft in self._drafts:
-            for path in self._failing_paths(draft, mutant.document):
+        for draft in (self._default_draft, self._strict_draft):
+            for path, _ in self._failures(draft, mutant.document):
                 yield _fragment(draft.data, path)
 
     @cached_property
-    def _drafts(self) -> list[Spec]:
-        return [self._load(draft_spec(self._source, strict=strict).data) for strict in (False, True)]
+    def _default_draft(self) -> Spec:
+        return self._load(draft_spec(self._source).data)
+
+    @cached_property
+    def _strict_draft(self) -> Spec:
+        return self._load(draft_spec(self._source, strict=True).data)
+
+    @cached_property
+    def _invariants(self) -> Spec:
+        return self._load(
+            {key: value for key, value in self._default_draft.data.items() if key == "invariants"}
+        )
 
     @cached_property
     def _regrouped(self) -> Sequence[Document]:
@@ -60,13 +82,15 @@ class Suggester:
         tolerated = {key: value for key, value in self._spec.data.items() if key == "tolerated"}
         return load_spec({"spec_version": 1, **data, **tolerated}, limits=self._limits)
 
-    def _failing_paths(self, spec: Spec, document: Document) -> list[KeyPath]:
-        failures = evaluate(document, spec, limits=self._limits).failures
-        failed = {failure.id for failure in failures if not failure.reason.startswith(COULD_NOT_EVALUATE)}
-        return [assertion.path for assertion in spec.assertions if assertion.id in failed]
+    def _failures(self, spec: Spec, document: Document) -> list[tuple[KeyPath, str]]:
+        reasons = {
+            failure.id: failure.reason for failure in evaluate(document, spec, limits=self._limits).failures
+        }
+        failed = ((each.path, reasons[each.id]) for each in spec.assertions if each.id in reasons)
+        return [(path, reason) for path, reason in failed if not reason.startswith(COULD_NOT_EVALUATE)]
 
     def _fails(self, fragment: Fragment, mutant: Mutant) -> bool:
-        return bool(self._failing_paths(self._load(fragment), mutant.document))
+        return bool(self._failures(self._load(fragment), mutant.document))
 
     def _is_sound(self, fragment: Fragment) -> bool:
         key = json.dumps(fragment)

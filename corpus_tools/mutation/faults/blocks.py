@@ -3,10 +3,7 @@
 from collections.abc import Sequence
 
 from tagcorpus.corpus_tools.mutation import sites
-from tagcorpus.corpus_tools.mutation.cutting import (
-    halve,
-    run_together,
-)
+from tagcorpus.corpus_tools.mutation.cutting import halve, run_together
 from tagcorpus.corpus_tools.mutation.editing import Edit
 from tagcorpus.corpus_tools.mutation.kinds import Change, fault
 from tagcorpus.corpus_tools.mutation.sites import name

@@ -3,9 +3,7 @@
 from dataclasses import replace
 
 from tagcorpus.corpus_tools.mutation import sites
-from tagcorpus.corpus_tools.mutation.cutting import (
-    run_together,
-)
+from tagcorpus.corpus_tools.mutation.cutting import run_together
 from tagcorpus.corpus_tools.mutation.editing import Edit
 from tagcorpus.corpus_tools.mutation.kinds import Change, fault
 from tagcorpus.corpus_tools.mutation.sites import name

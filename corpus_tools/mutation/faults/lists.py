@@ -3,11 +3,7 @@
 from dataclasses import replace
 
 from tagcorpus.corpus_tools.mutation import sites
-from tagcorpus.corpus_tools.mutation.cutting import (
-    cut,
-    run_together,
-    unwrapped,
-)
+from tagcorpus.corpus_tools.mutation.cutting import cut, run_together, unwrapped
 from tagcorpus.corpus_tools.mutation.editing import Edit
 from tagcorpus.corpus_tools.mutation.kinds import Change, fault
 from tagcorpus.corpus_tools.mutation.sites import name, said

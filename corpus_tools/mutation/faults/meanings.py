@@ -3,10 +3,7 @@
 from itertools import pairwise
 
 from tagcorpus.corpus_tools.mutation import sites
-from tagcorpus.corpus_tools.mutation.cutting import (
-    run_together,
-    unwrapped,
-)
+from tagcorpus.corpus_tools.mutation.cutting import run_together, unwrapped
 from tagcorpus.corpus_tools.mutation.editing import Edit, Kid
 from tagcorpus.corpus_tools.mutation.kinds import Change, fault
 from tagcorpus.corpus_tools.mutation.sites import name, said

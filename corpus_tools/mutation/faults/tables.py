@@ -1,16 +1,15 @@
 """Faults of tables."""
 
+from collections.abc import Mapping
+from functools import partial
 from itertools import pairwise
 
 from tagcorpus.corpus_tools.mutation import sites
-from tagcorpus.corpus_tools.mutation.cutting import (
-    cut,
-    run_together,
-)
+from tagcorpus.corpus_tools.mutation.cutting import cut, run_together, unwrapped
 from tagcorpus.corpus_tools.mutation.editing import Edit
 from tagcorpus.corpus_tools.mutation.kinds import Change, fault
 from tagcorpus.corpus_tools.mutation.sites import name, said
-from tagcorpus.engine.model import Element, Node, View
+from tagcorpus.engine.model import Element, Node, View, roles
 from tagcorpus.engine.model.tables import Cell, Row, grid_of
 
 _NO_TABLE = r"no Table|not a Table|Table\b.*(missing|tagged as)"
@@ -92,8 +91,18 @@ def _column_headers_by_scope(view: View) -> list[Cell]:
     ]
 
 
-def _captions(table: Node) -> list[Element]:
-    return [child.element for child in table.children if child.role != "TR" and not child.anonymous]
+def _remake(edit: Edit, table: Node, role: str, parts: Mapping[Element, Element]) -> None:
+    """Put something else for a table's rows or cells, and keep whatever else it holds."""
+    for part, instead in parts.items():
+        edit.put(part, instead)
+    pending = table.element.children
+    while pending:
+        element = pending.pop()
+        if element not in parts:
+            pending += element.children
+            if element.role == "TR" or element.role in roles.ROW_GROUPS:
+                edit.transform(element, partial(unwrapped, edit))
+    edit.retag(table.element, role, attributes={})
 
 
 def _with(element: Element, **attributes: object) -> dict[str, object]:
@@ -108,8 +117,10 @@ def _demote(edit: Edit, cell: Cell) -> None:
 @fault(_tables, words=_NO_TABLE, diff="retagged")
 def table_made_list(edit: Edit, table: Node) -> Change:
     """A table is made a list, with an item for each row."""
-    bodies = [edit.new("LBody", run_together(edit, row.node.element)) for row in grid_of(table).rows]
-    edit.put(table.element, *_captions(table), edit.new("L", [edit.new("LI", [body]) for body in bodies]))
+    rows = [row.node.element for row in grid_of(table).rows]
+    _remake(
+        edit, table, "L", {row: edit.new("LI", [edit.new("LBody", run_together(edit, row))]) for row in rows}
+    )
     return Change(f"{name(table)} made a list", (table,))
 
 
@@ -118,8 +129,9 @@ def table_made_paragraphs(edit: Edit, table: Node) -> Change:
     """A table is made a paragraph for each row or for each cell."""
     grid, unit = grid_of(table), edit.random.choice(["row", "cell"])
     parts = [row.node for row in grid.rows] if unit == "row" else [cell.node for cell in grid.cells]
-    paragraphs = [edit.new("P", run_together(edit, part.element)) for part in parts]
-    edit.put(table.element, *_captions(table), *paragraphs)
+    _remake(
+        edit, table, "Div", {part.element: edit.new("P", run_together(edit, part.element)) for part in parts}
+    )
     return Change(f"{name(table)} made a P for each {unit}", (table,))
 
 

@@ -4,12 +4,7 @@ import re
 from collections import defaultdict
 
 from tagcorpus.corpus_tools.mutation import sites
-from tagcorpus.corpus_tools.mutation.cutting import (
-    halve,
-    is_divisible,
-    with_runs,
-    words_and_spaces,
-)
+from tagcorpus.corpus_tools.mutation.cutting import halve, is_divisible, with_runs, words_and_spaces
 from tagcorpus.corpus_tools.mutation.editing import Edit
 from tagcorpus.corpus_tools.mutation.kinds import Change, fault
 from tagcorpus.corpus_tools.mutation.sites import name

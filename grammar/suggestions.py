@@ -10,7 +10,7 @@ def closest(word: str, names: Iterable[str]) -> str | None:
 
     by_folded = {name.casefold(): name for name in names}
     folded = word[:_LONGEST_NAME].casefold()
-    found = get_close_matches(folded, by_folded, n=1, cutoff=0.7)
+    found = get_close_matches(folded, by_folded, n=1, cutoff=0.66)
     if not found and len(folded) > 2:
         found = [name for name in by_folded if folded in name or (len(name) > 2 and name in folded)]
     return by_folded[found[0]] if len(found) == 1 else None

@@ -74,7 +74,7 @@ def _likely_fix(line: str, problem: str, context: str) -> str | None:
         return "inside double quotes a backslash starts an escape; put a pattern in single quotes"
     if "quoted scalar" in context:
         return "close the quote that opens here"
-    if pair := _ONE_PAIR.fullmatch(line):
+    if (pair := _ONE_PAIR.fullmatch(line)) and not re.search(rf", *{_KEY}", pair[2]):
         return f"put the text in straight quotes: {(pair[1] + straightened(pair[2]) + pair[3]).strip()}"
     parts = _BLOCK_VALUE.fullmatch(line)
     lead, text = (parts[1], parts[2]) if parts else ("", "")

@@ -10,6 +10,8 @@ from tagcorpus import TagcorpusError
 from tagcorpus.engine.model import Annotation, Element
 from tagcorpus.engine.selectors import select
 
+# Newer releases take combinators and :has inside :has only when asked.
+ANY_HAS = getattr(soupsieve, "NOSTRICT", 0)
 LONG = "The late boat leaves the north pier at 22 minutes past the hour"
 
 
@@ -38,7 +40,7 @@ def test_matches_equal_soupsieves(seed):
     soup, matched = as_soup(source), 0
     for _ in range(40):
         selector = random_selector(rng)
-        expected = [int(tag["uid"]) for tag in soupsieve.select(selector, soup)]
+        expected = [int(tag["uid"]) for tag in soupsieve.select(selector, soup, flags=ANY_HAS)]
         assert [node.element.uid for node in source.select(selector)] == expected, selector
         matched += bool(expected)
     assert matched >= 5

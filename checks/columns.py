@@ -8,6 +8,7 @@ from typing import Any
 
 from tagcorpus.checks.shared.gutters import Gutter, find_gutters
 from tagcorpus.checks.shared.typography import ends_sentence
+from tagcorpus.checks.shared.values import ALLOW, allowance_from, beyond_allowance, faults_by_page, present
 from tagcorpus.engine.errors import CannotEvaluate
 from tagcorpus.engine.evaluation import shapes
 from tagcorpus.engine.evaluation.check import Check, Context, Manual, Rule, Source, Violation
@@ -25,6 +26,7 @@ _WORD_SPACE = 0.7
 @dataclass(frozen=True, slots=True)
 class Columns:
     gutters: Mapping[int, Sequence[Gutter]]
+    allow: Mapping[int, int]
 
 
 def fused_blocks(view: View, page: int, gutter: Gutter) -> Iterator[Violation]:
@@ -122,7 +124,8 @@ class ColumnsCheck(Check[Columns]):
                     ),
                 ),
                 "minProperties": 1,
-            }
+            },
+            "allow": ALLOW,
         },
         required=["gutters"],
     )
@@ -130,12 +133,14 @@ class ColumnsCheck(Check[Columns]):
         "No block joins two columns.",
         "No block joins text that stands side by side across a gutter. A line that runs through the gutter, as a "
         "full-width title does, is fine. So is a paragraph that runs from the foot of one column to the head of the "
-        "next: it crosses once, going up, and either in mid-sentence or with no text below and above it.",
+        "next: it crosses once, going up, and either in mid-sentence or with no text below and above it. "
+        "`allow` gives the number of known faults by page.",
         "invariants:\n  - no_element_spans_columns: {gutters: {1: [[288, 306]]}}",
     )
 
     def compile(self, value: Mapping[str, Any]) -> Iterator[Rule[Columns]]:
-        yield Rule(Columns({int(page): [(a, b) for a, b in each] for page, each in value["gutters"].items()}))
+        gutters = {int(page): [(a, b) for a, b in each] for page, each in value["gutters"].items()}
+        yield Rule(Columns(gutters, allowance_from(value)))
 
     def evaluate(self, params: Columns, context: Context) -> Iterator[Violation]:
         context.require_pages()
@@ -145,11 +150,13 @@ class ColumnsCheck(Check[Columns]):
             for gutter in gutters:
                 if gutter[0] > gutter[1]:
                     raise CannotEvaluate(f"the gutter {list(gutter)} is inverted: it is [left, right]")
-                yield from fused_blocks(context.view, page, gutter)
+            faults = (fault for gutter in gutters for fault in fused_blocks(context.view, page, gutter))
+            yield from beyond_allowance(faults, params.allow)
 
     def draft(self, source: Source) -> Iterator[Any]:
         view = source.view
         drafted: dict[int, list[list[float]]] = {}
+        faults: list[Violation] = []
         for page in view.document.pages:
             pieces = [
                 each
@@ -158,12 +165,12 @@ class ColumnsCheck(Check[Columns]):
             ]
             for x0, x1 in find_gutters(run for piece in pieces for run in piece.content.runs):
                 gutter = math.ceil(x0), math.floor(x1)
-                if fault := next(fused_blocks(view, page.number, gutter), None):
-                    source.flag("element_spans_columns", page.number, fault.reason)
-                else:
-                    drafted.setdefault(page.number, []).append(list(gutter))
+                faults += fused_blocks(view, page.number, gutter)
+                drafted.setdefault(page.number, []).append(list(gutter))
+        for fault in faults:
+            source.flag("element_spans_columns", fault.page, fault.reason)
         if drafted:
-            yield {"gutters": drafted}
+            yield present(gutters=drafted, allow=faults_by_page(faults))
 
 
 CHECK = ColumnsCheck()

@@ -58,7 +58,8 @@ def _over_paragraphs(view: View, page: int, boxes: Sequence[Box]) -> Iterator[Vi
         runs = inked(piece.content.runs) if near else ()
         if run := next((run for run in runs if any(contains(each, centre(run.box)) for each in near)), None):
             reported.add(node)
-            reason = f"{_NAMES[node.role]} on p{page} is invented over plain paragraphs: {quoted(piece.content.painted)}"
+            text = quoted(piece.content.painted)
+            reason = f"{_NAMES[node.role]} on p{page} is invented over plain paragraphs: {text}"
             yield Violation(
                 reason, node, page, expected_bbox=next(b for b in near if contains(b, centre(run.box)))
             )

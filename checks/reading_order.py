@@ -2,17 +2,18 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from itertools import groupby
-from typing import Any
+from itertools import groupby, pairwise
+from typing import Any, NamedTuple
 
 from tagcorpus.checks.shared.margin_text import running_texts
 from tagcorpus.checks.shared.whereabouts import TreeText, anchor_of, on_page, whereabouts
 from tagcorpus.engine.evaluation import shapes
 from tagcorpus.engine.evaluation.check import Check, Context, Finding, Manual, Rule, Source, Violation
-from tagcorpus.engine.geometry import Box, union, upright
-from tagcorpus.engine.layout import in_one_column, is_right_to_left
-from tagcorpus.engine.model import Content, Passage, Piece, View
-from tagcorpus.engine.text import quoted, squash
+from tagcorpus.engine.geometry import upright
+from tagcorpus.engine.layout import is_right_to_left
+from tagcorpus.engine.model import Content, Passage, Run, View
+from tagcorpus.engine.model.spacing import join_painted
+from tagcorpus.engine.text import collapse, quoted, squash
 
 MOST_PER_PAGE = 4
 ANCHOR_LENGTHS = (30, 60, 100)
@@ -87,53 +88,59 @@ class ReadingOrderCheck(Check[Order]):
             c for running in view.derived(running_texts) for text in running.places for c in text.contents
         }
         for page in view.document.pages:
-            jumps = sorted(_jumps(view, page.number, margins), key=lambda jump: -jump[0])
-            pairs = (_anchored(view, page.number, before, after) for _, before, after in jumps)
+            jumps = sorted(_jumps(view, page.number, margins), key=lambda jump: -jump.rise)
+            pairs = dict.fromkeys(
+                _anchored(view, page.number, *each) for jump in jumps for each in jump.pairs
+            )
             passing = (pair for pair in pairs if pair and not any(self.evaluate(pair, Context(view))))
             for _, pair in zip(range(MOST_PER_PAGE), passing, strict=False):
                 yield {"before": pair.before, "after": pair.after, "page": pair.page}
 
 
-def _jumps(view: View, page: int, margins: set[Content]) -> Iterator[tuple[float, list[Piece], list[Piece]]]:
-    """Where reading goes up into the next column: how far, and the text on either side."""
+class _Jump(NamedTuple):
+    rise: float
+    pairs: list[tuple[str, str]]
+    """Texts on either side of it."""
+
+
+def _jumps(view: View, page: int, margins: set[Content]) -> Iterator[_Jump]:
+    """Where reading goes up into the next column."""
     pieces = [
         piece
         for piece in view.pieces_on(page)
-        if not piece.hidden
-        and piece.content not in margins
+        if not (piece.hidden or piece.content in margins or piece.node.nearest("Figure"))
         and squash(piece.content.painted)
-        and piece.content.box
     ]
     backwards = is_right_to_left("".join(piece.content.painted for piece in pieces))
-    for index in range(1, len(pieces)):
-        left, entered = pieces[index - 1], pieces[index]
-        last, first = _line_box(left, -1), _line_box(entered, 0)
-        rise = first[1] - last[1]
-        forward = first[2] <= last[0] if backwards else first[0] >= last[2]
-        if rise < (last[3] - last[1]) / 2 or not forward or in_one_column(last, first):
+    blocks = [list(same) for _, same in groupby(pieces, key=lambda piece: piece.block)]
+    runs = [(n, run) for n, block in enumerate(blocks) for piece in block for run in piece.content.runs]
+    inked = [(place, n, run) for place, (n, run) in enumerate(runs) if run.visible and run.text.strip()]
+    for (_, left, last), (place, entered, first) in pairwise(inked):
+        rise = _rise(last, first, backwards)
+        table = blocks[left][0].node.nearest("Table") if rise else None
+        if not rise or (table is not None and table.holds(blocks[entered][0].node)):
             continue
-        group = left.node.nearest("Table", "Figure")
-        if (
-            (group is None or not group.holds(entered.node))
-            and not entered.node.nearest("Figure")
-            and not left.node.nearest("Figure")
-        ):
-            before = next(
-                list(same) for _, same in groupby(pieces[index - 1 :: -1], key=lambda piece: piece.block)
-            )
-            after = next(list(same) for _, same in groupby(pieces[index:], key=lambda piece: piece.block))
-            yield rise, before[::-1], after
+        if left != entered:
+            yield _Jump(rise, [(Passage(blocks[left]).quote, Passage(blocks[entered]).quote)])
+            continue
+        # A paragraph runs over the break. Its halves say nothing of the blocks around it, so those get a pair too.
+        halves = (
+            join_painted([run for n, run in side if n == left]) for side in (runs[:place], runs[place:])
+        )
+        around = (Passage(blocks[n]).quote for n in (max(left - 1, 0), min(left + 1, len(blocks) - 1)))
+        yield _Jump(rise, [(next(around), next(around)), (collapse(next(halves)), collapse(next(halves)))])
 
 
-def _line_box(piece: Piece, end: int) -> Box:
-    """The first or last line of a piece, turned upright."""
-    runs = [run for run in piece.content.runs if run.text.strip()]
-    edge = runs[end]
-    line = union(run.box for run in runs if abs(run.box[1] - edge.box[1]) < 1) or edge.box
-    return upright(line if edge.style.angle == 0 else edge.box, edge.style.angle)
+def _rise(last: Run, first: Run, backwards: bool) -> float:
+    """How far the first run of a column stands above the last of the one before; 0 if it begins no column."""
+    angle = last.style.angle
+    a, b = upright(last.box, angle), upright(first.box, angle)
+    in_next_column = b[2] <= a[0] if backwards else b[0] >= a[2]
+    rises = b[1] - a[1] >= max(a[3] - a[1], b[3] - b[1]) * 0.8
+    return b[1] - a[1] if angle == first.style.angle and in_next_column and rises else 0.0
 
 
-def _anchored(view: View, page: int, before: list[Piece], after: list[Piece]) -> Order | None:
+def _anchored(view: View, page: int, before: str, after: str) -> Order | None:
     """Anchors that occur once on the page, so that no regrouping can change which occurrence is first."""
     haystack = view.derived(TreeText).forms(page)[-1].text
 
@@ -148,8 +155,8 @@ def _anchored(view: View, page: int, before: list[Piece], after: list[Piece]) ->
                 return part
         return None
 
-    first = unique(Passage(before).quote, True) or unique(Passage(before).quote, False)
-    second = unique(Passage(after).quote, False) or unique(Passage(after).quote, True)
+    first = unique(before, True) or unique(before, False)
+    second = unique(after, False) or unique(after, True)
     return Order(first, second, page) if first and second else None
 
 

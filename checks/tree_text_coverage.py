@@ -80,6 +80,8 @@ class CoverageCheck(Check[Coverage]):
             yield Violation(f"missing text: {reason}; {cause}", page=example.page, bbox=example.box)
 
     def draft(self, source: Source) -> Iterator[Any]:
+        if source.strict:
+            return  # `flow` has all the text.
         view = source.view
         amounts = view.derived(text_by_marking)
         # A tagger that makes the source's tagged footers artifacts is right, and covers less.

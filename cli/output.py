@@ -2,7 +2,6 @@
 
 import io
 import json
-import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,20 +9,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from tagcorpus.engine.files import write_whole
+from tagcorpus.engine.toned import one_line as one_line
+from tagcorpus.engine.toned import printable as printable
 
 if TYPE_CHECKING:
     from rich.console import Console
-
-_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-
-
-def printable(text: str) -> str:
-    """Control codes spelled out, but for tabs and line feeds."""
-    return _CONTROLS.sub(lambda match: ascii(match[0])[1:-1], text)
-
-
-def one_line(text: str) -> str:
-    return printable(text).replace("\n", "\\n")
 
 
 def warn(message: str) -> None:

@@ -10,7 +10,7 @@ from tagcorpus.checks.lists.items import draft_items
 from tagcorpus.checks.lists.locating import ListIndex
 from tagcorpus.checks.shared.matching import assign
 from tagcorpus.checks.shared.values import present
-from tagcorpus.checks.shared.whereabouts import anchor_of, holds_text, on_page, opening, whereabouts
+from tagcorpus.checks.shared.whereabouts import anchor_of, on_page, opening, whereabouts
 from tagcorpus.engine.errors import CannotEvaluate
 from tagcorpus.engine.evaluation import shapes
 from tagcorpus.engine.evaluation.check import Check, Context, Finding, Manual, Rule, Source, Violation
@@ -19,6 +19,7 @@ from tagcorpus.engine.model.lists import items_of, own_text
 from tagcorpus.engine.text import quoted, squash
 
 ITEM_LENGTH = 70
+_LABEL_LENGTH = 3
 _NUMBERINGS = (r"^\d+\.", r"^\d+\)", r"^\(\d+\)", r"^[a-z]\.", r"^[a-z]\)", r"^\([a-z]\)", r"^[A-Z]\.")
 
 
@@ -100,10 +101,12 @@ def _explain(entry: ListEntry, served: set[Node], context: Context) -> Iterator[
     free = [node for node in candidates if node not in served]
 
     def likeness(node: Node) -> int:
-        return sum(holds_text(node, needle) for needle in needles)
+        """How many of the entry's texts are in this list's own items."""
+        own = [form for item in items_of(node) for form in own_text(item).squashed_forms]
+        return sum(any(needle in form for form in own) for needle in needles)
 
-    closest = max(reversed(free), key=likeness, default=None) if needles else next(iter(free), None)
-    if closest is not None and (likeness(closest) or not needles):
+    closest = max(free, key=likeness, default=None) if needles else next(iter(free), None)
+    if closest is not None and (not needles or (likeness(closest) and not _is_flattened_in(entry, closest))):
         yield from list_faults(entry, closest, context)
         return
     reason, piece = f"no list (L){on_page(page)}", None
@@ -123,6 +126,14 @@ def _explain(entry: ListEntry, served: set[Node], context: Context) -> Iterator[
     elif entry.after_heading is not None:
         reason += f" after {quoted(entry.after_heading)}"
     yield Violation(reason, piece and piece.block, page)
+
+
+def _is_flattened_in(entry: ListEntry, node: Node) -> bool:
+    """Whether all of the entry's list is mere text in one item of another list."""
+    needles = {squash(text) for text in entry.samples}
+    texts = [squash(own_text(item).quote) for item in items_of(node)]
+    inside = (text for text in texts if all(needle in text for needle in needles))
+    return len(needles) > 1 and any(text.find(squash(entry.samples[0])) > _LABEL_LENGTH for text in inside)
 
 
 def _sampled(items: list[Node]) -> dict[str, Any]:

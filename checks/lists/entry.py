@@ -50,7 +50,8 @@ class ListEntry:
     @property
     def samples(self) -> list[str]:
         """Texts of the list, by which to know it."""
-        texts = [self.first_item, self.last_item, *(item.text for item in (self.items or ())[:20])]
+        own = [item.text for item in self.items or () if item.depth == 1]
+        texts = [self.first_item, self.last_item, *own[:20]]
         return [text for text in texts if text and squash(text)]
 
 
@@ -86,5 +87,6 @@ def list_faults(entry: ListEntry, node: Node, context: Context) -> Iterator[Viol
             yield Violation(f"the list{on_page(node.page)} has no items to match", node, path=path)
         for item in items:
             if not any(map(pattern.search, own_text(item).forms)):
-                reason = f"list item {quoted(own_text(item).text)}{on_page(item.page)} does not match /{pattern.source}/"
+                name = f"list item {quoted(own_text(item).text)}{on_page(item.page)}"
+                reason = f"{name} does not match /{pattern.source}/"
                 yield Violation(reason, item, path=path)

@@ -1,5 +1,6 @@
 """`lists[].items`: every item, with its text, its depth and its label."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -22,6 +23,7 @@ _ITEM = shapes.mapping(
         "depth": shapes.count(
             "1 for the list's own items, 2 for those of their sublists, and so on.", minimum=1
         ),
+        "new_list": shapes.boolean("It begins a further sublist of the same item."),
         "after_sublist": shapes.boolean("Its text is read after its sublist."),
     },
     required=["text"],
@@ -34,6 +36,7 @@ class ExpectedItem:
     text: str
     label: str = ""
     depth: int = 1
+    new_list: bool = False
     after_sublist: bool = False
 
     def __str__(self) -> str:
@@ -41,8 +44,8 @@ class ExpectedItem:
 
 
 class FoundItem:
-    def __init__(self, node: Node, depth: int) -> None:
-        self.node, self.depth = node, depth
+    def __init__(self, node: Node, depth: int, new_list: bool) -> None:
+        self.node, self.depth, self.new_list = node, depth, new_list
         self.whole = own_text(node)
         label = label_of(node)
         pieces = list(self.whole.pieces)
@@ -61,11 +64,16 @@ def expected_items(values: Sequence[str | Mapping[str, Any]]) -> tuple[ExpectedI
 
 def found_items(top: Node) -> list[FoundItem]:
     found = []
-    pending = [(item, 1) for item in reversed(items_of(top))]
+    pending = [(item, 1, False) for item in reversed(items_of(top))]
     while pending:
-        node, depth = pending.pop()
-        found.append(FoundItem(node, depth))
-        pending += [(item, depth + 1) for sublist in sublists_of(node) for item in items_of(sublist)][::-1]
+        node, depth, new_list = pending.pop()
+        found.append(FoundItem(node, depth, new_list))
+        sublists = [items for sublist in sublists_of(node) if (items := items_of(sublist))]
+        pending += [
+            (item, depth + 1, items is not sublists[0] and item is items[0])
+            for items in sublists
+            for item in items
+        ][::-1]
     return found
 
 
@@ -84,30 +92,48 @@ def item_faults(expected: Sequence[ExpectedItem], top: Node) -> Iterator[Violati
     if wanted == got:
         yield from _structure_faults(expected, found)
         return
-    explained: set[tuple[str, int]] = set()
+    last_missing = last_extra = -2
     for kind, e, f in differences(wanted, got):
         node = found[f].node if f < len(found) else top
-        where, path = on_page(node.page), ("items", min(e, len(expected) - 1))
-        if (kind, e if kind == "missing" else f) in explained:
+        # Items that go missing, or turn up, right after another did are the same fault.
+        is_sequel = (kind, e - 1) == ("missing", last_missing) or (kind, f - 1) == ("extra", last_extra)
+        last_missing = e if kind in ("changed", "missing") else last_missing
+        last_extra = f if kind in ("changed", "extra") else last_extra
+        if is_sequel:
             continue
         if kind == "moved":
-            reason = f"list item {expected[e]}{where} is moved"
+            reason = f"list item {expected[e]}{on_page(node.page)} is moved"
         elif kind == "missing":
-            reason = (
-                f"missing list item {expected[e]}; {whereabouts(top.view, expected[e].text, top.pages)[0]}"
-            )
+            reason = _missing(expected[e], top)
         elif kind == "extra":
-            reason = f"extra list item {quoted(found[f].whole.text)}{where}"
-        elif len(got) < len(wanted) and sorted(exact_text("".join(wanted[e : e + 2]))) == sorted(got[f]):
-            reason = f"list items {expected[e]} and {expected[e + 1]}{where} are merged"
-            explained.add(("missing", e + 1))
-        elif len(got) > len(wanted) and exact_text("".join(got[f : f + 2])) == wanted[e]:
-            reason = f"list item {expected[e]}{where} is split in two"
-            explained.add(("extra", f + 1))
+            reason = f"extra list item {quoted(found[f].whole.text)}{on_page(node.page)}"
         else:
-            text = f"{expected[e].label} {expected[e].text}".strip()
-            reason = f"list item {e + 1}{where} {text_difference(text, found[f].whole.text)}"
-        yield Violation(reason, node, path=path)
+            reason = _changed(expected[e : e + 2], found[f : f + 2], wanted[e : e + 2], got[f : f + 2])
+        yield Violation(reason, node, path=("items", min(e, len(expected) - 1)))
+
+
+def _missing(item: ExpectedItem, top: Node) -> str:
+    pages = top.pages and [*top.pages, top.pages[-1] + 1]
+    cause, piece = whereabouts(top.view, item.text, pages)
+    other = piece.node.nearest("L") if piece else None
+    if other is not None and not top.holds(other):
+        return f"the list is split: its item {item} is in another L{on_page(other.page)}"
+    return f"missing list item {item}; {cause}"
+
+
+def _changed(
+    expected: Sequence[ExpectedItem], found: Sequence[FoundItem], wanted: list[str], got: list[str]
+) -> str:
+    """Each argument is the item that differs and the one after it, if any."""
+    where = on_page(found[0].node.page)
+    if len(wanted) > 1 and not Counter(exact_text("".join(wanted))) - Counter(got[0]):
+        if expected[1].depth > expected[0].depth:
+            return f"list item {expected[0]}{where} has no sublist (L): {expected[1]} is merged into its text"
+        return f"list items {expected[0]} and {expected[1]}{where} are merged"
+    if exact_text("".join(got)) == wanted[0]:
+        return f"list item {expected[0]}{where} is split in two"
+    text = f"{expected[0].label} {expected[0].text}".strip()
+    return f"a list item{where} {text_difference(text, found[0].whole.text)}"
 
 
 def _structure_faults(expected: Sequence[ExpectedItem], found: Sequence[FoundItem]) -> Iterator[Violation]:
@@ -125,6 +151,12 @@ def _structure_faults(expected: Sequence[ExpectedItem], found: Sequence[FoundIte
             fault = f"has {quoted(item.label.text)} in its Lbl, expected {quoted(wanted.label)}"
         elif wanted.label and item.label_is_late:
             fault = "is reordered inside: its Lbl comes after its text"
+        elif wanted.new_list != item.new_list:
+            fault = (
+                "begins another L: its list is split"
+                if item.new_list
+                else "is merged into the list before it"
+            )
         elif wanted.after_sublist != item.after_sublist:
             fault = f"is out of order: its sublist is moved {'before' if item.after_sublist else 'after'} its text"
         # The items that follow with the same fault are the same fault.
@@ -139,7 +171,8 @@ def draft_items(top: Node) -> list[Any]:
     drafted: list[Any] = []
     for item in found_items(top):
         label = item.label.quote if item.label and not item.label_is_late else None
-        rest = present(depth=item.depth if item.depth > 1 else None, after_sublist=item.after_sublist or None)
+        marks = {"new_list": item.new_list or None, "after_sublist": item.after_sublist or None}
+        rest = present(depth=item.depth if item.depth > 1 else None, **marks)
         drafted.append(
             {**present(label=label), "text": item.body.quote, **rest} if label or rest else item.body.quote
         )

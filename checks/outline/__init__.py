@@ -121,7 +121,7 @@ class OutlineCheck(Check[Params]):
                 yield Finding("contradiction", message)
 
     def draft(self, source: Source) -> Iterator[Any]:
-        yield draft_outline(source)
+        return draft_outline(source)
 
 
 def _heading(entry: Mapping[str, Any]) -> Heading:

@@ -1,5 +1,6 @@
 """Drafting the outline."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from tagcorpus.checks.outline.levels import skipped_levels
@@ -12,27 +13,28 @@ MOST_EXACT = 80
 """Past this many headings, the draft has `in_order` and their count."""
 
 
-def draft_outline(source: Source) -> dict[str, Any]:
+def draft_outline(source: Source) -> Iterator[dict[str, Any]]:
     view = source.view
     headings = view.headings
+    skips = list(skipped_levels(headings))
+    for skip in skips:
+        source.flag("heading_level_skip", skip.page, skip.reason)
+    if source.strict:
+        return  # `flow` has every heading, and one fault should fail once.
     entries = [_entry(node.role, node) for node in headings]
     outline: dict[str, Any] = {"exact": entries}
     if len(entries) > MOST_EXACT:
         outline = {"in_order": entries, "count_between": [len(entries)] * 2}
     elif headings and headings[0].role == "Title":
         entries[0]["optional"] = True
-    elif not source.strict and (title := visible_title(view)) is not None:
+    elif (title := visible_title(view)) is not None:
         entries.insert(0, {**_entry("H1", title), "optional": True})
-    skips = list(skipped_levels(headings))
-    for skip in skips:
-        source.flag("heading_level_skip", skip.page, skip.reason)
-    # The list implies both rules. They are there to hold when a reviewer loosens it, which a strict spec is not for.
-    if headings and not source.strict:
-        if not skips:
-            outline["forbid_levels_skipped"] = True
-        if not entries[0].get("optional") and sum(node.role == "H1" for node in headings) == 1:
-            outline["max_h1"] = 1
-    return outline
+    # The list implies both rules. They are there to hold when a reviewer loosens it.
+    if headings and not skips:
+        outline["forbid_levels_skipped"] = True
+    if sum(node.role == "H1" for node in headings) == 1 and not entries[0].get("optional"):
+        outline["max_h1"] = 1
+    yield outline
 
 
 def _entry(role: str, heading: Passage | Node) -> dict[str, Any]:

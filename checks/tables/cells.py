@@ -113,8 +113,11 @@ def _row_difference(
         return f"extra cell {quoted(node.text)}", node
     if sorted(wanted) == sorted(found):
         return f"cells are moved: {quoted(node.text)} stands where {quoted(expected[at].text)} should", node
-    if len(found) != len(wanted) and exact_text("".join(wanted)) == exact_text("".join(found)):
-        return f"cells are {'fused' if len(found) < len(wanted) else 'split'}: {quoted(node.text)}", node
+    if exact_text("".join(wanted)) == exact_text("".join(found)):
+        more_filled = sum(map(bool, found)) - sum(map(bool, wanted)) or len(found) - len(wanted)
+        fused = next((cell.node for cell, text in zip(cells[at:], found[at:], strict=True) if text), node)
+        kind = "fused" if more_filled < 0 else "split" if more_filled else "divided at another place"
+        return f"cells are {kind}: {quoted(fused.text)}", fused
     if len(found) < len(wanted) and wanted[at] not in found[at:]:
         return f"missing cell {quoted(expected[at].text)}", node
     return f"cell {at + 1} {text_difference(expected[at].text, node.text)}", node

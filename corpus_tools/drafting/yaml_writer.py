@@ -7,7 +7,23 @@ from typing import Any
 from tagcorpus.engine.spec.schema import EDITOR_COMMENT
 
 WIDTH = 120
-_ONE_LINE_EACH = frozenset(["exact", "in_order", "cells", "items", "hidden", "review_flags"])
+_ONE_LINE_EACH = frozenset(
+    [
+        "exact",
+        "in_order",
+        "cells",
+        "items",
+        "hidden",
+        "flow",
+        "links",
+        "notes",
+        "languages",
+        "captions",
+        "toc",
+        "forms",
+        "review_flags",
+    ]
+)
 """Their members stay on one line each, however long."""
 
 _PLAIN = re.compile(r"[A-Za-z][A-Za-z0-9_.-]*")
@@ -71,7 +87,7 @@ def _item(item: Any, key: Any, indent: str) -> Iterator[str]:
         spread = (
             len(item) == 1 or len(indent + flat) + 2 >= WIDTH or any(name in _ONE_LINE_EACH for name in item)
         )
-        if spread and (key != "flow" or len(item) == 1):
+        if spread:
             lines = [line for name, value in item.items() for line in _member(name, value, indent + "  ")]
             yield f"{indent}- {lines[0].lstrip()}"
             yield from lines[1:]

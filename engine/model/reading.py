@@ -86,4 +86,6 @@ def _respells(painted: str, actual: str) -> bool:
     if UNDECODED in painted:
         letters = iter(after)
         return all(letter in letters for letter in before)
+    if painted.isascii() and actual.isascii():
+        return False
     return len(before) <= CLUSTER_LENGTH and len(after) <= 2 * CLUSTER_LENGTH

@@ -12,7 +12,7 @@ FLAGS = {
     "figure_without_alt": "A Figure has no alt text, or a placeholder. Its entry has `alt_required: false`.",
     "formula_without_alt": "A Formula has neither alt text nor MathML. Its entry has `alt_required: false`.",
     "figure_hides_structure": "A Figure holds a heading, list or table, which a reader never gets. It has no entry.",
-    "element_spans_columns": "A block joins text that stands side by side across a gutter. That gutter is left out.",
+    "element_spans_columns": "A block joins text that stands side by side across a gutter. The draft allows for it.",
     "margin_text_tagged": "Text that runs in the top or bottom margin from page to page is not an artifact. Those "
     "pages are left out of `margin_text_is_artifact`.",
     "untagged_text": "Over 2% of the painted text is neither in the tree nor an artifact.",

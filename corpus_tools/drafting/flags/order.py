@@ -16,16 +16,22 @@ from tagcorpus.engine.text import quoted, squash
 NEAR = 2.5
 """In ems: blocks this close, one under the other, are read one after the other."""
 LOOK_AHEAD = 4
+LABEL_LENGTH = 10
 _APART = (*roles.NOTES, "Caption", "Figure", "Table", "TOC")
 
 
 def _main_text(view: View) -> list[Placed]:
-    """Notes, captions and tables have orders of their own."""
+    """Notes, captions and tables have orders of their own, and so have the one-word labels of a diagram."""
     return [
         each
         for each in view.derived(placed_blocks)
-        if not each.block.node.nearest(*_APART) and squash(each.block.text)
+        if not each.block.node.nearest(*_APART) and not _is_label(each)
     ]
+
+
+def _is_label(placed: Placed) -> bool:
+    text = placed.block.text
+    return placed.block.role == "P" and len(text.split()) < 3 and len(squash(text)) < LABEL_LENGTH
 
 
 def _in_margin(view: View, placed: Placed) -> bool:
@@ -102,13 +108,15 @@ def _interrupts(aside: Placed, first: Placed, later: list[Placed]) -> bool:
 
 
 def order_inside_blocks(view: View) -> Iterator[Flag]:
+    # On a page with right-to-left text, even numbers and Latin words may be read leftward.
+    mixed_pages = {piece.content.page for piece in view.pieces if is_right_to_left(piece.content.painted)}
     for placed in view.derived(placed_blocks):
         pieces = (
             each for each in placed.block.pieces if each.content.page == placed.page and not each.hidden
         )
         own = [each for each in pieces if each.replacement is None and each.node.role != "Lbl"]
         inked = [runs for each in own if (runs := [run for run in each.content.runs if squash(run.text)])]
-        backwards = any(is_right_to_left(run.text) for runs in inked for run in runs)
+        backwards = placed.page in mixed_pages
         for before, after in pairwise(inked):
             if _goes_back(before[-1], after[0], backwards):
                 texts = f"{quoted(before[-1].text, 30)} is read before {quoted(after[0].text, 30)}"
@@ -122,7 +130,7 @@ def order_inside_blocks(view: View) -> Iterator[Flag]:
 
 def _goes_back(first: Run, second: Run, backwards: bool) -> bool:
     angle, size = first.style.angle, first.style.size
-    if angle != second.style.angle or abs(size - second.style.size) > 0.1 * size:
+    if first.text == second.text or angle != second.style.angle or abs(size - second.style.size) > 0.1 * size:
         return False
     a, b = upright(first.box, angle), upright(second.box, angle)
     if gap_between(first, second) is not None:

@@ -1,0 +1,58 @@
+import pytest
+
+from support.scoring import drafted_invariant, flags, invariant_fault
+from support.trees import document, el, text
+
+PATTERN = r"^ferryguidepage\d+$"
+
+
+def footer(page, artifact=True):
+    return [text("Ferry Guide", 72, 30, page, artifact), text(f"page {page}", 500, 30, page, artifact)]
+
+
+def guide(*elements, outside=()):
+    body = [el("P", text("Ferry Guide, page 9", y=400, page=page)) for page in (1, 2, 3)]
+    return document(*body, *elements, outside=[*footer(1), *footer(3), *outside])
+
+
+def margins(doc, **entry):
+    return invariant_fault(
+        doc, margin_text_is_artifact=[{"text_matches": PATTERN, "band": "bottom", **entry}]
+    )
+
+
+def test_artifacts_pass_and_the_same_text_in_the_body_is_left_alone():
+    assert margins(guide(outside=footer(2))) is None
+    assert margins(guide(el("Artifact", *footer(2, artifact=False)))) is None
+
+
+@pytest.mark.parametrize(
+    ("doc", "state"),
+    [
+        (guide(el("P", *footer(2, artifact=False))), "in a P"),
+        (guide(outside=footer(2, artifact=False)), "unmarked"),
+    ],
+)
+def test_a_tagged_or_unmarked_footer_fails_and_is_left_out_of_a_draft_for_that_page(doc, state):
+    assert f'the footer "Ferry Guide page 2" on p2 is {state}, not an artifact' in margins(doc)
+    assert margins(doc, except_pages=[2]) is None
+    assert flags(doc)["margin_text_tagged"]["page"] == 2
+    assert [entry["except_pages"] for entry in drafted_invariant(doc, "margin_text_is_artifact")[0]] == [
+        [2],
+        [2],
+    ]
+
+
+def test_a_pattern_that_matches_nothing_in_its_band_fails():
+    assert "matches no text in the top band" in margins(guide(), band="top")
+
+
+def test_not_in_role():
+    def rule(doc, pattern=PATTERN, roles=("H1", "H2")):
+        return invariant_fault(doc, not_in_role={"text_matches": pattern, "roles": list(roles)})
+
+    assert rule(guide()) is None
+    assert "on p2 is tagged as an H2" in rule(guide(el("H2", *footer(2, artifact=False))))
+    assert "matches no painted text" in rule(guide(), pattern="^busguide$")
+    assert 'could not evaluate: "Heading" is not a standard role' in rule(guide(), roles=["Heading"])
+    assert "see-through" in rule(guide(), roles=["Div"])

@@ -1,0 +1,175 @@
+from dataclasses import replace
+
+import pytest
+
+import tagcorpus
+from support.scoring import fault, flags
+from support.trees import document, el, table, text
+
+HEADER = ["Ticket", "Single", "Return"]
+BODY = [["Adult", "£5.00", "£9.00"], ["Bicycle", "£2.50", "£4.00"], ["Season", "£90", "£150"]]
+PLACE = {"pages": [1], "bbox_first_page": [70, 535, 320, 612]}
+FARES = {
+    **PLACE,
+    "columns": 3,
+    "min_rows": 4,
+    "min_full_rows": 4,
+    "header_row": True,
+    "must_contain_row": BODY[1],
+    "last_row_contains": "Season",
+}
+
+
+def fares(*rows):
+    return table(rows or [HEADER, *BODY])
+
+
+def with_row(number, *cells):
+    rows = list(fares().kids)
+    rows[number] = el("TR", *cells)
+    return el("Table", *rows)
+
+
+def test_passes_through_row_groups_and_wrappers():
+    rows = fares().kids
+    grouped = el(
+        "Table", el("THead", rows[0]), el("TBody", *(el("TR", el("Div", *row.kids)) for row in rows[1:]))
+    )
+    assert fault(document(grouped), tables=[FARES]) is None
+
+
+FUSED = with_row(
+    2, el("TD", text("Bicycle", 72, 560), text("£2.50", 172, 560)), el("TD", text("£4.00", 272, 560))
+)
+
+
+@pytest.mark.parametrize(
+    ("elements", "reason"),
+    [
+        ([el("L", *(el("LI", *row.contents()) for row in fares().kids))], "no Table on p1; "),
+        ([el("Table", *fares().kids[:2]), el("Table", *fares().kids[2:])], "cut into 2 Tables"),
+        ([table([HEADER, *BODY], header=False)], '"Ticket" is a TD'),
+        ([el("Table", *fares().kids[:1], *fares().kids[2:])], "3 rows, expected at least 4"),
+        ([FUSED], 'row not in separate cells (fused: "Bicycle £2.50")'),
+        ([fares(HEADER, BODY[0], BODY[2], BODY[1])], 'the last row lacks "Season"'),
+        ([el("Figure", fares(), alt="Fares")], "hidden in a Figure"),
+    ],
+)
+def test_names_the_fault(elements, reason):
+    assert reason in fault(document(*elements), tables=[FARES])
+
+
+@pytest.mark.parametrize(
+    ("written", "wanted", "agree"),
+    [
+        ("5,000", "5000", True),
+        ("$1,234.50", "1234.50", True),
+        ("(5.0)", "-5.0", True),
+        ("-5.0", "5.0", False),
+        ("5.0", "50", False),
+        ("1,5", "15", False),
+        ("✓", "✓", True),
+        ("✓", "✗", False),
+    ],
+)
+def test_numbers_agree_in_value_and_symbols_are_compared(written, wanted, agree):
+    doc = document(table([["Item", "Value"], ["Fare", written]]))
+    assert (fault(doc, tables=[{"must_contain_row": ["Fare", wanted]}]) is None) == agree
+
+
+def two_pages():
+    return table([HEADER, *BODY[:2]]), table([HEADER, BODY[2]], page=2)
+
+
+def test_a_table_cut_at_page_breaks_is_joined_and_its_header_counts_once():
+    entry = {**FARES, "pages": [1, 2]}
+    assert fault(document(*two_pages()), tables=[entry]) is None
+    assert "4 rows, expected at least 5" in fault(document(*two_pages()), tables=[{**entry, "min_rows": 5}])
+    assert "cut into 2 Tables" in fault(document(*two_pages()), tables=[{**entry, "continuation": "forbid"}])
+
+
+@pytest.mark.parametrize("strict", [False, True])
+def test_a_draft_of_one_table_per_page_accepts_one_whole_table(strict):
+    first, second = two_pages()
+    spec = tagcorpus.generate_spec(document(first, second), strict=strict)
+    assert [entry["pages"] for entry in spec["tables"]] == [[1, 2]]
+    assert tagcorpus.score(document(el("Table", *first.kids, *second.kids)), spec)
+
+
+def test_spans_count_as_columns_and_tolerances_apply():
+    spanned = document(with_row(0, el("TH", text("Fares", 72, 600), ColSpan=4)))
+    assert "4 columns, expected 3" in fault(spanned, tables=[{**PLACE, "columns": 3}])
+    slack = {"columns": 3, "columns_tolerance": 1, "min_rows": 5, "allow_row_deficit": 1}
+    assert fault(spanned, tables=[{**PLACE, **slack}]) is None
+
+
+def test_a_span_of_a_billion_columns_cannot_be_evaluated():
+    huge = document(with_row(0, el("TH", text("Fares", 72, 600), ColSpan=10**9, RowSpan=10**9)))
+    assert "table_span" in fault(huge, tables=[PLACE])
+
+
+def test_row_headers_and_false_asserts_nothing():
+    assert "lacks row headers" in fault(document(fares()), tables=[{**PLACE, "row_headers": True}])
+    assert fault(document(fares()), tables=[{**PLACE, "row_headers": False, "header_row": False}]) is None
+
+
+def test_a_heading_locates_an_entry_with_no_box():
+    doc = document(el("H2", "Times"), table([["a", "b"]], y=650), el("H2", "Fares"), fares())
+    assert fault(doc, tables=[{"caption_or_heading": "Fares", "columns": 3}]) is None
+    assert "2 columns, expected 3" in fault(doc, tables=[{"caption_or_heading": "Times", "columns": 3}])
+    assert "no Table" in fault(doc, tables=[{"caption_or_heading": "Routes"}])
+
+
+CELLS = {**PLACE, "cells": [[{"TH": name} for name in HEADER], *BODY]}
+
+
+def recast(row, column, **changes):
+    cells = list(fares().kids[row].kids)
+    cells[column] = replace(cells[column], **changes)
+    return with_row(row, *cells)
+
+
+@pytest.mark.parametrize(
+    ("element", "reason"),
+    [
+        (fares(), None),
+        (recast(0, 1, attributes={"Scope": "Column"}), None),
+        (fares(HEADER, BODY[1], BODY[0], BODY[2]), "is moved"),
+        (fares(HEADER, BODY[0], ["Bicycle", "£4.00", "£2.50"], BODY[2]), "cells are moved"),
+        (fares(HEADER, BODY[0], ["Bicycle", "$2.50", "£4.00"], BODY[2]), 'is "$2.50", expected "£2.50"'),
+        (fares(HEADER, BODY[0], BODY[2]), "missing row 3"),
+        (FUSED, "cells are fused"),
+        (recast(3, 2, attributes={"ColSpan": 2}), "has a span of 1×2"),
+        (recast(1, 0, role="TH"), "tagged as TH, not TD"),
+        (recast(0, 1, attributes={"Scope": "Row"}), "wrong header cells"),
+    ],
+)
+def test_cells_leave_nothing_out(element, reason):
+    found = fault(document(element), tables=[CELLS])
+    assert found is None if reason is None else reason in found
+
+
+def test_headers_by_name_equal_headers_by_position():
+    def named(order):
+        head = el("TR", *(replace(cell, id=f"h{n}") for n, cell in enumerate(fares().kids[0].kids)))
+        cells = [zip(order, row.kids, strict=True) for row in fares().kids[1:]]
+        body = [el("TR", *(replace(c, attributes={"Headers": (f"h{n}",)}) for n, c in row)) for row in cells]
+        return document(el("Table", head, *body))
+
+    assert fault(named([0, 1, 2]), tables=[CELLS]) is None
+    assert '"Return", expected "Single"' in fault(named([0, 2, 1]), tables=[CELLS])
+    assert tagcorpus.score(named([0, 2, 1]), tagcorpus.generate_spec(named([0, 2, 1]), strict=True))
+
+
+@pytest.mark.parametrize(
+    ("element", "code"),
+    [
+        (table(BODY, header=False), "table_without_th"),
+        (table([HEADER]), "single_row_table"),
+        (table([HEADER, ["Adult"]]), "table_ragged_rows"),
+        (table([["a", "", ""], *[["", "", ""]] * 3]), "table_mostly_empty"),
+    ],
+)
+def test_doubtful_tables_are_flagged(element, code):
+    assert code in flags(document(element))
+    assert code not in flags(document(fares()))

@@ -1,0 +1,31 @@
+import pytest
+
+from support.scoring import flags, invariant_fault
+from support.trees import document, el, image, text
+
+
+def coverage(doc, least):
+    return invariant_fault(doc, tree_text_coverage={"min": least})
+
+
+@pytest.mark.parametrize(
+    "doc",
+    [
+        document(el("P", "abcdef"), outside=[text("gh", y=30, artifact=True)]),
+        document(el("P", "abc def"), outside=[text("gh . . .", y=30)]),
+        document(el("P", "abcdef"), el("Artifact", "gh")),
+        document(el("P", "abc"), el("Figure", "def", alt="A long description"), el("Artifact", "gh")),
+    ],
+)
+def test_six_of_eight_letters_are_75_percent(doc):
+    assert coverage(doc, 0.75) is None
+    assert "75.0% of the text is in the tree, expected 76%" in coverage(doc, 0.76)
+
+
+def test_fails_where_no_text_is_painted():
+    assert "no text is painted" in coverage(document(el("Figure", image((0, 0, 9, 9)), alt="A dot")), 0)
+
+
+def test_unmarked_text_over_two_percent_is_flagged():
+    assert "untagged_text" in flags(document(el("P", "a" * 97), outside=[text("xyz", y=300)]))
+    assert "untagged_text" not in flags(document(el("P", "a" * 99), outside=[text("x", y=300)]))

@@ -18,6 +18,7 @@ from tagcorpus.engine.text import collapse, quoted, squash
 MOST_PER_PAGE = 4
 ANCHOR_LENGTHS = (30, 60, 100)
 SHORTEST_ANCHOR = 4
+_NEIGHBOURS = 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,8 +100,8 @@ class ReadingOrderCheck(Check[Order]):
 
 class _Jump(NamedTuple):
     rise: float
-    pairs: list[tuple[str, str]]
-    """Texts on either side of it."""
+    pairs: list[tuple[list[str], list[str]]]
+    """Texts on either side of it, the nearest first."""
 
 
 def _jumps(view: View, page: int, margins: set[Content]) -> Iterator[_Jump]:
@@ -120,15 +121,17 @@ def _jumps(view: View, page: int, margins: set[Content]) -> Iterator[_Jump]:
         table = blocks[left][0].node.nearest("Table") if rise else None
         if not rise or (table is not None and table.holds(blocks[entered][0].node)):
             continue
+        before = [Passage(block).quote for block in blocks[max(left - _NEIGHBOURS, 0) : left + 1]][::-1]
+        after = [Passage(block).quote for block in blocks[entered : entered + _NEIGHBOURS + 1]]
         if left != entered:
-            yield _Jump(rise, [(Passage(blocks[left]).quote, Passage(blocks[entered]).quote)])
+            yield _Jump(rise, [(before, after)])
             continue
         # A paragraph runs over the break. Its halves say nothing of the blocks around it, so those get a pair too.
-        halves = (
-            join_painted([run for n, run in side if n == left]) for side in (runs[:place], runs[place:])
+        first_half, second_half = (
+            [collapse(join_painted([run for n, run in side if n == left]))]
+            for side in (runs[:place], runs[place:])
         )
-        around = (Passage(blocks[n]).quote for n in (max(left - 1, 0), min(left + 1, len(blocks) - 1)))
-        yield _Jump(rise, [(next(around), next(around)), (collapse(next(halves)), collapse(next(halves)))])
+        yield _Jump(rise, [(before[1:] or first_half, after[1:] or second_half), (first_half, second_half)])
 
 
 def _rise(last: Run, first: Run, backwards: bool) -> float:
@@ -140,7 +143,7 @@ def _rise(last: Run, first: Run, backwards: bool) -> float:
     return b[1] - a[1] if angle == first.style.angle and in_next_column and rises else 0.0
 
 
-def _anchored(view: View, page: int, before: str, after: str) -> Order | None:
+def _anchored(view: View, page: int, before: list[str], after: list[str]) -> Order | None:
     """Anchors that occur once on the page, so that no regrouping can change which occurrence is first."""
     haystack = view.derived(TreeText).forms(page)[-1].text
 
@@ -155,8 +158,12 @@ def _anchored(view: View, page: int, before: str, after: str) -> Order | None:
                 return part
         return None
 
-    first = unique(before, True) or unique(before, False)
-    second = unique(after, False) or unique(after, True)
+    first = next(
+        filter(None, (unique(text, from_end) for text in before for from_end in (True, False))), None
+    )
+    second = next(
+        filter(None, (unique(text, from_end) for text in after for from_end in (False, True))), None
+    )
     return Order(first, second, page) if first and second else None
 
 

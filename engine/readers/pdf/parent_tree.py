@@ -138,7 +138,7 @@ class ParentTree:
         if key is None:
             return
         if content.mcid is None:
-            self._compare(holder(self._entries.get(key)), element, page)
+            self._compare(holder, self._written.number(self._entries.get(key)), element, page)
             return
         if key not in self._arrays:
             members = self._written.open(self._entries.get(key))[1]

@@ -97,7 +97,7 @@ class TreeReader:
             if b"MCID" in found:
                 given = found[b"MCID"]
                 mcid = int(given) if given.isdigit() else objects.integer(self._written.value(given))
-                self._claim(parent, page(found.get(b"Stm")), mcid)
+                self._claim(parent, page, self._written.number(found.get(b"Stm")), mcid)
                 return None
             if b"Obj" in found:
                 parent.kids += self._painted.claim_object(self._written.number(found[b"Obj"]), page)

@@ -8,7 +8,7 @@ import pytest
 from jsonschema import validate
 
 from support.recording_rig import DOC
-from tagcorpus.corpus_tools.recording import recording_state
+from tagcorpus.corpus_tools.recording import library, recording_state
 from tagcorpus.schemas import load_schema
 
 
@@ -120,6 +120,13 @@ def test_recordings_in_another_format_are_left_alone(rig):
             assert view.converse() == "answer 1"
     assert (rig.recordings / "manifest.json").read_bytes() == theirs
     assert recording_state(rig.store, DOC) == "recorded"
+
+
+def test_a_buckets_recordings_are_fetched_ahead_and_give_the_same_answers(rig, recorded, monkeypatch):
+    monkeypatch.setattr(library, "FolderStore", type("NotThisStore", (), {}))
+    with rig.document("replay") as view:
+        assert view.converse() == "answer 1"
+    assert (view.usage.replayed_calls, view.usage.unused) == (1, ())
 
 
 def test_two_runs_that_record_one_document_keep_each_others_calls(rig):

@@ -7,6 +7,7 @@ and medians compared. Exits 1 if `check` takes more than 1.5 times as long.
 """
 
 import argparse
+import os
 import resource
 import subprocess
 import sys
@@ -46,6 +47,9 @@ def main():
     draft = tagcorpus.dump_spec(tagcorpus.generate_spec(SOURCE))
     commands = {"imports": [sys.executable, "-c", "import ruamel.yaml, jsonschema, lark, rich"]}
     with tempfile.TemporaryDirectory() as folder:
+        # An installed package has its bytecode, and a checkout may not: the first round writes it for both sides.
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+        os.environ["PYTHONPYCACHEPREFIX"] = folder
         for name, text in (("draft", draft), ("draft with assertions", draft + ASSERTIONS)):
             path = Path(folder, f"{name}.yaml")
             path.write_text(text, encoding="utf-8")

@@ -9,7 +9,8 @@ SOURCE = """
 #set text(lang: "en")
 #set page(footer: context align(center)[Harbour report, page #counter(page).display()])
 #let words = "the ferry harbour tide pier crossing island boat crew weather timetable fare winter summer cargo".split()
-#let prose(seed, length) = range(length).map(n => words.at(calc.rem(seed * 7 + n * n + n * seed, words.len()))).join(" ")
+#let word(seed, n) = words.at(calc.rem(seed * 7 + n * n + n * seed, words.len()))
+#let prose(seed, length) = range(length).map(n => word(seed, n)).join(" ")
 = Harbour report
 #for n in range(1, PAGES + 1) [
   == Week #n

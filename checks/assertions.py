@@ -1,8 +1,7 @@
 """`assert`: the assertion language, for what the fixed checks do not say."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from tagcorpus.engine.errors import CannotEvaluate
 from tagcorpus.engine.evaluation import shapes
@@ -16,8 +15,7 @@ if TYPE_CHECKING:
 _STATEMENT = {**shapes.text("An assertion, such as `every Figure is [alt]`."), "minLength": 1}
 
 
-@dataclass(frozen=True, slots=True)
-class Claim:
+class Claim(NamedTuple):
     statement: "Statement | Finding"
     """A finding if the text does not parse."""
     required: bool = True

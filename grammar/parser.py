@@ -1,7 +1,9 @@
 """From text to the syntax tree."""
 
 import re
+from contextlib import suppress
 from functools import cache
+from importlib.util import cache_from_source
 from pathlib import Path
 from typing import Any
 
@@ -31,8 +33,14 @@ def parse_assertion(text: str) -> syntax.Statement:
 
 @cache
 def _parser() -> Lark:
-    grammar = Path(__file__).with_name("language.lark").read_text(encoding="utf-8")
-    return Lark(grammar, parser="lalr", start=["selector", "assertion"], transformer=_Builder())
+    grammar = Path(__file__).with_name("language.lark")
+    # Building the tables takes longer than all else in `check`. Lark's own place for them is the shared
+    # temporary folder, which is no place for a pickle; beside the bytecode they are as trusted as the code.
+    tables = Path(cache_from_source(str(grammar))).with_suffix(".tables")
+    with suppress(OSError):
+        tables.parent.mkdir(exist_ok=True)
+    options = {"parser": "lalr", "start": ["selector", "assertion"], "transformer": _Builder()}
+    return Lark(grammar.read_text(encoding="utf-8"), cache=str(tables), **options)
 
 
 def _parse(text: str, start: str) -> Any:

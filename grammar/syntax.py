@@ -1,7 +1,8 @@
 """The syntax tree of selectors and assertions. `str` of a node is text that parses back to it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY
+from typing import Any, dataclass_transform
 
 Span = tuple[int, int]
 """Start and end in the parsed text."""
@@ -9,12 +10,39 @@ Span = tuple[int, int]
 DESCENDANT = " "
 
 
-@dataclass(frozen=True)
-class Syntax:
-    span: Span = field(default=(0, 0), compare=False, repr=False, kw_only=True)
+@dataclass_transform(frozen_default=True)
+class _Record:
+    """A frozen dataclass in all but its cost: making these with `dataclass` took a twentieth of a whole `check`."""
+
+    def __init__(self, *values: Any, **named: Any) -> None:
+        fields = type(self).__annotations__
+        given = dict(zip(fields, values, strict=False), **named)
+        vars(self).update(
+            {name: given[name] if name in given else getattr(self, name) for name in [*fields, "span"]}
+        )
+
+    def parts(self) -> tuple[Any, ...]:
+        """Its fields, less the span."""
+        return tuple(vars(self).values())[:-1]
+
+    def __setattr__(self, name: str, value: object) -> None:
+        raise AttributeError(f"a {type(self).__name__} cannot be changed")
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is type(self) and isinstance(other, _Record) and self.parts() == other.parts()
+
+    def __hash__(self) -> int:
+        return hash(self.parts())
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}{self.parts()}"
 
 
-@dataclass(frozen=True)
+class Syntax(_Record):
+    _: KW_ONLY
+    span: Span = (0, 0)
+
+
 class Name(Syntax):
     text: str
 
@@ -22,7 +50,6 @@ class Name(Syntax):
         return self.text
 
 
-@dataclass(frozen=True)
 class String(Syntax):
     text: str
 
@@ -30,7 +57,6 @@ class String(Syntax):
         return '"' + self.text.replace("\\", "\\\\").replace('"', '\\"') + '"'
 
 
-@dataclass(frozen=True)
 class Number(Syntax):
     spelling: str
 
@@ -42,7 +68,6 @@ class Number(Syntax):
         return self.spelling
 
 
-@dataclass(frozen=True)
 class Regex(Syntax):
     source: str
     flags: str = ""
@@ -51,7 +76,6 @@ class Regex(Syntax):
         return f"/{self.source}/{self.flags}"
 
 
-@dataclass(frozen=True)
 class Formula(Syntax):
     """The places `step * n + offset`, for n from 0."""
 
@@ -62,7 +86,6 @@ class Formula(Syntax):
         return f"{self.step}n{self.offset:+}" if self.step else str(self.offset)
 
 
-@dataclass(frozen=True)
 class Attribute(Syntax):
     name: Name
     operator: str = ""
@@ -72,7 +95,6 @@ class Attribute(Syntax):
         return f"[{self.name}{self.operator}{self.value or ''}]"
 
 
-@dataclass(frozen=True)
 class Pseudo(Syntax):
     name: Name
     argument: "Selector | Formula | None" = None
@@ -81,7 +103,6 @@ class Pseudo(Syntax):
         return f":{self.name}({self.argument})" if self.argument else f":{self.name}"
 
 
-@dataclass(frozen=True)
 class Compound(Syntax):
     combinator: str
     """How it stands to the compound before it. The first of a chain has "", or any in `:has`."""
@@ -92,7 +113,6 @@ class Compound(Syntax):
         return str(self.role or ("" if self.filters else "*")) + "".join(map(str, self.filters))
 
 
-@dataclass(frozen=True)
 class Chain(Syntax):
     compounds: tuple[Compound, ...]
 
@@ -100,7 +120,6 @@ class Chain(Syntax):
         return " ".join(f"{each.combinator} {each}".lstrip() for each in self.compounds)
 
 
-@dataclass(frozen=True)
 class Selector(Syntax):
     chains: tuple[Chain, ...]
 
@@ -120,7 +139,6 @@ class Selector(Syntax):
         return (each for part in self.compounds() for each in part.filters if isinstance(each, Attribute))
 
 
-@dataclass(frozen=True)
 class Exists(Syntax):
     subject: Selector
 
@@ -128,7 +146,6 @@ class Exists(Syntax):
         return f"exists {self.subject}"
 
 
-@dataclass(frozen=True)
 class Absent(Syntax):
     subject: Selector
 
@@ -136,7 +153,6 @@ class Absent(Syntax):
         return f"no {self.subject}"
 
 
-@dataclass(frozen=True)
 class Comparison(Syntax):
     subject: Selector
     operator: str
@@ -147,7 +163,6 @@ class Comparison(Syntax):
         return f"count({self.subject}) {self.operator} {other}"
 
 
-@dataclass(frozen=True)
 class Between(Syntax):
     subject: Selector
     low: Number
@@ -157,7 +172,6 @@ class Between(Syntax):
         return f"count({self.subject}) between {self.low} and {self.high}"
 
 
-@dataclass(frozen=True)
 class Every(Syntax):
     subject: Selector
     other: Selector
@@ -166,7 +180,6 @@ class Every(Syntax):
         return f"every {self.subject} is {self.other}"
 
 
-@dataclass(frozen=True)
 class Before(Syntax):
     subject: Selector
     other: Selector
@@ -179,4 +192,4 @@ Statement = Exists | Absent | Comparison | Between | Every | Before
 
 
 def selectors_of(statement: Statement) -> list[Selector]:
-    return [part for part in vars(statement).values() if isinstance(part, Selector)]
+    return [part for part in statement.parts() if isinstance(part, Selector)]

@@ -2,8 +2,7 @@
 
 import operator
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from tagcorpus.engine import text
 from tagcorpus.engine.evaluation.check import Context
@@ -26,8 +25,7 @@ COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
 }
 
 
-@dataclass(frozen=True, slots=True)
-class Definition:
+class Definition(NamedTuple):
     kind: Literal["prose", "caseless", "exact", "number"]
     """Prose is compared squashed."""
     values: Callable[[Node], Sequence[Any]]

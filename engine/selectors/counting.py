@@ -58,7 +58,7 @@ def bounds_of(statement: Statement) -> Bounds:
 def statement_findings(statement: Statement, wrappers: frozenset[str]) -> Iterator[Finding]:
     for selector in selectors_of(statement):
         yield from selector_findings(selector, wrappers)
-    numbers = [part for part in vars(statement).values() if isinstance(part, Number)]
+    numbers = [part for part in statement.parts() if isinstance(part, Number)]
     if fractions := [number for number in numbers if not number.value.is_integer()]:
         message = f"a count is a whole number, and {fractions[0]} is not"
         yield Finding("type-mismatch", message, span=fractions[0].span)

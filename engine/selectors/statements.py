@@ -1,7 +1,6 @@
 """Evaluating an assertion, with reasons that show the elements at fault."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from tagcorpus.engine.evaluation.check import Violation
 from tagcorpus.engine.model import Node
@@ -9,7 +8,17 @@ from tagcorpus.engine.selectors.attributes import COMPARISONS
 from tagcorpus.engine.selectors.counting import bounds_of
 from tagcorpus.engine.selectors.matcher import Matcher, Nodes, without
 from tagcorpus.engine.text import quoted, shorten
-from tagcorpus.grammar.syntax import Before, Between, Chain, Comparison, Every, Number, Selector, Statement
+from tagcorpus.grammar.syntax import (
+    Before,
+    Between,
+    Chain,
+    Comparison,
+    Compound,
+    Every,
+    Number,
+    Selector,
+    Statement,
+)
 
 _SELECTOR_LENGTH = 100
 _LOOSENINGS = 8
@@ -115,10 +124,10 @@ def _loosened(chain: Chain) -> Iterator[Chain]:
     *before, last = chain.compounds
     texts = tuple(each for each in last.filters if each.name.text == "text" and "!=" not in str(each))
     if texts and (last.role or before or texts != last.filters):
-        yield Chain((replace(last, combinator="", role=None, filters=texts),))
+        yield Chain((Compound("", None, texts),))
     while True:
         if len(last.filters) > (0 if last.role else 1):
-            last = replace(last, filters=last.filters[:-1])
+            last = Compound(last.combinator, last.role, last.filters[:-1])
         elif before:
             last = before.pop()
         else:

@@ -1,7 +1,6 @@
 """One pass over a spec that finds all its errors and compiles whatever it can."""
 
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from tagcorpus.engine.evaluation.check import Check
 from tagcorpus.engine.evaluation.shapes import COMMON_KEYS
@@ -21,16 +20,15 @@ if TYPE_CHECKING:
     from tagcorpus.engine.evaluation.registry import Registry
 
 
-@dataclass(slots=True)
-class Analysis:
+class Analysis(NamedTuple):
     source: SpecSource
     spec: Spec
     fatal: list[Diagnostic]
     """Errors that make the whole spec invalid."""
     local: list[Diagnostic]
     """Errors that fail only the assertions that they are in."""
-    sections: list[Section] = field(default_factory=list)
-    uses: list[Use] = field(default_factory=list)
+    sections: list[Section]
+    uses: list[Use]
 
 
 def in_file_order(diagnostics: list[Diagnostic]) -> list[Diagnostic]:

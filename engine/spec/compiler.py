@@ -2,8 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 from tagcorpus.engine.errors import TagcorpusError
 from tagcorpus.engine.evaluation.check import Check, Rule
@@ -17,13 +17,12 @@ from tagcorpus.engine.spec.validation import Fault
 _MARK_TYPES = {"id": str, "advisory": bool, "expected_failure": str}
 
 
-@dataclass(slots=True)
-class Section:
+class Section(NamedTuple):
     """The value of one check's key."""
 
     check: Check[Any]
     path: KeyPath
-    faults: list[tuple[Fault, Diagnostic]] = field(default_factory=list)
+    faults: list[tuple[Fault, Diagnostic]]
     """Those inside it, and beside an invariant's name."""
 
 

@@ -3,7 +3,6 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -35,14 +34,12 @@ class Spot:
         return iter(self.kids.items()) if isinstance(self.kids, dict) else enumerate(self.kids or ())
 
 
-@dataclass(eq=False)
 class SpecSource:
-    file: str
-    text: str = ""
-    value: Any = None
-    root: Spot | None = None
-    """None for a spec that was given as a dict."""
-    repeated_keys: list[Diagnostic] = field(default_factory=list)
+    def __init__(self, file: str, text: str = "", value: Any = None) -> None:
+        self.file, self.text, self.value = file, text, value
+        self.root: Spot | None = None
+        """None for a spec that was given as a dict."""
+        self.repeated_keys: list[Diagnostic] = []
 
     def spot(self, path: KeyPath) -> Spot | None:
         spot = self.root

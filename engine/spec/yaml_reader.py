@@ -7,7 +7,6 @@ import math
 import re
 import warnings
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from tagcorpus.engine.errors import LimitError
@@ -34,7 +33,7 @@ _TAGS = {
     "MappingStartEvent": ("map",),
 }
 # The C parser follows YAML 1.1 in breaking lines at the first three, and does not count the last.
-_NEEDS_PURE_PARSER = re.compile("[\x85\u2028\u2029\ufeff]")
+_NEEDS_PURE_PARSER = "\x85\u2028\u2029\ufeff"
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -82,7 +81,7 @@ def _parsers(text: str) -> Iterator[Iterator[Any]]:
         yield pure_events(text)
         return
     small = len(text) <= SECOND_OPINION_UP_TO
-    if not (_NEEDS_PURE_PARSER.search(text)):
+    if not any(character in text for character in _NEEDS_PURE_PARSER):
         yield iter(CParser(text).get_event, None)
         if not small:
             return
@@ -120,18 +119,15 @@ class _Anchored(NamedTuple):
     height: int
 
 
-@dataclass(slots=True)
 class _Open:
     """A list or mapping whose end has not come yet."""
 
-    value: Any
-    spot: Spot
-    anchor: str | None = None
-    expanded_before: int = 0
-    height: int = 0
-    key: str | None = None
-    key_spot: Spot | None = None
-    merges: list[tuple[Any, Spot]] = field(default_factory=list)
+    def __init__(self, value: Any, spot: Spot, anchor: str | None = None, expanded_before: int = 0) -> None:
+        self.value, self.spot, self.anchor, self.expanded_before = value, spot, anchor, expanded_before
+        self.height = 0
+        self.key: str | None = None
+        self.key_spot: Spot | None = None
+        self.merges: list[tuple[Any, Spot]] = []
 
 
 class _Builder:

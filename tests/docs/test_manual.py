@@ -7,6 +7,7 @@ import shlex
 import tomllib
 from contextlib import redirect_stderr, redirect_stdout
 from io import StringIO
+from itertools import takewhile
 
 import click
 import pytest
@@ -98,7 +99,7 @@ def command_lines():
 
 @pytest.mark.parametrize("line", list(command_lines()))
 def test_a_command_line_has_only_real_commands_and_flags(line):
-    words = shlex.split(re.split(r" (?:\||>|&&) ", line)[0], comments=True)
+    words = list(takewhile(lambda word: word not in ("|", ">", "&&"), shlex.split(line, comments=True)))
     command, context = main.tagcorpus, click.Context(main.tagcorpus)
     while isinstance(command, click.Group) and words and not words[0].startswith("-"):
         command = command.get_command(context, words.pop(0))

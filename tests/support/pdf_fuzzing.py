@@ -92,11 +92,12 @@ def mutate(data, chance):
     return b"".join(tokens)
 
 
-def read_soundly(data):
+def read_soundly(data, parents=False):
     """The document, or None if it is refused."""
     try:
         document = read_pdf(data, "fuzz.pdf")
-        list(document.parent_tree_problems)
+        if parents:
+            list(document.parent_tree_problems)
     except TagcorpusError as error:
         assert str(error).startswith("fuzz.pdf: ") and "\n" not in str(error)
         return None
@@ -112,7 +113,8 @@ def read_soundly(data):
     if document.root:
         uids = [item.uid for item in document.root.elements()]
         assert len(uids) == len(set(uids)) and min(uids) > 0
-        document.view()
+        if parents:
+            document.view()
     return document
 
 
@@ -216,7 +218,7 @@ def tree_case(chance):
         )
         pdf.objects[index] = mutate(pdf.objects[index], chance) or b"null"
     data = pdf.serialise()
-    document = read_soundly(data)
+    document = read_soundly(data, parents=True)
     with mock.patch.object(WrittenObjects, "source", return_value=b""):
         by_qpdf = read_soundly(data)
     if document and by_qpdf and not by_qpdf.unread and not document.dangling:

@@ -53,11 +53,11 @@ class Allowance:
         if self._shared.budget < 0:
             limit = self._shared.limits.form_operators
             raise Abandoned(
-                f"forms and streams that are drawn again take more than the limit of {limit:,} operators"
+                f"forms and streams that are drawn again take more than the limit of {limit:,} operators (form_operators)"
             )
 
     def _decode(self, stream: Any, what: str) -> tuple[bytes, str | None]:
-        limit = f"the limit of {self._shared.limits.page_content_bytes:,} bytes a page"
+        limit = f"the limit of {self._shared.limits.page_content_bytes:,} bytes a page (page_content_bytes)"
         if self._shared.gave_up:
             raise Abandoned(f"the content is not read, after several streams past {limit}")
         try:

@@ -6,6 +6,7 @@ Only positions count, so the order of painting makes no difference. A glyph move
 import unicodedata
 from bisect import bisect_right
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
@@ -46,6 +47,7 @@ def logical_order(runs: list[Run]) -> list[Run]:
     return ordered
 
 
+@lru_cache(maxsize=4096)
 def _kind(text: str) -> str:
     kinds = [
         _KINDS.get(unicodedata.bidirectional(character), "N") for character in text if character != "\ufffd"

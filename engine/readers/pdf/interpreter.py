@@ -184,7 +184,9 @@ class Interpreter(Painter):
         if form.number in self._forms:
             raise Unreadable("a form draws itself")
         if len(self._forms) >= self.shared.limits.form_depth:
-            raise Abandoned(f"forms are nested past the limit of {self.shared.limits.form_depth}")
+            raise Abandoned(
+                f"forms are nested past the limit of {self.shared.limits.form_depth} (form_depth)"
+            )
         again = form.data is not None
         data = self._allowance.form_data(form)
         if form.fault:

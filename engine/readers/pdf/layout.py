@@ -130,7 +130,7 @@ class Typesetter:
             font, x, places = self.font, 0.0, []
             for token in shown_tokens(operands):
                 if token[0] not in b"(<":
-                    shift = self._measure(token)
+                    shift = self._tokens.get(token) or self._measure(token)
                     x += shift if isinstance(shift, float) else 0.0
                     continue
                 for code in font.codes(string_bytes(token)):

@@ -9,6 +9,7 @@ from tagcorpus.engine.limits import Limits
 from tagcorpus.engine.model.content import Annotation, Content
 from tagcorpus.engine.model.document import ROOT_ROLE, Problem
 from tagcorpus.engine.model.element import Element
+from tagcorpus.engine.model.roles import CELLS
 from tagcorpus.engine.readers.pdf import objects
 from tagcorpus.engine.readers.pdf.attributes import AttributeReader, Attributes, has_mathml_file, read_id
 from tagcorpus.engine.readers.pdf.matrices import transform_box
@@ -114,7 +115,7 @@ class TreeReader:
             raise LimitError(f"{self._name}: has more than the limit of {limits.elements:,} elements")
         if len(self._ancestors) > limits.tree_depth:
             raise LimitError(
-                f"{self._name}: its structure tree is nested deeper than the limit of {limits.tree_depth:,}"
+                f"{self._name}: its structure tree is nested deeper than the limit of {limits.tree_depth:,} (tree_depth)"
             )
         return self._open(found, number or DIRECT_UIDS + self._elements, page)
 
@@ -153,6 +154,8 @@ class TreeReader:
         entries, kids, page = opened.entries, tuple(opened.kids), opened.page
         tag, role, mathml = self._tag(entries)
         attributes = self._attributes.read(entries.get(b"A"), entries.get(b"C"))
+        if role in CELLS and ("ColSpan" in attributes or "RowSpan" in attributes):
+            self._check_spans(attributes)
         if "BBox" in attributes:
             attributes = self._display_box(attributes, opened)
         if _RARE_KEYS.isdisjoint(entries):
@@ -175,6 +178,13 @@ class TreeReader:
             refs=tuple(filter(None, map(objects.object_number, objects.items(rare.get(b"Ref"))))),
             mathml=mathml or has_mathml_file(rare.get(b"AF")),
         )
+
+    def _check_spans(self, attributes: dict[str, Any]) -> None:
+        limit = self._limits.table_span
+        if max(attributes.get("RowSpan", 1), attributes.get("ColSpan", 1)) > limit:
+            raise LimitError(
+                f"{self._name}: has a cell that spans more than the limit of {limit:,} (table_span)"
+            )
 
     def _display_box(self, attributes: dict[str, Any], opened: _Open) -> Attributes:
         page = opened.page if b"Pg" in opened.entries else _first_page(opened.kids) or opened.page

@@ -6,6 +6,7 @@ until they are needed. Anything unusual goes through qpdf, and comes out in the 
 """
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any
@@ -23,7 +24,7 @@ _REFERENCE = rb"\d{1,10}+\s++\d{1,5}+\s++R"
 _STRING = rb"\([^()\\]*+(?:(?:\\.|\([^()\\]*+\))[^()\\]*+)*+\)|<[0-9A-Fa-f\s]*+>"
 _NAME = rb"/[^\s\0()<>\[\]{}/%]*+"
 _SCALAR = rb"|".join(
-    [_REFERENCE, _NAME, rb"[-+]?+(?:\d{1,18}+\.?+\d*+|\.\d++)(?![\w.+-])", _STRING, rb"true|false|null"]
+    [_REFERENCE, _NAME, rb"[-+]?+(?:\d{1,18}+(?:\.\d*+)?+|\.\d++)(?![\w.+-])", _STRING, rb"true|false|null"]
 )
 
 
@@ -59,6 +60,7 @@ class WrittenObjects:
                 )
                 if generation:
                     self._generations[number] = generation
+        self._offsets = sorted([len(data), *self.places.values()])
 
     def source(self, number: int) -> bytes:
         """An object as it stands in the file, a stream with its data; empty if it cannot be found."""
@@ -68,7 +70,8 @@ class WrittenObjects:
         header = _HEADER.match(self._data, self._base + place) if place else None
         if header is None or int(header[1]) != number:
             return b""
-        end = self._data.find(b"endobj", header.end())
+        following = self._offsets[bisect_right(self._offsets, place, hi=len(self._offsets) - 1)]
+        end = self._data.find(b"endobj", header.end(), self._base + following + len(b"endobj"))
         return self._data[header.end() : end].strip() if end > 0 else b""
 
     def _unpack(self, number: int) -> dict[int, bytes]:

@@ -168,6 +168,7 @@ def test_filters(data, entries):
         ("BT /F1 9 Tf [(a) Tj ET", "wrong operands"),
         ("BT /F1 9 Tf Tj ET", "wrong operands"),
         ("BT /F1 9 Tf 12 Tj ET", "wrong operands"),
+        ("BT /F1 9 Tf (lost) ET", "wrong operands"),
         ("[ 0 0 m", "wrong operands"),
         ("BI /W 1 /H 1 ID x", "inline image"),
         ("BT /F1 9 Tf (a) TjET", "unknown operator TjET"),

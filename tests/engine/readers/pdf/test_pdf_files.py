@@ -96,6 +96,15 @@ def test_limits_on_the_file():
             read(data, limits=Limits(**{name: enough - 1}))
 
 
+def test_the_limit_on_spans():
+    def cell(span):
+        return simple_pdf(marked(0, show("a")), element("TD", 0, extra=f"/A <</O /Table /ColSpan {span}>>"))
+
+    assert read_whole(cell(100_000)).root.kids[0].attributes == {"ColSpan": 100_000}
+    with pytest.raises(LimitError, match="table_span"):
+        read(cell(10**9))
+
+
 def test_a_tree_as_deep_as_the_limit_is_read():
     assert texts(read_whole(hostile.deep_tree(1000))) == ["Deep"]
     with pytest.raises(LimitError, match="nested deeper"):

@@ -217,7 +217,8 @@ def annotated(entries, catalog=""):
     ],
 )
 def test_link_targets(entries, target, point):
-    catalog = "/Dests <</old [{second} /Fit]>> /Names <</Dests <</Kids [<</Names [(new) <</D [{second} /FitH 300]>>]>>]>>>>"
+    catalog = "/Dests <</old [{second} /Fit]>> "
+    catalog += "/Names <</Dests <</Kids [<</Names [(new) <</D [{second} /FitH 300]>>]>>]>>>>"
     _, link = annotated("/Subtype /Link " + entries, catalog)
     assert (link.target, link.target_point, link.box) == (target, point, (10, 20, 110, 40))
 
@@ -277,7 +278,8 @@ def test_parent_tree_faults(change, reason):
     ("body", "title"),
     [
         (
-            '<d:title><r:Alt><r:li xml:lang="cy">Fferi</r:li><r:li xml:lang="x-default">A &amp; B</r:li></r:Alt></d:title>',
+            '<d:title><r:Alt><r:li xml:lang="cy">Fferi</r:li>'
+            '<r:li xml:lang="x-default">A &amp; B</r:li></r:Alt></d:title>',
             "A & B",
         ),
         ("<d:creator><r:li>Someone</r:li></d:creator>", "From Info"),

@@ -133,12 +133,10 @@ def halve(edit: Edit, block: Node) -> Halves | None:
     edit.random.shuffle(own)
     for index in own:
         content = pieces[index].content
-        runs = [run for stretch in words_and_spaces(content) for run in stretch]
-        places = [at for at in range(1, len(runs)) if _starts_word(runs[at - 1], runs[at])]
+        places = _word_starts(content.runs)
         if not places:
             continue
-        at = edit.random.choice(places)
-        first, second = with_runs(content, runs[:at]), with_runs(content, runs[at:])
+        first, second = _cut_content(content, *edit.random.choice(places))
         head_text = " ".join([*(piece.spoken for piece in pieces[:index]), first.painted])
         tail_text = " ".join([second.painted, *(piece.spoken for piece in pieces[index + 1 :])])
         if squash(head_text) and squash(tail_text):
@@ -148,6 +146,25 @@ def halve(edit: Edit, block: Node) -> Halves | None:
     return None
 
 
-def _starts_word(previous: Run, run: Run) -> bool:
-    gap = gap_between(previous, run)
-    return not run.text.isspace() and (previous.text.isspace() or gap is None or gap > WORD_GAP)
+def _word_starts(runs: Sequence[Run]) -> list[tuple[int, int]]:
+    """The run and the glyph at which each word but the first begins."""
+    places = []
+    after_space = False
+    for index, run in enumerate(runs):
+        if index:
+            gap = gap_between(runs[index - 1], run)
+            after_space = after_space or gap is None or gap > WORD_GAP
+        for at, glyph in enumerate(run.glyphs()):
+            if after_space and not glyph.text.isspace():
+                places.append((index, at))
+            after_space = glyph.text.isspace()
+    return places
+
+
+def _cut_content(content: Content, index: int, at: int) -> tuple[Content, Content]:
+    """Only the run at the cut is taken apart, as a reader of the file would find it."""
+    before, (run, *after) = content.runs[:index], content.runs[index:]
+    if not at:
+        return with_runs(content, before), with_runs(content, [run, *after])
+    head, tail = run.part(run.glyphs()[:at]), run.part(run.glyphs()[at:])
+    return with_runs(content, [*before, head]), with_runs(content, [tail, *after])

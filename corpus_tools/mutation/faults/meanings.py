@@ -124,7 +124,7 @@ def note_lost(edit: Edit, note: Node) -> Change:
     return Change(f"{name(note)} made a P", (note,))
 
 
-@fault(_captions, words=r"caption", diff="retagged", strict_only=True)
+@fault(_captions, words=r"caption", diff="retagged|hidden", strict_only=True)
 def caption_lost(edit: Edit, caption: Node) -> Change:
     """A caption is made a paragraph."""
     edit.retag(caption.element, "P")

@@ -10,7 +10,7 @@ MAX_UNROLLED = 100_000
 """Compiling writes `x{n}` out n times, with no time limit, so nested counts could take all memory."""
 
 _COUNT = r"\{\s*(\d[\d\s]*)[,}]"
-_PART = re.compile(rf"{_COUNT}|\\.|\[\^?\]?(?:\\.|[^\]\\])*\]|.", re.DOTALL)
+_PART = re.compile(rf"{_COUNT}|\\.|\[\^?\]?(?:\\.|[^\]\\])*\]?|.", re.DOTALL)
 _MAY_HAVE_COMMENTS = re.compile(r"\(\?(?:#|\w*x)")
 
 
@@ -54,7 +54,7 @@ class Pattern:
         try:
             self._compiled = regex.compile(source, regex.IGNORECASE if ignore_case else 0)
         except Exception as error:  # Odd patterns also raise KeyError, RecursionError and others.
-            raise CannotEvaluate(f"bad pattern /{source}/: {error}") from None
+            raise CannotEvaluate(f"bad pattern /{source[:200]}/: {error}") from None
 
     def search(self, text: str) -> bool:
         started = time.process_time()

@@ -7,6 +7,7 @@ from typing import Any
 from tagcorpus.engine import layout, text
 from tagcorpus.engine.evaluation.check import Context, Finding
 from tagcorpus.engine.model import View
+from tagcorpus.engine.model.roles import is_heading
 from tagcorpus.engine.selectors.counting import Bounds, bounds_of
 from tagcorpus.engine.spec.value_lint import page_findings
 from tagcorpus.grammar.syntax import (
@@ -73,7 +74,7 @@ def _bounds_elsewhere(role: str, spec: Mapping[str, Any]) -> Iterator[tuple[str,
     ):
         yield _ENTRIES_OF[role], Bounds(1)
     outline: Any = spec.get("outline")
-    if not _is_required(outline):
+    if not is_heading(role) or not _is_required(outline):
         return
     if role == "H1" and isinstance(outline.get("max_h1"), int):
         yield "outline.max_h1", Bounds(0, outline["max_h1"])

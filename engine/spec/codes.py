@@ -18,8 +18,9 @@ LINT_CODES = {
     "unquoted-text": "YAML took text apart at a comma or a colon, as in `{H2: Fares, times}`. Put it in "
     "quotes.",
     "cut-at-hash": "YAML ends unquoted text at ` #`, as in `Route #4`. Put it in quotes.",
+    "cut-at-comma": "In square brackets YAML ends unquoted text at a comma, as in `5,000`. Put it in quotes.",
     "curly-quotes": "Text stands in curly quotes, which YAML reads as part of it. This is a warning where "
-    "the text is compared squashed, and an error elsewhere.",
+    "the text only locates something, and an error elsewhere.",
     "too-many-errors": "Validation stops after 1,000 errors.",
     "not-compiled": "A check made no assertion of a value, or raised while it tried.",
     "cannot-evaluate": "A check found that an assertion could not be evaluated on any document.",

@@ -3,12 +3,14 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 from typing import Any
 
 from tagcorpus.engine.errors import CannotEvaluate
 from tagcorpus.engine.evaluation.check import Check, Context, Finding
 from tagcorpus.engine.evaluation.registry import Registry, default_registry
 from tagcorpus.engine.limits import DEFAULT_LIMITS, Limits
+from tagcorpus.engine.memory import paused_collection
 from tagcorpus.engine.model import Document
 from tagcorpus.engine.spec.analysis import Analysis, analyse, in_file_order
 from tagcorpus.engine.spec.compiler import crash_message
@@ -18,6 +20,9 @@ from tagcorpus.engine.spec.spec_lint import spec_findings
 from tagcorpus.engine.spec.value_lint import use_findings
 from tagcorpus.engine.spec.yaml_hints import in_quotes
 from tagcorpus.engine.spec.yaml_reader import read_yaml
+
+MAX_FINDINGS = 100
+"""Of one assertion."""
 
 
 def lint_text(
@@ -35,7 +40,8 @@ def lint_text(
     registry = registry or default_registry()
     found = [Diagnostic(file, Place(1, 1), "error", "plugin-error", problem) for problem in registry.problems]
     try:
-        analysis = analyse(read_yaml(text, file, limits), registry)
+        with paused_collection():
+            analysis = analyse(read_yaml(text, file, limits), registry)
     except SpecError as error:
         return [*found, *error.diagnostics]
     found += [*analysis.fatal, *analysis.local, *_value_diagnostics(analysis)]
@@ -70,7 +76,9 @@ def _ask_checks(
             partial(_placed, base=assertion.path, analysis=analysis),
         )
         try:
-            yield from [place(finding) for finding in lint(check, assertion.params) or ()]
+            yield from [
+                place(finding) for finding in islice(lint(check, assertion.params) or (), MAX_FINDINGS)
+            ]
         except (Exception, SystemExit) as error:
             code = "cannot-evaluate" if isinstance(error, CannotEvaluate) else "plugin-error"
             yield place(Finding(code, crash_message(check, error)))

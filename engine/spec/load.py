@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from tagcorpus.engine.errors import InputError
 from tagcorpus.engine.files import StrPath, read_bytes
 from tagcorpus.engine.limits import DEFAULT_LIMITS, Limits
+from tagcorpus.engine.memory import paused_collection
 from tagcorpus.engine.spec.analysis import analyse, in_file_order
 from tagcorpus.engine.spec.ir import Spec, SpecError
 from tagcorpus.engine.spec.mapping_reader import read_mapping
@@ -41,7 +42,8 @@ def load_spec_text(
     registry: "Registry | None" = None,
 ) -> Spec:
     """As `load_spec`, for the content of a file."""
-    return _compile(read_yaml(text, file, limits), registry)
+    with paused_collection():
+        return _compile(read_yaml(text, file, limits), registry)
 
 
 def _compile(source: SpecSource, registry: "Registry | None") -> Spec:

@@ -30,7 +30,7 @@ def spec_schema(registry: "Registry") -> Schema:
         "type": "object",
         "properties": {**invariants, **copy.deepcopy(COMMON_KEYS)},
         "additionalProperties": False,
-        "oneOf": [{"required": [key]} for key in invariants] or [{"not": {}}],
+        "oneOf": [{"required": [key]} for key in invariants],
     }
     return schema
 

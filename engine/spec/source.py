@@ -115,13 +115,15 @@ class SpecSource:
         excerpt = self.text[start : min(end, start + MAX_EXCERPT)]
         return Diagnostic(self.file, place, severity, code, message, hint, excerpt)
 
-    def spots(self) -> Iterator[tuple[KeyPath, Spot]]:
+    def spots(self, *, through_aliases: bool = True) -> Iterator[tuple[KeyPath, Spot]]:
         """Every value in the order of the file."""
+        entered: set[int] = set()
         stack: list[tuple[KeyPath, Spot]] = [((), self.root)] if self.root else []
         while stack:
             path, spot = stack.pop()
             yield path, spot
-            if spot.kids:
+            if spot.kids and (through_aliases or id(spot.kids) not in entered):
+                entered.add(id(spot.kids))
                 stack.extend(reversed([((*path, step), kid) for step, kid in spot.items()]))
 
 

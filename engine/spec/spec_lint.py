@@ -14,11 +14,20 @@ from tagcorpus.grammar.suggestions import did_you_mean
 
 SOURCE_FORM = re.compile(r"synthetic|public:https?://[^\s/]+\S*|approved-customer:\s*\S.*")
 _SOURCE_FORMS = "write synthetic, public:<url> or approved-customer:<reference>"
+_GLUED_DIGITS = re.compile(r"(?<=\d)(?:,\d[\d.]*)+(?= *[,\]])")
 _GLUED_COMMENT = re.compile(r" #\S.*")
 
 
 def spec_findings(analysis: Analysis) -> Iterator[Finding]:
-    for rule in (_emptiness, _duplicate_ids, _provenance, _flags_left, _cut_at_hash, _curly_anchors):
+    for rule in (
+        _emptiness,
+        _duplicate_ids,
+        _provenance,
+        _flags_left,
+        _cut_at_hash,
+        _cut_at_comma,
+        _curly_anchors,
+    ):
         yield from rule(analysis)
 
 
@@ -78,11 +87,21 @@ def _cut_at_hash(analysis: Analysis) -> Iterator[Finding]:
     """A comment has a space after its #, so `Route #4` was meant as one text."""
     source = analysis.source
     comments = {match.start(): match[0] for match in _GLUED_COMMENT.finditer(source.text)}
-    for path, spot in source.spots() if comments else ():
+    for path, spot in source.spots(through_aliases=False) if comments else ():
         if spot.spelling and spot.end in comments and isinstance(value_at(analysis.spec.data, path), str):
             whole = in_quotes(spot.spelling + comments[spot.end].rstrip())
             hint = f"put it in quotes: {whole}; or start a comment with `# `"
             yield Finding("cut-at-hash", "YAML cuts this text at the #", path, hint, "warning")
+
+
+def _cut_at_comma(analysis: Analysis) -> Iterator[Finding]:
+    """In brackets, `5,000` is two texts."""
+    source = analysis.source
+    tails = {match.start(): match[0] for match in _GLUED_DIGITS.finditer(source.text)}
+    for path, spot in source.spots(through_aliases=False) if tails else ():
+        if spot.spelling and spot.end in tails and isinstance(value_at(analysis.spec.data, path), str):
+            hint = f"put it in quotes: {in_quotes(spot.spelling + tails[spot.end])}; or add a space after the comma"
+            yield Finding("cut-at-comma", "YAML cuts this text at the comma", path, hint, "warning")
 
 
 def _curly_anchors(analysis: Analysis) -> Iterator[Finding]:

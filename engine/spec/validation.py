@@ -164,7 +164,8 @@ class Validator:
         return value
 
     def _spelling(self, value: Any, path: KeyPath) -> str | None:
-        if not self.as_typed or value is None:
+        # As text, `expected_failure: false` would mean the opposite of what it says.
+        if not self.as_typed or value is None or path[-1:] == ("expected_failure",):
             return None
         return str(value) if self.source.root is None and type(value) is int else self.source.spelling(path)
 

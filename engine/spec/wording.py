@@ -45,7 +45,9 @@ def describe(fault: Fault, source: SpecSource) -> Diagnostic:
         hint = f"write {straightened(value)}, or put straight quotes around the curly ones"
         return source.diagnostic(fault.path, "curly-quotes", message, hint)
     if value is None or value == "":
-        return source.diagnostic(fault.path, "empty-value", f"{name} is empty", "give it a value")
+        return source.diagnostic(
+            fault.path, "empty-value", f"{name} is empty", "give it a value, or remove it if it is optional"
+        )
     if fault.keyword == "type":
         return _wrong_type(fault, source)
     return source.diagnostic(fault.path, "bad-value", *_bad_value(fault, name))
@@ -111,7 +113,9 @@ def _wrong_type(fault: Fault, source: SpecSource) -> Diagnostic:
             return _colon_in_text(source, fault.path, colon)
     wanted = " or ".join(_TYPES[name] for name in types if name != "null" or len(types) == 1)
     message = f"{subject(fault.path)} must be {wanted}, not {shown(value)}"
-    return source.diagnostic(fault.path, "wrong-type", message, _type_hint(value, types))
+    marks_failure = fault.path[-1:] == ("expected_failure",)
+    hint = "say why it fails, or remove the key" if marks_failure else _type_hint(value, types)
+    return source.diagnostic(fault.path, "wrong-type", message, hint)
 
 
 def _type_hint(value: Any, types: tuple[str, ...]) -> str | None:

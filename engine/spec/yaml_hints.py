@@ -111,7 +111,12 @@ def split_text_hint(source: SpecSource, path: KeyPath) -> str | None:
         return None
     text = straightened(" ".join(source.text[head.start : tail.end].split()))
     key = source.text[head.key.start : head.start]
-    return f"a comma ends the text unless it is in straight quotes: {key}{text}"
+    number = (
+        f"; a number takes a point: {text[1:-1].replace(',', '.')}"
+        if re.fullmatch(r'"\d+,\d\d?"', text)
+        else ""
+    )
+    return f"a comma ends the text unless it is in straight quotes: {key}{text}{number}"
 
 
 def _is_bare_key(source: SpecSource, spot: Spot) -> bool:

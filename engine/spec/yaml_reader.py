@@ -80,10 +80,9 @@ def _parsers(text: str) -> Iterator[Iterator[Any]]:
     except ImportError:
         yield pure_events(text)
         return
-    small = len(text) <= SECOND_OPINION_UP_TO
     if not any(character in text for character in _NEEDS_PURE_PARSER):
         yield iter(CParser(text).get_event, None)
-        if not small:
+        if len(text) > SECOND_OPINION_UP_TO and not re.search(r"\\u[dD][89abAB]", text):
             return
     yield pure_events(text)
 
@@ -95,7 +94,11 @@ def pure_events(text: str) -> Iterator[Any]:
     loader = YAML(typ="base", pure=True)
     try:
         with warnings.catch_warnings(action="ignore"):
-            yield from loader.parse(text)
+            for event in loader.parse(text):
+                if getattr(event, "style", None) == '"':
+                    # JSON writes a character past U+FFFF as two escapes.
+                    event.value = event.value.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+                yield event
     except (ValueError, OverflowError, AssertionError, NotImplementedError) as error:
         # An escape past U+10FFFF or an unknown %YAML version gets no error of ruamel's own.
         raise MarkedYAMLError(problem=str(error) or "this cannot be read") from None

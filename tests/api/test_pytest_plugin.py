@@ -101,6 +101,7 @@ def test_each_parameter_and_call_has_its_own_spec(project):
 
 
 def test_a_run_that_does_not_use_it_imports_nothing_else():
-    program = "import sys, pytest; a = {*sys.modules}; import tagcorpus.pytest_plugin; print(sorted({*sys.modules} - a))"
+    program = "import sys, pytest; a = {*sys.modules}\nimport tagcorpus.pytest_plugin\n"
+    program += "print(sorted({*sys.modules} - a))"
     output = subprocess.check_output([sys.executable, "-c", program], text=True)
     assert output.strip() == "['tagcorpus', 'tagcorpus.pytest_plugin']"

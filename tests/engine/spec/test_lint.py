@@ -72,6 +72,7 @@ def not_in_role(pattern):
         ("document:\n  title_contains: Route #4", "warning", "cut-at-hash", "Route", '"Route #4"'),
         ("lists: [{pages: [1], after_heading: “Fares”}]", "warning", "curly-quotes", "“Fares”", '"Fares"'),
         ("tolerated: {wrapper_roles: [sect]}", "warning", "unknown-wrapper", "sect", "`Sect`"),
+        ("tables: [{pages: [1], must_contain_row: [Van, 5,000]}]", "warning", "cut-at-comma", "5", '"5,000"'),
         ("outline: {}", "warning", "asserts-nothing", "{}", "`outline`"),
     ],
 )
@@ -86,6 +87,7 @@ def test_finds(body, severity, code, at, words):
     "body",
     [
         "source: public:https://example.org/a.pdf",
+        "tables: [{pages: [1,2], must_contain_row: ['5,000', 6, 7]}]",
         "source: approved-customer:ticket 12",
         "review_flags: [{code: no_lang, page: null, message: x}]",
         "document:\n  title_contains: Route # a comment\n  pages: 3 #another",

@@ -169,6 +169,7 @@ def test_errors_without_end_are_cut_short():
         ("figures: [{page: 1, bbox: [1, 2, 3], advisory: true}]", "figure-1", "exactly 4 items"),
         ("figures: [{page: 1, bbox: [1, 2, 3, .nan]}]", "figure-1", "must be a number"),
         ("invariants: [tree_text_coverage: {min: '0.9'}]", "tree_text_coverage", "write 0.9"),
+        ("invariants: [no_duplicate_text: {expected_failure: false}]", "no_duplicate_text", "say why"),
         ("invariants: [{no_duplicate_text: true, advisory: 1}]", "no_duplicate_text", "true or false"),
     ],
 )

@@ -1,3 +1,4 @@
+import json
 import sys
 
 import pytest
@@ -44,6 +45,12 @@ def test_the_pure_parser_gives_the_same_values_and_places(monkeypatch):
     assert (pure.value, dict(Places(pure))) == (fast.value, dict(Places(fast)))
     assert Places(fast)["é😀", 2, "three"] == (1, 24, 3)
     assert Places(fast)["list", 1, "a"] == (3, 16, 2)
+
+
+@pytest.mark.parametrize("indent", [None, 2])
+def test_json_is_yaml(indent):
+    value = {"text": "𝑥 😀 é /", "list": [1e-7, -2, None, {"1": True}]}
+    assert read_yaml(json.dumps(value, indent=indent, separators=(",", ":")), "-").value == value
 
 
 def test_a_key_of_its_own_beats_a_merged_one_and_an_earlier_merge_a_later():

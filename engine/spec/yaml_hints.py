@@ -70,6 +70,8 @@ def _odd_whitespace(source: SpecSource, index: int) -> Diagnostic | None:
 
 
 def _likely_fix(line: str, problem: str, context: str) -> str | None:
+    if line.startswith("```"):
+        return "remove the Markdown fence around the spec"
     if "escape" in problem or "hexdecimal" in problem:
         return "inside double quotes a backslash starts an escape; put a pattern in single quotes"
     if "quoted scalar" in context:

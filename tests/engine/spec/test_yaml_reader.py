@@ -71,6 +71,7 @@ def test_a_key_of_its_own_beats_a_merged_one_and_an_earlier_merge_a_later():
         ("a:\n  - {that: no P[page=2], id: x}\n", (2, 16), 'that: "no P[page=2]"'),
         ('a: "^page\\d+"\n', (1, 11), "single quotes"),
         ("a: 1\n b: 2\n", (2, 3), "indent"),
+        ("```yaml\na: 1\n```\n", (1, 1), "Markdown fence"),
         ("a: *nowhere\n", (1, 4), "no anchor"),
         ("a: &loop [*loop]\n", (1, 11), "no anchor"),
         ("a: !!python/object:os.system x\n", (1, 4), "no YAML tags"),

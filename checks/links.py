@@ -3,6 +3,7 @@
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from itertools import product
 from typing import Any
 
 from tagcorpus.engine.align.facts.links import Link, link_key, links_of, stray_annotations
@@ -39,27 +40,36 @@ class _Serving:
             if twins := equal.get((entry.key, entry.target, entry.page if self.paged else None)):
                 del self.spare[twins.popleft()]
                 self.served.add(entry)
+        self._spare_on: dict[int | None, list[Link]] = defaultdict(list)
+        for link in self.spare:
+            for page in self._pages(link):
+                self._spare_on[page].append(link)
         self._serve_parts([entry for entry in entries if entry not in self.served])
 
     def _serve_parts(self, entries: list[LinkEntry]) -> None:
         chains = _chains(link for link in self.spare if link.fault is None)
         texts = ["".join(link.key for link in chain) for chain in chains]
-        by_target: dict[str | None, list[int]] = defaultdict(list, {None: list(range(len(chains)))})
+        by_place: dict[tuple[str | None, int | None], list[int]] = defaultdict(list)
         for index, chain in enumerate(chains):
-            if chain[0].target is not None:
-                by_target[chain[0].target].append(index)
+            pages = {page for link in chain for page in self._pages(link)}
+            for place in product({None, chain[0].target}, pages):
+                by_place[place].append(index)
         taken = set()
         for entry in sorted(entries, key=lambda entry: -len(entry.key)):
-            for index in by_target[entry.target]:
-                fits = entry.key in texts[index] if entry.key else index not in taken
-                if fits and any(self.is_on_page(link, entry) for link in chains[index]):
+            for index in by_place[entry.target, entry.page if self.paged else None]:
+                if entry.key in texts[index] if entry.key else index not in taken:
                     texts[index] = texts[index].replace(entry.key, "\0", 1)
                     taken.add(index)
                     self.served.add(entry)
                     break
 
-    def is_on_page(self, link: Link, entry: LinkEntry) -> bool:
-        return entry.page is None or not self.paged or entry.page in (link.page, *link.node.pages)
+    def _pages(self, link: Link) -> set[int | None]:
+        """The values of an entry's `page` that it can serve."""
+        return {None, link.page, *link.node.pages} if self.paged else {None}
+
+    def near(self, entry: LinkEntry) -> list[Link]:
+        """The links that no entry took whole, on this one's page."""
+        return self._spare_on[entry.page if self.paged else None]
 
 
 def _chains(links: Iterable[Link]) -> list[list[Link]]:
@@ -82,7 +92,7 @@ def _chains(links: Iterable[Link]) -> list[list[Link]]:
 
 
 def _violation(entry: LinkEntry, serving: _Serving, context: Context) -> Violation:
-    near = [link for link in serving.spare if serving.is_on_page(link, entry)]
+    near = serving.near(entry)
     for link in sorted(near, key=lambda link: link.key != entry.key):
         if entry.key in link.key and (entry.key or not link.key):
             name = f"the Link {quoted(link.text)}{on_page(link.page)}"

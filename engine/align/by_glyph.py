@@ -24,12 +24,22 @@ def align_by_glyph(expected: Sequence[Unit], actual: Sequence[Unit], glyphs: Gly
             alignment.link(unit, other)
         elif both_text:
             (hiding if twin.hidden else showing).append((unit, other))
+    _link_blank_figures(alignment)
     # Text that went into a figure, or came out of one, makes them one block only where nothing else does.
     crossing = [pair for pair in hiding if not pair[1].is_text and alignment.is_single(pair[1])]
     for pair in crossing + [pair for pair in showing if any(map(alignment.is_single, pair))]:
         alignment.link(*pair)
     link_by_text(alignment, lambda unit: unit.key, lambda unit: not _is_anchored(unit, glyphs))
     return alignment
+
+
+def _link_blank_figures(alignment: Alignment) -> None:
+    """A figure that paints nothing is known by its alt text."""
+    expected, actual = alignment.singles()
+    blank = {unit.text: unit for unit in expected if unit.text and not unit.is_text and unit.place is None}
+    for unit in actual:
+        if not unit.is_text and unit.text in blank:
+            alignment.link(blank.pop(unit.text), unit)
 
 
 def _claims(units: list[Unit]) -> dict[Content, list[_Claim]]:
@@ -58,8 +68,11 @@ def _is_anchored(unit: Unit, glyphs: GlyphMap) -> bool:
 
 
 def _signature(unit: Unit) -> Hashable:
-    start: Hashable = unit.place
-    if unit.is_text:
-        runs = (run for piece in unit.pieces for run in piece.content.runs if not run.text.isspace())
-        start = next(((run.page, run.box[0], run.box[1]) for run in runs), unit.page)
-    return role_class(unit.role), unit.key, start
+    """Equal for blocks that have the same text and begin at the same place."""
+    if not unit.is_text:
+        return unit.role, unit.place
+    for piece in unit.pieces:
+        for run in piece.content.runs:
+            if not run.text.isspace():
+                return role_class(unit.role), unit.key, run.page, run.box[:2]
+    return role_class(unit.role), unit.key, unit.page

@@ -120,7 +120,7 @@ def _tree_changes(comparison: Comparison) -> list[Change]:
 
 def _language_changes(comparison: Comparison, pairs: list[meanings.Pair]) -> list[Change]:
     before, after = (primary(view.document.lang) for view in (comparison.expected, comparison.actual))
-    changes = list(meanings.language_changes(pairs))
+    changes = list(meanings.language_changes(comparison.expected, comparison.actual, pairs))
     if before != after and not changes:
         return [
             Change(Kind.LANGUAGE, f"the document's language is {after or 'not set'}, not {before or 'unset'}")

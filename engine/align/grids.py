@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from tagcorpus.engine.align.kinds import Change, Kind, change
 from tagcorpus.engine.align.units import Unit
+from tagcorpus.engine.model import Node
 from tagcorpus.engine.model.headers import Place, header_cells, slots_of
 from tagcorpus.engine.model.tables import Cell, Grid
 from tagcorpus.engine.text import counted, quoted
@@ -11,7 +12,7 @@ from tagcorpus.engine.text import counted, quoted
 
 def grid_change(expected: Grid, actual: Grid, pairs: Sequence[tuple[Unit, Unit]]) -> Change | None:
     """The first difference, since a changed span or row displaces all that follows it."""
-    found = _difference(expected, actual)
+    found = _difference(expected, actual, {unit.slot.node for pair in pairs for unit in pair if unit.slot})
     if found is None:
         return None
     kind, message, cell = found
@@ -32,14 +33,14 @@ def _name(cell: Cell) -> str:
     return f"{cell.node.role} {text} in row {cell.row + 1}, column {cell.column + 1}"
 
 
-def _layout(cell: Cell) -> tuple[int, int, int, int, bool]:
-    return cell.row, cell.column, cell.rowspan, cell.colspan, bool(cell.node.text)
+def _layout(cell: Cell, filled: set[Node]) -> tuple[int, int, int, int, bool]:
+    return cell.row, cell.column, cell.rowspan, cell.colspan, cell.node in filled
 
 
-def _difference(expected: Grid, actual: Grid) -> tuple[Kind, str, Cell] | None:
+def _difference(expected: Grid, actual: Grid, filled: set[Node]) -> tuple[Kind, str, Cell] | None:
     wanted, given = expected.cells, actual.cells
     pairs = list(zip(wanted, given, strict=False))
-    apart = next((pair for pair in pairs if _layout(pair[0]) != _layout(pair[1])), None)
+    apart = next((pair for pair in pairs if _layout(pair[0], filled) != _layout(pair[1], filled)), None)
     if apart is None and len(wanted) == len(given):
         return _header_difference(expected, actual, pairs)
     first, second = apart or pairs[-1]
@@ -56,7 +57,8 @@ def _difference(expected: Grid, actual: Grid) -> tuple[Kind, str, Cell] | None:
             f"the Table has {counted(len(given), 'cell')}, not {len(wanted)}, from {_name(first)}",
             first,
         )
-    if sorted(_layout(cell)[2:] for cell in wanted) == sorted(_layout(cell)[2:] for cell in given):
+    shapes = [sorted(_layout(cell, filled)[2:] for cell in cells) for cells in (wanted, given)]
+    if shapes[0] == shapes[1]:
         return Kind.MOVED, f"{_name(first)} is moved: {_name(second)} stands there", first
     spans = f"{counted(second.rowspan, 'row')} and {counted(second.colspan, 'column')}"
     return Kind.SPAN, f"{_name(first)} spans {spans}, not {first.rowspan} and {first.colspan}", first

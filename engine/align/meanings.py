@@ -76,7 +76,7 @@ def link_changes(expected: View, actual: View, pairs: Sequence[Pair]) -> Iterato
             texts["#" if inside else link.target] += link.key
         return texts
 
-    for first, second in pairs:
+    for first, second in pairs if unsettled else ():
         before, after = wanted.get(first.block, []), given.get(second.block, [])
         altered = any((link.key, link.target) in unsettled for link in (*before, *after))
         if altered and by_target(before) != by_target(after):
@@ -146,10 +146,14 @@ def _first_misread(first: Unit, second: Unit) -> tuple[str, str, str] | None:
     return None
 
 
-def language_changes(pairs: Sequence[Pair]) -> Iterator[Change]:
+def language_changes(expected: View, actual: View, pairs: Sequence[Pair]) -> Iterator[Change]:
     """One for each pair of languages, since one Lang near the root reaches every block."""
     found: dict[tuple[str, str], list[tuple[Unit, Unit, str]]] = defaultdict(list)
-    for first, second in pairs:
+    pieces = [*expected.pieces, *actual.pieces]
+    written = {piece.lang for piece in pieces} | {
+        run.lang or piece.lang for piece in pieces for run in piece.content.runs
+    }
+    for first, second in pairs if len(set(map(primary, written))) > 1 else ():
         spoken = {primary(lang) for lang in languages_in(first) | languages_in(second)}
         if len(spoken) > 1 and (misread := _first_misread(first, second)):
             found[misread[:2]].append((first, second, misread[2]))
@@ -159,23 +163,26 @@ def language_changes(pairs: Sequence[Pair]) -> Iterator[Change]:
         yield change(Kind.LANGUAGE, message, [each[0] for each in places], [each[1] for each in places])
 
 
-def _words(unit: Unit) -> list[str]:
-    """As the characters of its content spell them, with no space inferred from a gap."""
-    parts = [
-        piece.replacement
-        if piece.replacement is not None
-        else "".join([run.text if run.actual is None else run.actual for run in piece.content.runs])
-        for piece in unit.pieces
-        if not piece.hidden
-    ]
-    return "".join(parts).split()
+def _spelling(unit: Unit) -> str:
+    """The characters of its content, with no space inferred from a gap."""
+    parts = []
+    for piece in unit.pieces:
+        if piece.replacement is None:
+            for run in piece.content.runs:
+                parts.append(run.text if run.actual is None else run.actual)
+        elif not piece.hidden:
+            parts.append(piece.replacement)
+    return "".join(parts)
 
 
 def spacing_changes(pairs: Sequence[Pair]) -> Iterator[Change]:
     """One for all blocks whose words run together, and one for those with more spaces."""
     found: dict[bool, list[tuple[Unit, Unit, str]]] = defaultdict(list)
     for first, second in pairs:
-        before, after = _words(first), _words(second)
+        spellings = _spelling(first), _spelling(second)
+        if spellings[0] == spellings[1]:
+            continue
+        before, after = (spelling.split() for spelling in spellings)
         if len(before) != len(after) and "".join(before) == "".join(after):
             joined = next(
                 max(each, key=len) for each in zip(before, after, strict=False) if each[0] != each[1]

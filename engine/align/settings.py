@@ -55,7 +55,7 @@ def _find_settings(view: View) -> list[Setting]:
 def _inside(node: Node, around: Setting) -> Setting:
     role = node.role
     if role in roles.INLINE:
-        return around._replace(in_label=True) if role == "Lbl" else around
+        return Setting(*around[:4], True, around.repeated) if role == "Lbl" else around
     owner, figure, slot, group, in_label, repeated = around
     if role in roles.OPAQUE:
         return Setting(owner, figure or node, slot, group, in_label, repeated)

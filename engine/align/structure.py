@@ -1,6 +1,6 @@
 """Changes to tables, lists and contents that leave their blocks as they were."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from typing import TypeVar
 
@@ -140,6 +140,8 @@ def _grids(slotted: list[_Slotted], blamed: set[Node]) -> Iterator[Change]:
     if by_tables:
         views = [table.view for table in next(iter(by_tables))]
         grids = {table.parts[0]: table.grid for view in views for table in whole_tables(view)}
+        partners = Counter(table for tables in by_tables for table in tables)
+        blamed = blamed | {table for table, number in partners.items() if number > 1}
         for tables, pairs in by_tables.items():
             if blamed.isdisjoint(tables) and (
                 found := grid_change(grids[tables[0]], grids[tables[1]], pairs)
@@ -151,12 +153,21 @@ def label_changes(pairs: Sequence[Pair]) -> Iterator[Change]:
     """One for each list, note or heading whose text is the same but whose Lbl is not."""
     differing: dict[object, list[Pair]] = defaultdict(list)
     for first, second in pairs:
-        if first.role != "P" and _label(first) != _label(second):
+        if (
+            first.role != "P"
+            and _label_runs(first) != _label_runs(second)
+            and _label(first) != _label(second)
+        ):
             differing[first.slot.group if first.slot else first].append((first, second))
     for (first, second), *others in differing.values():
         now = f"the Lbl {quoted(_label(second))}" if _label(second) else "no Lbl"
         more = f" (likewise {counted(len(others), 'more item')})" if others else ""
         yield change(Kind.LABEL, f"{first.name} has {now}{more}", [first], [second])
+
+
+def _label_runs(unit: Unit) -> list[str]:
+    """Quicker to compare than the label as it is read."""
+    return [piece.spoken for piece in unit.pieces if piece.node.role == "Lbl"]
 
 
 def _label(unit: Unit) -> str:

@@ -51,6 +51,8 @@ def _header_key(row: Node) -> tuple[str, ...] | None:
 
 
 def _joined(parts: list[Node]) -> WholeTable:
+    if len(parts) == 1 and len({piece.content.page for piece in parts[0].pieces}) < 2:
+        return WholeTable(parts, grid_of(parts[0]), [])
     rows = [row for part in parts for row in rows_of(part)]
     headers = set()
     for row in rows:

@@ -82,8 +82,10 @@ def _perceivable(figure: Node) -> bool:
 
 
 def _says_something(block: Block, settings: list[Setting]) -> bool:
+    if block.quote:
+        return True
     figures = (settings[piece.node.order].figure for piece in block.pieces)
-    return bool(block.quote) or any(figure and _perceivable(figure) for figure in figures)
+    return any(figure and _perceivable(figure) for figure in figures)
 
 
 def _runs_on(first: Block, second: Block, settings: list[Setting]) -> bool:
@@ -112,7 +114,7 @@ def _units_in(block: Block, settings: list[Setting], shown: set[Node]) -> Iterat
         forms = _marked_forms(parts, figures)
     key = exact_text(forms[0])
     if key:
-        others = tuple(map(exact_text, forms[1:]))
+        others = tuple(map(exact_text, forms[1:])) if len(forms) > 1 else ()
         yield Unit(role, forms[0], key, block, others, setting.slot, tuple(figures))
 
 

@@ -15,7 +15,7 @@ from tagcorpus.engine.geometry import grown, intersection
 from tagcorpus.engine.model import Content, Marking, Node, Piece, View
 from tagcorpus.engine.text import with_article
 
-TELLING_LENGTH = 4
+TELLING_LENGTH = 3
 """Shorter text is found on any page by chance."""
 MAX_SEARCHES = 200
 """Each search reads the whole document, and only the first few reasons are shown."""
@@ -136,7 +136,7 @@ class TextWhereabouts:
                 return fate
         # Blocks that a spec leaves to another check are the only ones that the aligner has not seen.
         for other in () if match.actual or unit.block else units_of(self._view):
-            if other.slot and len(needle) > 2 * TELLING_LENGTH and needle in other.key.replace("-", ""):
+            if other.slot and len(needle) >= 3 * TELLING_LENGTH and needle in other.key.replace("-", ""):
                 return Fate(Kind.MISSING, f"that text is in {with_article(other.role)}", other.page)
         return Fate()
 

@@ -11,18 +11,15 @@ _BULLET = re.compile(r"^(?:[•◦‣⁃∙·▪▫■□●○◆◇►▸➢�
 
 
 def agree(expected: Sequence[Unit], actual: Sequence[Unit]) -> tuple[list[Unit], list[Unit]]:
-    """Copies of both sides, where a block with several wordings takes one that the other side has."""
+    """Both sides, sharing no object, where a block with several wordings takes one that the other side has."""
     given = {key for unit in actual for key in (unit.key, *unit.other_keys)}
-    first = [_worded(unit, given) for unit in expected]
-    wanted = {unit.key for unit in first}
-    return first, [_worded(unit, wanted) for unit in actual]
+    first = [_worded(unit, given) if unit.other_keys else unit for unit in expected]
+    wanted, shared = {unit.key for unit in first}, set(first)
+    return first, [_worded(unit, wanted) if unit.other_keys or unit in shared else unit for unit in actual]
 
 
 def _worded(unit: Unit, keys: set[str]) -> Unit:
-    key = unit.key if unit.key in keys else next((key for key in unit.other_keys if key in keys), unit.key)
-    return Unit(
-        unit.role, unit.text, key, unit.block, unit.other_keys, unit.slot, unit.figures, unit.line, unit.place
-    )
+    return replace(unit, key=next((key for key in (unit.key, *unit.other_keys) if key in keys), unit.key))
 
 
 def with_plain_bullets(units: Sequence[Unit]) -> list[Unit]:

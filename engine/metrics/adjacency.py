@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import pairwise
 
 from tagcorpus.engine.align.pairing import pair_by_overlap
@@ -39,6 +40,10 @@ def _neighbours(across: list[_Extent], along: list[_Extent]) -> Iterator[tuple[i
 
 def grid_adjacency(expected: Sequence[CellGrid], found: Sequence[CellGrid]) -> Score:
     """F1 over the relations of one document's tables, which pair one to one. Unpaired tables count."""
-    wanted, given = [relations(table) for table in expected], [relations(table) for table in found]
-    matched = sum((wanted[a] & given[b]).total() for a, b in pair_by_overlap(wanted, given))
+    known = cache(relations)
+    wanted, given = ([known(tuple(table)) for table in side] for side in (expected, found))
+    matched = sum(
+        (wanted[a] if wanted[a] is given[b] else wanted[a] & given[b]).total()
+        for a, b in pair_by_overlap(wanted, given)
+    )
     return Score.f1(sum(bag.total() for bag in wanted), sum(bag.total() for bag in given), matched)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from tagcorpus.engine.align.tables import whole_tables
-from tagcorpus.engine.model import View
+from tagcorpus.engine.model import Node, View
 from tagcorpus.engine.model.tables import Grid
 
 
@@ -20,9 +20,16 @@ class GridCell(NamedTuple):
 CellGrid = Sequence[GridCell]
 
 
+def _text(cell: Node) -> str:
+    # Most cells are one block, whose text has been read already.
+    start, stop, pieces = cell.pieces.start, cell.pieces.stop, cell.view.pieces
+    block = pieces[start].block if stop > start else None
+    return block.quote if block and block.node is cell and len(block.pieces) == stop - start else cell.quote
+
+
 def cells_of(grid: Grid) -> list[GridCell]:
     return [
-        GridCell(cell.node.quote, cell.row, cell.column, cell.rowspan, cell.colspan, cell.is_header)
+        GridCell(_text(cell.node), cell.row, cell.column, cell.rowspan, cell.colspan, cell.is_header)
         for cell in grid.cells
     ]
 

@@ -15,21 +15,24 @@ _PART = 20_000
 def order_similarity(expected: Sequence[str], actual: Sequence[str]) -> Score:
     """1 − insertions and deletions ÷ both lengths, of two texts that are given block by block."""
     first, second = " ".join(expected), " ".join(actual)
-    limit = EXACT_UP_TO // max(len(first), len(second), 1)
-    distance = Indel.distance(first, second, score_cutoff=limit)
-    if distance > limit:
-        distance = sum(Indel.distance(a, b) for a, b in _differing_parts(expected, actual))
+    if not first or not second:
+        return Score.f1(len(first), len(second), 0)
+    limit = EXACT_UP_TO // max(len(first), len(second))
+    distance = sum(Indel.distance(a, b) for a, b in _differing_parts(expected, actual))
+    # That is a bound, which narrows the exact search; text that is only lost or only added meets it already.
+    if abs(len(first) - len(second)) < distance <= limit:
+        distance = min(distance, Indel.distance(first, second, score_cutoff=distance))
     return Score.f1(len(first), len(second), max(len(first) + len(second) - distance, 0) // 2)
 
 
 def _differing_parts(expected: Sequence[str], actual: Sequence[str]) -> Iterator[tuple[str, str]]:
     i = j = 0
     for stop_i, stop_j in [*common_order(expected, actual), (len(expected), len(actual))]:
-        first = "".join(f"{text} " for text in expected[i:stop_i])
-        second = "".join(f"{text} " for text in actual[j:stop_j])
-        parts = min(len(first), len(second)) // _PART + 1
-        for part in range(parts if first or second else 0):
-            yield _share(first, part, parts), _share(second, part, parts)
+        if stop_i > i or stop_j > j:
+            first = "".join(f"{text} " for text in expected[i:stop_i])
+            second = "".join(f"{text} " for text in actual[j:stop_j])
+            parts = min(len(first), len(second)) // _PART + 1
+            yield from ((_share(first, part, parts), _share(second, part, parts)) for part in range(parts))
         i, j = stop_i + 1, stop_j + 1
 
 

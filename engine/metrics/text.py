@@ -47,8 +47,9 @@ def fragments_of(view: View) -> list[str]:
     fragments = []
     for block in view.blocks:
         if not is_heading(block.role):
-            pieces = block.pieces
-            start = next((at for at, piece in enumerate(pieces) if piece.node.role != "Lbl"), len(pieces))
+            pieces, start = block.pieces, 0
+            while start < len(pieces) and pieces[start].node.role == "Lbl":
+                start += 1
             fragments.append(Passage(pieces[start:]).quote if start else block.quote)
     return fragments
 

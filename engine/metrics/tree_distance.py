@@ -38,10 +38,12 @@ def grid_teds(expected: Sequence[CellGrid], found: Sequence[CellGrid], *, struct
 
 
 def _words(table: CellGrid) -> Counter[str]:
-    return Counter(word for cell in table for word in cell.text.split())
+    return Counter(" ".join([cell.text for cell in table]).split())
 
 
 def table_similarity(expected: CellGrid, found: CellGrid, *, structure: bool = False) -> float:
+    if expected == found:
+        return 1.0
     first, second = _rows(expected, structure), _rows(found, structure)
     nodes = max(_size(first), _size(second), 1)
     return max(1 - _table_distance(first, second) / nodes, 0.0)

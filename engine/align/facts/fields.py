@@ -1,11 +1,12 @@
 """The widgets of form fields, and where each is read."""
 
+from bisect import bisect_left
 from dataclasses import dataclass
 
 from tagcorpus.engine.model import Annotation, Node, Passage, Piece, View
 from tagcorpus.engine.text import squash
 
-CONTEXT = 120
+CONTEXT = 200
 """How many letters and digits are kept on each side of a field."""
 
 
@@ -25,18 +26,32 @@ class Field:
         """The text that is read right before (-1) or right after (1) its Form."""
         if self.form is None:
             return Passage([])
-        pieces, stretch = self.form.view.pieces, self.form.pieces
-        kept: list[Piece] = []
-        length = 0
-        at = stretch.stop if step > 0 else stretch.start - 1
-        while 0 <= at < len(pieces) and length < CONTEXT:
-            piece = pieces[at]
-            # What another field shows is its value, not a label.
-            if not piece.hidden and piece.node.role != "Form":
-                length += len(squash(piece.spoken))
-                kept += [piece] if length else []
-            at += step
-        return Passage(kept[::step])
+        view, stretch = self.form.view, self.form.pieces
+        places, lengths = view.derived(_worded_pieces)
+        first = last = (
+            bisect_left(places, stretch.stop) if step > 0 else bisect_left(places, stretch.start) - 1
+        )
+        if not 0 <= first < len(places):
+            return Passage([])
+        length = lengths[first]
+        while length < CONTEXT and 0 <= last + step < len(places):
+            last += step
+            length += lengths[last]
+        start, stop = sorted((places[first], places[last]))
+        return Passage([piece for piece in view.pieces[start : stop + 1] if _is_text(piece)])
+
+
+def _is_text(piece: Piece) -> bool:
+    """What a field shows is its value, not a label."""
+    return not piece.hidden and piece.node.role != "Form"
+
+
+def _worded_pieces(view: View) -> tuple[list[int], list[int]]:
+    """The index of each piece that has letters or digits, and how many."""
+    lengths = {
+        piece.index: n for piece in view.pieces if _is_text(piece) and (n := len(squash(piece.spoken)))
+    }
+    return list(lengths), list(lengths.values())
 
 
 def fields_of(view: View) -> list[Field]:

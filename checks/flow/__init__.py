@@ -4,9 +4,6 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from tagcorpus.checks.flow_draft import draft_lines
-from tagcorpus.checks.flow_folding import as_typed, folded_like
-from tagcorpus.checks.flow_reasons import flow_faults
 from tagcorpus.engine.align.settings import GROUPS
 from tagcorpus.engine.align.units import UNMAPPED, Unit, marker, text_unit
 from tagcorpus.engine.errors import CannotEvaluate
@@ -121,9 +118,9 @@ text that differs.
   `bbox` tell one from another. Inside a block's text they are written `[Figure]` and `[Formula]`, with
   numbers (`[Formula 2]`) where they are read in another order than they are painted.
 - `Table`, `L` and `TOC` stand for a whole table, list or table of contents, known by its first words. The text
-  inside is left to `tables[].cells`, `lists[].items` and `toc`. Only a cell or item that is more than one plain
-  block (two paragraphs, a heading) has its blocks listed after that line. Instead of such a line you may list
-  every `TH`, `TD`, `LI` or `TOCI`.
+  inside is left to `tables[].cells`, `lists[].items` and `toc`. After that line come only the blocks that those
+  cannot describe: headings, notes and nested tables, and cells or items with a figure or several paragraphs.
+  Instead of such a line you may list every `TH`, `TD`, `LI` or `TOCI`.
 - `Unmapped` matches a `P` or a role that maps to no standard one.
 
 To give it `id`, `advisory` or `expected_failure`, write a mapping with the lines under `blocks`.""",
@@ -145,6 +142,9 @@ flow:
         yield Rule(Flow(lines, problems), ("blocks",) if nested else ())
 
     def evaluate(self, params: Flow, context: Context) -> Iterator[Violation]:
+        from tagcorpus.checks.flow.folding import as_typed, folded_like
+        from tagcorpus.checks.flow.reasons import flow_faults
+
         if params.problems:
             raise CannotEvaluate(params.problems[0].message)
         view = context.view
@@ -168,8 +168,10 @@ flow:
                     )
 
     def draft(self, source: Source) -> Iterator[Any]:
-        if source.strict and (lines := list(draft_lines(source))):
-            yield lines
+        if source.strict:
+            from tagcorpus.checks.flow.draft import draft_lines
+
+            yield from filter(None, [list(draft_lines(source))])
 
 
 CHECK = FlowCheck()

@@ -2,11 +2,11 @@
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import count, pairwise
 
 from rapidfuzz.distance import Indel
 
-from tagcorpus.checks.flow_folding import Whole, follows_sublist, wholes_of
+from tagcorpus.checks.flow.folding import Whole, is_late, wholes_of
 from tagcorpus.engine.align.by_text import align_by_text, bare
 from tagcorpus.engine.align.changes import block_changes, summarise
 from tagcorpus.engine.align.kinds import Change, Kind, change
@@ -15,7 +15,7 @@ from tagcorpus.engine.align.matches import Alignment
 from tagcorpus.engine.align.naming import roles_of
 from tagcorpus.engine.align.settings import GROUPS, Slot
 from tagcorpus.engine.align.units import Unit, units_of
-from tagcorpus.engine.align.whereabouts import TextWhereabouts
+from tagcorpus.engine.align.whereabouts import MAX_SEARCHES, TextWhereabouts
 from tagcorpus.engine.evaluation.check import Violation
 from tagcorpus.engine.model import View
 from tagcorpus.engine.text import quoted, squash, with_article
@@ -78,10 +78,15 @@ def _of_wholes(view: View, alignment: Alignment, changes: list[Change]) -> list[
     for unit in alignment.singles()[1]:
         extras.setdefault(alignment.gap[unit], []).append(unit)
     explained: list[Change] = []
+    searches = count()
     for line in alignment.loose_expected:
         partners = alignment.match_of[line].actual
         if line.role in GROUPS and all(unit.key != line.key for unit in partners):
-            found = _became(line, extras.get(alignment.gap[line], []), [] if partners else wholes)
+            found = _became(
+                line,
+                extras.get(alignment.gap[line], []),
+                [] if partners or next(searches) > MAX_SEARCHES else wholes,
+            )
             explained += [replace(found, actual=[*found.actual, *partners])] if found else []
     covered = {unit for found in explained for unit in (*found.expected, *found.actual)}
     for unit in alignment.singles()[1]:
@@ -138,10 +143,10 @@ def _in_slots(view: View, changes: list[Change]) -> list[Change]:
                 Kind.RETAGGED,
                 f"the text {quoted(units[0].text)} of {role} is tagged as {units[0].role}",
             )
-        elif not follows_sublist(units[0]):
+        elif not is_late(units[0]):
             continue
         else:
-            kind, message = Kind.MOVED, f"{units[0].name} is moved after the list or table that it holds"
+            kind, message = Kind.MOVED, f"{units[0].name} is moved after a list or block that it holds"
         replaced.update(dict.fromkeys(found_in))
         replaced[found_in[0]] = change(kind, message, (), units)
     return [kept for each in changes if (kept := replaced.get(each, each)) is not None]

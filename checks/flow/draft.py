@@ -6,7 +6,7 @@ from typing import Any
 
 from rapidfuzz.distance import Prefix
 
-from tagcorpus.checks.flow_folding import Whole, folded, wholes_of
+from tagcorpus.checks.flow.folding import Whole, folded, wholes_of
 from tagcorpus.engine.align.hyphens import unbroken_text
 from tagcorpus.engine.align.settings import GROUPS
 from tagcorpus.engine.align.units import UNMAPPED, role_class

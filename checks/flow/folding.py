@@ -22,7 +22,7 @@ class Whole:
     node: Node
     units: list[Unit] = field(default_factory=list)
     plain: set[Unit] = field(default_factory=set)
-    """Those that are all of a cell, item or entry, so that its own check says all that there is to say."""
+    """Those that begin a cell, item or entry and are its only paragraph: its own check says all about them."""
     opening: str = ""
 
     @cached_property
@@ -41,7 +41,7 @@ def wholes_of(view: View) -> list[Whole]:
 
 def _find_wholes(view: View) -> list[Whole]:
     wholes: dict[Node, Whole] = {}
-    blocks = Counter(unit.slot for unit in units_of(view))
+    blocks = Counter((unit.slot, unit.role) for unit in units_of(view))
     settings = settings_of(view)
     first_sublist: dict[Slot | None, Node] = {}
     for unit in units_of(view):
@@ -57,7 +57,7 @@ def _find_wholes(view: View) -> list[Whole]:
             top = group
         whole = wholes.get(top) or wholes.setdefault(top, Whole(top))
         whole.units.append(unit)
-        if blocks[unit.slot] == 1 and _is_plain(unit, unit.slot):
+        if blocks[unit.slot, unit.role] == 1 and _is_plain(unit, unit.slot):
             whole.plain.add(unit)
         if len(whole.opening) < LONGEST_OPENING and unit.is_text:
             whole.opening = f"{whole.opening} {without_label(unit)}".strip()[:LONGEST_OPENING]
@@ -65,10 +65,11 @@ def _find_wholes(view: View) -> list[Whole]:
 
 
 def _is_plain(unit: Unit, slot: Slot) -> bool:
-    return unit.role == slot.node.role and not unit.figures and not follows_sublist(unit)
+    return unit.role == slot.node.role and not unit.figures and not is_late(unit)
 
 
-def follows_sublist(unit: Unit) -> bool:
+def is_late(unit: Unit) -> bool:
+    """Whether something else in its cell or item, such as a sublist, is read before it."""
     if unit.slot is None or unit.block is None:
         return False
     earlier = range(unit.slot.node.pieces.start, unit.pieces[0].index)

@@ -87,20 +87,20 @@ class Intake:
         digest = sha256(source)
         listed = self.listed.get(digest[: layout.ID_HASH_DIGITS])
         if listed and listed.complete:
-            return self._duplicate(candidate, listed.id, digest)
+            return self._duplicate(candidate, listed.id, digest, notes)
         name = candidate.name.encode(errors="replace").decode()
         ours = Submission(name, listed.type if listed else candidate.type, notes, self.recipe)
         try:
             prepared = prepare(source, ours, self.limits)
         except TagcorpusError as error:
             reason = str(error).removeprefix(f"{name}: ")
-            kept_at = reject(self.store, source, ours, str(error))
+            kept_at = reject(self.store, source, ours, reason)
             return Outcome("rejected", candidate.place, reason=reason, kept_at=kept_at)
         while True:
             held = claims.claim(self.store, digest, ours)
             # A claim is released when its document is finished, so only now is looking conclusive.
             if doc_id := self._finished(digest, (*self.types, (held or ours).type)):
-                return self._duplicate(candidate, doc_id, digest)
+                return self._duplicate(candidate, doc_id, digest, notes)
             if held:
                 break
         prepared = prepared if held == ours else prepare(source, held, self.limits)
@@ -115,10 +115,11 @@ class Intake:
         ids = (layout.document_id(each, digest) for each in dict.fromkeys(types))
         return next((each for each in ids if self.store.read(layout.document_key(each, layout.META))), None)
 
-    def _duplicate(self, candidate: Candidate, doc_id: str, digest: str) -> Outcome:
+    def _duplicate(self, candidate: Candidate, doc_id: str, digest: str, notes: bytes | None) -> Outcome:
         claims.release(self.store, digest)
         self._require_source(doc_id, digest)
-        return Outcome("duplicate", candidate.place, doc_id)
+        same_notes = not notes or notes == self.store.read(layout.document_key(doc_id, layout.NOTES))
+        return Outcome("duplicate", candidate.place, doc_id, None if same_notes else "its notes were not taken over")
 
     def _require_source(self, doc_id: str, digest: str) -> None:
         """Before the inbox copy goes, the corpus must really hold these bytes."""

@@ -2,10 +2,12 @@
 
 import logging
 import os
+import pickle
 from collections.abc import Callable, Generator, Sequence
+from contextlib import suppress
 from typing import Any
 
-from tagcorpus.corpus_tools.parallel.helper import call_in_helper
+from tagcorpus.corpus_tools.parallel.helper import call_in_helper, end_helpers
 from tagcorpus.corpus_tools.parallel.protocol import Lost
 from tagcorpus.engine.errors import UsageError
 
@@ -15,8 +17,6 @@ _SECONDS_TO_FIND_A_WORKER = 300
 def on_cluster(
     function: Callable[[Any], Any], items: Sequence[Any], address: str
 ) -> Generator[tuple[int, Any], None, None]:
-    import pickle
-
     try:
         import distributed
     except ImportError:
@@ -25,11 +25,17 @@ def on_cluster(
     with _connect(address) as client:
         # Packed here, so that only the helper process imports what the function needs.
         tasks = [pickle.dumps((function, item)) for item in items]
-        futures = client.map(call_in_helper, tasks, key=f"tagcorpus-{os.urandom(8).hex()}", pure=False)
-        indexes = {future.key: index for index, future in enumerate(futures)}
-        for future in distributed.as_completed(futures, loop=client.loop):
-            yield indexes[future.key], _value(future, address)
-            future.release()
+        job = f"tagcorpus-{os.urandom(8).hex()}"
+        try:
+            futures = client.map(call_in_helper, tasks, job=job, key=job, pure=False)
+            indexes = {future.key: index for index, future in enumerate(futures)}
+            for future in distributed.as_completed(futures, loop=client.loop):
+                yield indexes[future.key], _value(future, address)
+                future.release()
+        finally:
+            if client.status == "running":
+                with suppress(OSError):
+                    client.run(end_helpers, job, on_error="ignore")
 
 
 def _connect(address: str) -> Any:

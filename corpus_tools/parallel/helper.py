@@ -9,20 +9,30 @@ import pickle
 import subprocess
 import sys
 import threading
+import time
 from contextlib import suppress
 from typing import Any
 
 from tagcorpus.corpus_tools.parallel.protocol import Lost, answer, unpack
+from tagcorpus.corpus_tools.parallel.stopping import SECONDS_BETWEEN_SIGNALS, SECONDS_TO_UNWIND, serving
 
-_local = threading.local()
+_helpers: "dict[str, dict[int, subprocess.Popen[bytes]]]" = {}
+"""By job, then by thread."""
+_ended: set[str] = set()
+_lock = threading.Lock()
 
 
-def call_in_helper(task: bytes) -> Any:
+def call_in_helper(task: bytes, job: str) -> Any:
     """`task` is a pickled function and its item."""
-    helper: subprocess.Popen[bytes] | None = getattr(_local, "helper", None)
-    if helper is None or helper.poll() is not None:
-        command = [sys.executable, "-P", "-m", __name__]
-        helper = _local.helper = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+    with _lock:
+        if job in _ended:
+            return Lost("the work was stopped")
+        helpers = _helpers.setdefault(job, {})
+        helper = helpers.get(threading.get_ident())
+        if helper is None or helper.poll() is not None:
+            command = [sys.executable, "-P", "-m", __name__]
+            helper = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+            helpers[threading.get_ident()] = helper
     assert helper.stdin and helper.stdout
     try:
         pickle.dump(task, helper.stdin)
@@ -33,6 +43,23 @@ def call_in_helper(task: bytes) -> Any:
     return unpack(packed)
 
 
+def end_helpers(job: str) -> None:
+    """Dask cannot stop a task that has begun, so its helper is stopped. This must not block the worker."""
+    with _lock:
+        _ended.add(job)
+        for helper in _helpers.pop(job, {}).values():
+            threading.Thread(target=_end, args=(helper,), daemon=True).start()
+
+
+def _end(helper: "subprocess.Popen[bytes]") -> None:
+    deadline = time.monotonic() + SECONDS_TO_UNWIND
+    while helper.poll() is None and time.monotonic() < deadline:
+        helper.terminate()
+        time.sleep(SECONDS_BETWEEN_SIGNALS)
+    helper.kill()
+    helper.wait()
+
+
 def _call(task: bytes) -> Any:
     function, item = pickle.loads(task)
     return function(item)
@@ -41,7 +68,7 @@ def _call(task: bytes) -> Any:
 def _serve() -> None:
     answers = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # A library that prints must not garble an answer.
-    with suppress(EOFError, BrokenPipeError, KeyboardInterrupt):
+    with suppress(BrokenPipeError), answers, serving():
         while True:
             pickle.dump(answer(_call, pickle.load(sys.stdin.buffer)), answers)
             answers.flush()

@@ -14,11 +14,8 @@ from multiprocessing.connection import Connection, wait
 from typing import Any
 
 from tagcorpus.corpus_tools.parallel.protocol import Lost, answer, unpack
+from tagcorpus.corpus_tools.parallel.stopping import SECONDS_BETWEEN_SIGNALS, SECONDS_TO_UNWIND, serving
 
-# Enough for an interrupted worker to write its spending to the ledger.
-_SECONDS_TO_UNWIND = 20
-# A signal that lands on another thread does not wake a worker that waits for its tagger, so it is repeated.
-_SECONDS_BETWEEN_SIGNALS = 0.2
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
 
@@ -86,14 +83,14 @@ def _next_finished(workers: list[_Worker]) -> tuple[int, Any]:
 
 
 def _stop(workers: list[_Worker]) -> None:
-    deadline = time.monotonic() + _SECONDS_TO_UNWIND
+    deadline = time.monotonic() + SECONDS_TO_UNWIND
     try:
         while (
             alive := [each.process for each in workers if each.process.is_alive()]
         ) and time.monotonic() < deadline:
             for process in alive:
                 process.terminate()
-            alive[0].join(_SECONDS_BETWEEN_SIGNALS)
+            alive[0].join(SECONDS_BETWEEN_SIGNALS)
     finally:  # Also on a second Ctrl-C.
         for worker in workers:
             worker.process.kill()
@@ -115,25 +112,12 @@ def _signals_held() -> Iterator[None]:
 
 
 def _serve(function: Callable[[Any], Any], connection: Connection) -> None:
-    # Ctrl-C reaches every process of the terminal; a worker waits to hear of it once, from its parent.
-    signal.signal(signal.SIGINT, _carry_on)
-    signal.signal(signal.SIGTERM, _unwind)
-    with suppress(KeyboardInterrupt, EOFError, OSError):
+    with serving():
         threading.Thread(target=_stop_when_orphaned, daemon=True).start()
         if sys.platform == "linux":
             signal.pthread_sigmask(signal.SIG_UNBLOCK, _STOP_SIGNALS)
         while True:
             connection.send_bytes(answer(function, connection.recv()))
-    signal.signal(signal.SIGTERM, _carry_on)
-
-
-def _carry_on(*_: object) -> None:
-    """Not SIG_IGN, which a tagger would inherit."""
-
-
-def _unwind(*_: object) -> None:
-    signal.signal(signal.SIGTERM, _carry_on)
-    raise KeyboardInterrupt
 
 
 def _stop_when_orphaned() -> None:
@@ -142,4 +126,4 @@ def _stop_when_orphaned() -> None:
         parent.join()
         while True:
             signal.pthread_kill(main, signal.SIGTERM)
-            time.sleep(_SECONDS_BETWEEN_SIGNALS)
+            time.sleep(SECONDS_BETWEEN_SIGNALS)

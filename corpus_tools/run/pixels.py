@@ -26,15 +26,15 @@ def compare(expected: bytes, output: bytes, name: str, *, if_same: str = "") -> 
     try:
         difference = rendering.describe_difference(expected, output, names=(name, "the output"))
     except InputError as error:
-        return unproven(error)
+        return unproven(str(error))
     if difference is None:
         return Result(PIXELS, "output", True, if_same)
     reason = f"the output does not render as {name} does: {difference.message}"
     return Result(PIXELS, "output", False, reason, page=difference.page)
 
 
-def unproven(error: Exception) -> Result:
-    return Result(PIXELS, "output", False, f"{COULD_NOT_EVALUATE}{error}")
+def unproven(cause: str) -> Result:
+    return Result(PIXELS, "output", False, COULD_NOT_EVALUATE + cause)
 
 
 def _input_digests(work: WorkDir, data: bytes) -> object:

@@ -1,5 +1,6 @@
 """All the work on one document, the same in a local worker as on a cluster."""
 
+import errno
 import shutil
 import tempfile
 from dataclasses import dataclass
@@ -28,6 +29,7 @@ from tagcorpus.engine.spec.load import load_spec_text
 OUTPUT = "output.pdf"
 _RESULT = "result.json"
 _LOG = "tagger.log"
+_DISK_FULL = (errno.ENOSPC, errno.EDQUOT)
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,11 +43,11 @@ class Task:
         entry = Entry(doc_id, layout.type_of(doc_id))
         try:
             _Attempt(self, entry).make()
-        except (OutputError, OSError):
-            raise  # A full disk would fail every document after this one.
         except StoreError as error:
             entry.fail("store", str(error))
         except Exception as error:
+            if isinstance(error, OutputError) or (isinstance(error, OSError) and error.errno in _DISK_FULL):
+                raise  # It would fail every document after this one.
             entry.fail("internal", f"unexpected {type(error).__name__}: {error}")
         return entry.to_json()
 
@@ -102,7 +104,10 @@ class _Attempt:
                 self.entry.fail("output", _without(private, str(error)))
                 return None
             assert data is not None
-            same_pixels = self._compare_pixels(given, data, verdict, private)
+            if output.unread:  # The renderer has no limits of its own, and might never finish.
+                same_pixels = pixels.unproven("some of the output's content could not be read")
+            else:
+                same_pixels = self._compare_pixels(given, data, verdict, private)
         scored = evaluate(output, spec, limits=self.limits)
         self.entry.results = (*scored.results, same_pixels, _verdict_result(verdict))
         return output
@@ -163,7 +168,7 @@ class _Attempt:
         except (InputError, OSError):
             baseline = None
         if baseline is None:
-            return pixels.unproven(InputError(f"{name} is missing or cannot be read"))
+            return pixels.unproven(f"{name} is missing or cannot be read")
         note = "; that is the output itself, so nothing is proven" if baseline == output else ""
         return pixels.compare(baseline, output, name, if_same=f"compared with {name}, not input.pdf{note}")
 

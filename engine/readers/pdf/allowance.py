@@ -40,6 +40,7 @@ class Allowance:
     def form_data(self, form: Form) -> bytes:
         """Decodes a form the first time, and pays for it after that."""
         if form.data is None:
+            self._shared.streams_read.add(form.number)
             form.data, form.fault = self._decode(form.stream, "a form's stream")
             return form.data
         if form.operations is None and isinstance(found := operations(form.data), list):
@@ -53,7 +54,8 @@ class Allowance:
         if self._shared.budget < 0:
             limit = self._shared.limits.form_operators
             raise Abandoned(
-                f"forms and streams that are drawn again take more than the limit of {limit:,} operators (form_operators)"
+                f"forms and streams that are drawn again take more than the limit of {limit:,} operators"
+                " (form_operators)"
             )
 
     def _decode(self, stream: Any, what: str) -> tuple[bytes, str | None]:

@@ -1,11 +1,16 @@
 """What may have been lost where qpdf repaired a file."""
 
 import re
+from collections.abc import Iterator
 from itertools import chain, islice
 
+import pikepdf
+
 from tagcorpus.engine.model.document import Problem
+from tagcorpus.engine.readers.pdf import objects
 from tagcorpus.engine.readers.pdf.opening import plain_message
 from tagcorpus.engine.readers.pdf.pages import Sheet
+from tagcorpus.engine.readers.pdf.painted import Painted
 from tagcorpus.engine.readers.pdf.written import WrittenObjects
 from tagcorpus.engine.text import counted
 
@@ -23,10 +28,14 @@ _CAUSES = re.compile(r"xref|expected n n obj|expected \d+ \d+ obj|trailer")
 _SHOWN = 5
 
 
-def find_damage(warnings: list[str], written: WrittenObjects, sheets: list[Sheet]) -> list[Problem]:
+def find_damage(pdf: pikepdf.Pdf, written: WrittenObjects, painted: Painted) -> list[Problem]:
+    """Once all has been read, since qpdf warns of an object only when it parses it."""
+    warnings = pdf.get_warnings()
     rebuilt = any(_REBUILT in warning for warning in warnings)
     serious = [w for w in warnings if not _HARMLESS.search(w) and not (rebuilt and _CAUSES.search(w))]
-    faults = islice(chain(map(plain_message, serious), written.faults()), _SHOWN)
+    streams = [] if rebuilt else sorted(painted.shared.streams_read)
+    merged = (f"stream {number} runs into the next object" for number in streams if written.swallows_next(number))
+    faults = islice(chain(map(plain_message, serious), written.faults(), merged), _SHOWN)
     problems = [Problem(f"the file is damaged: {fault}") for fault in faults]
     if rebuilt:
         wanted = {target for number in list(written.places) for target in written.references(number)}
@@ -36,9 +45,18 @@ def find_damage(warnings: list[str], written: WrittenObjects, sheets: list[Sheet
                     f"the file is damaged, and has lost {counted(len(lost), 'object')} (first: {lost[0]})"
                 )
             )
+    return problems + list(_lost_pages(pdf, written, painted.sheets))
+
+
+def _lost_pages(pdf: pikepdf.Pdf, written: WrittenObjects, sheets: list[Sheet]) -> Iterator[Problem]:
+    """A reference to nothing is no fault to qpdf: it leaves out the page, or reads it as blank."""
+    top = pdf.Root.get("/Pages")
+    entries = written.open(top.unparse())[1] if isinstance(top, pikepdf.Dictionary) else None
+    declared = objects.integer(written.value(entries.get(b"Count"))) if isinstance(entries, dict) else None
+    if declared is not None and declared > len(sheets):
+        yield Problem(f"the file is damaged: it counts {counted(declared, 'page')}, and has {len(sheets)}")
     for sheet in sheets:
         if "/Contents" not in sheet.entries or sheet.entries["/Contents"] is None:
             entries = written.open(b"%d 0 R" % sheet.object_number)[1]
             if isinstance(entries, dict) and written.number(entries.get(b"Contents")):
-                problems.append(Problem("the page's content stream is missing", sheet.number))
-    return problems
+                yield Problem("the page's content stream is missing", sheet.number)

@@ -1,5 +1,6 @@
 """Opening a PDF, with one clear sentence for each way in which that fails."""
 
+import logging
 import re
 import threading
 from collections.abc import Iterator
@@ -19,6 +20,9 @@ _OBJECT_START = re.compile(rb"\d\s+obj\b")
 _LZW = re.compile(rb"/(?:L|#4[cC])(?:Z|#5[aA])(?:W|#57)")
 _STREAM_START = re.compile(rb">>\s*stream\r?\n?")
 _DICTIONARY_BYTES = 4096
+
+# qpdf logs some repairs, and with no handler Python would print them. They are found and reported in damage.py.
+logging.getLogger("pikepdf").addHandler(logging.NullHandler())
 
 
 def stream_limit(limits: Limits) -> int:

@@ -42,7 +42,7 @@ def read_pdf(
             name,
             lang=(lang or "").strip() or None,
             title=title,
-            unread=(*find_damage(pdf.get_warnings(), written, painted.sheets), *painted.unread),
+            unread=(*find_damage(pdf, written, painted), *painted.unread),
             tree_problems=tuple(tree.problems) if tree else (),
             dangling=tuple(tree.dangling) if tree else (),
             parent_tree_problems=LazyProblems(partial(_check_parents, root, data, name, password, limits)),

@@ -115,7 +115,7 @@ class TreeReader:
             raise LimitError(f"{self._name}: has more than the limit of {limits.elements:,} elements")
         if len(self._ancestors) > limits.tree_depth:
             raise LimitError(
-                f"{self._name}: its structure tree is nested deeper than the limit of {limits.tree_depth:,} (tree_depth)"
+                f"{self._name}: its tree is nested deeper than the limit of {limits.tree_depth:,} (tree_depth)"
             )
         return self._open(found, number or DIRECT_UIDS + self._elements, page)
 

@@ -70,9 +70,17 @@ class WrittenObjects:
         header = _HEADER.match(self._data, self._base + place) if place else None
         if header is None or int(header[1]) != number:
             return b""
-        following = self._offsets[bisect_right(self._offsets, place, hi=len(self._offsets) - 1)]
-        end = self._data.find(b"endobj", header.end(), self._base + following + len(b"endobj"))
+        end = self._data.find(b"endobj", header.end(), self._following(place) + len(b"endobj"))
         return self._data[header.end() : end].strip() if end > 0 else b""
+
+    def _following(self, place: int) -> int:
+        """Where the next object starts."""
+        return self._base + self._offsets[bisect_right(self._offsets, place, hi=len(self._offsets) - 1)]
+
+    def swallows_next(self, number: int) -> bool:
+        """Whether a stream's data starts only in the next object, since what lay between was wiped out."""
+        place = self.places.get(number, 0)
+        return place > 0 and self._data.find(b"stream", self._base + place, self._following(place)) < 0
 
     def _unpack(self, number: int) -> dict[int, bytes]:
         if number not in self._unpacked:

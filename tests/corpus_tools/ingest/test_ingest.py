@@ -92,7 +92,8 @@ def test_the_same_bytes_under_any_name_or_type_change_nothing(root):
     before = files_in(root)
     put(root / "inbox/flyer/other.pdf", FERRIES)
     put(root / "inbox/flyer/other.txt", b"source: synthetic")
-    assert [(each["status"], each["id"]) for each in ingest("--strict")] == [("duplicate", FERRIES_ID)]
+    (outcome,) = ingest("--strict")
+    assert (outcome["status"], outcome["id"]) == ("duplicate", FERRIES_ID) and "notes were not" in outcome["reason"]
     assert files_in(root) == before
 
 

@@ -8,6 +8,7 @@ import pytest
 
 from support.commands import tagcorpus
 from support.corpora import assert_ended, files_in, pids_in, review, scripted_tagger
+from support.pdfs import PdfBuilder, element, marked
 from tagcorpus.engine import rendering
 
 
@@ -249,3 +250,17 @@ def test_redaction_leaves_no_word_of_a_document(corpus):
         assert word in json.dumps(plain)
         assert word.lower() not in (shown.out + Path("redacted.json").read_text() + later.out).lower()
     assert later.json("run-report")["by_type"] == plain["by_type"] and "the tagger crashed" in shown.out
+
+
+def test_an_output_past_the_limits_fails_and_is_not_rendered(corpus):
+    pdf = PdfBuilder()
+    form = pdf.form("0 0 1 1 re f")
+    for _ in range(30):
+        form = pdf.form("/X Do /X Do /X Do", f"/Resources <</XObject <</X {form}>>>>")
+    pdf.page(marked(0, "/X Do"), resources=f"/XObject <</X {form}>>")
+    Path("bomb.pdf").write_bytes(pdf.build(element("Figure", 0)))
+    Path("tagcorpus.toml").write_text("[limits]\nform_operators = 1000")
+    faults = failed(run_one(corpus, 'cp bomb.pdf "$2"', code=1))
+    assert "document.content_unread" in faults and faults["output.pixels"].startswith("could not evaluate")
+    ingested = tagcorpus("ingest", "bomb.pdf", "--type", "other")
+    assert ingested.code == 1 and ingested.out.startswith("rejected") and "form_operators" in ingested.out

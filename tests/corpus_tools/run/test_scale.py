@@ -3,12 +3,15 @@
 import json
 import sys
 from collections import Counter
+from functools import partial
 from pathlib import Path
 
 import pytest
 
 from support.commands import tagcorpus
-from support.corpora import scripted_tagger
+from support.corpora import assert_ended, pids_in, scripted_tagger
+from tagcorpus.corpus_tools.parallel import parallel_map
+from tagcorpus.corpus_tools.taggers.process import run_process
 from tagcorpus.corpus_tools.run.selection import Shard
 
 
@@ -43,7 +46,8 @@ def test_jobs_and_merged_shards_give_the_same_results(mixed):
     assert merged.code == 1 and essence(merged.json("run-report")) == essence(alone)
 
 
-def test_dask_gives_the_same_results(mixed):
+@pytest.fixture
+def scheduler():
     from distributed import LocalCluster
 
     options = {
@@ -54,7 +58,23 @@ def test_dask_gives_the_same_results(mixed):
     }
     options |= {"scheduler_kwargs": {"dashboard": False}, "worker_dashboard_address": "127.0.0.1:0"}
     with LocalCluster(n_workers=1, threads_per_worker=2, processes=False, **options) as cluster:
-        remote = run(mixed, "--scheduler", cluster.scheduler_address)
+        yield cluster.scheduler_address
+
+
+def test_stopping_work_on_dask_ends_the_programs_that_had_begun(scheduler, tmp_path):
+    def interrupt(done, total):
+        if done:
+            pids_in(tmp_path / "pids")
+            raise KeyboardInterrupt
+
+    commands = [["sh", "-c", "echo $PPID $$ > pids; exec sleep 600"], ["true"]]
+    with pytest.raises(KeyboardInterrupt):
+        parallel_map(partial(run_process, timeout=600, cwd=tmp_path), commands, scheduler=scheduler, progress=interrupt)
+    assert_ended(pids_in(tmp_path / "pids"))
+
+
+def test_dask_gives_the_same_results(mixed, scheduler):
+    remote = run(mixed, "--scheduler", scheduler)
     assert remote.code == 1, remote.err
     assert essence(remote.json("run-report")) == essence(run(mixed, "--jobs", 1).json())
 

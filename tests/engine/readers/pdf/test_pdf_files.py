@@ -85,6 +85,21 @@ def test_a_missing_content_stream_is_unread():
     assert "content stream is missing" in unread(simple_pdf("", contents="[99 0 R]"))
 
 
+def test_a_stream_that_runs_into_the_next_is_unread():
+    pdf = PdfBuilder()
+    first, _ = pdf.stream(show("Right")), pdf.stream(show("Wrong"))
+    pdf.page(contents=first)
+    data = re.sub(rb"(?s)(?<=\n4 0 obj).*?5 0 obj", lambda found: bytes(len(found[0])), pdf.build())
+    assert "runs into the next object" in unread(data)
+
+
+def test_a_missing_page_is_unread():
+    pdf = PdfBuilder()
+    pdf.page(show("a"))
+    pdf.pages.append("99 0 R")
+    assert "it counts 2 pages, and has 1" in unread(pdf.build())
+
+
 def test_limits_on_the_file():
     pdf = PdfBuilder()
     pdf.page(marked(0, show("a")))

@@ -17,6 +17,7 @@ from tagcorpus.engine.model import Document
 from tagcorpus.engine.readers.html import parse_html
 from tagcorpus.engine.readers.pageless import TreeBuilder
 from tagcorpus.engine.spec.decoding import decode_text
+from tagcorpus.engine.text import collapse
 
 MAX_NESTING = 100
 """The parser recurses on nesting, and drops in silence what lies deeper than it is told to go."""
@@ -26,9 +27,11 @@ _FRONT_MATTER = re.compile(
 )
 _SETTING = re.compile(r"""["']?([\w][\w .-]*?)["']?[ \t]*(?::(?=\s|$)|=)(.*)""")
 _LOOKS_LIKE_TEX = re.compile(r"[\\^_={]|[A-Za-z] ?[<>] ?\w$|^[A-Za-z](?![A-Za-z])[\w +*/(),-]{0,12}$")
+_PAGE_BREAK = re.compile(r"^\f+", re.MULTILINE)
+_SHOWN_AS_TEXT = "title|textarea|style|xmp|iframe|noembed|noframes|script|plaintext"
+_FILTERED_TAG = re.compile(rf"<(?=/?(?:{_SHOWN_AS_TEXT})(?![^\s/>]))", re.IGNORECASE)
 _SWALLOWING_TAG = re.compile(
-    r"<(?=/?(?:title|textarea|style|xmp|iframe|noembed|noframes|script|plaintext|select|template|noscript"
-    r"|svg|math|video|canvas|datalist)\b)",
+    rf"<(/?)({_SHOWN_AS_TEXT}|select|template|noscript|svg|math|audio|video|canvas|datalist|dialog)(?![^\s/>])",
     re.IGNORECASE,
 )
 
@@ -37,7 +40,8 @@ def read_markdown(data: bytes, name: str, *, limits: Limits = DEFAULT_LIMITS) ->
     settings, body = split_front_matter(decode_text(data, name))
     parser, environment = _parser(), dict[str, Any]()
     try:
-        tokens = parser.parse(body, environment)
+        # Converters begin a page with a form feed, which would hide a heading or a table row behind it.
+        tokens = parser.parse(_PAGE_BREAK.sub("", body), environment)
         too_deep = any(token.level >= MAX_NESTING - 1 for token in tokens)
     except RecursionError:
         too_deep = True
@@ -45,12 +49,12 @@ def read_markdown(data: bytes, name: str, *, limits: Limits = DEFAULT_LIMITS) ->
         raise LimitError(f"{name}: is nested deeper than the limit of {MAX_NESTING} for Markdown")
     builder = TreeBuilder(name, limits)
     markup = parser.renderer.render(_without_blank_headers(tokens), parser.options, environment)
-    parse_html(f"<!doctype html><body>{markup}", builder)
+    parse_html(f"<!doctype html><body>{_with_unclosed_tags_as_text(markup)}", builder)
     return builder.finish(lang=settings.get("lang") or settings.get("language"), title=settings.get("title"))
 
 
 def split_front_matter(text: str) -> tuple[dict[str, str], str]:
-    """Its one-line settings, and the text after it. Prose between two rules is not front matter."""
+    """Its settings, and the text after it. Prose between two rules is not front matter."""
     match = _FRONT_MATTER.match(text)
     if match is None or (match[1] or "").startswith("\n"):
         return {}, text
@@ -58,7 +62,13 @@ def split_front_matter(text: str) -> tuple[dict[str, str], str]:
     found = [_SETTING.fullmatch(line) for line in lines if not line.startswith((" ", "\t", "- ", "[", "]"))]
     if not all(found) or (match[1] and not found):
         return {}, text
-    return {setting[1].lower(): _scalar(setting[2]) for setting in found if setting}, text[match.end() :]
+    entries = (entry.partition("\n") for entry in re.split(r"\n(?![ \t])", "\n".join(lines)))
+    settings = {
+        setting[1].lower(): _scalar(f"{setting[2]}\n{continued}")
+        for first, _, continued in entries
+        if (setting := _SETTING.fullmatch(first))
+    }
+    return settings, text[match.end() :]
 
 
 def _scalar(text: str) -> str:
@@ -69,7 +79,17 @@ def _scalar(text: str) -> str:
         value = YAML(typ="base").load(text)
     except (YAMLError, RecursionError):
         value = None
-    return value if isinstance(value, str) else text.strip()
+    return collapse(value if isinstance(value, str) else text)
+
+
+def _with_unclosed_tags_as_text(markup: str) -> str:
+    """A stray `<svg>` or `<style>` in a document's words would hide all that follows it."""
+    last_close = {tag[2].lower(): tag.start() for tag in _SWALLOWING_TAG.finditer(markup) if tag[1]}
+
+    def mended(tag: re.Match[str]) -> str:
+        return tag[0] if tag.start() <= last_close.get(tag[2].lower(), -1) else f"&lt;{tag[0][1:]}"
+
+    return _SWALLOWING_TAG.sub(mended, markup)
 
 
 def _without_blank_headers(tokens: list[Token]) -> list[Token]:
@@ -125,8 +145,8 @@ def _formula(renderer: Any, tokens: Sequence[Token], index: int, options: Any, e
 
 
 def _inline_html(renderer: Any, tokens: Sequence[Token], index: int, options: Any, environment: Any) -> str:
-    """A tag such as `<title>` in a sentence would hide the rest of the document; GitHub shows it as text."""
-    return _SWALLOWING_TAG.sub("&lt;", tokens[index].content)
+    """GitHub shows a tag such as `<title>` in a sentence as text."""
+    return _FILTERED_TAG.sub("&lt;", tokens[index].content)
 
 
 def _note_reference(

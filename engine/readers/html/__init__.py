@@ -36,6 +36,9 @@ def read_html(data: bytes, name: str, *, limits: Limits = DEFAULT_LIMITS) -> Doc
 def parse_html(markup: str, builder: TreeBuilder) -> HtmlEvents:
     """Sloppy markup is mended by the HTML standard's rules, as a browser mends it."""
     page = turbohtml.parse(_SELF_CLOSED.sub(r"<\1\2></\1>", markup), positions=False)
+    for countdown in page.select("ol[reversed]:not([start])"):
+        items = (kid for kid in countdown.children if isinstance(kid, turbohtml.Element) and kid.tag == "li")
+        countdown.attrs["start"] = str(sum(1 for _ in items))
     events = HtmlEvents(builder, _field_labels(page))
     stack = [iter(page.children)]
     while stack:

@@ -16,10 +16,11 @@ class _Counter:
     numbering: str
     next: int = 1
     of_notes: bool = False
+    step: int = 1
 
     def label(self, value: str | None) -> str:
         number = whole_number(value, self.next)
-        self.next = number + 1
+        self.next = number + self.step
         if self.numbering in ("Disc", "None"):
             return BULLET if self.numbering == "Disc" else ""
         return numeral(number, self.numbering) + ("" if self.of_notes else ".")
@@ -136,7 +137,8 @@ class HtmlEvents:
         scope.verbatim = scope.verbatim or tag == "pre"
         if role == "L":
             numbering = branch.attributes["ListNumbering"] = vocabulary.numbering_of(tag, attributes)
-            scope.counter = _Counter(numbering, whole_number(attributes.get("start"), 1))
+            step = -1 if "reversed" in attributes else 1
+            scope.counter = _Counter(numbering, whole_number(attributes.get("start"), 1), step=step)
         elif role in ("LI", "Note"):
             self._start_item(branch, attributes, scope)
         elif role in roles.CELLS:

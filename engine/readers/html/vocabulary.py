@@ -54,7 +54,8 @@ _ROLE_OF_ARIA = {
     "doc-footnote": "Note",
     "doc-endnote": "Note",
 }
-_NEVER_READ = frozenset(["script", "style", "template", "noscript", "iframe", "datalist", "rp", "annotation"])
+_NEVER_READ = frozenset(["script", "style", "template", "iframe", "datalist", "rp", "annotation"])
+_FALLBACKS = frozenset(["noscript", "noembed", "noframes", "audio"])
 _BOLD_TAGS = frozenset(["b", "strong"])
 _ITALIC_TAGS = frozenset(["i", "em", "cite", "dfn", "var"])
 _BOLD_FROM = 600
@@ -117,6 +118,8 @@ def is_unread(tag: str, attributes: Attributes, style: Mapping[str, str]) -> boo
     """Whether a screen reader passes over it and all that it holds."""
     return (
         tag in _NEVER_READ
+        or tag in _FALLBACKS
+        or (tag == "dialog" and "open" not in attributes)
         or "hidden" in attributes
         or attributes.get("aria-hidden") == "true"
         or aria_role(attributes) == "doc-backlink"

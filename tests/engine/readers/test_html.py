@@ -37,6 +37,8 @@ def test_title_and_language():
         ("<html><body><p>a</p></body></html><p>b</p>", [("P", "a"), ("P", "b")]),
         ("<ul><li><b>a<li>b<wbr>c</ul>", [("LI", "• a"), ("LI", "• bc")]),
         ("<title/><script src='x'/><p>a<section>b</section>", [("P", "a"), ("P", "b")]),
+        ("<ol reversed><li>a<li>b</ol>", [("LI", "2. a"), ("LI", "1. b")]),
+        ("<audio>No sound</audio><dialog>Shut</dialog><dialog open>Open</dialog>", [("P", "Open")]),
         ("<!-- nothing -->", []),
     ],
 )

@@ -39,11 +39,26 @@ def test_front_matter_and_setext_headings_in_any_encoding(encoding, newline):
         ("```py\nx = <b>\n```\n\nRun `x`.", [("Code", "x = <b>"), ("P", "Run x.")]),
         ("un**break**able", [("P", "unbreakable")]),
         ("$$ 5 off\n\nNext $$", [("P", "$$ 5 off"), ("P", "Next $$")]),
+        ("Page one.\n\n\f# Fares", [("P", "Page one."), ("H1", "Fares")]),
+        ("<title>\n\n# Fares", [("P", "<title>"), ("H1", "Fares")]),
+        ("<style>\np {}\n</style>\n\n# Fares", [("H1", "Fares")]),
+        ("Use <svg> here.\n\nNext", [("P", "Use <svg> here."), ("P", "Next")]),
         ("", []),
     ],
 )
 def test_blocks(text, expected):
     assert blocks(read(text)) == expected
+
+
+@pytest.mark.parametrize("title", [">\n  Ferry\n  guide", "Ferry\n  guide", "'Ferry\n  guide'"])
+def test_a_title_may_run_over_lines(title):
+    document = read(f"---\ntitle: {title}\nauthor:\n  title: Dr\nlang: en\n---\nText")
+    assert (document.title, document.lang) == ("Ferry guide", "en")
+
+
+def test_mathml_in_a_sentence_or_cell_is_a_formula():
+    document = read("So <math><mi>x</mi></math> is.\n\n|a|\n|-|\n|<math><mi>y</mi></math>|")
+    assert [formula.painted for formula in nodes(document, "Formula")] == ["x", "y"]
 
 
 def test_ragged_rows_are_padded_or_cut_to_the_header():

@@ -25,6 +25,7 @@ _ONE_LINE_EACH = frozenset(
     ]
 )
 """Their members stay on one line each, however long."""
+_ONE_LINE = frozenset(["reading_order"])
 
 _PLAIN = re.compile(r"[A-Za-z][A-Za-z0-9_.-]*")
 _KEYWORDS = frozenset(["true", "false", "null", "yes", "no", "on", "off", "y", "n"])
@@ -68,6 +69,7 @@ def _member(key: Any, value: Any, indent: str, *, always_block: bool = False) ->
     if (
         not members
         or not spread
+        or key in _ONE_LINE
         or (not nested and not isinstance(value, Mapping) and key != "items" and not always_block)
     ):
         yield f"{head} {flat}"

@@ -68,3 +68,9 @@ _VALUES = st.recursive(
 @given(st.dictionaries(st.sampled_from(["doc", "flow", "tables"]), _VALUES, min_size=1))
 def test_any_text_comes_back_from_the_written_yaml(data):
     assert YAML(typ="safe", pure=True).load(tagcorpus.dump_spec(data)) == data
+
+
+def test_a_reading_order_entry_stays_on_one_line():
+    pair = {"before": "word " * 20, "after": "other " * 20, "page": 1}
+    lines = tagcorpus.dump_spec({"invariants": [{"reading_order": pair}]}).splitlines()
+    assert lines[-1].startswith("  - reading_order: {before: ")

@@ -3,6 +3,8 @@
     python benchmarks/mutation_sweep.py FOLDER --strict --places 3 --survivors
 
 A default draft is given the faults that it promises to catch, and a strict one all of them.
+Of those caught, `single` is the share that fail one assertion, and `once` the share for which no check gives
+more than one reason.
 """
 
 import argparse
@@ -40,6 +42,8 @@ class Trial(NamedTuple):
     message: str
     reasons: list[str]
     named: bool = False
+    most_by_one_check: int = 1
+    """Reasons. More than one is a cascade, or a fault with several victims."""
 
     @property
     def verdict(self) -> str:
@@ -97,10 +101,11 @@ def mutants_of(
 def score(judge: str, file: str, mutant: Mutant, spec: Spec) -> Trial:
     failures = evaluate(mutant.document, spec).failures
     fault = FAULTS.get(mutant.kind)
-    reasons = [(failure.id, reason) for failure in failures for reason in (failure.reason, *failure.more)]
+    reasons = [(failure.kind, reason) for failure in failures for reason in (failure.reason, *failure.more)]
     named = fault is not None and any(fault.named_by(reason) for _, reason in reasons)
     shown = [f"{failure.id}: {failure.reason}" for failure in failures]
-    return Trial(judge, file, mutant.kind, mutant.page, mutant.message, shown, named)
+    most = max(Counter(check for check, _ in reasons).values(), default=0)
+    return Trial(judge, file, mutant.kind, mutant.page, mutant.message, shown, named, most)
 
 
 def compare(file: str, mutant: Mutant, source: Document) -> Trial:
@@ -109,7 +114,7 @@ def compare(file: str, mutant: Mutant, source: Document) -> Trial:
     changes = diff_documents(source, mutant.document).changes
     named = mutant.kind in FAULTS and any(each.kind in FAULTS[mutant.kind].diff_kinds for each in changes)
     shown = [f"{change.kind}: {change.message}" for change in changes]
-    return Trial("diff", file, mutant.kind, mutant.page, mutant.message, shown, named)
+    return Trial("diff", file, mutant.kind, mutant.page, mutant.message, shown, named, len(changes))
 
 
 def sweep_file(path: Path, options: argparse.Namespace) -> list[Trial]:
@@ -150,8 +155,10 @@ def print_summary(judge: str, trials: list[Trial]) -> None:
     for trial in trials:
         group = "all faults" if trial.kind in FAULTS else "all harmless"
         for key in [trial.kind] if trial.kind in (SOURCE, CRASH) else [trial.kind, group]:
-            tally[key].update([trial.verdict, "tried", *["single"] * (len(trial.reasons) == 1)])
-    print(f"\n{judge.upper():28} mutants  caught   named  one failure")
+            tally[key].update([trial.verdict, "tried"])
+            tally[key]["single"] += len(trial.reasons) == 1
+            tally[key]["once"] += trial.most_by_one_check == 1
+    print(f"\n{judge.upper():28} mutants  caught   named  single    once")
     for kind in filter(tally.__contains__, [*FAULTS, "all faults"]):
         count = tally[kind]
         caught = count["tried"] - count["survived"]
@@ -159,6 +166,7 @@ def print_summary(judge: str, trials: list[Trial]) -> None:
             share(caught, count["tried"]),
             share(count["named"], count["tried"]),
             share(count["single"], caught),
+            share(count["once"], caught),
         ]
         print(f"{kind:28}{count['tried']:8}" + "".join(f"{each:>8}" for each in shares))
     print(f"{'':28}   tried  alarms")

@@ -34,7 +34,8 @@ def flow_faults(
     changes = block_changes(alignment, TextWhereabouts(view))
     changes += _wrong_openings(alignment, trusted)
     if changes:
-        changes = summarise(alignment, _in_slots(view, _of_wholes(view, alignment, changes)))
+        changes = _less_survivors(view, _of_wholes(view, alignment, changes))
+        changes = summarise(alignment, _in_slots(view, changes))
         yield from violations(alignment, _merged_in_slots(view, changes))
 
 
@@ -54,7 +55,7 @@ def violations(alignment: Alignment, changes: Iterable[Change]) -> Iterator[Viol
             f"{found.message}{on_page(page) and f' (p{page})'}",
             found.actual[0].block if found.actual else None,
             page,
-            expected_bbox=first.place[1] if first and first.place else None,
+            expected_bbox=first.place[1] if first and first.place and first.place[0] == page else None,
             path=(first.line if first else line_before[found.actual[0]],),
         )
 
@@ -116,6 +117,16 @@ def _became(line: Unit, extras: list[Unit], wholes: list[Whole]) -> Change | Non
             message = f"{line.name} is merged into {whole.node.role} {quoted(whole.opening, 40)}"
             return change(Kind.MERGED, message, [line], page=whole.units[0].page)
     return None
+
+
+def _less_survivors(view: View, changes: list[Change]) -> list[Change]:
+    """A cell or item that loses all its blocks but one is left out of the flow, yet that one is not missing."""
+    lost = {each.expected[0].line: each for each in changes if len(each.expected) == 1 and not each.actual}
+    plain = {(unit.role, unit.key) for whole in wholes_of(view) for unit in whole.plain} if lost else set()
+    present = {at for at, each in lost.items() if (each.expected[0].role, each.expected[0].key) in plain}
+    gone = lost.keys() - present
+    survivors = {lost[at] for at in present if gone & {at - 1, at + 1}}
+    return [each for each in changes if each not in survivors]
 
 
 def _in_slots(view: View, changes: list[Change]) -> list[Change]:

@@ -6,6 +6,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from tagcorpus.engine.align.by_text import link_by_text
 from tagcorpus.engine.align.glyphs import GlyphMap
 from tagcorpus.engine.align.matches import Alignment
+from tagcorpus.engine.align.settings import figure_around
 from tagcorpus.engine.align.units import Unit, role_class
 from tagcorpus.engine.align.wordings import agree
 from tagcorpus.engine.model import Content, Piece
@@ -20,10 +21,11 @@ def align_by_glyph(expected: Sequence[Unit], actual: Sequence[Unit], glyphs: Gly
     showing: list[tuple[Unit, Unit]] = []
     for (unit, piece), (other, twin) in _shared_content(alignment, glyphs):
         both_text = _has_text(piece.content) and _has_text(twin.content)
-        if piece.hidden == twin.hidden and (piece.hidden or both_text):
+        was_in_figure, is_in_figure = (figure_around(each) is not None for each in (piece, twin))
+        if was_in_figure == is_in_figure and (was_in_figure or both_text):
             alignment.link(unit, other)
         elif both_text:
-            (hiding if twin.hidden else showing).append((unit, other))
+            (hiding if is_in_figure else showing).append((unit, other))
     _link_blank_figures(alignment)
     # Text that went into a figure, or came out of one, makes them one block only where nothing else does.
     crossing = [pair for pair in hiding if not pair[1].is_text and alignment.is_single(pair[1])]

@@ -20,7 +20,21 @@ def block_changes(alignment: Alignment, whereabouts: Whereabouts) -> list[Change
     """One for each match that differs and each move; `summarise` then gathers them."""
     matches = alignment.matches
     named = [found for match in matches for found in name_match(match, whereabouts)]
-    return named + list(name_moves(alignment, matches))
+    return _less_echoes(named) + list(name_moves(alignment, matches))
+
+
+def _less_echoes(changes: list[Change]) -> list[Change]:
+    """An element that took in another gives its role to all of that one's blocks, which is no second change."""
+    grown = {_element(unit) for each in changes if each.kind is Kind.MERGED for unit in each.actual} - {None}
+    return [
+        each
+        for each in changes
+        if not (each.kind is Kind.RETAGGED and len(each.actual) == 1 and _element(each.actual[0]) in grown)
+    ]
+
+
+def _element(unit: Unit) -> Node | None:
+    return unit.block.node if unit.block else None
 
 
 def summarise(alignment: Alignment, changes: list[Change]) -> list[Change]:

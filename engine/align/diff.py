@@ -10,6 +10,7 @@ from tagcorpus.engine.align.comparison import Comparison
 from tagcorpus.engine.align.facts.languages import primary
 from tagcorpus.engine.align.field_changes import field_changes
 from tagcorpus.engine.align.kinds import Change, Kind, units_named
+from tagcorpus.engine.align.markings import marking_changes
 from tagcorpus.engine.align.matches import Alignment
 from tagcorpus.engine.align.structure import label_changes, structure_changes
 from tagcorpus.engine.align.whereabouts import GlyphWhereabouts, TextWhereabouts
@@ -112,6 +113,8 @@ def _tree_changes(comparison: Comparison) -> list[Change]:
         changes += field_changes(expected, actual, touched)
     if glyphs or not (expected.paged or actual.paged):
         changes += meanings.spacing_changes(pairs)
+    if glyphs:
+        changes += marking_changes(expected, actual, glyphs)
     # Markdown, for one, has no way to state a language.
     if all(view.paged or view.document.lang for view in (expected, actual)):
         changes += _language_changes(comparison, pairs)

@@ -12,6 +12,11 @@ from tagcorpus.engine.text import counted, quoted
 
 def grid_change(expected: Grid, actual: Grid, pairs: Sequence[tuple[Unit, Unit]]) -> Change | None:
     """The first difference, since a changed span or row displaces all that follows it."""
+    if bool(expected.cells) != bool(actual.cells):
+        message = f"the Table of {pairs[0][0].name} has {counted(len(actual.rows), 'row')}, not {len(expected.rows)}"
+        return change(
+            Kind.GRID, f"{message}: another element stands between it and its cells", *zip(pairs[0])
+        )
     found = _difference(expected, actual, {unit.slot.node for pair in pairs for unit in pair if unit.slot})
     if found is None:
         return None
@@ -60,6 +65,8 @@ def _difference(expected: Grid, actual: Grid, filled: set[Node]) -> tuple[Kind, 
     shapes = [sorted(_layout(cell, filled)[2:] for cell in cells) for cells in (wanted, given)]
     if shapes[0] == shapes[1]:
         return Kind.MOVED, f"{_name(first)} is moved: {_name(second)} stands there", first
+    if (first.rowspan, first.colspan) == (second.rowspan, second.colspan):
+        return Kind.GRID, f"{_name(first)} is no longer the cell that holds its text", first
     spans = f"{counted(second.rowspan, 'row')} and {counted(second.colspan, 'column')}"
     return Kind.SPAN, f"{_name(first)} spans {spans}, not {first.rowspan} and {first.colspan}", first
 

@@ -15,6 +15,7 @@ class Kind(StrEnum):
     MISSING = "missing"
     EXTRA = "extra"
     ARTIFACT = "made an artifact"
+    UNMARKED = "left unmarked"
     HIDDEN = "hidden"
     CELL_FUSED = "cell fused"
     ALT = "alt changed"

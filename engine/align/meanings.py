@@ -80,21 +80,30 @@ def link_changes(expected: View, actual: View, pairs: Sequence[Pair]) -> Iterato
         before, after = wanted.get(first.block, []), given.get(second.block, [])
         altered = any((link.key, link.target) in unsettled for link in (*before, *after))
         if altered and by_target(before) != by_target(after):
-            yield change(Kind.LINK, _link_message(before, after, first), [first], [second])
+            yield change(Kind.LINK, _link_message(before, after, first.name), [first], [second])
+    # Links that have no text, and come before every block.
+    before, after = wanted.get(None, []), given.get(None, [])
+    if differing := [link for link in (*after, *before) if (link.key, link.target) in unsettled]:
+        yield Change(Kind.LINK, _link_message(before, after, "the document"), differing[0].page)
 
 
-def _link_message(before: list[Link], after: list[Link], unit: Unit) -> str:
-    lost = [link for link in before if not any((link.key, link.target) == (o.key, o.target) for o in after)]
-    new = [link for link in after if not any((link.key, link.target) == (o.key, o.target) for o in before)]
+def _link_message(before: list[Link], after: list[Link], holder: str) -> str:
+    lost, new = _surplus(before, after), _surplus(after, before)
 
     def described(link: Link) -> str:
-        return f"{quoted(link.text, 40)} to {quoted(link.target, 80) if link.target else 'nowhere'}"
+        target = quoted(link.target, 80) if link.target else "nowhere"
+        return f"{quoted(link.text, 40) if link.text else 'with no text'} to {target}"
 
     if lost and new:
         return f"the link {described(lost[0])} is now {described(new[0])}"
     if lost or new:
         return f"the link {described((lost or new)[0])} is {'lost' if lost else 'new'}"
-    return f"{unit.name} has {counted(len(after), 'link')}, not {len(before)}"
+    return f"{holder} has its links in another order"
+
+
+def _surplus(links: list[Link], others: list[Link]) -> list[Link]:
+    more = Counter((link.key, link.target) for link in links) - Counter((o.key, o.target) for o in others)
+    return [link for link in links if (link.key, link.target) in more]
 
 
 def tie_changes(expected: View, actual: View, pairs: Sequence[Pair]) -> Iterator[Change]:

@@ -7,11 +7,11 @@ from collections.abc import Iterator, Sequence
 from rapidfuzz.distance import LCSseq, Postfix, Prefix
 
 from tagcorpus.engine.align.by_text import bare
-from tagcorpus.engine.align.exact import solid_text
+from tagcorpus.engine.align.exact import exact_text, solid_text
 from tagcorpus.engine.align.hyphens import hyphens_differ
 from tagcorpus.engine.align.kinds import Change, Kind, change
 from tagcorpus.engine.align.matches import Match
-from tagcorpus.engine.align.units import UNMAPPED, Unit, role_class
+from tagcorpus.engine.align.units import UNMAPPED, Unit, role_class, without_label
 from tagcorpus.engine.align.whereabouts import Fate, Whereabouts
 from tagcorpus.engine.model import roles
 from tagcorpus.engine.text import counted, quoted, shorten, with_article
@@ -100,6 +100,10 @@ def _regrouped(match: Match) -> Change:
             expected,
             actual,
         )
+    if _label_came_loose(match):
+        return change(
+            Kind.LABEL, f"{first.name} has no Lbl: {quoted(actual[0].text)} stands alone", expected, actual
+        )
     if len(expected) < len(actual):
         message = (
             f"{first.name} is split into {roles_of(actual)}, the second being {quoted(actual[1].text, 40)}"
@@ -113,6 +117,15 @@ def _regrouped(match: Match) -> Change:
     in_cells = all(unit.role in roles.CELLS for unit in (*expected, *actual))
     fused = in_cells and (first.slot is None or any(unit.slot is not first.slot for unit in expected))
     return change(Kind.CELL_FUSED if fused else Kind.MERGED, message, expected, actual)
+
+
+def _label_came_loose(match: Match) -> bool:
+    """A label that is plain text is no longer read with the paragraph after it."""
+    if (len(match.expected), len(match.actual)) != (1, 2):
+        return False
+    (item,), (label, body) = match.expected, match.actual
+    in_one_item = label.slot is not None and label.slot is body.slot
+    return in_one_item and without_label(item) != item.text and exact_text(without_label(item)) == body.key
 
 
 def _is_shuffled(before: str, after: str) -> bool:

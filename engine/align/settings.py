@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from tagcorpus.engine.align.tables import whole_tables
-from tagcorpus.engine.model import Node, View, roles
+from tagcorpus.engine.model import Node, Piece, View, roles
 
 GROUP_OF = {"TH": "Table", "TD": "Table", "LI": "L", "TOCI": "TOC"}
 GROUPS = frozenset(GROUP_OF.values())
@@ -39,6 +39,11 @@ def settings_of(view: View) -> list[Setting]:
     return view.derived(_find_settings)
 
 
+def figure_around(piece: Piece) -> Node | None:
+    """The figure that it is hidden in or, like the text of a link in one, read as a part of."""
+    return piece.node if piece.hidden else settings_of(piece.node.view)[piece.node.order].figure
+
+
 def _find_settings(view: View) -> list[Setting]:
     tables = whole_tables(view)
     first_part = {part: table.parts[0] for table in tables for part in table.parts}
@@ -65,6 +70,8 @@ def _inside(node: Node, around: Setting) -> Setting:
         return Setting(None, None, slot, (node, node, 1), False, repeated)
     if role in GROUP_OF:
         belongs = group is not None and group[0].role == GROUP_OF[role]
+        if group and belongs and role == "LI" and slot and slot.group is group[0]:
+            group = (*group[:2], group[2] + 1)  # An item right in another is no longer one of the list's own.
         slot = Slot(node, *group) if group and belongs else Slot(node, None, None, 0)
         return Setting(node, None, slot, group, False, repeated)
     if role in roles.CONTAINERS:

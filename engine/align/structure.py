@@ -25,11 +25,12 @@ def structure_changes(alignment: Alignment, pairs: Sequence[Pair], touched: set[
         (first, second, first.slot, second.slot) for first, second in pairs if first.slot and second.slot
     ]
     found = [*_left_slots(pairs), *_slots_regrouped(slotted)]
-    # A list that is gone takes one level from those in it, and that is no second change.
-    surviving = {each[2].group for each in slotted}
+    # A list that is gone or new changes the depth of those in it, and that is no second change.
+    lasting = {slot.group for each in slotted for slot in each[2:]}
     named = units_named(found)
-    slotted = [each for each in slotted if each[2].top in surviving and each[0] not in named]
+    slotted = [each for each in slotted if {each[2].top, each[3].top} <= lasting and each[0] not in named]
     found += _depths(slotted)
+    found += _left_cells(slotted) if not (found or touched) else ()
     level = [each for each in slotted if each[2].depth == each[3].depth]
     found += _groups_regrouped(alignment, level, touched)
     return found + list(_grids(level, _groups_of(touched | units_named(found))))
@@ -106,7 +107,23 @@ def _depths(slotted: list[_Slotted]) -> Iterator[Change]:
     for run in filter(None, runs):
         unit, _, before, after = run[0]
         more = f" (likewise {counted(len(run) - 1, 'more block')})" if run[1:] else ""
-        yield _of(Kind.NESTING, f"{unit.name} is at depth {after.depth}, not {before.depth}{more}", run)
+        place = f"at depth {after.depth}, not {before.depth}"
+        if before.group and not after.group:
+            place = f"outside its {before.group.role}"
+        yield _of(Kind.NESTING, f"{unit.name} is {place}{more}", run)
+
+
+def _left_cells(slotted: list[_Slotted]) -> Iterator[Change]:
+    """A list or table that went into a cell or out of it, with nothing else to explain that."""
+    firsts = {(each[2].top, each[3].top): each for each in reversed(slotted)}
+    for (before, after), each in firsts.items():
+        if before and after and _is_in_a_cell(before) != _is_in_a_cell(after):
+            place = "now in a cell" if _is_in_a_cell(after) else "no longer in its cell"
+            yield _of(Kind.NESTING, f"{before.role} {quoted(before.quote, 40)} is {place}", [each])
+
+
+def _is_in_a_cell(group: Node) -> bool:
+    return group.nearest(*roles.CELLS) is not None
 
 
 def _groups_regrouped(alignment: Alignment, slotted: list[_Slotted], touched: set[Unit]) -> Iterator[Change]:

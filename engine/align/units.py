@@ -157,10 +157,11 @@ def _marked_forms(parts: list[Node | Passage], figures: list[Node]) -> tuple[str
 
 
 def _painting_rank(figure: Node) -> tuple[int, int] | None:
+    """By its drawing if it has one, so that text which it takes in or gives up does not move it."""
     contents = [piece.content for piece in figure.pieces]
-    ranks = [(run.page, run.serial) for content in contents for run in content.runs]
+    drawn = [(each.page, each.serial) for content in contents for each in content.graphics]
     return min(
-        ranks + [(each.page, each.serial) for content in contents for each in content.graphics], default=None
+        drawn or [(run.page, run.serial) for content in contents for run in content.runs], default=None
     )
 
 

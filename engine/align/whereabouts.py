@@ -9,7 +9,7 @@ from tagcorpus.engine.align.exact import exact_text
 from tagcorpus.engine.align.glyphs import GlyphMap
 from tagcorpus.engine.align.kinds import Kind
 from tagcorpus.engine.align.matches import Match
-from tagcorpus.engine.align.settings import settings_of
+from tagcorpus.engine.align.settings import figure_around, settings_of
 from tagcorpus.engine.align.units import Unit, units_of
 from tagcorpus.engine.geometry import grown, intersection
 from tagcorpus.engine.model import Content, Marking, Node, Piece, View
@@ -45,8 +45,8 @@ def _fate_of(content: Content, view: View) -> Fate:
         if view.marking(content) is Marking.ARTIFACT:
             return Fate(Kind.ARTIFACT, "it is an artifact", content.page)
         return Fate(Kind.MISSING, "it is painted but not in the tree", content.page)
-    if piece.hidden:
-        return Fate(Kind.HIDDEN, f"it is hidden in {with_article(piece.node.role)}", content.page or None)
+    if figure := figure_around(piece):
+        return Fate(Kind.HIDDEN, f"it is hidden in {with_article(figure.role)}", content.page or None)
     if not piece.spoken.strip() and content.painted.strip():
         return Fate(Kind.MISSING, "an ActualText leaves it out", content.page or None)
     return Fate(Kind.MISSING, f"it is part of {with_article(_role_around(piece))}", content.page or None)
@@ -146,7 +146,7 @@ class TextWhereabouts:
         for page in self._view.document.pages:
             for content in page.contents:
                 piece = self._view.claims.get(content)
-                if content.runs and (piece is None or piece.hidden or not piece.spoken):
+                if content.runs and (piece is None or figure_around(piece) or not piece.spoken):
                     texts.setdefault(_fate_of(content, self._view), []).append(content.painted)
         return {fate: exact_text("".join(parts)).replace("-", "") for fate, parts in texts.items()}
 

@@ -218,3 +218,11 @@ def test_a_strict_draft_catches_each_fault_with_one_reason_from_its_flow_at_most
 def test_a_strict_draft_is_blind_to_each_harmless_change(name):
     for mutant in HARMLESS[name].mutants(SOURCE.view(), Latitude.of(STRICT.data), places=3):
         assert tagcorpus.score(mutant.document, STRICT).failures == []
+
+
+def test_the_paragraph_that_is_left_in_a_cell_is_not_called_missing():
+    def cell(*kids):
+        return document(el("Table", el("TR", el("TD", "Name"), el("TD", *kids))))
+
+    lines = drafted(cell(el("P", "First part."), el("P", "Second part.")))
+    assert reasons(cell(el("P", "First part.")), *lines) == ['TD "Second part." is missing (p1)']

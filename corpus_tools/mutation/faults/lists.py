@@ -43,7 +43,7 @@ def _labels(view: View) -> list[Node]:
 
 @fault(
     _lists,
-    words=r"no (L|list)\b|not (in )?an? (L|list)\b|(list|\bLI?\b).*(missing|tagged as|is in a P)",
+    words=r"no (L|list|sublist)\b|not (in )?an? (L|list)\b|(list|\bLI?\b).*(missing|tagged as|is in a P)",
     diff="retagged",
 )
 def list_made_paragraphs(edit: Edit, list_node: Node) -> Change:

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from support.specimen import specimen
-from support.trees import document, el, image, run, table, text
+from support.trees import document, el, image, numbered_list, run, table, text
 from tagcorpus.corpus_tools.mutation import FAULTS, HARMLESS, Latitude
 from tagcorpus.engine.align.diff import diff_documents
 from tagcorpus.engine.model import Annotation, Content, Page, Problem
@@ -178,3 +178,74 @@ def test_an_empty_output_lacks_everything_in_one_change():
     diff = diff_documents(markdown("# One\n\nTwo\n\nThree"), markdown(""))
     assert [each.kind for each in diff.changes] == ["missing"]
     assert set(diff.metrics.values()) == {0, None}
+
+
+def test_a_page_number_that_is_left_unmarked_is_a_change_and_so_is_the_reverse():
+    body, number = el("P", text("Body")), text("Page 1", y=20, artifact=True)
+    marked, bare = (document(body, outside=[replace(number, artifact=each)]) for each in (True, False))
+    assert changes(marked, bare) == [
+        ("left unmarked", '"Page 1" was an artifact, and is now neither that nor tagged')
+    ]
+    assert kinds(bare, marked) == ["made an artifact"]
+    assert kinds(bare, bare) == []
+
+
+def test_a_swallowed_paragraph_is_hidden_though_its_link_stays_visible():
+    picture, words = image((0, 0, 50, 50)), text("Boats leave on the hour, as listed in", y=600)
+    paragraph = el("P", words, el("Link", text("the timetable", 300, 600)))
+    expected = document(el("Figure", picture, alt="Map"), paragraph)
+    actual = document(el("Figure", picture, paragraph, alt="Map"))
+    assert kinds(expected, actual) == kinds(expected, rebuilt(actual)) == ["hidden"]
+
+
+def test_a_figure_keeps_its_turn_when_it_takes_in_text_that_is_painted_earlier():
+    words, first, second = text("Painted first"), image((0, 0, 9, 9)), image((20, 0, 29, 9))
+    label = text("Logos", y=500)
+
+    def tagged(*swallowed):
+        figures = el("Figure", first, alt="One"), el("Figure", second, *swallowed, alt="Two")
+        return document(*([] if swallowed else [el("P", words)]), el("P", label, *figures))
+
+    assert kinds(tagged(), tagged(words)) == ["hidden"]
+
+
+def test_a_link_with_no_text_cannot_be_lost_unseen():
+    body, annotation = el("P", text("Body")), Annotation("Link", 1, 0, target="https://a.example")
+    assert changes(document(el("Link", annotation), body), document(body, outside=[annotation])) == [
+        ("link changed", 'the link with no text to "https://a.example" is lost')
+    ]
+
+
+def test_rows_in_an_element_that_is_no_wrapper_leave_the_grid():
+    whole = table([["Day", "Boats"], ["Mon", "6"]])
+    assert kinds(document(whole), document(el("Table", el("Quote", *whole.kids)))) == ["grid changed"]
+
+
+def test_an_item_that_leaves_its_place_in_the_list_is_named():
+    first, second = numbered_list(["Buy", "Wait"]).kids
+    expected = document(el("L", first, second))
+    assert changes(expected, document(el("L", el("LI", *first.kids, second)))) == [
+        ("nesting changed", 'LI "2. Wait" is at depth 2, not 1')
+    ]
+    assert changes(expected, document(el("L", first), second)) == [
+        ("nesting changed", 'LI "2. Wait" is outside its L')
+    ]
+
+
+def test_a_list_in_a_cell_is_followed_out_of_it_and_adds_nothing_to_a_retagged_table():
+    steps, name = numbered_list(["Buy", "Wait"]), text("Steps", y=600)
+    expected = document(el("Table", el("TR", el("TD", name, steps))))
+    assert kinds(expected, document(el("Table", el("TR", el("TD", name))), steps)) == ["nesting changed"]
+    assert kinds(expected, document(el("L", el("LI", name, steps)))) == ["retagged"]
+
+
+def test_a_label_before_a_paragraph_that_is_made_plain_text_is_no_split():
+    number, body = text("1."), el("LBody", el("P", text("Buy", 90)), el("P", text("Wait", 90, 680)))
+    expected, actual = (document(el("L", el("LI", el(role, number), body))) for role in ("Lbl", "Span"))
+    assert kinds(expected, actual) == ["label changed"]
+
+
+def test_a_heading_that_takes_in_a_paragraph_around_a_note_is_one_change():
+    title, start, note, end = (text(each, y=700 - 20 * at) for at, each in enumerate("ABCD"))
+    kids = start, el("Note", note), end
+    assert kinds(document(el("H1", title), el("P", *kids)), document(el("H1", title, *kids))) == ["merged"]

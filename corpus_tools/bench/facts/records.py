@@ -89,6 +89,8 @@ def _problems(expected: Json) -> Iterator[str]:
         if record.type not in types:
             yield f"the record type `{record.type}` is not declared"
             continue
+        if (identity := types[record.type]["identity"]) and not record.identity[1]:
+            yield f"a {record.type} has nothing in its identity ({', '.join(identity)})"
         for fact in record.facts:
             kind = types[record.type]["fields"].get(fact.field)
             if kind is None:

@@ -171,3 +171,8 @@ def test_a_faulty_answer_key_stops_the_run(bench, output):
     output["records"][0]["fields"]["start"] = "March 2019"
     assert "has the date March 2019: write YYYY" in bench({}, expected={"a": output}).err
     assert "needs a newer tagcorpus" in bench({}, expected={"a": {**EXPECTED, "format_version": 2}}).err
+
+
+def test_an_expected_record_needs_an_identity(bench):
+    nameless = {**EXPECTED, "records": [{"type": "job", "fields": {"start": "2019"}}]}
+    assert "a job has nothing in its identity (at)" in bench({}, expected={"a": nameless}).err

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from mutation_sweep import add_selection, mutants_of, selected_files, share
+from mutation_sweep import add_sampling, add_selection, mutants_of, selected_files, share
 
 from tagcorpus.corpus_tools.mutation import FAULTS, Latitude
 from tagcorpus.engine.align.diff import diff_documents
@@ -51,7 +51,7 @@ def main() -> None:
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     add_selection(parser)
-    parser.add_argument("--places", type=int, default=1, help="mutants of each kind in each file")
+    add_sampling(parser, places=1)
     parser.add_argument("--by-text", action="store_true", help="align by text, as for a rebuilt PDF")
     parser.add_argument("--misses", action="store_true", help="list what was named wrongly")
     options = parser.parse_args()

@@ -19,6 +19,7 @@ from concurrent.futures import ProcessPoolExecutor
 from fnmatch import fnmatch
 from functools import partial
 from pathlib import Path
+from random import Random
 from typing import NamedTuple
 
 from tagcorpus.corpus_tools.drafting import draft_spec
@@ -64,6 +65,16 @@ def add_selection(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--seed", type=int, default=0)
 
 
+def add_sampling(parser: argparse.ArgumentParser, places: int) -> None:
+    parser.add_argument("--places", type=int, default=places, help="mutants of each kind in each file")
+    parser.add_argument(
+        "--thin-over",
+        type=int,
+        metavar="N",
+        help="give a longer file each kind with a chance of N in its pages; combined kinds are always tried",
+    )
+
+
 def selected_files(options: argparse.Namespace) -> list[Path]:
     import pikepdf
 
@@ -89,12 +100,19 @@ def mutants_of(
     data: bytes, source: Document, latitude: Latitude, options: argparse.Namespace
 ) -> Iterator[Mutant]:
     view = source.view()
-    for kind in selected(FAULTS, "faults", options):
+    chance = options.thin_over / len(source.pages) if options.thin_over else 1
+
+    def sampled(kinds: Iterable[str], group: str) -> Iterator[str]:
+        for kind in selected(kinds, group, options):
+            if kind.endswith("combined") or Random(f"{options.seed} {kind} {len(data)}").random() < chance:
+                yield kind
+
+    for kind in sampled(FAULTS, "faults"):
         if options.judges != ["default"] or not FAULTS[kind].strict_only:
             yield from FAULTS[kind].mutants(view, seed=options.seed, places=options.places)
-    for kind in selected(HARMLESS, "harmless", options):
+    for kind in sampled(HARMLESS, "harmless"):
         yield from HARMLESS[kind].mutants(view, latitude, seed=options.seed, places=min(options.places, 3))
-    for kind in selected(REWRITES, "rewrites", options):
+    for kind in sampled(REWRITES, "rewrites"):
         yield Mutant(kind, None, REWRITES[kind].summary, read_document(REWRITES[kind].apply(data)))
 
 
@@ -192,7 +210,7 @@ def parse_arguments() -> argparse.Namespace:
         epilog="--kind also takes the groups faults, harmless and rewrites; the last is off unless named.",
     )
     add_selection(parser)
-    parser.add_argument("--places", type=int, default=2, help="mutants of each kind in each file")
+    add_sampling(parser, places=2)
     for judge in ("default", "strict", "diff"):
         parser.add_argument(f"--{judge}", dest="judges", action="append_const", const=judge, help="a judge")
     parser.add_argument("--survivors", action="store_true", help="list survivors and false alarms")

@@ -65,6 +65,8 @@ def command(
 
     if strict and spec is not None:
         raise click.UsageError("--strict chooses a draft, so it cannot go with SPEC")
+    if output and output.exists() and any(p and p.exists() and output.samefile(p) for p in (pdf, spec)):
+        raise click.UsageError(f"{output}: is the PDF or its spec, and the report would overwrite it")
     kinds, limits = kinds_matching(patterns), configured_limits()
     auditor = Auditor(*load_source(pdf, limits), password=password, limits=limits)
     if spec is None:

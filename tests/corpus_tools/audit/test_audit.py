@@ -192,6 +192,7 @@ def test_bad_input_gets_one_sentence(tmp_path, spec_file):
         ([NEWSLETTER, spec_file("outlin: {max_h1: 1}")], 1, "spec.yaml:2:1"),
         ([NEWSLETTER, "--kind", "row_droped"], 2, "row_dropped"),
         ([NEWSLETTER, spec_file("outlin: {max_h1: 1}"), "--strict"], 2, "cannot go with SPEC"),
+        ([text, "-o", text], 2, "would overwrite it"),
     ]:
         outcome = tagcorpus("audit", *arguments)
         assert (outcome.code, words in outcome.err) == (code, True), outcome.err

@@ -72,7 +72,9 @@ def neighbours(nodes: Iterable[Node]) -> list[tuple[Node, Node]]:
         for first, second in pairwise(nodes)
         if first.parent is second.parent
         and first.end <= second.order
-        and not any(between.text for between in first.view.nodes[first.end : second.order])
+        and not any(
+            between.text or between.has_mathml for between in first.view.nodes[first.end : second.order]
+        )
         and not any(
             piece.spoken.strip() for piece in first.view.pieces[first.pieces.stop : second.pieces.start]
         )

@@ -12,6 +12,7 @@ from tagcorpus.engine.align.field_changes import field_changes
 from tagcorpus.engine.align.kinds import Change, Kind, units_named
 from tagcorpus.engine.align.markings import marking_changes
 from tagcorpus.engine.align.matches import Alignment
+from tagcorpus.engine.align.repeats import settle_repeats
 from tagcorpus.engine.align.structure import label_changes, structure_changes
 from tagcorpus.engine.align.whereabouts import GlyphWhereabouts, TextWhereabouts
 from tagcorpus.engine.memory import paused_collection
@@ -98,7 +99,7 @@ def _tree_changes(comparison: Comparison) -> list[Change]:
     expected, actual, alignment = comparison.expected, comparison.actual, comparison.alignment
     glyphs = comparison.glyphs
     whereabouts = GlyphWhereabouts(glyphs, expected, actual) if glyphs else TextWhereabouts(actual)
-    changes = summarise(alignment, block_changes(alignment, whereabouts))
+    changes = summarise(alignment, settle_repeats(block_changes(alignment, whereabouts), expected, actual))
     touched = units_named(changes)
     pairs = [pair for pair in comparison.pairs if touched.isdisjoint(pair)]
     changes += structure_changes(alignment, pairs, touched)

@@ -249,3 +249,16 @@ def test_a_heading_that_takes_in_a_paragraph_around_a_note_is_one_change():
     title, start, note, end = (text(each, y=700 - 20 * at) for at, each in enumerate("ABCD"))
     kids = start, el("Note", note), end
     assert kinds(document(el("H1", title), el("P", *kids)), document(el("H1", title, *kids))) == ["merged"]
+
+
+@pytest.mark.parametrize("page", [1, 2])
+def test_one_retagged_cell_of_a_repeated_header_row_is_one_change(page):
+    parts = [table([["Day", "Boats"], [day, "6"]], page=n) for n, day in enumerate(["Mon", "Tue"], 1)]
+    expected = document(*parts)
+    header, body = parts[page - 1].kids
+    demoted = el("TR", replace(header.kids[0], role="TD"), header.kids[1])
+    parts[page - 1] = el("Table", demoted, body)
+    for first, second in ((expected, document(*parts)), (document(*parts), expected)):
+        assert [(each.kind, each.page) for each in diff_documents(first, second).changes] == [
+            ("retagged", page)
+        ]

@@ -3,16 +3,19 @@
 from pathlib import Path
 from typing import Any
 
-from tagcorpus.cli.output import console_for, emit, emit_json
-from tagcorpus.engine.errors import UsageError
+from tagcorpus.cli.formats import CI_FORMATS, emit_findings
+from tagcorpus.cli.output import console_for, emit, emit_json, warn
+from tagcorpus.engine.limits import DEFAULT_LIMITS, Limits
 
-RUN_FORMATS = ("csv",)
+RUN_FORMATS = ("csv", "html", *CI_FORMATS)
 """Besides text and json."""
 
 _CSV_COLUMNS = ("document", "type", "reviewed", "check", "id", "page", "reason")
 
 
-def emit_run(report: dict[str, Any], output_format: str, output: Path | None) -> None:
+def emit_run(
+    report: dict[str, Any], output_format: str, output: Path | None, limits: Limits = DEFAULT_LIMITS
+) -> None:
     if output_format == "json":
         emit_json(report, output)
     elif output_format == "csv":
@@ -23,7 +26,11 @@ def emit_run(report: dict[str, Any], output_format: str, output: Path | None) ->
         rows = [row for group in groups for row in group["failures"]] if groups else failure_rows(report)
         emit(csv_text([_CSV_COLUMNS, *([row[name] for name in _CSV_COLUMNS] for row in rows)]), output)
     elif output_format != "text":
-        raise UsageError(f"--format {output_format}: is not a format of run reports")
+        from tagcorpus.cli.formats.of_run import run_findings
+
+        if "group_by" in report and output_format != "markdown":
+            warn(f"warning: --group-by has no effect on --format {output_format}")
+        emit_findings(run_findings(report), output_format, output, limits)
     else:
         from tagcorpus.cli.render.run import print_run
 

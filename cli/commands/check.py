@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from tagcorpus.cli.formats import CI_FORMATS, emit_findings
 from tagcorpus.cli.options import PATH, configured_limits, format_option, output_option, password_option
 from tagcorpus.cli.output import console_for, emit, emit_json, one_line, warn
 from tagcorpus.engine.errors import InputError
@@ -16,7 +17,7 @@ _NOT_SEARCHED = ("node_modules", "site-packages")
 @click.argument("specs", nargs=-1, required=True, type=PATH)
 @click.option("--against", type=PATH, help="Also score on this source document.")
 @click.option("--strict", is_flag=True, help="Fail on warnings too.")
-@format_option()
+@format_option(*CI_FORMATS)
 @output_option
 @password_option
 def command(
@@ -39,7 +40,7 @@ def command(
 
         document = read_document(against, password=password, limits=limits)
     files = list(dict.fromkeys(file for given in specs for file in _spec_files(given, limits)))
-    diagnostics, unread = [], 0
+    diagnostics, unread = [], {}
     for file in files:
         try:
             diagnostics += lint_text(
@@ -49,19 +50,25 @@ def command(
             if len(files) == 1:
                 raise
             warn(f"error: {error}")
-            unread += 1
+            unread[str(file)] = str(error)
     errors = sum(each.severity == "error" for each in diagnostics)
     warnings = len(diagnostics) - errors
     passed = not (errors or unread or (strict and warnings))
     counts = [
         counted(n, name)
-        for n, name in ((errors, "error"), (warnings, "warning"), (unread, "unread file"))
+        for n, name in ((errors, "error"), (warnings, "warning"), (len(unread), "unread file"))
         if n
     ]
     subject = one_line(str(files[0])) if len(files) == 1 else counted(len(files), "spec")
-    summary = f"{'PASS' if passed else 'FAIL'} {subject}: {', '.join(counts) or 'no problems'}"
+    problems = ", ".join(counts) or "no problems"
+    summary = f"{'PASS' if passed else 'FAIL'} {subject}: {problems}"
     if output_format == "json":
         emit_json({"passed": passed, "diagnostics": [each.to_json() for each in diagnostics]}, output)
+    elif output_format in CI_FORMATS:
+        from tagcorpus.cli.formats.of_check import check_findings
+
+        findings = check_findings(files, diagnostics, unread, strict=strict, title=subject, summary=problems)
+        emit_findings(findings, output_format, output, limits)
     elif diagnostics:
         from tagcorpus.cli.render.diagnostics import print_diagnostics
 

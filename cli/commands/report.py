@@ -22,7 +22,7 @@ from tagcorpus.engine.errors import UsageError
 @click.option("--accept", is_flag=True, help="Make this run the store's baseline.")
 @click.option("--partial", is_flag=True, help="Go on although some shards are missing.")
 @store_options
-@format_option(*dict.fromkeys([*RUN_FORMATS, "markdown"]))
+@format_option(*RUN_FORMATS)
 @output_option
 def command(
     files: tuple[Path, ...],
@@ -65,7 +65,12 @@ def command(
         target = corpus_from(store, work_dir, config_file).store
         loading.accept(report, target)
     shown = grouping.grouped(report, "check" if group_by == "kind" else group_by) if group_by else report
-    emit_run(shown, output_format, output)
+    if output_format == "html":  # The only one that reads documents.
+        from tagcorpus.corpus_tools.config import load_config
+
+        emit_run(shown, output_format, output, load_config(config_file).limits)
+    else:
+        emit_run(shown, output_format, output)
     if accept:
         warn(f"accepted as the baseline of {target.location}")
     return 0 if accept or report["passed"] else 1

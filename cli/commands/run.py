@@ -106,6 +106,6 @@ def command(
         raise UsageError(f"--shard {shard}: nothing would be scored: no document falls in this shard")
     for warning in report["warnings"]:
         warn(f"warning: {warning}")
-    emit_run(report, output_format, output)
+    emit_run(report, output_format, output, corpus.config.limits)
     warn(f"report: {report_file or kept}")
     return 0 if report["passed"] else 1

@@ -2,6 +2,7 @@ from pathlib import Path
 
 import click
 
+from tagcorpus.cli.formats import CI_FORMATS, emit_findings
 from tagcorpus.cli.options import PATH, configured_limits, format_option, output_option, password_option
 from tagcorpus.cli.output import console_for, emit_json
 
@@ -10,7 +11,7 @@ from tagcorpus.cli.output import console_for, emit_json
 @click.argument("doc", type=PATH)
 @click.argument("spec", type=PATH)
 @click.option("-q", "--quiet", is_flag=True, help="Show only what failed.")
-@format_option()
+@format_option("html", *CI_FORMATS)
 @output_option
 @password_option
 def command(
@@ -21,6 +22,12 @@ def command(
     from tagcorpus.engine.readers import read_document
 
     limits = configured_limits()
+    if output_format not in ("text", "json"):
+        from tagcorpus.cli.formats.of_score import score_findings
+
+        findings = score_findings(doc, spec, password, limits)
+        emit_findings(findings, output_format, output, limits, quiet=quiet)
+        return 0 if findings.passed else 1
     report = score_document(read_document(doc, password=password, limits=limits), spec, limits=limits)
     if output_format == "json":
         emit_json(report.to_json(), output)

@@ -7,11 +7,10 @@ from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
-from jinja2 import Environment, StrictUndefined
 from rapidfuzz.distance import Indel
 
-from tagcorpus.cli.output import printable
 from tagcorpus.cli.render.diff import Outcome, rounded_down
+from tagcorpus.cli.render.templates import load_template
 from tagcorpus.engine.align.diff import alignment_of
 from tagcorpus.engine.align.kinds import Change, Kind
 from tagcorpus.engine.align.matches import Alignment, Match
@@ -40,14 +39,7 @@ class Row:
 
 def diff_page(outcome: Outcome) -> str:
     rows = list(_rows(alignment_of(outcome.diff), outcome.diff.changes))
-    environment = Environment(
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        finalize=lambda value: printable(value) if type(value) is str else value,
-    )
-    template = environment.from_string(Path(__file__).with_name("diff_page.html").read_text("utf-8"))
+    template = load_template(Path(__file__).with_name("diff_page.html"))
     placed = {number for row in rows for number, _ in row.starting}
     return template.render(
         outcome=outcome, sections=_sections(rows), placed=placed, rounded_down=rounded_down

@@ -7,18 +7,13 @@ from rich.console import Console
 from rich.text import Text
 
 from tagcorpus.cli.output import one_line
+from tagcorpus.cli.render.run_wording import HEADLINE_METRICS, calls, percent, run_summary
 from tagcorpus.corpus_tools.run.summary import Doc, RunReport, failures, rate
 from tagcorpus.engine.text import counted
 
 FAULTS_SHOWN = 3
 
 _GOOD, _BAD, _DRAFT = "green", "bold red", "yellow"
-_HEADLINE_METRICS = {
-    "block_f1": "blocks",
-    "heading_f1": "headings",
-    "teds": "tables",
-    "reading_order": "order",
-}
 
 
 def print_run(console: Console, report: RunReport) -> None:
@@ -45,7 +40,7 @@ def _document(doc: Doc, width: int) -> Iterator[Text]:
     )
     passed = f"{sum(result['passed'] for result in doc['results'])}/{len(doc['results'])}"
     notes = [
-        _calls(doc),
+        calls(doc),
         "" if doc["reviewed"] else "draft",
         doc["route"] and f"route: {doc['route']}",
         doc["pixel_baseline"] and "pixels against its own pixel_baseline",
@@ -72,11 +67,6 @@ def _document(doc: Doc, width: int) -> Iterator[Text]:
         yield Text(f"      {one_line(aside)}", "dim")
 
 
-def _calls(spender: Mapping[str, Any]) -> str:
-    cost = f"{spender['cost']:.4f}" if spender["cost"] else "0.00"
-    return f"{spender['live_calls']} live, {spender['replayed_calls']} replayed, ${cost}"
-
-
 def _groups(report: RunReport) -> Iterator[Text]:
     for group in report["groups"]:
         size = f"{counted(len(group['failures']), 'failure')} in {counted(group['documents'], 'document')}"
@@ -92,15 +82,15 @@ def _rates(title: str, by_type: Mapping[str, Any], docs: Sequence[Doc]) -> Itera
     rows = [(one_line(name), each) for name, each in by_type.items()]
     rows += [("all", rate(docs))] if len(rows) > 1 else []
     width = max(len(title), *(len(name) + 2 for name, _ in rows))
-    headings = "".join(f"{heading:>10}" for heading in _HEADLINE_METRICS.values())
+    headings = "".join(f"{heading:>10}" for heading in HEADLINE_METRICS.values())
     yield Text()
     yield Text.assemble((f"{title:<{width}}{'passed':>11}{'rate':>6}", "bold"), (headings, "dim"))
     for name, each in rows:
-        means = (each["metrics"].get(metric) for metric in _HEADLINE_METRICS)
+        means = (each["metrics"].get(metric) for metric in HEADLINE_METRICS)
         graded = "".join(f"{'-':>10}" if mean is None else f"{mean:>10.2f}" for mean in means)
         share = f"{each['passed']}/{each['total']}"
-        percent = 100 * each["passed"] // each["total"]  # Rounded down: only all is 100%.
-        yield Text.assemble(f"{'  ' + name:<{width}}{share:>11}{percent:>5}%", (graded, "dim"))
+        whole = percent(each["passed"], each["total"])
+        yield Text.assemble(f"{'  ' + name:<{width}}{share:>11}{whole:>5}%", (graded, "dim"))
 
 
 def _comparison(comparison: Mapping[str, Any] | None) -> Iterator[Text]:
@@ -112,22 +102,5 @@ def _comparison(comparison: Mapping[str, Any] | None) -> Iterator[Text]:
 
 
 def _verdict(report: RunReport) -> Text:
-    docs, comparison = report["docs"], report["comparison"]
-    reviewed = [doc for doc in docs if doc["reviewed"]]
-    parts = [
-        f"{sum(doc['passed'] for doc in reviewed)} of {counted(len(reviewed), 'reviewed document')} passed"
-    ]
-    if not reviewed:
-        parts = ["no spec is reviewed yet, and a draft fails a run only by an error"]
-    if errors := sum(doc["error"] is not None for doc in docs):
-        parts.append(counted(errors, "error"))
-    if comparison:
-        regressions = counted(len(comparison["regressions"]), "regression")
-        parts.append(
-            f"{regressions} against the baseline's {counted(comparison['compared'], 'reviewed document')}"
-        )
-    if report["live_calls"] or report["replayed_calls"]:
-        parts.append(f"calls: {_calls(report)}")
-    return Text.assemble(
-        ("PASS", f"bold {_GOOD}") if report["passed"] else ("FAIL", _BAD), f" {'; '.join(parts)}"
-    )
+    word = ("PASS", f"bold {_GOOD}") if report["passed"] else ("FAIL", _BAD)
+    return Text.assemble(word, f" {run_summary(report)}")

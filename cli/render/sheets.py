@@ -1,16 +1,14 @@
 """A benchmark's report as titled tables and a verdict, for the terminal, Markdown or CSV."""
 
-import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from tagcorpus.cli.output import console_for, emit, emit_json, one_line, warn
+from tagcorpus.cli.render.markdown import escaped, table
 from tagcorpus.cli.tabular import csv_text
 
 Cell = str | int | float | None
-
-_MARKDOWN_SPECIAL = re.compile(r"[\\`*[\]<>|&~$#!@]|(?<!\w)_|_(?!\w)|_(?=_)|(?<=_)_|:(?=//)|(?<=www)\.")
 
 
 class Sheet(NamedTuple):
@@ -88,18 +86,10 @@ def _aligned(sheet: Sheet) -> list[str]:
     ]
 
 
-def _escaped(cell: Cell) -> str:
-    return _MARKDOWN_SPECIAL.sub(r"\\\g<0>", _shown(cell))
-
-
 def _as_markdown(summary: Summary) -> str:
-    blocks = [f"**{'PASS' if summary.passed else 'FAIL'}** {_escaped(summary.verdict)}"]
-    blocks += [f"**Warning:** {_escaped(warning)}" for warning in summary.warnings]
+    blocks = [f"**{'PASS' if summary.passed else 'FAIL'}** {escaped(summary.verdict)}"]
+    blocks += [f"**Warning:** {escaped(warning)}" for warning in summary.warnings]
     for sheet in (sheet for sheet in summary.sheets if sheet.rows):
-        header, *rows = ([_escaped(cell) for cell in row] for row in (sheet.columns, *sheet.rows))
-        rule = ["--:" if numeric else "---" for numeric in _numeric_columns(sheet)]
-        blocks += [
-            f"## {_escaped(sheet.title)}",
-            "\n".join(f"| {' | '.join(row)} |" for row in (header, rule, *rows)),
-        ]
+        header, *rows = ([escaped(_shown(cell)) for cell in row] for row in (sheet.columns, *sheet.rows))
+        blocks += [f"## {escaped(sheet.title)}", table(header, rows, _numeric_columns(sheet))]
     return "\n\n".join(blocks) + "\n"

@@ -26,7 +26,17 @@ def compared(report: RunReport, baseline: RunReport, name: str) -> RunReport:
     return {
         **report,
         "passed": bool(now) and not regressions and not has_errors(report["docs"]),
-        "comparison": {"baseline": name, "compared": len(before), "regressions": regressions, "fixed": fixed},
+        "comparison": {
+            "baseline": name,
+            "compared": len(before),
+            "regressions": regressions,
+            "fixed": fixed,
+            "new": [doc_id for doc_id, doc in now.items() if doc["reviewed"] and doc_id not in before],
+            "by_type": {
+                doc_type: {"passed": sum(doc["passed"] for doc in group), "total": len(group)}
+                for doc_type, group in by_type(before.values()).items()
+            },
+        },
     }
 
 

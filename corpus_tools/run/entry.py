@@ -36,6 +36,7 @@ class Entry:
     output: str | None = None
     output_sha256: str | None = None
     spec: str | None = None
+    spec_sha256: str | None = None
     log: str | None = None
     seconds: float | None = None
     live_calls: int = 0

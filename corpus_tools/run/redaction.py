@@ -10,7 +10,8 @@ REDACTED = "[redacted]"
 
 _SAFE_IN_DOCUMENT = (
     *("id", "type", "reviewed", "passed", "error_kind", "route", "pipeline", "output", "output_sha256"),
-    *("spec", "log", "seconds", "live_calls", "replayed_calls", "cost", "metrics", "metric_counts"),
+    *("spec", "spec_sha256", "log", "seconds", "live_calls", "replayed_calls", "cost"),
+    *("metrics", "metric_counts"),
 )
 _SAFE_IN_RESULT = ("id", "kind", "passed", "advisory", "page", "bbox", "expected_bbox", "spec_line")
 

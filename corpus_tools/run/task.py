@@ -70,6 +70,7 @@ class _Attempt:
             output = self._tag_and_score(spec, self.corpus.read_pdf(entry.id, layout.INPUT, meta))
             self._grade(meta, output)
         entry.spec = self._keep(layout.SPEC, spec_text)  # Not while the tagger runs.
+        entry.spec_sha256 = sha256(spec_text)
 
     def _load(self, text: bytes) -> Spec | None:
         """An invalid spec is an error even in a draft, since it may be a reviewed one with a slip in it."""

@@ -1,0 +1,39 @@
+"""GitHub Actions' workflow commands, which annotate the spec's lines."""
+
+from tagcorpus.cli.formats.findings import Finding, Findings, Subject
+from tagcorpus.cli.formats.wording import clipped, explanation, file_name, qualified, spec_place
+from tagcorpus.cli.output import one_line
+
+_COMMANDS = {"error": "error", "warning": "warning", "note": "notice"}
+_IN_MESSAGE = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
+_IN_PROPERTY = _IN_MESSAGE | str.maketrans({":": "%3A", ",": "%2C"})
+_LONGEST_TITLE = 255
+
+
+def write(findings: Findings) -> str:
+    """Users' text stands only inside commands: the runner would obey a `##[name]` anywhere in another line."""
+    lines = [_annotation(findings, subject, finding) for subject, finding in findings.faults()]
+    lines += [f"::warning::{one_line(each).translate(_IN_MESSAGE)}" for each in findings.warnings]
+    return "\n".join([*lines, f"{findings.word} {findings.summary}"]) + "\n"
+
+
+def _annotation(findings: Findings, subject: Subject, finding: Finding) -> str:
+    # The log shows the message alone, so that must say what it is about.
+    title = qualified(finding)
+    about = spec_place(subject, finding) if findings.command == "check" else subject.id
+    lines = list(explanation(finding))
+    properties: dict[str, object] = {}
+    if subject.spec.store is None:
+        properties = {"file": file_name(subject.spec), "line": finding.line}
+        if finding.columns:
+            properties |= {"col": finding.columns[0], "endColumn": finding.columns[1] - 1}
+    else:
+        lines.append(one_line(spec_place(subject, finding)))
+    properties["title"] = clipped(title, _LONGEST_TITLE)
+    listed = ",".join(
+        f"{name}={one_line(str(value)).translate(_IN_PROPERTY)}"
+        for name, value in properties.items()
+        if value
+    )
+    message = one_line(f"{about}: {title}: ") + "\n".join(lines)
+    return f"::{_COMMANDS[finding.verdict.level]} {listed}::{message.translate(_IN_MESSAGE)}"

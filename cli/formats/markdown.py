@@ -1,0 +1,127 @@
+"""A job summary or a pull request's comment."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from tagcorpus.cli.formats.findings import Finding, Findings, Subject
+from tagcorpus.cli.formats.overview import Rate, common_faults, rates_by_type
+from tagcorpus.cli.formats.wording import clipped, document_place, spec_place
+from tagcorpus.cli.render.markdown import escaped, table, table_row
+from tagcorpus.engine.text import counted
+
+MOST_BYTES = 60_000
+"""A comment on GitHub holds 65,536 characters, and a job summary 1 MiB."""
+_MOST_ROWS = 20
+_LONGEST_CELL = 300
+_MARKS = {"error": "❌", "warning": "⚠️", "note": "ℹ️"}
+
+Fault = tuple[Subject, Finding]
+
+
+def write(findings: Findings) -> str:
+    blocks = [
+        f"## {'✅' if findings.passed else '❌'} tagcorpus {findings.command}: {_cell(findings.title)}",
+        f"**{findings.word}** {escaped(findings.summary)}",
+    ]
+    room = MOST_BYTES - 200  # For the note at the end.
+    for block in _overview(findings, findings.run) if findings.run else ():
+        if _size(*blocks, block) < room // 2:
+            blocks.append(block)
+    faults = findings.faults()
+    tables, listed = _fault_tables(findings, faults, room - _size(*blocks))
+    blocks += tables
+    if listed < len(faults):
+        blocks.append(f"And {len(faults) - listed} more, left out for size. `--format json` has them all.")
+    return "\n\n".join(blocks) + "\n"
+
+
+def _size(*blocks: str) -> int:
+    return sum(len(block.encode()) + 2 for block in blocks)
+
+
+def _cell(text: str) -> str:
+    return escaped(clipped(text, _LONGEST_CELL))
+
+
+def _overview(findings: Findings, run: Mapping[str, Any]) -> Iterator[str]:
+    comparison = run["comparison"] or {}
+    if rates := rates_by_type(run, reviewed=True):
+        yield _rates("Pass rates", rates, compared="by_type" in comparison)
+    if rates := rates_by_type(run, reviewed=False):
+        yield _rates("Drafts, which do not gate", rates, compared=False)
+    regressions = [
+        f"❌ **regression** {_cell(each['message'])}" for each in comparison.get("regressions", ())
+    ]
+    fixed = [f"✅ **fixed** {_cell(each)}" for each in comparison.get("fixed", ())]
+    if regressions or fixed:
+        yield "### Against the baseline\n\n" + _list([*_capped(regressions), *_capped(fixed)])
+    if common := common_faults(findings)[:_MOST_ROWS]:
+        rows = ([_cell(each.check), str(each.subjects), str(each.failures)] for each in common)
+        yield "### Most common faults\n\n" + table(
+            ("Check", "Documents", "Failures"), rows, (False, True, True)
+        )
+    if findings.warnings:
+        yield _list(_capped([f"**Warning:** {_cell(each)}" for each in findings.warnings]))
+    if run["redacted"]:
+        yield "This report is redacted: it has none of the documents' text."
+
+
+def _capped(items: Sequence[str]) -> list[str]:
+    return [*items[:_MOST_ROWS], *([f"and {len(items) - _MOST_ROWS} more"] if items[_MOST_ROWS:] else [])]
+
+
+def _list(items: Sequence[str]) -> str:
+    return "\n".join(f"- {item}" for item in items)
+
+
+def _rates(title: str, rates: Sequence[Rate], *, compared: bool) -> str:
+    header = ["Type", "Passed", "Rate", *(["Baseline", "Change"] if compared else [])]
+    rows = (
+        [
+            f"**{each.name}**" if each.is_sum else _cell(each.name),
+            f"{each.passed}/{each.total}",
+            each.percent,
+            "{}/{}".format(*each.before) if each.before else "–",
+            each.change,
+        ][: len(header)]
+        for each in rates
+    )
+    return f"### {title}\n\n" + table(header, rows, [name != "Type" for name in header])
+
+
+def _fault_tables(findings: Findings, faults: Sequence[Fault], room: int) -> tuple[list[str], int]:
+    """Those that fit, the gravest first, and how many that is."""
+    header = {
+        "score": ("Verdict", "Assertion", "Reason", "Where"),
+        "check": ("Verdict", "Code", "Problem", "Where"),
+        "run": ("Verdict", "Document", "Assertion", "Reason", "Where"),
+    }[findings.command]
+    groups: dict[str, list[str]] = defaultdict(list)
+    for subject, finding in faults:
+        opening = f"### {_cell(_group(findings, subject, finding))}\n\n{table(header, ())}"
+        row = table_row(_row(findings, subject, finding))
+        room -= _size(row) if opening in groups else _size(opening, row)
+        if room < 0:
+            break
+        groups[opening].append(row)
+    tables = ["\n".join([opening, *rows]) for opening, rows in groups.items()]
+    return tables, sum(map(len, groups.values()))
+
+
+def _group(findings: Findings, subject: Subject, finding: Finding) -> str:
+    by = findings.run.get("group_by") if findings.run else None
+    names = {"check": finding.check, "type": subject.type, "document": subject.id}
+    return names.get(by or "") or ("Problems" if findings.command == "check" else "Failures")
+
+
+def _row(findings: Findings, subject: Subject, finding: Finding) -> Iterator[str]:
+    yield f"{_MARKS[finding.verdict.level]} {finding.verdict.label}"
+    if findings.run:
+        yield _cell(subject.id)
+    yield _cell(finding.id)
+    asides = [f"and {counted(len(finding.more), 'more fault')}"] if finding.more else []
+    asides += [] if finding.excuse is None else [f"known: {finding.excuse}"]
+    yield " ".join([_cell(finding.reason), *(_cell(f"({each})") for each in asides)])
+    in_spec = finding.line and f"spec line {finding.line}" if findings.run else spec_place(subject, finding)
+    yield "; ".join(_cell(each) for each in (in_spec, document_place(finding)) if each)

@@ -1,0 +1,96 @@
+"""SARIF 2.1.0, with each result at its line of the spec."""
+
+import hashlib
+import json
+import re
+from collections import Counter
+from importlib.metadata import version
+from typing import Any
+from urllib.parse import quote
+
+from tagcorpus.cli.formats.findings import Finding, Findings, Location, Subject
+from tagcorpus.cli.formats.wording import descriptions, explanation, qualified, repository_path
+from tagcorpus.cli.output import one_line
+
+MOST_RESULTS = 25_000
+"""GitHub refuses a file that has more."""
+
+_SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
+_STORE = "STORE"
+
+Json = dict[str, Any]
+
+
+def write(findings: Findings) -> str:
+    every = findings.faults()
+    faults = every[:MOST_RESULTS]
+    notes = list(findings.warnings)
+    if len(every) > len(faults):
+        notes.append(f"only the gravest {len(faults)} of {len(every)} results are given")
+    checks = {check: index for index, check in enumerate(sorted({each.check for _, each in faults}))}
+    seen: Counter[tuple[str, str]] = Counter()
+    results = []
+    for subject, finding in faults:
+        seen[subject.id, finding.id] += 1
+        result = _result(findings, subject, finding, seen[subject.id, finding.id])
+        results.append({"ruleId": one_line(finding.check), "ruleIndex": checks[finding.check], **result})
+    described = descriptions() if checks else {}
+    rules = [
+        {"id": one_line(check), "shortDescription": _message(described.get(check) or one_line(check))}
+        for check in checks
+    ]
+    notifications = [{"level": "warning", "message": _message(one_line(note))} for note in notes]
+    run = {
+        "tool": {"driver": {"name": "tagcorpus", "version": version("tagcorpus"), "rules": rules}},
+        "invocations": [{"executionSuccessful": True, "toolExecutionNotifications": notifications}],
+        "columnKind": "unicodeCodePoints",
+        "results": results,
+        "properties": {"passed": findings.passed, "summary": findings.summary},
+    }
+    for store in {subject.spec.store for subject, _ in faults} - {None}:
+        # No URI: GitHub refuses one whose scheme is not that of the checkout.
+        run["originalUriBaseIds"] = {_STORE: {"description": _message(one_line(store or "the store"))}}
+    return json.dumps({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}, indent=2) + "\n"
+
+
+def _result(findings: Findings, subject: Subject, finding: Finding, occurrence: int) -> Json:
+    about = qualified(finding) if findings.command == "check" else f"{subject.id}: {qualified(finding)}"
+    region = {"startLine": max(finding.line or 1, 1)}
+    if finding.columns:
+        region["startColumn"], region["endColumn"] = finding.columns
+    identity = json.dumps([subject.id, finding.id, occurrence]).encode()
+    properties = {
+        "id": one_line(finding.id),
+        "document": None if findings.command == "check" else one_line(subject.id),
+        "verdict": finding.verdict.label,
+        "page": finding.page,
+        "element": finding.element and one_line(finding.element),
+    }
+    result = {
+        "level": finding.verdict.level,
+        "message": _message(f"{one_line(about)}: " + "\n".join(explanation(finding))),
+        "locations": [{"physicalLocation": {"artifactLocation": _artifact(subject.spec), "region": region}}],
+        "partialFingerprints": {"assertion/v1": hashlib.sha256(identity).hexdigest()[:32]},
+        "properties": {name: value for name, value in properties.items() if value is not None},
+    }
+    if finding.excuse is not None:
+        result["suppressions"] = [{"kind": "inSource", "justification": one_line(finding.excuse)}]
+    return result
+
+
+def _artifact(location: Location) -> Json:
+    if location.store is not None:
+        return {"uri": _quoted(location.path), "uriBaseId": _STORE}
+    path = repository_path(location.path)
+    return {"uri": path.as_uri() if path.is_absolute() else _quoted(path.as_posix())}
+
+
+def _quoted(path: str) -> str:
+    return quote(path, errors="surrogateescape")
+
+
+def _message(text: str) -> Json:
+    """Even in plain text, SARIF reads `{0}` as a placeholder and `[a](b)` as a link."""
+    if "](" in text:
+        text = re.sub(r"[\\[\]]", r"\\\g<0>", text)
+    return {"text": re.sub(r"[{}]", r"\g<0>\g<0>", text)}

@@ -1,0 +1,77 @@
+"""How the formats name a finding, its place and its check."""
+
+import os
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+
+from tagcorpus.cli.formats.findings import Finding, Location, Subject
+from tagcorpus.cli.output import one_line
+
+LONGEST_REASON = 2_000
+
+_OUR_OWN = {
+    "error": "The work on a file could not be finished.",
+    "baseline": "Something got worse since the baseline.",
+    "output": "The tagger must not itself report failure.",
+}
+
+
+def clipped(text: str, length: int = LONGEST_REASON) -> str:
+    return text if len(text) <= length else text[: length - 1] + "…"
+
+
+def descriptions() -> dict[str, str]:
+    """One sentence of Markdown for each check and lint code."""
+    from tagcorpus.cli.manual import all_entries
+    from tagcorpus.engine.evaluation.registry import default_registry
+
+    entries = (each for each in all_entries(default_registry()) if each.kind not in ("key", "flag"))
+    return _OUR_OWN | {each.name: each.summary for each in entries}
+
+
+def repository_path(file: str) -> Path:
+    """From the top of the checkout, where CI services look for it. Absolute if it is outside."""
+    here = Path.cwd()
+    path, root = Path(os.path.normpath(here / file)), _checkout(here)
+    return path.relative_to(root) if path.is_relative_to(root) else path
+
+
+@cache
+def _checkout(here: Path) -> Path:
+    return next((folder for folder in (here, *here.parents) if (folder / ".git").exists()), here)
+
+
+def file_name(location: Location) -> str:
+    if location.store is None:
+        return repository_path(location.path).as_posix()
+    return "/".join(filter(None, (location.store, location.path)))
+
+
+def spec_place(subject: Subject, finding: Finding) -> str:
+    numbers = (finding.line, finding.columns and finding.columns[0])
+    return ":".join([file_name(subject.spec), *(str(number) for number in numbers if number)])
+
+
+def document_place(finding: Finding) -> str:
+    return ", ".join(filter(None, (finding.page and f"page {finding.page}", finding.element)))
+
+
+def explanation(finding: Finding) -> Iterator[str]:
+    """Lines: the reason, then whatever else is known."""
+    lines = [finding.reason or finding.verdict.label, *(also(each) for each in finding.more)]
+    if finding.excuse is not None:
+        lines.append(f"known: {finding.excuse}")
+    if place := document_place(finding):
+        lines.append(f"at {place}")
+    return (one_line(clipped(line)) for line in lines)
+
+
+def also(reason: str) -> str:
+    return f"also: {reason.removeprefix('also ')}"
+
+
+def qualified(finding: Finding) -> str:
+    """Its id, and its verdict unless that is plain."""
+    plain = finding.verdict.label in ("failed", "error", "warning")
+    return finding.id if plain else f"{finding.id} ({finding.verdict.label})"

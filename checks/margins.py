@@ -83,7 +83,8 @@ class MarginsCheck(Check[Margin]):
         view = source.view
         for running in view.derived(tagged_running_texts):
             first, pages = running.places[0], len({text.page for text in running.places})
-            message = f"{quoted(first.segment.text)} runs in the {running.band} margin, and is no artifact on {pages} of its pages"
+            where = f"{quoted(first.segment.text)} runs in the {running.band} margin"
+            message = f"{where}, and is no artifact on {pages} of its pages"
             source.flag("margin_text_tagged", first.page, message)
         entries = []
         for running in view.derived(running_texts):

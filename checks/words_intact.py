@@ -173,7 +173,8 @@ def _respaced(block: Block) -> Iterator[_Joint]:
             before, after = _boundaries(painted), _boundaries(actual)
             if before != after:
                 fault = "words run together" if before - after else "a word is broken"
-                reason = f"{fault}{on_page(block.page)}: ActualText {quoted(actual)} changes the spaces of {quoted(painted)}"
+                cause = f"ActualText {quoted(actual)} changes the spaces of {quoted(painted)}"
+                reason = f"{fault}{on_page(block.page)}: {cause}"
                 yield _Joint(_ALWAYS, Violation(reason, block, block.page))
 
 

@@ -119,7 +119,9 @@ class Intake:
         claims.release(self.store, digest)
         self._require_source(doc_id, digest)
         same_notes = not notes or notes == self.store.read(layout.document_key(doc_id, layout.NOTES))
-        return Outcome("duplicate", candidate.place, doc_id, None if same_notes else "its notes were not taken over")
+        return Outcome(
+            "duplicate", candidate.place, doc_id, None if same_notes else "its notes were not taken over"
+        )
 
     def _require_source(self, doc_id: str, digest: str) -> None:
         """Before the inbox copy goes, the corpus must really hold these bytes."""

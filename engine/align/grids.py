@@ -15,7 +15,10 @@ def grid_change(expected: Grid, actual: Grid, pairs: Sequence[tuple[Unit, Unit]]
     if bool(expected.cells) != bool(actual.cells):
         message = f"the Table of {pairs[0][0].name} has {counted(len(actual.rows), 'row')}, not {len(expected.rows)}"
         return change(
-            Kind.GRID, f"{message}: another element stands between it and its cells", *zip(pairs[0])
+            Kind.GRID,
+            f"{message}: another element stands between it and its cells",
+            pairs[0][:1],
+            pairs[0][1:],
         )
     found = _difference(expected, actual, {unit.slot.node for pair in pairs for unit in pair if unit.slot})
     if found is None:

@@ -45,7 +45,10 @@ def _stand_in(schema: Any) -> Any:
         rest = max(schema.get("minItems", 0), 1) - len(first)
         return first + [_stand_in(schema.get("items")) for _ in range(rest)]
     if kind == "object":
-        keys = schema.get("required") or list(schema.get("properties", ()))[-1:][: schema.get("minProperties", 0)]
+        keys = (
+            schema.get("required")
+            or list(schema.get("properties", ()))[-1:][: schema.get("minProperties", 0)]
+        )
         return {key: _stand_in(next(schemas_for_key(schema, key))) for key in keys}
     number = schema.get("minimum", 1)
     return {"string": "x", "boolean": True, "integer": number, "number": number}.get(kind or "")

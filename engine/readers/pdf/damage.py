@@ -34,7 +34,9 @@ def find_damage(pdf: pikepdf.Pdf, written: WrittenObjects, painted: Painted) -> 
     rebuilt = any(_REBUILT in warning for warning in warnings)
     serious = [w for w in warnings if not _HARMLESS.search(w) and not (rebuilt and _CAUSES.search(w))]
     streams = [] if rebuilt else sorted(painted.shared.streams_read)
-    merged = (f"stream {number} runs into the next object" for number in streams if written.swallows_next(number))
+    merged = (
+        f"stream {number} runs into the next object" for number in streams if written.swallows_next(number)
+    )
     faults = islice(chain(map(plain_message, serious), written.faults(), merged), _SHOWN)
     problems = [Problem(f"the file is damaged: {fault}") for fault in faults]
     if rebuilt:

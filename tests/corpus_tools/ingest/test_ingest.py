@@ -93,7 +93,9 @@ def test_the_same_bytes_under_any_name_or_type_change_nothing(root):
     put(root / "inbox/flyer/other.pdf", FERRIES)
     put(root / "inbox/flyer/other.txt", b"source: synthetic")
     (outcome,) = ingest("--strict")
-    assert (outcome["status"], outcome["id"]) == ("duplicate", FERRIES_ID) and "notes were not" in outcome["reason"]
+    assert (outcome["status"], outcome["id"]) == ("duplicate", FERRIES_ID) and "notes were not" in outcome[
+        "reason"
+    ]
     assert files_in(root) == before
 
 

@@ -11,8 +11,8 @@ import pytest
 from support.commands import tagcorpus
 from support.corpora import assert_ended, pids_in, scripted_tagger
 from tagcorpus.corpus_tools.parallel import parallel_map
-from tagcorpus.corpus_tools.taggers.process import run_process
 from tagcorpus.corpus_tools.run.selection import Shard
+from tagcorpus.corpus_tools.taggers.process import run_process
 
 
 def essence(report):
@@ -69,7 +69,9 @@ def test_stopping_work_on_dask_ends_the_programs_that_had_begun(scheduler, tmp_p
 
     commands = [["sh", "-c", "echo $PPID $$ > pids; exec sleep 600"], ["true"]]
     with pytest.raises(KeyboardInterrupt):
-        parallel_map(partial(run_process, timeout=600, cwd=tmp_path), commands, scheduler=scheduler, progress=interrupt)
+        parallel_map(
+            partial(run_process, timeout=600, cwd=tmp_path), commands, scheduler=scheduler, progress=interrupt
+        )
     assert_ended(pids_in(tmp_path / "pids"))
 
 

@@ -29,7 +29,7 @@ from tagcorpus.engine.spec.load import load_spec_text
 SPECIMEN = specimen()
 OTHER_YAML = {"repos", "jobs", "steps", "on"}
 """Top keys of pre-commit's and CI's files."""
-SESSIONS = ["docs/tutorial.md", "docs/assertions.md", "docs/linting.md"]
+SESSIONS = ["docs/tutorial.md", "docs/assertions.md", "docs/linting.md", "docs/strict.md", "docs/diff.md"]
 """Pages whose commands are run, and must print what the page shows."""
 
 
@@ -86,7 +86,7 @@ def run_command(command, shown):
         "(?:.*\n)*" if line == "..." else re.escape(line) + " *\n" for line in shown.splitlines()
     )
     assert re.fullmatch(pattern, output.getvalue()), f"$ {command}\n{output.getvalue()}"
-    assert code == ("FAIL" in output.getvalue())
+    assert code == bool(re.search("FAIL|DIFFERENT", output.getvalue()))
 
 
 def command_lines():

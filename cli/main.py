@@ -1,5 +1,6 @@
 """The entry point: finds the command, and turns every error into one sentence and an exit code."""
 
+import gc
 import importlib
 import os
 import pkgutil
@@ -16,6 +17,8 @@ from tagcorpus.engine.errors import TagcorpusError
 COULD_NOT_START = 2
 INTERRUPTED = 130
 CLOSED_PIPE = 141
+_BRIEF_COMMANDS = ("score", "walk", "query", "spec", "diff")
+"""They keep nearly all that they build until they end, so looking for garbage only costs a quarter of their time."""
 
 
 class _LazyCommands(click.Group):
@@ -97,4 +100,9 @@ def main() -> NoReturn:
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")
-    sys.exit(run(sys.argv[1:]))
+    arguments = sys.argv[1:]
+    if arguments and arguments[0] in _BRIEF_COMMANDS:
+        gc.disable()
+    code = run(arguments)
+    gc.freeze()  # Or Python would free a whole document, object by object, on its way out.
+    sys.exit(code)

@@ -47,6 +47,7 @@ _OPERAND = re.compile(
 _SHOWN = re.compile(_STRING + b"|" + _HEX + rb"|[-+.0-9]++|/|%|\(", re.DOTALL)
 _PARENTHESIS = re.compile(rb"\\.|[()]", re.DOTALL)
 _ESCAPE = re.compile(rb"\\(?:[0-7]{1,3}|\r\n|.)", re.DOTALL)
+_NOT_AS_IN_PYTHON = re.compile(rb"\\(?![0-3nrtbf])")
 _NUMBER = re.compile(rb"([-+]*)(\d*\.?\d*)")
 _BEGIN_IMAGE = re.compile(rb"BI[\0\t\n\f\r /%]")
 _END_IMAGE = re.compile(rb"EI(?=[\0\t\n\f\r ]|\Z)")
@@ -238,10 +239,17 @@ _ESCAPES = _Escapes({b"\\n": b"\n", b"\\r": b"\r", b"\\t": b"\t", b"\\b": b"\b",
 _ESCAPES.update({b"\\\n": b"", b"\\\r": b"", b"\\\r\n": b""})
 
 
+def _unescape(body: bytes) -> bytes:
+    """Python's codec is much quicker, where it reads every escape as PDF does."""
+    if _NOT_AS_IN_PYTHON.search(body):
+        return _ESCAPE.sub(lambda match: _ESCAPES[match[0]], body)
+    return body.decode("unicode_escape").encode("latin-1")
+
+
 def string_bytes(token: bytes) -> bytes:
     """The bytes that a literal or hexadecimal string stands for."""
     body = token[1:-1]
     if token[0] == ord("("):
-        return _ESCAPE.sub(lambda match: _ESCAPES[match[0]], body) if b"\\" in body else body
+        return _unescape(body) if b"\\" in body else body
     digits = body.translate(None, b"\0\t\n\f\r ").decode("latin-1")
     return bytes.fromhex(digits + "0" if len(digits) % 2 else digits)

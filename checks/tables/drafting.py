@@ -8,7 +8,7 @@ from tagcorpus.checks.shared.whereabouts import key_of, opening
 from tagcorpus.checks.tables.cells import draft_cells
 from tagcorpus.checks.tables.entry import TableEntry
 from tagcorpus.checks.tables.joined import JoinedTable, cells_of, has_text, is_header_row, row_key, text_box
-from tagcorpus.checks.tables.locating import TableIndex
+from tagcorpus.checks.tables.locating import TableIndex, pages_of
 from tagcorpus.engine.errors import CannotEvaluate
 from tagcorpus.engine.evaluation.check import Check, Context, Source
 from tagcorpus.engine.model import Node, View
@@ -83,7 +83,7 @@ def _continues(group: list[Node], table: Node, index: TableIndex) -> bool:
 
 def _entry(table: JoinedTable, source: Source) -> dict[str, Any]:
     start, grid = table.parts[0], table.grid
-    pages = sorted({page for part in table.parts for page in part.pages if page >= (start.page or 0)})
+    pages = sorted({page for part in table.parts for page in pages_of(part) if page >= (start.page or 0)})
     box = (text_box(start, pages[0]) or start.box_on(pages[0])) if pages else None
     place = present(pages=pages, caption_or_heading=_title(start), role="Table")
     boxed = present(bbox_first_page=box and drafted_box(box))

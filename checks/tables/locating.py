@@ -19,9 +19,19 @@ AREA_RATIO = 4
 _SLACK = 2.0
 
 
+def pages_of(table: Node) -> list[int]:
+    """Chrome puts the rules of all pages after the last row. A table does not begin where it has only those."""
+    pages = table.pages
+    if len(pages) < 2:
+        return pages
+    held = (piece.content.page for piece in table.pieces if piece.content.runs or piece.node is not table)
+    first = min(held, default=0)
+    return [page for page in pages if page >= first]
+
+
 class TableIndex:
     def __init__(self, view: View) -> None:
-        self.pages = {table: table.pages for table in view.with_role("Table")}
+        self.pages = {table: pages_of(table) for table in view.with_role("Table")}
         self.on_page: dict[int, list[Node]] = defaultdict(list)
         self.following: dict[Node, Node] = {}
         """The next Table within the same table or cell, or within none."""

@@ -54,13 +54,17 @@ def replacements(pieces: "Iterable[Piece]") -> Iterator[tuple[str, str]]:
     """Each ActualText among the pieces, as the painted text and what is read in its place."""
     painted: list[str] = []
     actual: str | None = None
+    last_run = None
     for piece in pieces:
         if piece.hidden:
             continue
+        runs = piece.content.runs
         if piece.replacement is not None:
-            stretches = [(piece.content.painted, piece.replacement)]
+            gap = separator(last_run, runs[0]) if last_run and runs and not piece.replacement else ""
+            stretches = [(gap + piece.content.painted, piece.replacement)]
         else:
-            stretches = [(run.text, run.actual) for run in piece.content.runs]  # type: ignore[misc]
+            stretches = [(run.text, run.actual) for run in runs]  # type: ignore[misc]
+        last_run = runs[-1] if runs else last_run
         for text, replacement in stretches:
             if actual is not None and replacement != "":
                 yield "".join(painted), actual

@@ -4,7 +4,7 @@ import pytest
 
 import tagcorpus
 from support.scoring import fault, flags
-from support.trees import document, el, table, text
+from support.trees import document, el, image, table, text
 
 HEADER = ["Ticket", "Single", "Return"]
 BODY = [["Adult", "£5.00", "£9.00"], ["Bicycle", "£2.50", "£4.00"], ["Season", "£90", "£150"]]
@@ -94,6 +94,12 @@ def test_a_draft_of_one_table_per_page_accepts_one_whole_table(strict):
     spec = tagcorpus.generate_spec(document(first, second), strict=strict)
     assert [entry["pages"] for entry in spec["tables"]] == [[1, 2]]
     assert tagcorpus.score(document(el("Table", *first.kids, *second.kids)), spec)
+
+
+def test_a_later_part_may_hold_the_rules_of_an_earlier_page():
+    first, second = two_pages()
+    second = replace(second, kids=(*second.kids, image(PLACE["bbox_first_page"], kind="path")))
+    assert fault(document(first, second), tables=[{**FARES, "pages": [1, 2]}]) is None
 
 
 def test_spans_count_as_columns_and_tolerances_apply():

@@ -50,6 +50,11 @@ def test_actual_text_must_keep_the_spaces(actual, reason):
     assert reason in intact(el("P", text("the late boat", actual=actual)))
 
 
+def test_actual_text_may_spell_out_the_space_between_two_marked_lines():
+    assert intact(el("P", "the late", "boat", actual_text="the late boat")) is None
+    assert "run together" in intact(el("P", "the late", "boat", actual_text="the lateboat"))
+
+
 def test_a_word_cut_over_two_blocks_is_broken():
     assert '"timetable" is split over two blocks' in intact(
         el("P", text("the time")), el("P", text("table", 112))

@@ -25,7 +25,7 @@ class TablesCheck(Check[TableEntry]):
     manual = Manual(
         "Each table is one Table, with its rows, columns and header cells.",
         "It is located by `bbox_first_page`, in which at least half of the Table lies; with no box, by its row "
-        "text or `caption_or_heading`. Two outermost Tables in the box fail. Tables that continue it on later "
+        "text or `caption_or_heading`, or by `nth`. Two outermost Tables in the box fail. Tables that continue it on later "
         "`pages` are joined, unless `continuation: forbid`, and a repeated header row counts once.\n\n"
         "`columns` (± `columns_tolerance`) counts spans. `min_rows`, `min_full_rows` and `min_cells` may fall short "
         "by `allow_row_deficit` rows. `header_row`: the first row is all TH, empty cells aside. `row_headers`: most "
@@ -33,7 +33,8 @@ class TablesCheck(Check[TableEntry]):
         "cells, in order; numbers also agree in value, and cells of symbols are compared on those.\n\n"
         "`cells` lists every row. A cell is a TD's text or a mapping. Every cell must have that text, place, "
         "spans and role, and the same header cells, whether by Headers, by Scope or by position: a TH with no "
-        "scope heads its column if its row is all TH, and else its row.",
+        "scope heads its column if its row is all TH, and else its row. With `header_row`, a header row that "
+        "a later page repeats has the same roles and spans there.",
         "tables:\n  - pages: [2, 3]\n    bbox_first_page: [60, 420, 530, 770]\n    columns: 3\n    min_rows: 14\n"
         '    header_row: true\n    must_contain_row: ["Bicycle", "£2.50", "£4.00"]',
     )
@@ -114,6 +115,8 @@ def _absent(entry: TableEntry, view: View) -> Violation:
             reason += f"; {cause.replace('what is painted there', quoted(piece.content.painted, 40), 1)}"
         else:
             reason += f"; {cause}"
+    elif entry.nth is not None:
+        reason = f"no Table number {entry.nth}{on_page(page)}"
     elif text := entry.sample or entry.caption_or_heading:
         cause, piece = whereabouts(view, text, entry.pages)
         reason += f"{'' if entry.sample else ' under that heading'}; {cause}"

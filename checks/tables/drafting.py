@@ -7,6 +7,7 @@ from tagcorpus.checks.shared.values import drafted_box, present
 from tagcorpus.checks.shared.whereabouts import key_of, opening
 from tagcorpus.checks.tables.cells import draft_cells
 from tagcorpus.checks.tables.entry import TableEntry
+from tagcorpus.checks.tables.faults import repeat_faults
 from tagcorpus.checks.tables.joined import JoinedTable, cells_of, has_text, is_header_row, row_key, text_box
 from tagcorpus.checks.tables.locating import TableIndex, pages_of
 from tagcorpus.engine.errors import CannotEvaluate
@@ -31,9 +32,7 @@ def draft_tables(source: Source, check: Check[TableEntry]) -> list[dict[str, Any
     context = Context(source.view, [Assertion("", check.key, each) for each in params])
     entries: list[dict[str, Any]] = []
     for table, entry in drafts:
-        # Where tables overlap, a box cannot tell them apart, but their text can.
-        without_box = {key: value for key, value in entry.items() if key != "bbox_first_page"}
-        variants = (entry, without_box, {k: v for k, v in without_box.items() if k != "caption_or_heading"})
+        variants = (entry, _by_number(entry, table.parts[0]))
         passing = next((each for each in variants if _passes(check, each, context)), None)
         if passing is None:
             message = f"the table {quoted(table.parts[0].text, 40)} cannot be told from its neighbours"
@@ -43,6 +42,14 @@ def draft_tables(source: Source, check: Check[TableEntry]) -> list[dict[str, Any
         for code, message in _doubts(table):
             source.flag(code, table.parts[0].page, f"{entries[-1]['id']} {message}")
     return entries
+
+
+def _by_number(entry: dict[str, Any], start: Node) -> dict[str, Any]:
+    """Where tables overlap, a box cannot tell them apart, and by its text one could answer for another."""
+    index = start.view.derived(TableIndex)
+    tables = index.on_page[entry["pages"][0]] if entry.get("pages") else list(index.pages)
+    place = present(pages=entry.get("pages"), nth=tables.index(start) + 1 if start in tables else None)
+    return place | {key: value for key, value in entry.items() if key != "bbox_first_page"}
 
 
 def _passes(check: Check[TableEntry], entry: dict[str, Any], context: Context) -> bool:
@@ -89,7 +96,9 @@ def _entry(table: JoinedTable, source: Source) -> dict[str, Any]:
     boxed = present(bbox_first_page=box and drafted_box(box))
     if source.strict and grid.rows:
         explicit = bool(table.header_cells) and not table.implicit_headers
-        return {**place, **boxed, **present(explicit_headers=explicit or None), "cells": draft_cells(grid)}
+        repeated = bool(table.repeats) and table.has_header_row and not any(repeat_faults(table))
+        facts = present(header_row=repeated or None, explicit_headers=explicit or None)
+        return {**place, **boxed, **facts, "cells": draft_cells(grid)}
     repeats_are_headers = all(is_header_row(cells_of(row)) for row, _ in table.repeats)
     header_row, row_headers = table.has_header_row and repeats_are_headers, table.has_row_headers
     other_headers = any(

@@ -16,6 +16,7 @@ ENTRY_SCHEMA = shapes.assertion(
         "caption_or_heading": shapes.or_null(
             shapes.text("Its caption or heading, which locates an entry with no box.")
         ),
+        "nth": shapes.count("Which Table of its first page it is, where no box tells them apart.", minimum=1),
         "role": shapes.choice("What must be there.", "Table"),
         "continuation": shapes.choice("Whether it may be cut into one Table per page.", "allow", "forbid"),
         "columns": shapes.count("The number of columns, spans counted.", minimum=1),
@@ -43,6 +44,7 @@ class TableEntry:
     pages: tuple[int, ...] = ()
     bbox_first_page: Box | None = None
     caption_or_heading: str | None = None
+    nth: int | None = None
     continuation: str = "allow"
     columns: int | None = None
     columns_tolerance: int = 0

@@ -1,6 +1,7 @@
 """What is wrong with a table that has been found."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 from tagcorpus.checks.shared.whereabouts import anchor_of, holds_text, key_of, on_page, whereabouts
@@ -11,7 +12,7 @@ from tagcorpus.engine.errors import CannotEvaluate
 from tagcorpus.engine.evaluation.check import Violation
 from tagcorpus.engine.layout import lines
 from tagcorpus.engine.model import Node
-from tagcorpus.engine.model.tables import Row
+from tagcorpus.engine.model.tables import Row, span_of
 from tagcorpus.engine.numbers import agree_in_value
 from tagcorpus.engine.text import counted, quoted, same, squash
 
@@ -33,7 +34,12 @@ def table_faults(entry: TableEntry, table: JoinedTable) -> Iterator[Violation]:
         reason = f"the table is cut into {len(table.parts)} Tables, and its continuation is forbidden"
         yield Violation(f"{reason}; the second begins{on_page(second.page)}", second, path=("continuation",))
     if entry.cells is not None:
-        yield from cell_faults(entry.cells, table.grid, table.parts[0])
+        faults = list(cell_faults(entry.cells, table.grid, table.parts[0]))
+        if entry.header_row and not faults:
+            faults = list(repeat_faults(table))
+        yield from faults
+        if faults:
+            entry = replace(entry, header_row=False)  # It would say the same again.
     yield from _row_count_faults(entry, table)
     yield from _header_faults(entry, table)
     if entry.must_contain_row:
@@ -45,6 +51,23 @@ def table_faults(entry: TableEntry, table: JoinedTable) -> Iterator[Violation]:
             reason = f"the last row lacks {quoted(entry.last_row_contains)}"
             found = f"; it is {quoted(last.text)}{on_page(last.page)}" if last else ""
             yield Violation(reason + found, last or table.parts[0], path=("last_row_contains",))
+
+
+def repeat_faults(table: JoinedTable) -> Iterator[Violation]:
+    """A repeated header row is not in the grid, but a reader still meets it."""
+    for row, original in table.repeats:
+        for cell, first in zip(cells_of(row), cells_of(original), strict=True):
+            name = f"cell {quoted(cell.text)} of the header row repeated{on_page(row.page)}"
+            if _spans(cell) != _spans(first):
+                yield Violation(f"{name} has another span than at first", cell, path=("header_row",))
+            elif cell.role != first.role and has_text(cell):
+                yield Violation(
+                    f"{name} is tagged as {cell.role}, not {first.role}", cell, path=("header_row",)
+                )
+
+
+def _spans(cell: Node) -> tuple[int, int]:
+    return span_of(cell, "RowSpan"), span_of(cell, "ColSpan")
 
 
 def _last_row(table: JoinedTable) -> Node | None:

@@ -94,6 +94,8 @@ def by_text(entry: TableEntry, view: View) -> list[Node]:
     """The tables on the entry's pages that have its row text, else those under its caption or heading."""
     index = view.derived(TableIndex)
     tables = list(index.pages)
+    if entry.nth is not None:
+        return (index.on_page.get(entry.pages[0], []) if entry.pages else tables)[entry.nth - 1 : entry.nth]
     if entry.pages:
         tables = list(dict.fromkeys(table for page in entry.pages for table in index.on_page.get(page, ())))
     needles = [

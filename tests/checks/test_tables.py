@@ -96,6 +96,33 @@ def test_a_draft_of_one_table_per_page_accepts_one_whole_table(strict):
     assert tagcorpus.score(document(el("Table", *first.kids, *second.kids)), spec)
 
 
+@pytest.mark.parametrize(
+    ("cell", "reason"),
+    [
+        (el("TD", text("Ticket", 72, 600, 2)), "is tagged as TD, not TH"),
+        (el("TH", text("Ticket", 72, 600, 2), RowSpan=2), "has another span than at first"),
+    ],
+)
+def test_a_strict_draft_holds_a_repeated_header_row_to_the_first(cell, reason):
+    first, second = two_pages()
+    header, row = second.kids
+    wrong = document(first, el("Table", el("TR", cell, *header.kids[1:]), row))
+    tables = tagcorpus.generate_spec(document(first, second), strict=True)["tables"]
+    assert fault(wrong, tables=tables) == f'cell "Ticket" of the header row repeated on p2 {reason}'
+    assert tagcorpus.score(wrong, tagcorpus.generate_spec(wrong, strict=True))
+
+
+def test_of_two_tables_at_one_place_neither_answers_for_the_other():
+    def twins(rows):
+        return document(table([HEADER, *BODY]), table([HEADER, *BODY[:rows]]))
+
+    tables = tagcorpus.generate_spec(twins(3))["tables"]
+    assert [entry["nth"] for entry in tables] == [1, 2]
+    assert fault(twins(3), tables=tables) is None
+    assert "3 rows, expected at least 4" in fault(twins(2), tables=tables)
+    assert fault(document(table([HEADER, *BODY])), tables=tables) == "no Table number 2 on p1"
+
+
 def test_a_later_part_may_hold_the_rules_of_an_earlier_page():
     first, second = two_pages()
     second = replace(second, kids=(*second.kids, image(PLACE["bbox_first_page"], kind="path")))

@@ -9,10 +9,16 @@ from tagcorpus.corpus_tools.mutation.editing import Edit
 from tagcorpus.corpus_tools.mutation.kinds import Change, fault
 from tagcorpus.corpus_tools.mutation.sites import name
 from tagcorpus.engine.model import Content, Node, View
+from tagcorpus.engine.model.spacing import is_unspaced
 from tagcorpus.engine.text import counted, quoted, squash
 
-_SPACE_BETWEEN_WORDS = re.compile(r"\w\s+\w")
+_SPACE_BETWEEN_WORDS = re.compile(r"(\w)\s+(?=(\w))")
 _RUN_TOGETHER = r"space|run together|runs together"
+
+
+def _parts_words(text: str) -> bool:
+    """In a script that puts no spaces between words, a reader does not miss one."""
+    return any(not any(map(is_unspaced, pair)) for pair in _SPACE_BETWEEN_WORDS.findall(text))
 
 
 def _spaced_contents(node: Node) -> list[Content]:
@@ -21,7 +27,7 @@ def _spaced_contents(node: Node) -> list[Content]:
     return [
         content
         for content in contents
-        if is_divisible(content) and _SPACE_BETWEEN_WORDS.search("".join(run.text for run in content.runs))
+        if is_divisible(content) and _parts_words("".join(run.text for run in content.runs))
     ]
 
 

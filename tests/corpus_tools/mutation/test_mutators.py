@@ -105,6 +105,7 @@ def test_a_mutant_shares_all_that_it_does_not_change():
         ("cells_swapped", [table([["Yes", "Yes"]])]),
         ("paragraphs_made_list", [el("P", "1. First"), el("P", "2. Second")]),
         ("spaces_lost", [el("P", text("No", x=72), text("spaces", x=90))]),
+        ("spaces_lost", [el("P", "渡し船は 毎日 (2)")]),
     ],
 )
 def test_no_fault_is_made_where_a_reader_could_not_tell(kind, kids):

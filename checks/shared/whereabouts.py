@@ -9,7 +9,7 @@ from tagcorpus.engine.errors import CannotEvaluate
 from tagcorpus.engine.geometry import Box, centre, contains, grown
 from tagcorpus.engine.model import Marking, Passage, Piece, View
 from tagcorpus.engine.model.reading import keeps_words
-from tagcorpus.engine.text import collapse, find, quoted, same, squash, with_article
+from tagcorpus.engine.text import collapse, find, quoted, squash, with_article
 
 
 class PieceText:
@@ -67,10 +67,6 @@ def anchor_of(text: str, name: str) -> str:
 def key_of(text: str) -> str:
     """Squashed; or its symbols, if it has nothing else."""
     return squash(text) or "".join(text.split()).replace("\ufe0f", "")
-
-
-def reads_as(passage: Passage, key: str) -> bool:
-    return any(same(key, key_of(form)) for form in passage.forms)
 
 
 def holds_text(passage: Passage, needle: str) -> bool:

@@ -74,9 +74,6 @@ class Edit:
     def retag(self, element: Element, role: str, **fields: Any) -> None:
         self.update(element, role=role, tag=role, **fields)
 
-    def add_before(self, item: Kid, *added: Kid) -> None:
-        self.transform(item, lambda now: [*added, now])
-
     def add_after(self, item: Kid, *added: Kid) -> None:
         self.transform(item, lambda now: [now, *added])
 

@@ -106,10 +106,6 @@ def starts_like_an_item(passage: Passage) -> bool:
     return _LIST_LABEL.match(passage.quote) is not None
 
 
-def outermost(node: Node) -> Node:
-    return [node, *node.ancestors()][-1]
-
-
 def holds_role(node: Node, *wanted: str) -> bool:
     return any(inner.role in wanted for inner in node.descendants)
 

@@ -9,9 +9,6 @@ from typing import Any, NamedTuple
 
 from tagcorpus.corpus_tools.recording.calls import json_object
 
-AWS_FRAMES = "application/vnd.amazon.eventstream"
-SERVER_SENT = "text/event-stream"
-
 
 class Stream(NamedTuple):
     events: list[dict[str, Any]]

@@ -1,0 +1,1 @@
+"""The review page: its server, and in `static/` the page itself."""

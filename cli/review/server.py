@@ -1,0 +1,48 @@
+"""Serving the review page on loopback."""
+
+import secrets
+import sys
+from socketserver import TCPServer, ThreadingMixIn
+from typing import Any
+from wsgiref.simple_server import WSGIRequestHandler, WSGIServer
+
+from tagcorpus.cli.review.guard import Guard
+from tagcorpus.cli.review.routes import application
+from tagcorpus.corpus_tools.review.desk import Desk
+from tagcorpus.engine.errors import UsageError
+
+LOOPBACK = "127.0.0.1"
+
+
+class _Handler(WSGIRequestHandler):
+    timeout = 60
+
+    def log_message(self, format: str, *args: Any) -> None:
+        """Every path has the token in it."""
+
+
+class ReviewServer(ThreadingMixIn, WSGIServer):
+    daemon_threads = True
+    request_queue_size = 64
+    # On Windows it would let two servers share a port.
+    allow_reuse_address = sys.platform != "win32"
+
+    def __init__(self, desk: Desk, port: int = 0, reviewer: str = "") -> None:
+        try:
+            super().__init__((LOOPBACK, port), _Handler)
+        except OSError as error:
+            raise UsageError(f"--port {port}: cannot be listened on: {error.strerror}") from error
+        token = secrets.token_urlsafe(24)
+        self.url = f"http://{LOOPBACK}:{self.server_port}/{token}/"
+        self.set_app(Guard(application(desk, reviewer), token, self.server_port))
+
+    def server_bind(self) -> None:
+        """Without the look-up of its own name, which can take seconds."""
+        TCPServer.server_bind(self)
+        self.server_name, self.server_port = LOOPBACK, self.socket.getsockname()[1]
+        self.setup_environ()
+
+    def handle_error(self, request: Any, client_address: Any) -> None:
+        """A browser drops connections that it no longer needs, and leaves spare ones idle."""
+        if not isinstance(sys.exception(), ConnectionError | TimeoutError):
+            super().handle_error(request, client_address)

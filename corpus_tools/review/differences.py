@@ -1,0 +1,195 @@
+"""How a spec differs from another version of it, in steps that can be taken one at a time."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from typing import Any, Literal
+
+from tagcorpus.corpus_tools.review import decisions, yaml_values
+from tagcorpus.corpus_tools.review.yaml_edits import YamlEditor
+from tagcorpus.corpus_tools.review.yaml_layout import Layout
+from tagcorpus.engine.evaluation.shapes import COMMON_KEYS
+from tagcorpus.engine.spec.ir import KeyPath
+from tagcorpus.engine.spec.protection import REVIEW_KEYS
+from tagcorpus.engine.spec.source import path_name
+
+_NEVER_DRAFTED = frozenset([*decisions.HEADER, "tolerated", "assert"])
+_PAIR_WITHIN = 50
+"""How far ahead an entry looks for its changed self."""
+
+
+@dataclass(frozen=True, slots=True)
+class Difference:
+    kind: Literal["add", "change", "remove"]
+    path: KeyPath
+    """In our spec. An added item goes to this index."""
+    ours: Any = None
+    theirs: Any = None
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "kind": self.kind,
+            "name": path_name(self.path),
+            "path": self.path,
+            "ours": None if self.kind == "add" else self._written(self.ours),
+            "theirs": None if self.kind == "remove" else self._written(self.theirs),
+        }
+
+    def _written(self, value: Any) -> str:
+        *_, outer, step = ("", *self.path)
+        if isinstance(step, int):
+            return "\n".join(yaml_values.block_item(str(outer), value))
+        return "\n".join(yaml_values.block_member(str(step), value))
+
+
+def from_draft(ours: YamlEditor, draft: YamlEditor) -> list[Difference]:
+    """Less what only a person writes (the header, `assert`, ids and marks) and the flags already kept."""
+    found = _Comparison(ours, draft, drafted=True).all()
+    return [
+        each
+        for each in found
+        if each.path[0] != decisions.FLAGS or decisions.kept_remark(each.theirs) not in ours.text
+    ]
+
+
+def own_edits(current: YamlEditor, edited: YamlEditor, base: YamlEditor) -> list[Difference]:
+    """What was done to `base` to make `edited`, and is not yet in `current`, which someone else made of it."""
+
+    def gist(each: Difference) -> tuple[KeyPath, str, str]:
+        is_new_item = each.kind == "add" and isinstance(each.path[-1], int)
+        return each.path[:-1] if is_new_item else each.path, each.kind, _key(each.theirs)
+
+    # All but what would only undo the other's work, so that an entry which both changed is shown.
+    undoing = {gist(each) for each in _Comparison(current, base, drafted=False).all()}
+    return [each for each in _Comparison(current, edited, drafted=False).all() if gist(each) not in undoing]
+
+
+def take(editor: YamlEditor, difference: Difference, other_text: str) -> None:
+    path = difference.path
+    is_settled_flag = difference.kind == "remove" and path[:-1] == (decisions.FLAGS,)
+    if is_settled_flag and decisions.kept_remark(difference.ours) in other_text:
+        decisions.keep_flag(editor, path)
+    elif difference.kind == "remove":
+        # Only a whole section goes with its last entry: `exact: []` says something.
+        (decisions.delete if len(path) == 2 else YamlEditor.remove)(editor, path)
+    elif difference.kind == "add" and isinstance(path[-1], int):
+        decisions.add_entry(editor, path[:-1], difference.theirs, path[-1])
+    else:
+        decisions.set_key(editor, path, difference.theirs)
+
+
+class _Comparison:
+    def __init__(self, ours: YamlEditor, theirs: YamlEditor, *, drafted: bool) -> None:
+        self._ours, self._theirs, self._drafted = ours, theirs, drafted
+        self._layout = Layout(theirs.source)
+        self._ids = {each.get("id") for each in _mappings(ours.value()) if isinstance(each.get("id"), str)}
+
+    def all(self) -> list[Difference]:
+        skipped = _NEVER_DRAFTED if self._drafted else REVIEW_KEYS
+        keys = dict.fromkeys([*self._theirs.value(), *self._ours.value()])
+        return [each for key in keys if key not in skipped for each in self._member((key,), (key,))]
+
+    def _member(self, here: KeyPath, there: KeyPath) -> Iterator[Difference]:
+        ours, theirs = self._ours.value(here), self._theirs.value(there)
+        is_section = len(here) == 1 and here[0] not in ("flow", "toc")
+        if is_section and all(isinstance(each, list | None) for each in (ours, theirs)):
+            yield from self._items(here, there)
+        elif not self._ours.has(here):
+            yield Difference("add", here, theirs=self._copy(there))
+        elif not self._theirs.has(there):
+            yield Difference("remove", here, ours)
+        else:
+            yield from self._values(here, there)
+
+    def _values(self, here: KeyPath, there: KeyPath) -> Iterator[Difference]:
+        ours, theirs = self._ours.value(here), self._theirs.value(there)
+        if self._key(ours) == self._key(theirs):
+            return
+        if self._drafted and isinstance(ours, dict) and isinstance(theirs, list):
+            inner = [key for key in ours if key not in COMMON_KEYS]
+            if len(inner) == 1:  # The long form, as for an advisory `flow`.
+                yield from self._values((*here, inner[0]), there)
+                return
+        # As in a diff of the two files, what they write on one line is taken whole.
+        is_spread = len(there) == 1 or len(set(self._layout.lines(there))) > 1
+        if is_spread and isinstance(ours, dict) and isinstance(theirs, dict):
+            for key in dict.fromkeys([*theirs, *ours]):
+                if not (self._drafted and key in COMMON_KEYS):
+                    yield from self._member((*here, key), (*there, key))
+        elif is_spread and isinstance(ours, list) and isinstance(theirs, list):
+            yield from self._items(here, there)
+        else:
+            new = self._copy(there)
+            yield Difference("change", here, ours, _with_marks(new, ours) if self._drafted else new)
+
+    def _items(self, here: KeyPath, there: KeyPath) -> Iterator[Difference]:
+        ours, theirs = self._ours.value(here) or [], self._theirs.value(there) or []
+        matcher = SequenceMatcher(None, [*map(self._key, ours)], [*map(self._key, theirs)], autojunk=False)
+        for tag, start, stop, first, last in matcher.get_opcodes():
+            if tag == "equal":
+                continue
+            for index in range(first, last):
+                candidates = range(start, min(stop, start + _PAIR_WITHIN))
+                likeness, twin = max(
+                    ((_likeness(ours[n], theirs[index]), -n) for n in candidates), default=(0, 0)
+                )
+                if not likeness:
+                    yield Difference("add", (*here, start), theirs=self._copy((*there, index)))
+                    continue
+                yield from (Difference("remove", (*here, n), ours[n]) for n in range(start, -twin))
+                yield from self._values((*here, -twin), (*there, index))
+                start = 1 - twin
+            yield from (Difference("remove", (*here, n), ours[n]) for n in range(start, stop))
+
+    def _key(self, value: Any) -> str:
+        return _key(_unmarked(value) if self._drafted else value)
+
+    def _copy(self, there: KeyPath) -> Any:
+        value = yaml_values.as_spelt(self._theirs.value(there), self._layout.spot(there))
+        if self._drafted and isinstance(value, dict) and str(value.get("id")) in self._ids:
+            del value["id"]  # A draft numbers its entries afresh.
+        return value
+
+
+def _key(value: Any) -> str:
+    return json.dumps(value, sort_keys=True)
+
+
+def _mappings(value: Any) -> Iterator[dict[str, Any]]:
+    if isinstance(value, dict):
+        yield value
+    for item in value.values() if isinstance(value, dict) else value if isinstance(value, list) else ():
+        yield from _mappings(item)
+
+
+def _unmarked(value: Any) -> Any:
+    if isinstance(value, dict):
+        rest = {key: _unmarked(item) for key, item in value.items() if key not in COMMON_KEYS}
+        return rest if rest or not value else True
+    return [_unmarked(item) for item in value] if isinstance(value, list) else value
+
+
+def _with_marks(new: Any, old: Any) -> Any:
+    """The new value with the ids and marks that the reviewer gave the old one."""
+    if not isinstance(old, dict) or not (isinstance(new, dict) or new is True):
+        return new
+    inner = {key: _with_marks(item, old.get(key)) for key, item in ({} if new is True else new).items()}
+    return {**inner, **{key: item for key, item in old.items() if key in COMMON_KEYS}} or new
+
+
+def _likeness(ours: Any, theirs: Any) -> float:
+    """Above 0 if one entry may be the other, changed."""
+    if isinstance(ours, list) and isinstance(theirs, list):
+        return sum(a == b for a, b in zip(ours, theirs, strict=False))
+    if not isinstance(ours, dict) or not isinstance(theirs, dict):
+        return 0
+    ours, theirs = (
+        {k: v for k, v in each.items() if k not in (*COMMON_KEYS, "role")} for each in (ours, theirs)
+    )
+    if any(key in ours and key in theirs and ours[key] != theirs[key] for key in ("page", "code")):
+        return 0
+    shared = sum(value in theirs.values() for value in ours.values() if not isinstance(value, bool))
+    if ours.keys() == theirs.keys() and len(ours) == 1:
+        return shared + 0.5
+    return shared if 2 * shared >= min(len(ours), len(theirs)) else 0

@@ -1,0 +1,88 @@
+"""What is drawn over the image of one page."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from tagcorpus.corpus_tools.review.tag_tree import TagTree, family_of
+from tagcorpus.engine.geometry import Box, rounded, union, upright
+from tagcorpus.engine.model import Annotation, Block, Content, Marking, Node, Piece
+from tagcorpus.engine.text import shorten
+
+LINE_GAP = 1.5
+"""In ems. Text that is further than this from the rest of its block gets an outline of its own."""
+MOST_LOOSE = 2000
+"""Artifacts and unmarked content: a map may have a hundred thousand strokes."""
+
+_SET_APART = frozenset(["Link", "Figure", "Formula"])
+"""Outlined even inside a block."""
+
+
+def page_outlines(tree: TagTree, number: int) -> dict[str, Any]:
+    view, page = tree.document.view(), tree.document.pages[number - 1]
+    pieces: dict[Block, list[Piece]] = {}
+    inline: dict[Node, list[Piece]] = {}
+    for piece in view.pieces_on(number):
+        if piece.content.box:
+            pieces.setdefault(piece.block, []).append(piece)
+            if piece.node is not piece.block.node and piece.node.role in _SET_APART:
+                inline.setdefault(piece.node, []).append(piece)
+    fields = [
+        _outline(tree, view.annotation_owners[each], [each.box])
+        for each in page.annotations
+        if each.box and each.subtype == "Widget" and each in view.annotation_owners
+    ]
+    loose = [(view.marking(each), each) for each in page.contents if each.box]
+    loose = sorted(
+        (pair for pair in loose if pair[0] is not Marking.TAGGED), key=lambda pair: not pair[1].runs
+    )
+    held: list[Content | Annotation] = [*page.contents, *page.annotations]
+    return {
+        "width": page.width,
+        "height": page.height,
+        "blocks": [_outline(tree, block.node, _boxes(own)) for block, own in pieces.items()],
+        "inline": [*(_outline(tree, node, _boxes(own)) for node, own in inline.items()), *fields],
+        "marks": [
+            [tree.owners[each], *rounded(each.box, 1)] for each in held if each.box and each in tree.owners
+        ],
+        "loose": [
+            {"marking": marking.value, "box": rounded(each.box, 1), "text": shorten(each.painted)}
+            for marking, each in loose[:MOST_LOOSE]
+            if each.box
+        ],
+    }
+
+
+def _outline(tree: TagTree, node: Node, boxes: list[Box]) -> dict[str, Any]:
+    return {
+        "element": tree.number_of(node),
+        "role": node.role,
+        "family": family_of(node.role),
+        "boxes": [rounded(box, 1) for box in boxes],
+    }
+
+
+def _boxes(pieces: list[Piece]) -> list[Box]:
+    """One box, or one for each column that a block runs through."""
+    if any(piece.hidden or piece.content.graphics for piece in pieces):
+        return [box] if (box := union(piece.content.box for piece in pieces)) else []
+    boxes: list[Box] = []
+    last: Box | None = None
+    for box, angle, size in _visible_runs(pieces):
+        if last and _continues(upright(boxes[-1], angle), upright(last, angle), upright(box, angle), size):
+            boxes[-1] = union([boxes[-1], box]) or box
+        else:
+            boxes.append(box)
+        last = box
+    return boxes
+
+
+def _visible_runs(pieces: list[Piece]) -> Iterator[tuple[Box, int, float]]:
+    for run in (run for piece in pieces for run in piece.content.runs):
+        if run.visible and not run.text.isspace():
+            yield run.visible, run.style.angle, run.style.size
+
+
+def _continues(so_far: Box, last: Box, box: Box, size: float) -> bool:
+    on_same_line = box[1] < last[3] and last[1] < box[3]
+    across, down = (max(so_far[low] - box[low + 2], box[low] - so_far[low + 2]) for low in (0, 1))
+    return on_same_line or (across < 0 and down < LINE_GAP * size)

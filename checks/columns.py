@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import Any
 
 from tagcorpus.checks.shared.gutters import Gutter, find_gutters
@@ -21,6 +21,8 @@ COLUMN_END = 2.0
 """In lines: a column ends where this much is free below its last line, or above its first."""
 _WORD_SPACE = 0.7
 """In ems: a line that crosses a gutter leaves no wider gap in it."""
+_EVEN = 0.08
+"""In ems: how much the spaces of a justified line differ."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,7 +44,8 @@ def fused_blocks(view: View, page: int, gutter: Gutter) -> Iterator[Violation]:
         runs = [run for run in _off_full_lines(runs, middle) if squash(run.text)]
         left = [run for run in runs if run.box[2] <= middle]
         right = [run for run in runs if run.box[0] >= middle]
-        pair = next(((a, b) for a in left for b in right if side_by_side(a.box, b.box)), None)
+        pairs = ((a, b) for a in left for b in right if side_by_side(a.box, b.box))
+        pair = next((pair for pair in pairs if not _is_justified(pair[0], left, right)), None)
         if pair is not None and not _runs_on(runs, middle, view, block):
             texts = f"{quoted(pair[0].text, 30)} and {quoted(pair[1].text, 30)}"
             reason = f"{with_article(block.role)} on p{page} joins two columns: {texts} are fused across the gutter"
@@ -66,6 +69,20 @@ def _off_full_lines(runs: list[Run], middle: float) -> list[Run]:
         and side_by_side(a.box, b.box)
     ]
     return [run for run in runs if not any(side_by_side(run.box, box) for box in crossing)]
+
+
+def _is_justified(on_line: Run, left: list[Run], right: list[Run]) -> bool:
+    """Whether the gap over the gutter is one of the stretched spaces of a line, which are all alike."""
+    before, after = (
+        sorted((run for run in side if side_by_side(run.box, on_line.box)), key=lambda run: run.box[0])
+        for side in (left, right)
+    )
+    gap = after[0].box[0] - before[-1].box[2]
+    return any(
+        abs(b.box[0] - a.box[2] - gap) < _EVEN * on_line.style.size and " " not in inner.text.strip()
+        for words, inner in ((before[-2:], before[-1]), (after[:2], after[0]))
+        for a, b in pairwise(words)
+    )
 
 
 def _runs_on(runs: list[Run], middle: float, view: View, block: Block) -> bool:

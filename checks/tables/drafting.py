@@ -1,6 +1,7 @@
 """Drafting table entries."""
 
 from collections.abc import Iterator
+from itertools import groupby
 from typing import Any
 
 from tagcorpus.checks.shared.values import drafted_box, present
@@ -13,6 +14,7 @@ from tagcorpus.checks.tables.locating import TableIndex, pages_of
 from tagcorpus.engine.errors import CannotEvaluate
 from tagcorpus.engine.evaluation.check import Check, Context, Source
 from tagcorpus.engine.model import Node, View
+from tagcorpus.engine.model.node import Passage
 from tagcorpus.engine.model.roles import is_heading
 from tagcorpus.engine.model.tables import Row, grid_of, rows_of
 from tagcorpus.engine.spec.ir import Assertion
@@ -119,14 +121,22 @@ def _entry(table: JoinedTable, source: Source) -> dict[str, Any]:
     return {**place, **facts, **boxed}
 
 
+def _one_copy(cell: Node) -> Passage:
+    """The cell, or its first page if it holds what a repeated row paints on every page."""
+    if len(cell.pieces) < 2 or cell.pieces[0].content.page == cell.pieces[-1].content.page:
+        return cell
+    copies = [Passage(list(part)) for _, part in groupby(cell.pieces, key=lambda piece: piece.content.page)]
+    return copies[0] if len({copy.quote for copy in copies}) == 1 and copies[0].quote else cell
+
+
 def _sample(row: Row) -> list[str]:
-    texts = (cell.node.quote for cell in row.cells)
+    texts = (cell.node.quote for cell in row.cells if _one_copy(cell.node) is cell.node)
     return [text for text in texts if key_of(text) and len(text) <= SAMPLE_CELL_LENGTH][:SAMPLE_CELLS]
 
 
 def _last_row_text(table: JoinedTable) -> str | None:
     last = next((row for row in reversed(table.grid.rows) if has_text(row.node)), None)
-    texts = (opening(cell.node.quote, 40) for cell in last.cells) if last else ()
+    texts = (opening(_one_copy(cell.node).quote, 40) for cell in last.cells) if last else ()
     return next((text for text in texts if squash(text)), None)
 
 
@@ -151,6 +161,8 @@ def _doubts(table: JoinedTable) -> Iterator[tuple[str, str]]:
             "table_ragged_rows",
             f"has {len(table.short_rows)} of {len(grid.rows)} rows short of its {grid.columns} columns",
         )
+    if copied := next((cell.node for cell in cells if _one_copy(cell.node) is not cell.node), None):
+        yield "table_cell_copies", f"has a cell that reads its copy on every page: {quoted(copied.text, 60)}"
     used = sum(cell in table.filled or bool(cell.node.annotations) for cell in cells)
     if used < MOSTLY_EMPTY * len(cells):
         yield "table_mostly_empty", f"has something in only {used} of its {len(cells)} cells"

@@ -31,6 +31,14 @@ def test_columns_apart_a_full_width_title_and_a_paragraph_that_runs_on_are_fine(
     assert spans(el("P", *LEFT[:1]), el("P", *LEFT[1:], *RIGHT)) is None
 
 
+def test_a_stretched_space_of_a_justified_line_is_no_gutter():
+    def line(*lefts):
+        return el("P", *(text("word", x, 500) for x in lefts))
+
+    assert spans(*APART, line(226, 267, 308, 349)) is None
+    assert "joins two columns" in spans(*APART, line(244, 267, 308, 331))
+
+
 @pytest.mark.parametrize(
     "elements",
     [

@@ -206,3 +206,19 @@ def test_headers_by_name_equal_headers_by_position():
 def test_doubtful_tables_are_flagged(element, code):
     assert code in flags(document(element))
     assert code not in flags(document(fares()))
+
+
+def test_a_cell_with_the_copies_of_every_page_is_flagged_and_quoted_once():
+    def fares(*pages):
+        total = [
+            el("TD", *(text(word, x, 100, page) for page in pages)) for word, x in (("Total", 72), ("9", 172))
+        ]
+        rows = [
+            *table([["Adult", "4"]], header=False).kids,
+            *table([["Child", "5"]], page=2, header=False).kids,
+        ]
+        return document(el("Table", *rows, el("TR", *total)))
+
+    assert '"Total Total"' in flags(fares(1, 2))["table_cell_copies"]["message"]
+    assert "table_cell_copies" not in flags(fares(2))
+    assert tagcorpus.generate_spec(fares(1, 2))["tables"][0]["last_row_contains"] == "Total"

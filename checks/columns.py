@@ -13,7 +13,7 @@ from tagcorpus.engine.errors import CannotEvaluate
 from tagcorpus.engine.evaluation import shapes
 from tagcorpus.engine.evaluation.check import Check, Context, Manual, Rule, Source, Violation
 from tagcorpus.engine.geometry import NO_BOX, Box, union
-from tagcorpus.engine.layout import in_one_column, inked, side_by_side
+from tagcorpus.engine.layout import in_one_column, inked, is_right_to_left, side_by_side
 from tagcorpus.engine.model import Block, Run, View
 from tagcorpus.engine.text import quoted, squash, with_article
 
@@ -21,6 +21,11 @@ COLUMN_END = 2.0
 """In lines: a column ends where this much is free below its last line, or above its first."""
 _WORD_SPACE = 0.7
 """In ems: a line that crosses a gutter leaves no wider gap in it."""
+_LABEL_LENGTH = 2
+_FLUSH = 2.0
+"""In ems: how near the edge of the page's text a line that is set against the margin stands."""
+_CLEAR_OF_GUTTER = 6.0
+"""In ems: a column's line, however indented, begins nearer to its gutter than this."""
 _EVEN = 0.08
 """In ems: how much the spaces of a justified line differ."""
 
@@ -46,7 +51,9 @@ def fused_blocks(view: View, page: int, gutter: Gutter) -> Iterator[Violation]:
         right = [run for run in runs if run.box[0] >= middle]
         pairs = ((a, b) for a in left for b in right if side_by_side(a.box, b.box))
         pair = next((pair for pair in pairs if not _is_justified(pair[0], left, right)), None)
-        if pair is not None and not _runs_on(runs, middle, view, block):
+        if pair is None or _is_spread_line(left, right, view, gutter):
+            continue
+        if not _runs_on(runs, middle, view, block):
             texts = f"{quoted(pair[0].text, 30)} and {quoted(pair[1].text, 30)}"
             reason = f"{with_article(block.role)} on p{page} joins two columns: {texts} are fused across the gutter"
             yield Violation(reason, block, page)
@@ -83,6 +90,21 @@ def _is_justified(on_line: Run, left: list[Run], right: list[Run]) -> bool:
         for words, inner in ((before[-2:], before[-1]), (after[:2], after[0]))
         for a, b in pairwise(words)
     )
+
+
+def _is_spread_line(left: list[Run], right: list[Run], view: View, gutter: Gutter) -> bool:
+    """One line that belongs to no column: a title after its number, or a header set against both margins."""
+    first, size = left[0], left[0].style.size
+    if not all(side_by_side(first.box, run.box) for run in left + right):
+        return False
+    leading = right if is_right_to_left("".join(run.text for run in left + right)) else left
+    if len(squash("".join(run.text for run in leading))) <= _LABEL_LENGTH:
+        return True
+    a, b = (union(run.box for run in side) or NO_BOX for side in (left, right))
+    contents = view.document.pages[first.page - 1].contents
+    text = union(run.box for each in contents for run in inked(each.runs) if not run.style.angle) or NO_BOX
+    outward = a[0] - text[0] <= _FLUSH * size and text[2] - b[2] <= _FLUSH * size
+    return outward and min(gutter[0] - a[2], b[0] - gutter[1]) >= _CLEAR_OF_GUTTER * size
 
 
 def _runs_on(runs: list[Run], middle: float, view: View, block: Block) -> bool:
@@ -149,7 +171,8 @@ class ColumnsCheck(Check[Columns]):
     manual = Manual(
         "No block joins two columns.",
         "No block joins text that stands side by side across a gutter. A line that runs through the gutter, as a "
-        "full-width title does, is fine. So is a paragraph that runs from the foot of one column to the head of the "
+        "full-width title does, is fine, as are a title after its number and a lone line that is set against both "
+        "margins, like a running header. So is a paragraph that runs from the foot of one column to the head of the "
         "next: it crosses once, going up, and either in mid-sentence or with no text below and above it. "
         "`allow` gives the number of known faults by page.",
         "invariants:\n  - no_element_spans_columns: {gutters: {1: [[288, 306]]}}",

@@ -8,9 +8,10 @@ from typing import Any
 from tagcorpus.checks.shared.margin_text import is_artifact, margin_texts, running_texts, tagged_running_texts
 from tagcorpus.checks.shared.values import EXCEPT_PAGES, present
 from tagcorpus.checks.shared.whereabouts import home_of
+from tagcorpus.checks.tables.joined import row_key
 from tagcorpus.engine.evaluation import shapes
 from tagcorpus.engine.evaluation.check import Check, Context, Manual, Rule, Source, Violation
-from tagcorpus.engine.model import Marking
+from tagcorpus.engine.model import Content, Marking, View
 from tagcorpus.engine.text import quoted, shorten
 
 MOST_DRAFTED = 12
@@ -21,6 +22,18 @@ class Margin:
     pattern: str
     band: str | None
     except_pages: frozenset[int]
+
+
+def _in_repeated_rows(view: View, contents: set[Content]) -> set[Content]:
+    """Those in a table row that repeats an original, which is rightly an artifact or a row."""
+    pieces = (view.claims[content] for content in contents if content in view.claims)
+    rows = {piece.content: row for piece in pieces if (row := piece.node.nearest("TR"))}
+    if not rows:
+        return set()
+    # A running header that is laid out as a table has no original outside the margin.
+    in_margin = set(rows.values())
+    originals = {row_key(row) for row in view.with_role("TR") if row not in in_margin}
+    return {content for content, row in rows.items() if row_key(row) in originals}
 
 
 class MarginsCheck(Check[Margin]):
@@ -45,7 +58,8 @@ class MarginsCheck(Check[Margin]):
         "Running headers and footers are artifacts.",
         "On every page, text in the `top` or `bottom` 12% that matches is an artifact: neither in the tree nor left "
         "unmarked. The pattern runs on the squashed text of each line, and of each part of a line between wide "
-        "gaps. It fails if it matches no text in its band.",
+        "gaps. It fails if it matches no text in its band. A header row that a table repeats on each page may "
+        "be a row of the table.",
         "invariants:\n  - margin_text_is_artifact: [{text_matches: '^ferryguidepage\\d+$', band: bottom}]",
     )
 
@@ -68,9 +82,11 @@ class MarginsCheck(Check[Margin]):
             yield Violation(
                 f"/{params.pattern}/ matches no text in the {params.band or 'top or bottom'} band"
             )
+        tagged = {c for text in checked for c in text.contents if view.marking(c) is not Marking.ARTIFACT}
+        tagged -= _in_repeated_rows(view, tagged)
         reported = set()
         for text in checked:
-            wrong = next((each for each in text.contents if view.marking(each) is not Marking.ARTIFACT), None)
+            wrong = next((each for each in text.contents if each in tagged), None)
             if wrong is not None and wrong not in reported:
                 reported.add(wrong)
                 piece = view.claims.get(wrong)

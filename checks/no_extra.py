@@ -5,7 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from tagcorpus.checks.shared.typography import BULLET_START, CAPTION_START, is_free_paragraph
+from tagcorpus.checks.shared.lookalikes import items_and_captions_by_look
+from tagcorpus.checks.shared.typography import is_free_paragraph
 from tagcorpus.checks.shared.values import boxes_by_page, drafted_box, present
 from tagcorpus.engine.errors import CannotEvaluate
 from tagcorpus.engine.evaluation import shapes
@@ -58,10 +59,12 @@ def _over_paragraphs(view: View, page: int, boxes: Sequence[Box]) -> Iterator[Vi
         runs = inked(piece.content.runs) if near else ()
         if run := next((run for run in runs if any(contains(each, centre(run.box)) for each in near)), None):
             reported.add(node)
-            text = quoted(piece.content.painted)
-            reason = f"{_NAMES[node.role]} on p{page} is invented over plain paragraphs: {text}"
+            # Where only its Caption is at fault, the table or figure itself may be right.
+            culprit = piece.node.nearest("Caption") or node
+            text = quoted(piece.content.painted if piece.hidden else piece.block.quote)
+            reason = f"{_NAMES[culprit.role]} on p{page} is invented over plain paragraphs: {text}"
             yield Violation(
-                reason, node, page, expected_bbox=next(b for b in near if contains(b, centre(run.box)))
+                reason, culprit, page, expected_bbox=next(b for b in near if contains(b, centre(run.box)))
             )
 
 
@@ -94,8 +97,9 @@ class NoExtraCheck(Check[NothingInvented]):
     manual = Manual(
         "No Table, list, Caption or Figure is invented.",
         "No text whose middle lies in one of the `paragraphs` boxes is in a Table, list, Caption or Figure, and none "
-        "of those holds a graphic that covers 70% of one of the `backgrounds`. Drafts leave out paragraphs that begin "
-        'with a bullet or like a caption ("Figure 2:"), which a tagger is right to take for what they look like.',
+        "of those holds a graphic that covers 70% of one of the `backgrounds`. Drafts leave out paragraphs that a "
+        "tagger is right to take for what they look like: those that begin with a bullet, count on (1., 2.), "
+        'begin like a caption ("Figure 2:"), or stand in small type right below a picture.',
         "invariants:\n  - no_extra: {paragraphs: {1: [[60, 400, 530, 700]]}}",
     )
 
@@ -151,9 +155,7 @@ def _plain_areas(view: View, page: Page) -> list[list[float]]:
     harmless: set[Content] = set()
     for block in view.blocks_on(page.number):
         pieces = [piece for piece in block.pieces if piece.content.page == page.number and not piece.hidden]
-        if is_free_paragraph(block) and not (
-            BULLET_START.match(block.quote) or CAPTION_START.match(block.quote)
-        ):
+        if is_free_paragraph(block) and block not in view.derived(items_and_captions_by_look):
             pieces = [piece for piece in pieces if not view.derived(_structures)[piece.node.order]]
             plain.append(list(inked(run for piece in pieces for run in piece.content.runs)))
             harmless.update(piece.content for piece in pieces)

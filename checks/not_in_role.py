@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from tagcorpus.checks.shared.margin_text import is_artifact, margin_texts, running_texts
+from tagcorpus.checks.shared.typography import visible_title
 from tagcorpus.checks.shared.whereabouts import on_page
 from tagcorpus.engine.errors import CannotEvaluate
 from tagcorpus.engine.evaluation import shapes
@@ -96,7 +97,9 @@ class NotInRoleCheck(Check[NotInRole]):
 
     def draft(self, source: Source) -> Iterator[Any]:
         view = source.view
-        headings = {form for node in view.headings for form in (*node.squashed_forms, squash(node.painted))}
+        # A running header often repeats the title, which the outline allows to be a heading.
+        titles = [*view.headings, *filter(None, [visible_title(view)])]
+        headings = {form for each in titles for form in (*each.squashed_forms, squash(each.painted))}
         artifacts = (
             each for each in view.derived(running_texts) if any(is_artifact(view, t) for t in each.places)
         )

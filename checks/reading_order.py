@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from itertools import groupby, pairwise
+from itertools import groupby, pairwise, product, starmap
 from typing import Any, NamedTuple
 
 from tagcorpus.checks.shared.margin_text import running_texts
@@ -145,26 +145,29 @@ def _rise(last: Run, first: Run, backwards: bool) -> float:
 
 def _anchored(view: View, page: int, before: list[str], after: list[str]) -> Order | None:
     """Anchors that occur once on the page, so that no regrouping can change which occurrence is first."""
-    haystack = view.derived(TreeText).forms(page)[-1].text
+    in_tree = view.derived(TreeText).forms(page)[-1].text
+    # Where a tagger tags a running header, it must not stand in for the heading that it repeats.
+    outside = (each.painted for each in view.document.pages[page - 1].contents if each not in view.claims)
+    haystacks = f"{in_tree} {squash(''.join(outside))}", in_tree
 
-    def unique(text: str, from_end: bool) -> str | None:
-        for length in ANCHOR_LENGTHS:
-            part = text
-            if len(text) > length:
-                words = text[-length:].partition(" ")[2] if from_end else text[:length].rpartition(" ")[0]
-                words = words or (text[-length:] if from_end else text[:length])
-                part = "…" + words if from_end else words + "…"
-            if len(squash(part)) >= SHORTEST_ANCHOR and haystack.count(squash(part)) == 1:
-                return part
-        return None
+    def anchor(texts: list[str], from_end: bool) -> str | None:
+        tries = product(haystacks, texts, (from_end, not from_end))
+        return next(filter(None, starmap(_unique, tries)), None)
 
-    first = next(
-        filter(None, (unique(text, from_end) for text in before for from_end in (True, False))), None
-    )
-    second = next(
-        filter(None, (unique(text, from_end) for text in after for from_end in (False, True))), None
-    )
+    first, second = anchor(before, from_end=True), anchor(after, from_end=False)
     return Order(first, second, page) if first and second else None
+
+
+def _unique(haystack: str, text: str, from_end: bool) -> str | None:
+    for length in ANCHOR_LENGTHS:
+        part = text
+        if len(text) > length:
+            words = text[-length:].partition(" ")[2] if from_end else text[:length].rpartition(" ")[0]
+            words = words or (text[-length:] if from_end else text[:length])
+            part = "…" + words if from_end else words + "…"
+        if len(squash(part)) >= SHORTEST_ANCHOR and haystack.count(squash(part)) == 1:
+            return part
+    return None
 
 
 CHECK = ReadingOrderCheck()

@@ -32,7 +32,8 @@ class ListsCheck(Check[ListEntry]):
         "An `L` on one of `pages`, in the section of `after_heading`, has `min_items` items of its own, with that "
         "`first_item` and `last_item`, each matching `each_item_matches`. One `L` serves one entry. An item's text "
         "leaves out its sublists, and may be given with its label or without. A text that ends in `…`, or has 80 "
-        "letters and digits, is only the item's beginning.\n\n"
+        "letters and digits, is only the item's beginning. If `outline` lists every heading, only those end a "
+        "section.\n\n"
         "`items` lists every item, those of sublists too. Each has that whole text and depth, and a `Lbl` before "
         "its text where the spec gives a `label`.",
         'lists:\n  - {pages: [3], after_heading: "Before you board", min_items: 3, first_item: "1. Buy a ticket",\n'
@@ -89,14 +90,14 @@ def _serve(context: Context) -> dict[ListEntry, Node]:
         except CannotEvaluate:
             return False  # `_explain` meets it again, for this entry alone.
 
-    index = context.view.derived(ListIndex)
+    index = context.shared(ListIndex)
     candidates = {entry: index.candidates(entry) for entry in context.peers("lists")}
     return assign(candidates, candidates.__getitem__, fits)
 
 
 def _explain(entry: ListEntry, served: set[Node], context: Context) -> Iterator[Violation]:
     view, needles = context.view, [squash(text) for text in entry.samples]
-    index, page = view.derived(ListIndex), entry.pages[0] if entry.pages else None
+    index, page = context.shared(ListIndex), entry.pages[0] if entry.pages else None
     candidates = index.candidates(entry)
     free = [node for node in candidates if node not in served]
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from tagcorpus.checks.lists.items import ITEMS_SCHEMA, ExpectedItem, expected_items, item_faults
-from tagcorpus.checks.shared.whereabouts import anchor_of, on_page
+from tagcorpus.checks.shared.whereabouts import anchor_of, on_page, quoted_apart
 from tagcorpus.engine.evaluation import shapes
 from tagcorpus.engine.evaluation.check import Context, Violation
 from tagcorpus.engine.model import Node
@@ -78,8 +78,10 @@ def list_faults(entry: ListEntry, node: Node, context: Context) -> Iterator[Viol
     ):
         if text is not None and anchor_of(text, key) and not any(item_reads(item, text) for item in ends):
             at = ends[0] if ends else node
-            found = quoted(own_text(at).text) if ends else "absent"
-            reason = f"the {key.replace('_', ' ')} of the list{on_page(at.page)} is {found}, expected {quoted(text)}"
+            found, wanted = quoted_apart(own_text(at).text, text) if ends else ("absent", quoted(text))
+            reason = (
+                f"the {key.replace('_', ' ')} of the list{on_page(at.page)} is {found}, expected {wanted}"
+            )
             yield Violation(reason, at, path=(key,))
     if entry.each_item_matches is not None:
         pattern, path = context.pattern(entry.each_item_matches), ("each_item_matches",)

@@ -122,6 +122,16 @@ def structure_in(node: Node) -> str | None:
     return next((role for role in hidden if role in ("L", "Table") or roles.is_heading(role)), None)
 
 
+def doubled_figures(view: View) -> set[Node]:
+    """Where a Figure and one inside it are the same picture, the one that a draft leaves out."""
+    doubled = set()
+    for inner in view.with_role("Figure"):
+        outer, page = inner.parent and inner.parent.nearest("Figure"), inner.page
+        if outer and page and (box := outer.box_on(page)) and _overlap(box, inner, page):
+            doubled.add(inner if inner.alt is None and outer.alt is not None else outer)
+    return doubled
+
+
 def mentions(alt: str, word: str) -> bool:
     """Whether a word of the alt text begins so: `route` is in "routes", but `art` is not in "chart"."""
     needle, words = squash(word), [squash(each) for each in re.split(r"[\s/_,.;:()'’\"–—-]+", alt)]
@@ -243,6 +253,8 @@ class OpaqueCheck(Check[Entry]):
                 continue
             if self.role == "Figure" and (role := structure_in(node)):
                 source.flag("figure_hides_structure", page, f"a Figure holds {with_article(role)}")
+                continue
+            if node in view.derived(doubled_figures):
                 continue
             described = node.alt is not None or (self.role == "Formula" and node.has_mathml)
             if not described:

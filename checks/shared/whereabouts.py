@@ -4,12 +4,18 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import accumulate
+from os.path import commonprefix
 
 from tagcorpus.engine.errors import CannotEvaluate
 from tagcorpus.engine.geometry import Box, centre, contains, grown
 from tagcorpus.engine.model import Marking, Passage, Piece, View
 from tagcorpus.engine.model.reading import keeps_words
 from tagcorpus.engine.text import collapse, find, quoted, squash, with_article
+
+_SHARED_SHOWN = 15
+_MOST_WORDS = 20
+_TELLING = 8
+"""How many letters and digits make a beginning worth pointing at."""
 
 
 class PieceText:
@@ -79,6 +85,16 @@ def opening(text: str, length: int) -> str:
     return text if len(text) <= length else text[: length + 1].rpartition(" ")[0] or text[:length]
 
 
+def quoted_apart(found: str, expected: str) -> tuple[str, str]:
+    """Both quoted, from near where they differ if their beginnings would look the same."""
+    if quoted(found) != quoted(expected):
+        return quoted(found), quoted(expected)
+    found, expected = collapse(found), collapse(expected)
+    start = max(len(commonprefix([found, expected])) - _SHARED_SHOWN, 0)
+    start = found.rfind(" ", start - _SHARED_SHOWN, start) + 1 or start
+    return quoted("…" + found[start:]), quoted("…" + expected[start:])
+
+
 def on_page(page: int | None) -> str:
     return f" on p{page}" if page else ""
 
@@ -113,7 +129,25 @@ def whereabouts(view: View, text: str, pages: Sequence[int] = ()) -> tuple[str, 
                 outside = (content.painted for content in sheet.contents if view.marking(content) is marking)
                 if find(needle, squash("".join(outside))) >= 0:
                     return f"{shown} is {state} on p{sheet.number}", None
-    return f"{shown} is not found{on_page(pages[0] if len(pages) == 1 and view.paged else None)}", None
+    absent = f"{shown} is not found{on_page(pages[0] if len(pages) == 1 and view.paged else None)}"
+    for page in wanted:
+        if begun := _longest_beginning(view, text, page):
+            words, piece = begun
+            return f"{absent} in one piece: it breaks off after {quoted(words, 40)}, {home_of(piece)}", piece
+    return absent, None
+
+
+def _longest_beginning(view: View, text: str, page: int | None) -> tuple[str, Piece] | None:
+    """The most of its first words that the tree has in a row, and where."""
+    words, longest = text.lstrip("…").split(), None
+    for count in range(1, min(len(words), _MOST_WORDS)):
+        needle = squash(beginning := " ".join(words[:count]))
+        if len(needle) >= _TELLING:
+            found = view.derived(TreeText).place(needle, page)
+            if found is None:
+                break
+            longest = beginning if len(beginning) < 40 else "…" + beginning[-38:].lstrip(), found[0]
+    return longest
 
 
 def standing_in(view: View, page: int, box: Box) -> tuple[str, Piece | None]:

@@ -25,6 +25,8 @@ SAMPLE_CELLS = 6
 MOSTLY_EMPTY = 0.3
 """A table is flagged when fewer than this share of its cells hold anything."""
 _TITLE_WITHIN = 6
+_TOUCHING = 3.0
+"""In points: the boxes of two rows may overlap by this much."""
 
 
 def draft_tables(source: Source, check: Check[TableEntry]) -> list[dict[str, Any]]:
@@ -136,8 +138,18 @@ def _sample(row: Row) -> list[str]:
 
 def _last_row_text(table: JoinedTable) -> str | None:
     last = next((row for row in reversed(table.grid.rows) if has_text(row.node)), None)
+    if last is not None and _has_row_below(last.node, table):
+        return None
     texts = (opening(_one_copy(cell.node).quote, 40) for cell in last.cells) if last else ()
     return next((text for text in texts if squash(text)), None)
+
+
+def _has_row_below(last: Node, table: JoinedTable) -> bool:
+    """Some producers put a TFoot before the body, but a tagger is right to read it where it stands."""
+    page = max(last.pages, default=0)
+    own = last.box_on(page)
+    others = (row.node.box_on(page) for row in table.grid.rows if has_text(row.node))
+    return own is not None and any(box is not None and box[3] < own[1] + _TOUCHING for box in others)
 
 
 def _title(table: Node) -> str | None:

@@ -81,3 +81,14 @@ def test_a_draft_has_an_order_pair_only_where_reading_goes_up():
     assert [failure.kind for failure in tagcorpus.score(document(*APART[2:], *APART[:2]), spec).failures] == [
         "reading_order"
     ]
+
+
+def test_a_line_against_both_margins_or_after_its_number_joins_no_columns():
+    def line(left, left_x, right, right_x):
+        return spans(el("P", text(left, left_x, 740), text(right, right_x, 740)), *APART)
+
+    margin = max(each.box[2] for each in RIGHT)
+    assert line("Ferry Guide", 72, "Page 2", margin - 30) is None
+    assert line("12", 72, "Fares and tickets", 310) is None
+    assert "joins two columns" in line("Fares", 72, "Routes", 310)
+    assert "joins two columns" in line("Fares", 160, "Routes", 400)

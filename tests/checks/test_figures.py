@@ -83,3 +83,10 @@ def test_a_figure_that_paints_nothing_is_found_by_its_declared_box():
     drawing = image([70, 150, 290, 280], page=2, kind="path", artifact=True)
     doc = document(el("P", text("Before")), empty, el("P", text("After", page=2)), outside=[drawing])
     assert fault(doc, figures=[{"page": 2, "bbox": BOX}]) is None
+
+
+@pytest.mark.parametrize(("outer_alt", "inner_alt"), [(None, "A map"), ("A map", None)])
+def test_a_figure_around_a_linked_figure_is_one_picture(outer_alt, inner_alt):
+    spec = tagcorpus.generate_spec(document(el("Figure", el("Link", figure(alt=inner_alt)), alt=outer_alt)))
+    assert tagcorpus.score(document(figure()), spec).failures == []
+    assert "no alt text" in fault(document(figure(alt=None)), figures=spec["figures"])

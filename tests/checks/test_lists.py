@@ -108,3 +108,32 @@ def test_a_default_draft_skips_one_item_lists_and_cuts_long_items():
     spec = tagcorpus.generate_spec(doc)
     assert spec["lists"][0]["first_item"].endswith("word…")
     assert tagcorpus.score(doc, spec)
+
+
+OUTLINE = [{"H2": "Before you board"}, {"H2": "Fares"}]
+
+
+@pytest.mark.parametrize("outline", [{"exact": OUTLINE}, {"in_order": OUTLINE, "count_between": [2, 2]}])
+@pytest.mark.parametrize(
+    "start",
+    [
+        [el("H2", "Before you board"), el("H2", "Steps")],
+        [el("P", "Welcome. Before you board")],
+    ],
+)
+def test_a_fault_of_the_outline_does_not_fail_the_list_below_it(outline, start):
+    doc = document(*start, numbered_list(STEPS), el("H2", "Fares"))
+    assert {each.kind for each in score(doc, outline=outline, lists=[ENTRY]).failures} == {"outline"}
+    assert not score(doc, lists=[ENTRY])
+
+
+def test_a_list_in_another_section_of_the_outline_fails():
+    doc = section(el("H2", "Fares"), el("P", "Pay before you board."), numbered_list(STEPS))
+    assert "there is one outside it" in fault(doc, outline={"exact": OUTLINE}, lists=[ENTRY])
+
+
+def test_long_items_are_quoted_where_they_differ():
+    start = "Wait at the gate until a member of the crew has looked at your ticket"
+    entry = {"first_item": "Buy a ticket", "last_item": f"2. {start} and bag"}
+    reason = fault(section(numbered_list(["Buy a ticket", f"{start} twice"])), lists=[entry])
+    assert reason.endswith('is "…at your ticket twice", expected "…at your ticket and bag"')

@@ -1,7 +1,10 @@
+from dataclasses import replace
+
 import pytest
 
+import tagcorpus
 from support.scoring import drafted_invariant, flags, invariant_fault
-from support.trees import document, el, text
+from support.trees import document, el, table, text
 
 PATTERN = r"^ferryguidepage\d+$"
 
@@ -56,3 +59,32 @@ def test_not_in_role():
     assert "matches no painted text" in rule(guide(), pattern="^busguide$")
     assert 'could not evaluate: "Heading" is not a standard role' in rule(guide(), roles=["Heading"])
     assert "see-through" in rule(guide(), roles=["Div"])
+
+
+def test_a_title_that_the_running_header_repeats_may_be_a_heading():
+    def titled(role, header_role=None):
+        headers = [text("Ferry Guide", 400, 760, page, artifact=True) for page in (1, 2)]
+        body = [el("P", text("Boats run daily from the pier.", y=400, page=page)) for page in (1, 2)]
+        if header_role:
+            body.append(el(header_role, replace(headers.pop(), artifact=False)))
+        return document(el(role, text("Ferry Guide", y=600, size=20)), *body, outside=headers)
+
+    spec = tagcorpus.generate_spec(titled("P"))
+    assert tagcorpus.score(titled("H1"), spec).failures == []
+    assert {each.kind for each in tagcorpus.score(titled("H1", "H2"), spec).failures} == {
+        "outline",
+        "margin_text_is_artifact",
+    }
+
+
+def test_a_repeated_header_row_may_be_an_artifact_or_a_row_but_no_paragraph():
+    head, first = ["Ticket", "Fare"], table([["Ticket", "Fare"], ["Adult", "5"]])
+    rule = [{"text_matches": "^ticket$", "band": "top"}]
+
+    def with_second_page(*elements):
+        return invariant_fault(document(*elements), margin_text_is_artifact=rule)
+
+    repeated = table([head, ["Child", "2"]], y=750, page=2)
+    assert with_second_page(first, repeated) is None
+    assert "is in a P" in with_second_page(first, el("P", text("Ticket", y=750, page=2)))
+    assert "on p1 is in a TH" in with_second_page(table([head], y=750), table([head], y=750, page=2))

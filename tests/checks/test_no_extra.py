@@ -47,3 +47,40 @@ def test_a_figure_over_the_background_of_a_scan_fails():
 
 def test_with_no_box_there_is_nothing_to_check():
     assert "could not evaluate" in invariant_fault(document(el("P", FIRST)), no_extra={"paragraphs": {}})
+
+
+@pytest.mark.parametrize(
+    ("texts", "may_be_a_list"),
+    [
+        (["1. Buy a ticket", "2. Wait"], True),
+        (["(a) Buy a ticket", "(b) Wait"], True),
+        (["1.", "2."], True),
+        (["- Buy a ticket", "- Wait"], True),
+        (["J. Smith wrote.", "A. Jones replied."], False),
+        (["1. May is a holiday.", "Boats run."], False),
+    ],
+)
+def test_paragraphs_that_count_on_may_become_a_list(texts, may_be_a_list):
+    lines = [text(each, y=500 - 14 * n) for n, each in enumerate(texts)]
+    [rule] = drafted_invariant(document(el("P", FIRST), *(el("P", line) for line in lines)), "no_extra")
+    listed = document(el("P", FIRST), el("L", *(el("LI", line) for line in lines)))
+    assert (invariant_fault(listed, no_extra=rule) is None) == may_be_a_list
+
+
+@pytest.mark.parametrize(
+    ("y", "size", "may_be_a_caption"), [(490, 8, True), (490, 10, False), (450, 8, False)]
+)
+def test_small_type_right_below_a_picture_may_become_its_caption(y, size, may_be_a_caption):
+    def tagged(role):
+        picture = el("Figure", image((72, 502, 250, 600)), alt="A pier")
+        return document(el("P", FIRST), picture, el(role, text("The pier", y=y, size=size)))
+
+    [rule] = drafted_invariant(tagged("P"), "no_extra")
+    assert (invariant_fault(tagged("Caption"), no_extra=rule) is None) == may_be_a_caption
+
+
+def test_a_real_table_is_not_blamed_for_an_invented_caption():
+    captioned = el("Table", el("Caption", SECOND), *FARES.kids)
+    assert invariant_fault(document(el("P", FIRST), captioned), no_extra=RULE) == (
+        'a Caption on p1 is invented over plain paragraphs: "Dogs are welcome."'
+    )

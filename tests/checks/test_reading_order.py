@@ -1,6 +1,6 @@
 import pytest
 
-from support.scoring import invariant_fault
+from support.scoring import drafted_invariant, invariant_fault
 from support.trees import document, el, text
 
 DOC = document(
@@ -36,3 +36,16 @@ def test_names_the_fault(before, after, reason):
 
 def test_looks_only_on_its_page():
     assert "not found on p2" in order("late boat", "In winter", page=2)
+
+
+def test_says_where_a_passage_that_is_in_pieces_breaks_off():
+    assert order("an early boat in winter", "change").endswith(
+        'is not found in one piece: it breaks off after "an early boat", in a P'
+    )
+
+
+def test_a_draft_takes_no_anchor_that_an_artifact_repeats():
+    left = [text("Boats run daily.", 72, 700), text("Dogs are welcome.", 72, 600)]
+    right = [text("Fares", 310, 700), text("Adults pay five pounds.", 310, 680)]
+    doc = document(*(el("P", each) for each in left + right), outside=[text("FARES", y=760, artifact=True)])
+    assert [pair["after"] for pair in drafted_invariant(doc, "reading_order")] == ["Adults pay five pounds."]

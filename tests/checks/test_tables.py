@@ -222,3 +222,12 @@ def test_a_cell_with_the_copies_of_every_page_is_flagged_and_quoted_once():
     assert '"Total Total"' in flags(fares(1, 2))["table_cell_copies"]["message"]
     assert "table_cell_copies" not in flags(fares(2))
     assert tagcorpus.generate_spec(fares(1, 2))["tables"][0]["last_row_contains"] == "Total"
+
+
+def test_a_footer_row_that_the_source_reads_before_the_body_may_be_read_last():
+    in_place = fares(HEADER, *BODY, ["Total", "£97.50", "£163"])
+    head, *body, foot = in_place.kids
+    spec = tagcorpus.generate_spec(document(el("Table", head, el("TFoot", foot), *body)))
+    assert tagcorpus.score(document(in_place), spec).failures == []
+    assert "missing rows" in fault(document(el("Table", head, foot, *body[:-1])), tables=spec["tables"])
+    assert tagcorpus.generate_spec(document(in_place))["tables"][0]["last_row_contains"] == "Total"

@@ -29,3 +29,9 @@ def test_fails_where_no_text_is_painted():
 def test_unmarked_text_over_two_percent_is_flagged():
     assert "untagged_text" in flags(document(el("P", "a" * 97), outside=[text("xyz", y=300)]))
     assert "untagged_text" not in flags(document(el("P", "a" * 99), outside=[text("x", y=300)]))
+
+
+def test_the_example_of_missing_text_is_no_running_footer():
+    footers = [text("The Island Ferry Guide", y=30, page=page, artifact=True) for page in (1, 2)]
+    doc = document(el("P", "Fares"), outside=[*footers, text("Dogs", y=400, artifact=True)])
+    assert coverage(doc, 0.9).endswith('"Dogs" on p1 is an artifact')

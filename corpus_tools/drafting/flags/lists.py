@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
+from tagcorpus.checks.shared.labels import ORDERED, follows, leading_label, numberings, readings
 from tagcorpus.checks.shared.typography import ends_sentence, is_free_paragraph
-from tagcorpus.corpus_tools.drafting.flags.labels import ORDERED, follows, leading_label, numberings, readings
 from tagcorpus.corpus_tools.drafting.flags.placed import Placed, placed_blocks
 from tagcorpus.engine.evaluation.check import Flag
 from tagcorpus.engine.layout import whole_line

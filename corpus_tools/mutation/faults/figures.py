@@ -3,6 +3,7 @@
 from collections import defaultdict
 from itertools import pairwise
 
+from tagcorpus.checks.shared.opaque_entries import doubled_figures
 from tagcorpus.corpus_tools.mutation import sites
 from tagcorpus.corpus_tools.mutation.editing import Edit
 from tagcorpus.corpus_tools.mutation.kinds import Change, fault
@@ -21,7 +22,8 @@ def _painted(view: View, role: str) -> list[Node]:
 
 
 def _figures(view: View) -> list[Node]:
-    return _painted(view, "Figure")
+    """Of two Figures over one picture, one may go."""
+    return [node for node in _painted(view, "Figure") if node not in view.derived(doubled_figures)]
 
 
 def _formulas(view: View) -> list[Node]:

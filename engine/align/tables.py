@@ -1,11 +1,12 @@
 """A document's tables, however they are cut at page breaks."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 
 from tagcorpus.engine.align.exact import exact_text
 from tagcorpus.engine.model import Node, View
 from tagcorpus.engine.model.roles import CELLS
-from tagcorpus.engine.model.tables import Grid, build_grid, grid_of, rows_of
+from tagcorpus.engine.model.tables import Grid, build_grid, grid_of, rows_of, span_of
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -43,20 +44,24 @@ def _continues(first: Node, second: Node) -> bool:
     return ends is not None and begins is not None and begins > ends
 
 
-def _header_key(row: Node) -> tuple[str, ...] | None:
+def _header_key(row: Node) -> Hashable | None:
     cells = [cell for cell in row.children if cell.role in CELLS]
     texts = tuple(exact_text(cell.quote) for cell in cells)
     is_header = all(cell.role == "TH" or not text for cell, text in zip(cells, texts, strict=True))
-    return texts if is_header and any(texts) else None
+    if not is_header or not any(texts):
+        return None
+    return texts, tuple((span_of(cell, "RowSpan"), span_of(cell, "ColSpan")) for cell in cells)
 
 
 def _joined(parts: list[Node]) -> WholeTable:
     if len(parts) == 1 and len({piece.content.page for piece in parts[0].pieces}) < 2:
         return WholeTable(parts, grid_of(parts[0]), [])
     rows = [row for part in parts for row in rows_of(part)]
+    first_page = next((page for row in rows if (page := row.page)), None)
     headers = set()
     for row in rows:
-        if (key := _header_key(row)) is None:
+        # In a table that is all TH, the rows of later pages are no headers to repeat.
+        if (key := _header_key(row)) is None or row.page not in (None, first_page):
             break
         headers.add(key)
     repeated: list[Node] = []

@@ -144,6 +144,21 @@ def test_a_header_row_that_each_page_repeats_counts_once():
     assert changes(whole, document(first, second)) == []
 
 
+def test_later_rows_of_a_table_that_is_all_header_cells_are_compared():
+    def rows(last):
+        parts = table([["Day", "Boats"]]), table([["Mon", last]], page=2)
+        return document(el("Table", *(row for part in parts for row in part.kids)))
+
+    assert kinds(rows("six boats"), rows("ten boats")) == ["text changed"]
+
+
+def test_a_repeated_header_row_with_another_span_is_a_change():
+    first, second = (table([["Day", "Boats"], [day, "6"]], page=n) for n, day in enumerate(["Mon", "Tue"], 1))
+    header, body = second.kids
+    wide = el("TR", header.kids[0], replace(header.kids[1], attributes={"ColSpan": 2}))
+    assert changes(document(first, second), document(first, el("Table", wide, body)))
+
+
 def test_a_link_that_leads_elsewhere_is_named():
     assert changes(markdown("[times](https://a.example)"), markdown("[times](https://b.example)")) == [
         ("link changed", 'the link "times" to "https://a.example" is now "times" to "https://b.example"')

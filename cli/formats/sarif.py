@@ -9,7 +9,7 @@ from typing import Any
 from urllib.parse import quote
 
 from tagcorpus.cli.formats.findings import Finding, Findings, Location, Subject
-from tagcorpus.cli.formats.wording import descriptions, explanation, qualified, repository_path
+from tagcorpus.cli.formats.wording import Description, descriptions, explanation, qualified, repository_path
 from tagcorpus.cli.output import one_line
 
 MOST_RESULTS = 25_000
@@ -35,10 +35,7 @@ def write(findings: Findings) -> str:
         result = _result(findings, subject, finding, seen[subject.id, finding.id])
         results.append({"ruleId": one_line(finding.check), "ruleIndex": checks[finding.check], **result})
     described = descriptions() if checks else {}
-    rules = [
-        {"id": one_line(check), "shortDescription": _message(described.get(check) or one_line(check))}
-        for check in checks
-    ]
+    rules = [_rule(check, described.get(check) or Description(one_line(check))) for check in checks]
     notifications = [{"level": "warning", "message": _message(one_line(note))} for note in notes]
     run = {
         "tool": {"driver": {"name": "tagcorpus", "version": version("tagcorpus"), "rules": rules}},
@@ -51,6 +48,17 @@ def write(findings: Findings) -> str:
         # No URI: GitHub refuses one whose scheme is not that of the checkout.
         run["originalUriBaseIds"] = {_STORE: {"description": _message(one_line(store or "the store"))}}
     return json.dumps({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}, indent=2) + "\n"
+
+
+def _rule(check: str, description: Description) -> Json:
+    """GitHub asks for all three texts, and shows `help` beside a result."""
+    summary, whole = _message(description.summary), _message("\n\n".join(filter(None, description)))
+    return {
+        "id": one_line(check),
+        "shortDescription": summary,
+        "fullDescription": summary,
+        "help": {**whole, "markdown": whole["text"]},
+    }
 
 
 def _result(findings: Findings, subject: Subject, finding: Finding, occurrence: int) -> Json:

@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 from tagcorpus.cli.formats.findings import Finding, Location, Subject
 from tagcorpus.cli.output import one_line
@@ -21,13 +22,21 @@ def clipped(text: str, length: int = LONGEST_REASON) -> str:
     return text if len(text) <= length else text[: length - 1] + "…"
 
 
-def descriptions() -> dict[str, str]:
-    """One sentence of Markdown for each check and lint code."""
+class Description(NamedTuple):
+    """In Markdown."""
+
+    summary: str
+    text: str = ""
+
+
+def descriptions() -> dict[str, Description]:
+    """Of each check and lint code."""
     from tagcorpus.cli.manual import all_entries
     from tagcorpus.engine.evaluation.registry import default_registry
 
     entries = (each for each in all_entries(default_registry()) if each.kind not in ("key", "flag"))
-    return _OUR_OWN | {each.name: each.summary for each in entries}
+    own = {name: Description(summary) for name, summary in _OUR_OWN.items()}
+    return own | {each.name: Description(each.summary, each.text) for each in entries}
 
 
 def repository_path(file: str) -> Path:

@@ -5,16 +5,17 @@ from collections.abc import Iterable, Sequence
 
 from tagcorpus.cli.output import one_line
 
+_LIVE = r"(?:(?<![\w.+-])[\w.+-]*@[\w.+/-]+|#\d+|:[a-z+-][a-z0-9_+-]*:)+"
+"""GitHub acts on a mention, an address, an issue's number or an emoji's name despite a backslash, but not in code."""
 _SPECIAL = re.compile(
-    r"(?P<mention>(?<!\w)@[A-Za-z0-9][\w@/-]*)"
-    r"|[\\`*[\]<>|&~$#!@]|(?<!\w)_|_(?!\w)|_(?=_)|(?<=_)_|:(?=//)|(?<=www)\."
+    rf"(?P<live>{_LIVE})" r"|[\\`*[\]<>|&~$#!@]|(?<!\w)_|_(?!\w)|_(?=_)|(?<=_)_|:(?=//)|(?<=www)\."
 )
 
 
 def escaped(text: str) -> str:
-    """For a cell or the middle of a line. GitHub notifies an @name despite a backslash, but not one in code."""
+    """For a cell or the middle of a line."""
     return _SPECIAL.sub(
-        lambda match: f"`{match[0]}`" if match["mention"] else f"\\{match[0]}",
+        lambda match: f"`{match[0]}`" if match["live"] else f"\\{match[0]}",
         one_line(text).replace("\t", " "),
     )
 

@@ -1,18 +1,14 @@
-"""The entry point: finds the command, and turns every error into one sentence and an exit code."""
+"""The entry point: turns every error into one sentence and an exit code.
+
+It imports the rest only once it can catch Ctrl-C, since imports are much of a brief command's time.
+"""
 
 import gc
-import importlib
 import os
-import pkgutil
+import signal
 import sys
 from collections.abc import Sequence
-from typing import NoReturn
-
-import click
-
-from tagcorpus.cli import commands
-from tagcorpus.cli.output import warn
-from tagcorpus.engine.errors import TagcorpusError
+from contextlib import suppress
 
 COULD_NOT_START = 2
 INTERRUPTED = 130
@@ -21,88 +17,78 @@ _BRIEF_COMMANDS = ("score", "walk", "query", "spec", "diff")
 """They keep nearly all that they build until they end, so looking for garbage only costs a quarter of their time."""
 
 
-class _LazyCommands(click.Group):
-    """Imports only the command that runs."""
-
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return sorted(found.name for found in pkgutil.iter_modules(commands.__path__))
-
-    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in self.list_commands(ctx):
-            return None
-        command: click.Command = importlib.import_module(f"{commands.__name__}.{cmd_name}").command
-        return command
-
-
-@click.group(cls=_LazyCommands, context_settings={"help_option_names": ["-h", "--help"]})
-@click.version_option(package_name="tagcorpus", prog_name="tagcorpus")
-@click.option("--debug", is_flag=True, expose_value=False, help="Show the traceback of an error.")
-def tagcorpus() -> None:
-    """State what a PDF's tag tree must say, and score any tagger's output against it."""
-
-
 def run(arguments: Sequence[str]) -> int:
-    """Run a command line. A command returns its exit code, or None for 0."""
+    """Run a command line, and give its exit code."""
     words = list(arguments)
     options_end = words.index("--") if "--" in words else len(words)
     debug = "--debug" in words[:options_end]
     words[:options_end] = [word for word in words[:options_end] if word != "--debug"]
     try:
-        return _invoke(words)
-    except click.exceptions.Exit as stop:
-        return stop.exit_code
-    except click.ClickException as error:
-        error.show()
-        return COULD_NOT_START
-    except (KeyboardInterrupt, click.Abort):
-        warn("interrupted")
-        return INTERRUPTED
-    except BrokenPipeError:
-        _discard_output()
-        return CLOSED_PIPE
-    except Exception as error:
-        if debug:
-            import traceback
+        from tagcorpus.cli.group import invoke
 
-            traceback.print_exc()
-        warn(f"error: {_describe(error)}")
-        if isinstance(error, OSError):
-            _discard_output()
-        return error.exit_code if isinstance(error, TagcorpusError) else COULD_NOT_START
-
-
-def _invoke(words: list[str]) -> int:
-    with tagcorpus.make_context("tagcorpus", words) as context:
-        code: int | None = tagcorpus.invoke(context)
-    sys.stdout.flush()
-    return code or 0
-
-
-def _describe(error: Exception) -> str:
-    if isinstance(error, TagcorpusError):
-        return str(error)
-    if isinstance(error, OSError) and error.strerror:
-        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
-    if isinstance(error, MemoryError):
-        return "out of memory"
-    return f"unexpected {type(error).__name__}: {error} (--debug shows where)"
-
-
-def _discard_output() -> None:
-    """Python flushes standard output at exit, and would report the same error again."""
-    try:
+        code = invoke(words)
         sys.stdout.flush()
-    except OSError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except BrokenPipeError:
+        return CLOSED_PIPE
+    except (Exception, KeyboardInterrupt) as error:
+        code, message = (INTERRUPTED, "interrupted") if _is_interruption(error) else _explain(error, debug)
+        with suppress(OSError):
+            print(message, file=sys.stderr)
+    return code
 
 
-def main() -> NoReturn:
-    for stream in (sys.stdout, sys.stderr):
-        if hasattr(stream, "reconfigure"):
+def _is_interruption(error: BaseException | None) -> bool:
+    """An import or a library may wrap Ctrl-C in an error of its own."""
+    while error is not None and not isinstance(error, KeyboardInterrupt):
+        error = error.__context__
+    return error is not None
+
+
+def _explain(error: BaseException, debug: bool) -> tuple[int, str]:
+    import traceback
+
+    from tagcorpus.engine.errors import TagcorpusError
+    from tagcorpus.engine.toned import printable
+
+    code = COULD_NOT_START
+    if isinstance(error, TagcorpusError):
+        code, cause = error.exit_code, str(error)
+    elif isinstance(error, OSError) and error.strerror:
+        cause = f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+    elif isinstance(error, MemoryError):
+        cause = "out of memory"
+    else:
+        cause = f"unexpected {type(error).__name__}: {error} (--debug shows where)"
+    return code, printable("".join(traceback.format_exception(error) if debug else ()) + f"error: {cause}")
+
+
+def _prepare_streams() -> None:
+    for name in ("stdout", "stderr"):
+        if getattr(sys, name) is None:  # Closed by the caller. `print` would mix messages into the output.
+            setattr(sys, name, os.fdopen(os.open(os.devnull, os.O_WRONLY), "w"))
+        if hasattr(stream := getattr(sys, name), "reconfigure"):
             stream.reconfigure(errors="backslashreplace")
+
+
+def _discard_what_cannot_be_written() -> None:
+    """Python flushes both streams at exit, and would report the same error again with a code of its own."""
+    for stream in (sys.stdout, sys.stderr):
+        try:
+            stream.flush()
+        except OSError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+
+
+def main() -> None:
+    _prepare_streams()
     arguments = sys.argv[1:]
     if arguments and arguments[0] in _BRIEF_COMMANDS:
         gc.disable()
-    code = run(arguments)
+    try:
+        code = run(arguments)
+    except KeyboardInterrupt:  # A second one, or one while an error was told.
+        code = INTERRUPTED
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Nothing is left to undo.
+    _discard_what_cannot_be_written()
     gc.freeze()  # Or Python would free a whole document, object by object, on its way out.
     sys.exit(code)

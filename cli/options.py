@@ -22,7 +22,12 @@ def format_option(*others: str) -> Callable[[Command], Command]:
 
 
 def output_option(command: Command) -> Command:
-    return click.option("-o", "--output", type=PATH, help="Write to this file, not standard output.")(command)
+    text = "Write to this file, not standard output."
+    return click.option("-o", "--output", type=PATH, callback=_unless_dash, help=text)(command)
+
+
+def _unless_dash(context: click.Context, parameter: click.Parameter, path: Path | None) -> Path | None:
+    return None if str(path) == "-" else path
 
 
 def password_option(command: Command) -> Command:

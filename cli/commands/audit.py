@@ -3,19 +3,11 @@ from pathlib import Path
 import click
 
 from tagcorpus.cli.options import PATH, configured_limits, format_option, output_option, password_option
-from tagcorpus.cli.output import console_for, emit_json, new_console
-
-
-def _list_kinds(context: click.Context, _: click.Parameter, wanted: bool) -> None:
-    if wanted:
-        from tagcorpus.cli.render.audit import print_kinds
-
-        print_kinds(new_console())
-        context.exit()
+from tagcorpus.cli.output import console_for, emit_json, refuse_to_overwrite
 
 
 @click.command("audit")
-@click.argument("pdf", type=PATH)
+@click.argument("pdf", type=PATH, required=False, metavar="PDF")
 @click.argument("spec", type=PATH, required=False)
 @click.option("--strict", is_flag=True, help="With no SPEC, audit the strict draft and not the default one.")
 @click.option(
@@ -30,25 +22,19 @@ def _list_kinds(context: click.Context, _: click.Parameter, wanted: bool) -> Non
 )
 @click.option("--seed", type=int, default=0, show_default=True, help="Chooses the places.")
 @click.option("--write", "folder", type=PATH, metavar="FOLDER", help="Write every mutant here as a PDF.")
-@click.option(
-    "--list",
-    is_flag=True,
-    is_eager=True,
-    expose_value=False,
-    callback=_list_kinds,
-    help="List the kinds and exit.",
-)
+@click.option("--list", "list_kinds", is_flag=True, help="List the kinds and exit.")
 @format_option()
 @output_option
 @password_option
 def command(
-    pdf: Path,
+    pdf: Path | None,
     spec: Path | None,
     strict: bool,
     patterns: tuple[str, ...],
     places: int,
     seed: int,
     folder: Path | None,
+    list_kinds: bool,
     output_format: str,
     output: Path | None,
     password: str | None,
@@ -63,10 +49,16 @@ def command(
     from tagcorpus.engine.readers import load_source
     from tagcorpus.engine.spec.load import load_spec, load_spec_text
 
+    if list_kinds:
+        from tagcorpus.cli.render.audit import emit_kinds
+
+        emit_kinds(output_format, output)
+        return 0
+    if pdf is None:
+        raise click.UsageError("Missing argument 'PDF'.")
     if strict and spec is not None:
         raise click.UsageError("--strict chooses a draft, so it cannot go with SPEC")
-    if output and output.exists() and any(p and p.exists() and output.samefile(p) for p in (pdf, spec)):
-        raise click.UsageError(f"{output}: is the PDF or its spec, and the report would overwrite it")
+    refuse_to_overwrite(output, pdf, spec)
     kinds, limits = kinds_matching(patterns), configured_limits()
     auditor = Auditor(*load_source(pdf, limits), password=password, limits=limits)
     if spec is None:

@@ -10,7 +10,7 @@ import click
 from tagcorpus.cli.converters import SHEET_FORMATS, timeout_option
 from tagcorpus.cli.corpus_options import jobs_option
 from tagcorpus.cli.options import PATH, format_option, output_option
-from tagcorpus.cli.output import emit, emit_json, one_line
+from tagcorpus.cli.output import emit, emit_json, one_line, refuse_to_overwrite
 from tagcorpus.cli.render import bench as render
 from tagcorpus.cli.render.sheets import emit_report
 from tagcorpus.engine.errors import OutputError, UsageError
@@ -120,6 +120,7 @@ def conform(cases: Path, output_format: str, output: Path | None) -> int:
     import tagcorpus
     from tagcorpus.corpus_tools.bench.conform import run_cases
 
+    refuse_to_overwrite(output, cases)
     report = run_cases(cases, tagcorpus)
     return emit_report(report, render.summarise_conform(report), output_format, output)
 

@@ -6,7 +6,7 @@ import click
 
 from tagcorpus.cli.formats import CI_FORMATS, emit_findings
 from tagcorpus.cli.options import PATH, configured_limits, format_option, output_option, password_option
-from tagcorpus.cli.output import console_for, emit, emit_json, one_line, warn
+from tagcorpus.cli.output import console_for, emit, emit_json, one_line, refuse_to_overwrite, warn
 from tagcorpus.engine.errors import InputError
 from tagcorpus.engine.limits import Limits
 
@@ -40,6 +40,7 @@ def command(
 
         document = read_document(against, password=password, limits=limits)
     files = list(dict.fromkeys(file for given in specs for file in _spec_files(given, limits)))
+    refuse_to_overwrite(output, against, *files)
     diagnostics, unread = [], {}
     for file in files:
         try:

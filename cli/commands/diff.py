@@ -7,7 +7,7 @@ import click
 
 from tagcorpus.cli.converters import SHEET_FORMATS, converter_options, diff_folders, pair_score
 from tagcorpus.cli.options import PATH, configured_limits, format_option, output_option, password_option
-from tagcorpus.cli.output import console_for, emit, emit_json
+from tagcorpus.cli.output import console_for, emit, emit_json, refuse_to_overwrite
 from tagcorpus.engine.errors import UsageError
 
 DEFAULT_BAR = "75"
@@ -59,12 +59,7 @@ def command(
         )
     if output_format in SHEET_FORMATS:
         raise UsageError(f"--format {output_format} needs two folders; two files give text, json or html")
-    if (
-        output is not None
-        and output.exists()
-        and any(p.exists() and output.samefile(p) for p in (expected, actual))
-    ):
-        raise UsageError(f"{output}: is one of the documents, and the report would overwrite it")
+    refuse_to_overwrite(output, expected, actual)
 
     from tagcorpus.cli.render.diff import Outcome, print_diff
     from tagcorpus.engine.align.diff import diff_documents

@@ -6,7 +6,7 @@ import click
 
 from tagcorpus.cli.corpus_options import corpus_from, jobs_option, store_options
 from tagcorpus.cli.options import PATH, format_option, output_option
-from tagcorpus.cli.output import console_for, emit_json
+from tagcorpus.cli.output import console_for, emit_json, refuse_to_overwrite
 from tagcorpus.cli.progress import progress_bar
 
 
@@ -37,6 +37,7 @@ def command(
     """
     from tagcorpus.corpus_tools.ingest import ingest
 
+    refuse_to_overwrite(output, *files)
     corpus = corpus_from(store, work_dir, config_file)
     with progress_bar("Ingesting") as progress:
         outcomes = ingest(

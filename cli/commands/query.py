@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 
 from tagcorpus.cli.options import PATH, configured_limits, format_option, output_option, password_option
-from tagcorpus.cli.output import emit, emit_json, new_console, one_line, warn
+from tagcorpus.cli.output import emit, emit_json, new_console, one_line, refuse_to_overwrite, warn
 
 
 @click.command("query")
@@ -28,6 +28,7 @@ def command(doc: Path, selector: str, output_format: str, output: Path | None, p
 
         print_diagnostics(new_console(stderr=True), error.diagnostics)
         return error.exit_code
+    refuse_to_overwrite(output, doc)
     limits = configured_limits()
     document = read_document(doc, password=password, limits=limits)
     matches = select(document.view(), compiled, limits=limits)

@@ -6,7 +6,7 @@ import click
 
 from tagcorpus.cli.corpus_options import corpus_from, judging_options, store_options
 from tagcorpus.cli.options import PATH, format_option, output_option
-from tagcorpus.cli.output import warn
+from tagcorpus.cli.output import refuse_to_overwrite, warn
 from tagcorpus.cli.run_output import RUN_FORMATS, emit_run
 from tagcorpus.engine.errors import UsageError
 
@@ -43,6 +43,7 @@ def command(
     """
     from tagcorpus.cli.converters import is_converter_report, report_converters
 
+    refuse_to_overwrite(output, *files)
     if any(map(is_converter_report, files)):
         if accept or redact:
             raise UsageError("--accept and --redact are for run reports, not those of converters")

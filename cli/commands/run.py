@@ -17,7 +17,7 @@ from tagcorpus.cli.options import PATH, format_option, output_option
 from tagcorpus.cli.output import emit_json, warn
 from tagcorpus.cli.progress import progress_bar
 from tagcorpus.cli.run_output import RUN_FORMATS, emit_run
-from tagcorpus.engine.errors import UsageError
+from tagcorpus.engine.errors import OutputError, UsageError
 
 
 @click.command("run")
@@ -100,12 +100,15 @@ def command(
     if redact:
         report = redacted(report)
     kept = keep_report(corpus, report)
-    if report_file:
-        emit_json(report, report_file)
-    if not report["docs"]:
-        raise UsageError(f"--shard {shard}: nothing would be scored: no document falls in this shard")
-    for warning in report["warnings"]:
-        warn(f"warning: {warning}")
-    emit_run(report, output_format, output, corpus.config.limits)
+    try:
+        if report_file:
+            emit_json(report, report_file)
+        if not report["docs"]:
+            raise UsageError(f"--shard {shard}: nothing would be scored: no document falls in this shard")
+        for warning in report["warnings"]:
+            warn(f"warning: {warning}")
+        emit_run(report, output_format, output, corpus.config.limits)
+    except OutputError as error:
+        raise OutputError(f"{error}; the run is kept in {kept}") from error
     warn(f"report: {report_file or kept}")
     return 0 if report["passed"] else 1

@@ -4,7 +4,7 @@ import click
 
 from tagcorpus.cli.formats import CI_FORMATS, emit_findings
 from tagcorpus.cli.options import PATH, configured_limits, format_option, output_option, password_option
-from tagcorpus.cli.output import console_for, emit_json
+from tagcorpus.cli.output import console_for, emit_json, refuse_to_overwrite
 
 
 @click.command("score")
@@ -21,6 +21,7 @@ def command(
     from tagcorpus.engine.evaluation.evaluator import score_document
     from tagcorpus.engine.readers import read_document
 
+    refuse_to_overwrite(output, doc, spec)
     limits = configured_limits()
     if output_format not in ("text", "json"):
         from tagcorpus.cli.formats.of_score import score_findings

@@ -7,7 +7,7 @@ from pathlib import Path
 from rich.console import Console
 from rich.text import Text
 
-from tagcorpus.cli.output import one_line
+from tagcorpus.cli.output import console_for, emit_json, one_line
 from tagcorpus.corpus_tools.audit import Audit, Trial
 from tagcorpus.corpus_tools.audit.findings import Fragment
 from tagcorpus.corpus_tools.drafting.yaml_writer import dump_spec
@@ -70,15 +70,24 @@ def _summary(audit: Audit) -> str:
     return f"{caught}, {alarms} in {counted(len(audit.harmless), 'harmless change')}"
 
 
-def print_kinds(console: Console) -> None:
+def emit_kinds(output_format: str, output: Path | None) -> None:
     sections = {
         "Faults that a default draft catches": {n: f.summary for n, f in FAULTS.items() if not f.strict_only},
         "Faults that need a strict draft": {n: f.summary for n, f in FAULTS.items() if f.strict_only},
         "Harmless changes to the tree": {name: change.summary for name, change in HARMLESS.items()},
         "Harmless changes to the file": {name: change.summary for name, change in REWRITES.items()},
     }
+    if output_format == "json":
+        listed = [
+            {"name": name, "group": title, "summary": summary}
+            for title, kinds in sections.items()
+            for name, summary in kinds.items()
+        ]
+        emit_json({"kinds": listed}, output)
+        return
     width = max(len(name) for kinds in sections.values() for name in kinds)
-    for title, kinds in sections.items():
-        console.print(Text(title, "bold"))
-        for name, summary in kinds.items():
-            console.print(f"  {name:{width}}  {summary}")
+    with console_for(output) as console:
+        for title, kinds in sections.items():
+            console.print(Text(title, "bold"))
+            for name, summary in kinds.items():
+                console.print(f"  {name:{width}}  {summary}")

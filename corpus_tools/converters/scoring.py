@@ -12,7 +12,7 @@ from tagcorpus.corpus_tools.converters.styles import style_scores
 from tagcorpus.corpus_tools.converters.tables import table_scores
 from tagcorpus.corpus_tools.taggers.process import Finished, fill_command, last_words, run_process
 from tagcorpus.engine.errors import InputError, OutputError
-from tagcorpus.engine.files import read_bytes
+from tagcorpus.engine.files import read_bytes, write_whole
 from tagcorpus.engine.limits import DEFAULT_LIMITS, Limits
 from tagcorpus.engine.metrics import Score
 from tagcorpus.engine.model import Document
@@ -163,7 +163,7 @@ def _pandoc_verdict(text: str) -> str | None:
         return None
     with tempfile.TemporaryDirectory(prefix="tagcorpus-") as folder:
         source = Path(folder, "output.md")
-        source.write_bytes(text.encode())
+        write_whole(source, text)
         words = [pandoc, "--from=gfm", "--to=json", f"--output={source.with_suffix('.json')}", str(source)]
         finished = run_process(words, timeout=_PANDOC_SECONDS)
     said = last_words(finished.log)

@@ -95,7 +95,7 @@ def open_pdf(
     _refuse_lzw_bombs(data, name, stream_limit(limits))
     with guarded(name, limits):
         try:
-            pdf = pikepdf.open(BytesIO(data), password=password or "")
+            pdf = _unlocked(data, password)
         except pikepdf.PasswordError:
             fault = (
                 "the password is wrong" if password else "is password-protected, and no password was given"
@@ -106,6 +106,16 @@ def open_pdf(
         if len(pdf.pages) > limits.pages:
             raise LimitError(f"{name}: has {len(pdf.pages):,} pages, more than the limit of {limits.pages:,}")
     return pdf
+
+
+def _unlocked(data: bytes, password: str | None) -> pikepdf.Pdf:
+    """The password only if it is needed, or pikepdf would print a warning."""
+    try:
+        return pikepdf.open(BytesIO(data))
+    except pikepdf.PasswordError:
+        if not password:
+            raise
+        return pikepdf.open(BytesIO(data), password=password)
 
 
 def _is_truncated(data: bytes) -> bool:

@@ -1,0 +1,44 @@
+"""The size of the HTML report of a large run, and how much of its failures it shows.
+
+The documents of a real run are repeated under new ids, and each copy gets pictures of its own. The run's outputs
+must still be in its work folder.
+"""
+
+import argparse
+from itertools import cycle
+from pathlib import Path
+
+from bs4 import BeautifulSoup
+
+from tagcorpus.cli.run_output import emit_run
+from tagcorpus.corpus_tools.run.loading import load_report
+from tagcorpus.corpus_tools.run.summary import assemble
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("run", type=Path, help="the JSON report of a run")
+    parser.add_argument("page", type=Path, help="where to write the HTML report")
+    parser.add_argument("--documents", type=int, default=500)
+    options = parser.parse_args()
+
+    run = load_report(options.run)
+    copies = zip(range(options.documents), cycle(run["docs"]))
+    docs = [{**doc, "id": f"{doc['type']}-{number:010x}"} for number, doc in copies]
+    emit_run(assemble(run, docs), "html", options.page)
+
+    page = BeautifulSoup(options.page.read_bytes(), "lxml")
+    failures = [result for doc in docs for result in doc["results"] if not result["passed"]]
+    with_page = sum(any("page" in each and not each["passed"] for each in doc["results"]) for doc in docs)
+    pictured = sum(bool(each.select_one(".shot")) for each in page.select(".document"))
+    print(
+        f"{options.page.stat().st_size / 1e6:.1f} MB for {len(docs)} documents, {len(run['docs'])} distinct"
+    )
+    print(
+        f"{len(failures)} failures: {len(page.select('.card'))} with a reason, {len(page.select('.shot'))} with a page"
+    )
+    print(f"{pictured} of the {with_page} documents that fail on some page show one")
+
+
+if __name__ == "__main__":
+    main()

@@ -51,6 +51,7 @@ _TOUCHED = {
 """The checks whose drafts copy the kind of fault that a flag's code names."""
 _SIZES = {"min_rows": "row", "columns": "column", "min_items": "item"}
 _TELLING_KEYS = ("text", "source_alt", "first_item", "caption_or_heading", "near_text", "label", "sample")
+_LEADS = {"first_item": "from ", "caption_or_heading": "under ", "near_text": "near "}
 
 
 class Assessor:
@@ -161,11 +162,11 @@ def _summary(path: KeyPath, value: Any) -> str:
     if isinstance(value, list) and any(isinstance(each, dict) for each in value):
         return counted(len(value), {"outline": "heading", "flow": "block"}.get(str(path[0]), "line"))
     if not isinstance(value, dict):
-        return "" if value is True and path[0] == "invariants" else shorten(_plain(value), SUMMARY_LENGTH)
+        return "" if value is True else shorten(_plain(value), SUMMARY_LENGTH)
     if "before" in value and "after" in value:
         return f"{shorten(str(value['before']), 50)} → {shorten(str(value['after']), 50)}"
     size = [counted(value[key], noun) for key, noun in _SIZES.items() if type(value.get(key)) is int]
-    telling = [str(value[key]) for key in _TELLING_KEYS if value.get(key)][:1]
+    telling = [f'{_LEADS.get(key, "")}"{value[key]}"' for key in _TELLING_KEYS if value.get(key)][:1]
     plain = [
         f"{key}: {_plain(item)}"
         for key, item in value.items()

@@ -165,7 +165,7 @@ export function startCards(spec, selection) {
     const index = [...list.children].findIndex((each) => each.contains(event.target));
     const step = shown[index] === selection.card ? 1 : 0;
     const to = { ArrowDown: index + step, ArrowUp: index - step, Home: 0, End: shown.length - 1 }[event.key];
-    const action = step && !event.repeat && actionsOf(shown[index])[event.key.toUpperCase()];
+    const action = step && !editor && !event.repeat && actionsOf(shown[index])[event.key.toUpperCase()];
     if (to === undefined && !action) return;
     event.preventDefault();
     if (action) action[1]();

@@ -28,17 +28,19 @@ export function forDrawing(page, number) {
 
 const overlap = (a, b) => a[0] < b[2] && b[0] < a[2] && a[1] < b[3] && b[1] < a[3];
 
-/** Beside or above its block, wherever it hides no text and no other label. Null if there is no such place. */
+/** At a corner of its block, wherever it hides no text and no other label. Null if there is no such place. */
 function placeLabel(text, box, taken, page, unit) {
   const [width, height, gap] = [text.length * LETTER_WIDTH + 5, LABEL_HEIGHT, 2].map((pixels) => pixels * unit);
-  const corners = [[box[0] - gap - width, box[1] - unit], [box[0] - unit, box[1] - height - unit], [box[2] + gap, box[1] - unit]];
+  const corners = [[box[0] - gap - width, box[1] - unit], [box[0] - unit, box[1] - height - unit], [box[2] + gap, box[1] - unit],
+    [box[0] - unit, box[3] + unit], [box[0], box[1]]];
   return corners
     .map(([x, y]) => [x, y, x + width, y + height])
     .find((place) => place[0] >= 0 && place[1] >= 0 && place[2] <= page.width && !taken.some((other) => overlap(place, other)));
 }
 
 function labels(page, layers, unit) {
-  const taken = page.blocks.flatMap((block) => block.boxes);
+  // A figure may be the backdrop of the whole page.
+  const taken = page.blocks.filter((block) => block.role !== "Figure").flatMap((block) => block.boxes);
   return page.blocks.map((block, index) => {
     const order = layers.order ? String(index + 1) : "";
     const role = layers.tags ? block.role.slice(0, LONGEST_ROLE) : "";

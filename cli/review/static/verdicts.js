@@ -2,7 +2,7 @@
 
 import { addressOf, ask } from "./api.js";
 import { byId, fill, h } from "./dom.js";
-import { notify, notifyOnNextPage, say } from "./messages.js";
+import { notify, notifyOnNextPage, say, withdrawComplaint } from "./messages.js";
 import { showTab } from "./tabs.js";
 import { goTo, remember } from "./unsaved.js";
 
@@ -64,6 +64,7 @@ export function startVerdicts(spec, facts) {
       fill(approval.button, "Approve anyway");
       return true;
     }
+    withdrawComplaint();
     lastReviewer(reviewer.value);
     if (discarded) spec.generated = null;
     if (facts.has_queue && !spec.isUnsaved) return void (await goOn(`Approved ${facts.name}.`));
@@ -100,6 +101,7 @@ export function startVerdicts(spec, facts) {
     isSaving = true;
     try {
       await spec.write("save");
+      withdrawComplaint();
       say("Saved.");
     } catch (error) {
       if (!error.conflict) throw error;

@@ -1,0 +1,93 @@
+"""What the page is told about a document."""
+
+import pytest
+
+from support.environment import ROOT
+from support.pdfs import element, marked, show, simple_pdf, text_string
+from support.reviewing import FARES, file_desk
+from tagcorpus import score
+
+
+def opened(folder, pdf=None):
+    return file_desk(folder, pdf).document("document")
+
+
+def test_the_screen_reader_text_follows_the_tags(tmp_path):
+    words = ["Ticket", "Price", "Adult", "£6", "Fares", "hidden"]
+    content = "".join(marked(n, show(word, y=700 - 20 * n)) for n, word in enumerate(words))
+    head = element("TR", element("TH", 0), element("TH", 1))
+    table = element("Table", head, element("TR", element("TD", 2), element("TD", 3)))
+    figure = element("Figure", 5, extra=f"/Alt {text_string('A map')}")
+    assert opened(
+        tmp_path, simple_pdf(content, element("H2", 4), table, figure)
+    ).speech.text().splitlines() == [
+        "[heading level 2] Fares",
+        "[table with 2 rows and 2 columns]",
+        "[row 1, column 1, header] Ticket",
+        "[row 1, column 2, header] Price",
+        "[row 2, column 1, Ticket] Adult",
+        "[row 2, column 2, Price] £6",
+        "[end of table]",
+        "[graphic] A map",
+    ]
+
+
+def test_cards_point_at_their_elements_and_lines(tmp_path):
+    document = opened(tmp_path)
+    labels = document.tree.to_json()["label"]
+    cards = {card["name"]: card for card in document.assess(FARES)["cards"]}
+    found = {name: ([labels[n] for n in card["elements"]], card["lines"]) for name, card in cards.items()}
+    assert found == {
+        "paragraph_looks_like_heading": (["Bicycles go free."], (19, 19)),
+        "outline.exact": (["Ferry", "Fares"], (9, 11)),
+        "assert-1": (["Bicycles go free."], (14, 14)),
+        "assert-2": (["Fares"], (15, 15)),
+        "no_duplicate_text": ([], (17, 17)),
+    }
+    assert cards["paragraph_looks_like_heading"]["touches"] == ["outline.exact"]
+
+
+def test_the_live_score_is_that_of_score_after_every_edit(tmp_path):
+    pdf = ROOT / "examples/wrong/newsletter.pdf"
+    document, text = (
+        opened(tmp_path, pdf.read_bytes()),
+        (ROOT / "examples/documents/newsletter.yaml").read_text(),
+    )
+    seen = set()
+    for old, new in [
+        ("", ""),
+        ("items: 3", "items: 9"),
+        ('    - H2: "Winter timetable"\n', ""),
+        ("s: 9", "s: 2"),
+    ]:
+        (tmp_path / "now.yaml").write_text(text := text.replace(old, new))
+        failing = frozenset(
+            card["name"] for card in document.assess(text)["cards"] if card["verdict"] == "fail"
+        )
+        assert failing == {each.id for each in score(pdf, tmp_path / "now.yaml").failures}
+        seen.add(failing)
+    assert len(seen) == 4
+
+
+@pytest.mark.parametrize(
+    "broken",
+    ["a: [", "", "- 1", f"{FARES}lists: 3\n", f"{FARES}figures: [{{bbox: [1], page: x}}, 7]\n", "\x00"],
+)
+def test_a_broken_spec_has_problems(tmp_path, broken):
+    assert "error" in [each["severity"] for each in opened(tmp_path).assess(broken)["problems"]]
+
+
+@pytest.mark.parametrize(
+    ("typed", "statement", "passed", "count"),
+    [
+        ("P", "exists P", True, 2),
+        ("H3", "exists H3", False, 0),
+        ("count(P) == 3", "count(P) == 3", False, 2),
+        ("H1 before H2", "H1 before H2", True, 1),
+        ("P[text", None, None, 0),
+    ],
+)
+def test_trying_what_is_typed(tmp_path, typed, statement, passed, count):
+    tried = opened(tmp_path).proposer([]).attempt(typed)
+    assert (tried["statement"], tried.get("passed"), tried["count"]) == (statement, passed, count)
+    assert bool(tried["problems"]) == (statement is None)

@@ -38,14 +38,25 @@ jobs:
         env:
           AWS_ACCESS_KEY_ID: ${{ secrets.CORPUS_READ_KEY_ID }}
           AWS_SECRET_ACCESS_KEY: ${{ secrets.CORPUS_READ_SECRET }}
-        run: tagcorpus run --baseline store --redact --report run.json
+        # Leave out --redact if all who can read this repository may see the documents. The annotations and
+        # the summary then give reasons, and the HTML report shows the pages.
+        run: tagcorpus run --baseline store --redact --report run.json --format github
 
-      - name: Upload the report
+      - name: Write the job summary and the HTML report
+        if: ${{ !cancelled() && hashFiles('run.json') != '' }}
+        # Exit code 1 only repeats that the run failed.
+        run: |
+          tagcorpus report run.json --format markdown >> "$GITHUB_STEP_SUMMARY" || test $? = 1
+          tagcorpus report run.json --format html -o report.html || test $? = 1
+
+      - name: Upload the reports
         if: ${{ !cancelled() }}
         uses: actions/upload-artifact@v7
         with:
           name: corpus-report
-          path: run.json
+          path: |
+            run.json
+            report.html
 
       - name: Make a green run of main the baseline
         if: github.event_name == 'push'

@@ -1,9 +1,11 @@
 """The GitHub Actions workflow that users copy, and the settings that the manual shows."""
 
+import os
 import re
 import shlex
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 from ruamel.yaml import YAML
@@ -11,6 +13,7 @@ from ruamel.yaml import YAML
 from support.commands import tagcorpus
 from support.corpora import scripted_tagger
 from support.environment import ROOT, unavailable
+from support.reports import read_annotations
 from tagcorpus.corpus_tools.config import load_config
 from tagcorpus.schemas import load_schema
 
@@ -26,15 +29,23 @@ def test_actionlint_accepts_the_workflow():
 
 def test_its_commands_go_red_on_a_regression(corpus):
     steps = YAML(typ="safe").load(WORKFLOW)["jobs"]["corpus"]["steps"]
-    run, accept = (
-        shlex.split(step["run"])[1:] for step in steps if step.get("run", "").startswith("tagcorpus")
-    )
+    run, publish, accept = (step["run"] for step in steps if step.get("run", "").startswith("tagcorpus"))
+    run, accept = shlex.split(run)[1:], shlex.split(accept)[1:]
     Path("tagcorpus.toml").write_text(f"jobs = 1\ntagger = '''{scripted_tagger(corpus.root)}'''")
     assert [tagcorpus(*words).code for words in (["run", "--report", "run.json"], accept, run, accept)] == [
         0
     ] * 4
     scripted_tagger(corpus.root, **{corpus.buses: 'cp "$1" "$2"'})
-    assert tagcorpus(*run).code == 1
+    failed = tagcorpus(*run)
+    assert failed.code == 1
+    assert read_annotations(failed.out)[0].properties["file"] == f"corpus/docs/{corpus.buses}/spec.yaml"
+
+    programs = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    environment = os.environ | {"GITHUB_STEP_SUMMARY": "summary.md", "PATH": programs}
+    subprocess.run(["bash", "-e", "-c", publish], env=environment, check=True)
+    for file in ("summary.md", "report.html"):
+        text = Path(file).read_text(encoding="utf-8")
+        assert "FAIL" in text and corpus.buses in text and "Buses" not in text
 
 
 def test_the_manuals_settings_are_valid_and_complete(tmp_path):

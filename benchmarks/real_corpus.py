@@ -1,10 +1,11 @@
-"""Ingest a folder of real tagged PDFs, run opendataloader over them, and print the rates by type.
+"""Ingest a folder of real tagged PDFs, run taggers over them, and print the rates by type.
 
 The default folder is $TAGCORPUS_TEST_DATA/real; its manifest.tsv gives each file's kind. The steps:
 
   ingest    take in what is new, and draft every unreviewed spec afresh
   tag       run opendataloader, keep its outputs, and write WORK/opendataloader.json
   rescore   score the kept outputs again, without Java, to the same report
+  baseline  run the baseline tagger, and write WORK/baseline.json
   controls  every draft must fail on its stripped copy, and pass when the source is handed back
 """
 
@@ -76,7 +77,12 @@ def score_opendataloader(corpus: Corpus, jobs: int | None, *, again: bool) -> No
     report = run(corpus, LOOK_UP.format(folder=shlex.quote(str(kept))) if again else "opendataloader", jobs)
     if not again:
         keep_by_input(corpus, kept, {doc["id"]: doc["output"] for doc in report["docs"] if doc["output"]})
-    write_whole(corpus.work.root / "opendataloader.json", layout.json_bytes(report))
+    show_rates(corpus, "opendataloader", report)
+
+
+def show_rates(corpus: Corpus, tagger: str, report: RunReport) -> None:
+    write_whole(corpus.work.root / f"{tagger}.json", layout.json_bytes(report))
+    print(tagger)
     print(f"| Type | Passed | Errors | {' | '.join(METRICS)} |\n{'|---' * (3 + len(METRICS))}|")
     for name, each in (report["drafts_by_type"] | {"all": rate(report["docs"])}).items():
         means = (
@@ -117,16 +123,18 @@ def main() -> int:
     parser.add_argument("--store", type=Path, default=Path(".work/real/store"))
     parser.add_argument("--work-dir", type=Path, default=Path(".work/real/work"))
     parser.add_argument("--jobs", type=int)
-    parser.add_argument("--steps", default="ingest,tag,controls", help="default: %(default)s")
+    parser.add_argument("--steps", default="ingest,tag,baseline,controls", help="default: %(default)s")
     options = parser.parse_args()
     corpus = open_corpus(options.store, options.work_dir, config=Config(Path.cwd()))
     steps = options.steps.split(",")
-    if unknown := set(steps) - {"ingest", "tag", "rescore", "controls"}:
+    if unknown := set(steps) - {"ingest", "tag", "rescore", "baseline", "controls"}:
         parser.error(f"no such step: {', '.join(unknown)}")
     if "ingest" in steps:
         take_in(corpus, options.folder, options.jobs)
     if "tag" in steps or "rescore" in steps:
         score_opendataloader(corpus, options.jobs, again="tag" not in steps)
+    if "baseline" in steps:
+        show_rates(corpus, "baseline", run(corpus, "baseline", options.jobs))
     return 1 if "controls" in steps and not controls(corpus, options.jobs) else 0
 
 

@@ -4,7 +4,6 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import accumulate
-from os.path import commonprefix
 
 from tagcorpus.engine.errors import CannotEvaluate
 from tagcorpus.engine.geometry import Box, centre, contains, grown
@@ -90,7 +89,8 @@ def quoted_apart(found: str, expected: str) -> tuple[str, str]:
     if quoted(found) != quoted(expected):
         return quoted(found), quoted(expected)
     found, expected = collapse(found), collapse(expected)
-    start = max(len(commonprefix([found, expected])) - _SHARED_SHOWN, 0)
+    differences = (n for n, (a, b) in enumerate(zip(found, expected, strict=False)) if a != b)
+    start = max(next(differences, min(len(found), len(expected))) - _SHARED_SHOWN, 0)
     start = found.rfind(" ", start - _SHARED_SHOWN, start) + 1 or start
     return quoted("…" + found[start:]), quoted("…" + expected[start:])
 

@@ -1,7 +1,9 @@
+import runpy
+
 import pytest
 
 from support.commands import tagcorpus
-from support.environment import data_folder
+from support.environment import ROOT, data_folder
 from support.trees import document, el, text
 from tagcorpus.corpus_tools.bench.icdar import Attempt, load_samples, read_truth, score_attempts, tables_of
 from tagcorpus.corpus_tools.bench.synth.content import Case, Span, Table, Text
@@ -99,3 +101,10 @@ def test_the_real_truth_scores_one_against_itself():
     samples = load_samples(data_folder("icdar2013"))
     report = score_attempts(samples, {s.name: Attempt([*s.readings.values()][-1]) for s in samples}, "truth")
     assert (len(samples), report["pooled"]["f1"], report["averaged"]["f1"]) == (67, 1, 1)
+
+
+def test_pdfplumbers_default_finder_gets_its_known_scores():
+    find_tables = runpy.run_path(str(ROOT / "benchmarks" / "icdar_tables.py"))["pdfplumber_tables"]
+    samples = load_samples(data_folder("icdar2013"))
+    report = score_attempts(samples, {s.name: Attempt(find_tables(s.pdf)) for s in samples}, "pdfplumber")
+    assert (report["pooled"]["f1"], report["averaged"]["f1"]) == pytest.approx((0.37, 0.53), abs=0.02)

@@ -8,7 +8,7 @@ FLAGS = {
     "table_without_th": "A table has no header cell. It may be a table for layout, or its headers are TD.",
     "table_mostly_empty": "Fewer than 30% of a table's cells hold anything.",
     "table_ragged_rows": "Some rows of a table are narrower than it: cells or spans are missing.",
-    "table_cell_copies": "A cell of a repeated header or footer row holds the copies from every page, and reads them all.",
+    "table_cell_copies": "A cell of a repeated header or footer row holds the copies from every page.",
     "single_row_table": "A table has one row, as a table for layout would.",
     "figure_without_alt": "A Figure has no alt text, or a placeholder. Its entry has `alt_required: false`.",
     "formula_without_alt": "A Formula has neither alt text nor MathML. Its entry has `alt_required: false`.",

@@ -1,12 +1,13 @@
 """The `tagcorpus` command, which finds the others."""
 
 import importlib
+import io
 import pkgutil
 
 import click
 
 from tagcorpus.cli import commands
-from tagcorpus.cli.output import printable
+from tagcorpus.cli.output import warn
 
 
 class _LazyCommands(click.Group):
@@ -37,7 +38,7 @@ def invoke(words: list[str]) -> int:
     except click.exceptions.Exit as stop:
         return stop.exit_code
     except click.ClickException as error:
-        error.message = printable(error.message)  # It may quote a file's name.
-        error.show()
+        error.show(shown := io.StringIO())
+        warn(shown.getvalue().rstrip())  # It may quote a file's name, with control codes.
         return error.exit_code
     return code or 0

@@ -31,6 +31,9 @@ def refuse_to_overwrite(output: Path | None, *inputs: Path | None) -> None:
 def emit(text: str, output: Path | None) -> None:
     """Write a finished report to the file that `-o` named, or to standard output."""
     if output is None:
+        if not sys.stdout.isatty() and hasattr(sys.stdout, "reconfigure"):
+            # `> spec.yaml` must give the same file as `-o spec.yaml`, whatever the locale.
+            sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
         sys.stdout.write(text)
     else:
         write_whole(output, text)

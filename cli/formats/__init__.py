@@ -1,6 +1,5 @@
 """A score, a check or a run as findings, and one writer for each format. Only the chosen one is imported."""
 
-import sys
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -23,7 +22,4 @@ def emit_findings(
         text = html_page(findings, limits, quiet=quiet)
     else:
         text = import_module(f"{__name__}.{output_format}").write(findings)
-    if output is None and hasattr(sys.stdout, "reconfigure"):
-        # These formats are UTF-8 whatever the terminal's code page.
-        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     emit(text, output)

@@ -37,7 +37,7 @@ def write(findings: Findings) -> str:
     described = descriptions() if checks else {}
     rules = [_rule(check, described.get(check) or Description(one_line(check))) for check in checks]
     notifications = [{"level": "warning", "message": _message(one_line(note))} for note in notes]
-    run = {
+    run: Json = {
         "tool": {"driver": {"name": "tagcorpus", "version": version("tagcorpus"), "rules": rules}},
         "invocations": [{"executionSuccessful": True, "toolExecutionNotifications": notifications}],
         "columnKind": "unicodeCodePoints",
@@ -74,7 +74,7 @@ def _result(findings: Findings, subject: Subject, finding: Finding, occurrence: 
         "page": finding.page,
         "element": finding.element and one_line(finding.element),
     }
-    result = {
+    result: Json = {
         "level": finding.verdict.level,
         "message": _message(f"{one_line(about)}: " + "\n".join(explanation(finding))),
         "locations": [{"physicalLocation": {"artifactLocation": _artifact(subject.spec), "region": region}}],

@@ -63,7 +63,7 @@ def spec_place(subject: Subject, finding: Finding) -> str:
 
 
 def document_place(finding: Finding) -> str:
-    return ", ".join(filter(None, (finding.page and f"page {finding.page}", finding.element)))
+    return ", ".join(filter(None, (f"page {finding.page}" if finding.page else None, finding.element)))
 
 
 def explanation(finding: Finding) -> Iterator[str]:

@@ -1,12 +1,16 @@
-"""What all commands share: `-o`, `--format json`, `--password` and colour."""
+"""What all commands share: `-o`, `--format json`, `--password`, encodings and colour."""
 
+import io
+import re
 import warnings
+from contextlib import redirect_stdout
 from pathlib import Path
 
 import pytest
 
 from support.commands import tagcorpus
 from support.corpora import enter_project, files_in, put, tagged_pdf
+from tagcorpus.cli.main import run
 
 
 @pytest.fixture(autouse=True)
@@ -60,3 +64,32 @@ def test_the_kinds_of_an_audit_as_json():
     kinds = tagcorpus("audit", "--list", "--format", "json").json("audit-kinds")["kinds"]
     assert "heading_demoted" in [each["name"] for each in kinds]
     assert tagcorpus("audit").code == 2
+
+
+@pytest.mark.parametrize(
+    "command", ["spec b.pdf", "score b.pdf b.yaml --format junit", "diff a.pdf b.pdf --format html"]
+)
+def test_redirected_output_is_utf_8_in_any_locale(command):
+    Path("b.pdf").write_bytes(tagged_pdf("Café"))
+    Path("b.yaml").write_text("spec_version: 1\nassert: [no H1]\n")
+    with Path("out").open("w", encoding="cp1252") as file, redirect_stdout(file):
+        run(command.split())
+    assert "Café" in Path("out").read_text(encoding="utf-8")
+
+
+class Terminal(io.StringIO):
+    def isatty(self):
+        return True
+
+
+@pytest.mark.parametrize(
+    ("stream", "no_color", "coloured"),
+    [(Terminal, "", True), (Terminal, "1", False), (io.StringIO, "", False)],
+)
+def test_colour_is_only_for_a_terminal_that_wants_it(monkeypatch, stream, no_color, coloured):
+    monkeypatch.delenv("FORCE_COLOR", raising=False)
+    monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.setenv("NO_COLOR", no_color)
+    with redirect_stdout(stream()) as shown:
+        run(["score", "a.pdf", "specs/a.yaml"])
+    assert bool(re.search(r"\x1b\[(1;)?3\dm", shown.getvalue())) == coloured

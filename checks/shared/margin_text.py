@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Literal
 
 from tagcorpus.engine.layout import Segment, inked, lines, whole_line
@@ -15,6 +16,8 @@ BAND_SHARE = 0.12
 """Of the page's height."""
 SAME_PLACE = 3.0
 """In points: running text keeps its height from page to page."""
+_NO_GAP = 0.1
+"""In ems."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -55,13 +58,27 @@ def _on_page(page: Page) -> list[MarginText]:
             runs["bottom" if run.box[1] + run.box[3] <= low else "top"].append(run)
     found = []
     for band, band_runs in runs.items():
-        for line in lines(band_runs):
+        for line in (tight for loose in lines(band_runs) for tight in _cut_by_ink(loose, owners)):
             shapes = [(segment, True) for segment in line]
             shapes += [(whole_line(line), False)] if len(line) > 1 else []
             for segment, is_segment in shapes:
                 contents = tuple(dict.fromkeys(owners[id(run)] for run in segment.runs if id(run) in owners))
                 found.append(MarginText(band, segment, squash(segment.text), contents, is_segment))
     return found
+
+
+def _cut_by_ink(line: list[Segment], owners: dict[int, Content]) -> list[list[Segment]]:
+    """A space at a run's edge narrows the gap beside it, but only where a tagger leaves it in the run."""
+    pairs = (pair for segment in line for pair in pairwise(segment.runs))
+    if all(after.box[0] - before.box[2] < _NO_GAP * before.style.size for before, after in pairs):
+        return [line]
+    trimmed = []
+    for run in whole_line(line).runs:
+        glyphs = run.glyphs() if run.text != run.text.strip() else ()
+        ink = [place for place, glyph in enumerate(glyphs) if not glyph.text.isspace()]
+        trimmed.append(run.part(glyphs[ink[0] : ink[-1] + 1]) if ink else run)
+        owners[id(trimmed[-1])] = owners[id(run)]
+    return lines(trimmed)
 
 
 def pattern_for(squashed: str) -> str:

@@ -5,12 +5,13 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from tagcorpus.engine.model import Block, Run, View
+from tagcorpus.engine.model import Block, Passage, Run, View
 from tagcorpus.engine.text import squash
 
 TITLE_SIZE = 1.15
 """How many times the size of the body text a visible title has, at least."""
 TITLE_LENGTH = 200
+TITLE_LINES = 4
 
 BULLETS = "•◦▪▫■●○‣⁃∙·➢➤►▶❖◆"
 BULLET_START = re.compile(rf"[{BULLETS}\uf000-\uf0ff]\s*\w")
@@ -51,8 +52,8 @@ def is_free_paragraph(block: Block) -> bool:
     return block.role == "P" and block.node.nearest("Table", "L", "LI", "Caption", "Figure", "TOC") is None
 
 
-def visible_title(view: View) -> Block | None:
-    """A paragraph on page 1, before any heading, in the largest type of that page."""
+def visible_title(view: View) -> Passage | None:
+    """A paragraph on page 1, before any heading, in the largest type of that page, with its further lines."""
     body = view.derived(body_look)
     looks = {
         block: look
@@ -65,4 +66,17 @@ def visible_title(view: View) -> Block | None:
     stands_out = looks[title].size >= TITLE_SIZE * body.size
     comes_first = not view.headings or title.pieces[0].index < view.headings[0].pieces.start
     is_title = stands_out and comes_first and is_free_paragraph(title) and len(title.quote) <= TITLE_LENGTH
-    return title if is_title else None
+    if not is_title:
+        return None
+    parts = [title]
+    for block in view.blocks[title.index + 1 : title.index + TITLE_LINES]:
+        if looks.get(block) != looks[title] or not _is_next_line(block, parts[-1], looks[title].size):
+            break
+        parts.append(block)
+    return Passage([piece for part in parts for piece in part.pieces])
+
+
+def _is_next_line(block: Block, above: Block, size: float) -> bool:
+    """Authors break a title with the return key, which makes a paragraph of each line."""
+    lower, upper = block.bbox, above.bbox
+    return bool(lower and upper and is_free_paragraph(block) and abs(upper[1] - lower[3]) < size / 2)

@@ -88,3 +88,15 @@ def test_a_repeated_header_row_may_be_an_artifact_or_a_row_but_no_paragraph():
     assert with_second_page(first, repeated) is None
     assert "is in a P" in with_second_page(first, el("P", text("Ticket", y=750, page=2)))
     assert "on p1 is in a TH" in with_second_page(table([head], y=750), table([head], y=750, page=2))
+
+
+def test_the_parts_of_a_line_do_not_depend_on_where_its_spaces_are_marked():
+    def numbered(*number):
+        heading = el("H2", *number, text("Fares", 96, 730))
+        return document(heading, outside=[text("7", 500, 760, artifact=True)])
+
+    rule = [{"text_matches": r"^\d+$", "band": "top"}]
+    together, apart = numbered(text("12 ", 72, 730)), numbered(text("12", 72, 730), text(" ", 82, 730))
+    assert {invariant_fault(doc, margin_text_is_artifact=rule) for doc in (together, apart)} == {
+        'the header "12" on p1 is in an H2, not an artifact'
+    }

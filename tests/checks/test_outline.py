@@ -120,3 +120,10 @@ def test_drafts_a_visible_title_as_optional_and_a_long_outline_in_order():
     assert tagcorpus.generate_spec(titled)["outline"]["exact"][0] == {"H1": "Ferry Guide", "optional": True}
     outline = tagcorpus.generate_spec(headed(*(f"H1 Part {n}" for n in range(81))))["outline"]
     assert (len(outline["in_order"]), outline["count_between"]) == (81, [81, 81])
+
+
+@pytest.mark.parametrize(("y", "title"), [(732, "Island Ferry Guide"), (700, "Island Ferry")])
+def test_a_title_whose_lines_are_paragraphs_is_drafted_whole(y, title):
+    lines = el("P", text("Island Ferry", y=760, size=24)), el("P", text("Guide", y=y, size=24))
+    doc = document(*lines, el("P", text("Adults pay more than children do.", y=500)))
+    assert tagcorpus.generate_spec(doc)["outline"]["exact"] == [{"H1": title, "optional": True}]

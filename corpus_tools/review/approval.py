@@ -56,7 +56,7 @@ def approved(
     # An advisory assertion may fail: that is what it is for.
     reasons = [_worded(each) for each in found if (each.code, each.severity) != (FAILS_ON_SOURCE, "warning")]
     if open_flags:
-        reasons.insert(0, f"{counted(open_flags, 'flag')} still open, to be kept as a comment")
+        reasons.insert(0, f"{counted(open_flags, 'flag')} still open; each is kept as a comment")
     if not overruled.issuperset(reasons):
         raise Objections(reasons)
     return editor.text

@@ -159,10 +159,10 @@ def _verdict(result: Result) -> str:
 
 
 def _summary(path: KeyPath, value: Any) -> str:
-    if isinstance(value, list) and any(isinstance(each, dict) for each in value):
+    if isinstance(value, list) and (not value or any(isinstance(each, dict) for each in value)):
         return counted(len(value), {"outline": "heading", "flow": "block"}.get(str(path[0]), "line"))
     if not isinstance(value, dict):
-        return "" if value is True else shorten(_plain(value), SUMMARY_LENGTH)
+        return "" if value is True and path[0] == "invariants" else shorten(_plain(value), SUMMARY_LENGTH)
     if "before" in value and "after" in value:
         return f"{shorten(str(value['before']), 50)} → {shorten(str(value['after']), 50)}"
     size = [counted(value[key], noun) for key, noun in _SIZES.items() if type(value.get(key)) is int]

@@ -39,7 +39,7 @@ class Difference:
     def _written(self, value: Any) -> str:
         *_, outer, step = ("", *self.path)
         if isinstance(step, int):
-            return "\n".join(yaml_values.block_item(str(outer), value))
+            return "\n".join(line[len("- ") :] for line in yaml_values.block_item(str(outer), value))
         return "\n".join(yaml_values.block_member(str(step), value))
 
 
@@ -175,7 +175,8 @@ def _with_marks(new: Any, old: Any) -> Any:
     if not isinstance(old, dict) or not (isinstance(new, dict) or new is True):
         return new
     inner = {key: _with_marks(item, old.get(key)) for key, item in ({} if new is True else new).items()}
-    return {**inner, **{key: item for key, item in old.items() if key in COMMON_KEYS}} or new
+    merged = {**inner, **{key: item for key, item in old.items() if key in COMMON_KEYS}}
+    return {key: merged[key] for key in [*old, *merged] if key in merged} or new
 
 
 def _likeness(ours: Any, theirs: Any) -> float:

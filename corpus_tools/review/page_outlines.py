@@ -27,7 +27,7 @@ def page_outlines(tree: TagTree, number: int) -> dict[str, Any]:
             if piece.node is not piece.block.node and piece.node.role in _SET_APART:
                 inline.setdefault(piece.node, []).append(piece)
     fields = [
-        _outline(tree, view.annotation_owners[each], [each.box])
+        _outline(tree, view.annotation_owners[each], each, [each.box])
         for each in page.annotations
         if each.box and each.subtype == "Widget" and each in view.annotation_owners
     ]
@@ -39,8 +39,14 @@ def page_outlines(tree: TagTree, number: int) -> dict[str, Any]:
     return {
         "width": page.width,
         "height": page.height,
-        "blocks": [_outline(tree, block.node, _boxes(own)) for block, own in pieces.items()],
-        "inline": [*(_outline(tree, node, _boxes(own)) for node, own in inline.items()), *fields],
+        "blocks": [
+            {**_outline(tree, block.node, own[0].content, _boxes(own)), "is_text": _is_text(own)}
+            for block, own in pieces.items()
+        ],
+        "inline": [
+            *(_outline(tree, node, own[0].content, _boxes(own)) for node, own in inline.items()),
+            *fields,
+        ],
         "marks": [
             [tree.owners[each], *rounded(each.box, 1)] for each in held if each.box and each in tree.owners
         ],
@@ -52,18 +58,25 @@ def page_outlines(tree: TagTree, number: int) -> dict[str, Any]:
     }
 
 
-def _outline(tree: TagTree, node: Node, boxes: list[Box]) -> dict[str, Any]:
+def _outline(tree: TagTree, node: Node, first: Content | Annotation, boxes: list[Box]) -> dict[str, Any]:
+    """With the role that the file has: a spec sees loose text as a P, but the reviewer must see that it is none."""
+    number = tree.number_of(node) or tree.owners.get(first, 0)
+    role = tree.elements[number].role
     return {
-        "element": tree.number_of(node),
-        "role": node.role,
-        "family": family_of(node.role),
+        "element": number,
+        "role": role,
+        "family": family_of(role),
         "boxes": [rounded(box, 1) for box in boxes],
     }
 
 
+def _is_text(pieces: list[Piece]) -> bool:
+    return not any(piece.hidden or piece.content.graphics for piece in pieces)
+
+
 def _boxes(pieces: list[Piece]) -> list[Box]:
     """One box, or one for each column that a block runs through."""
-    if any(piece.hidden or piece.content.graphics for piece in pieces):
+    if not _is_text(pieces):
         return [box] if (box := union(piece.content.box for piece in pieces)) else []
     boxes: list[Box] = []
     last: Box | None = None

@@ -39,8 +39,8 @@ function placeLabel(text, box, taken, page, unit) {
 }
 
 function labels(page, layers, unit) {
-  // A figure may be the backdrop of the whole page.
-  const taken = page.blocks.filter((block) => block.role !== "Figure").flatMap((block) => block.boxes);
+  // A graphic may be the backdrop of the whole page.
+  const taken = page.blocks.filter((block) => block.is_text).flatMap((block) => block.boxes);
   return page.blocks.map((block, index) => {
     const order = layers.order ? String(index + 1) : "";
     const role = layers.tags ? block.role.slice(0, LONGEST_ROLE) : "";
@@ -93,7 +93,7 @@ export function highlights(page, selection, unit) {
     drawn(here(lit), "region"),
     drawn(boxesOf(lit.elements, page, tags), "lit"),
     drawn(here(fault).length ? here(fault) : boxesOf(fault.elements, page, tags), "fault"),
-    drawn(boxesOf([element], page, tags), "chosen"),
+    drawn(lit.elements.length ? [] : boxesOf([element], page, tags), "chosen"),
   ];
 }
 

@@ -82,3 +82,9 @@ def test_an_entry_that_one_changed_and_the_other_deleted_is_offered(desk):
 def test_a_flag_kept_before_a_conflict_is_kept_again(desk):
     mine = desk.decide(FARES, "keep", [("review_flags", 0)])
     assert desk.take(f"# theirs\n{FARES}", mine, FARES, 0) == f"# theirs\n{mine}"
+
+
+def test_a_changed_entry_keeps_its_id_and_order(desk):
+    ours = "spec_version: 1\nlists:\n  - {id: steps, advisory: true, pages: [1], min_items: 3}\n"
+    newer = "spec_version: 1\nlists:\n  - {id: list-1, pages: [1], min_items: 4}\n"
+    assert desk.take(ours, newer, None, 0) == ours.replace("3", "4")

@@ -91,3 +91,10 @@ def test_trying_what_is_typed(tmp_path, typed, statement, passed, count):
     tried = opened(tmp_path).proposer([]).attempt(typed)
     assert (tried["statement"], tried.get("passed"), tried["count"]) == (statement, passed, count)
     assert bool(tried["problems"]) == (statement is None)
+
+
+def test_an_outline_has_the_role_that_the_file_gives(tmp_path):
+    content = marked(0, show("Loose")) + marked(1, "72 72 50 50 re f") + marked(2, show("Fares", y=600))
+    document = opened(tmp_path, simple_pdf(content, element("Sect", 0), element("H1", 2), element("Span", 1)))
+    blocks = document.outlines(1)["blocks"]
+    assert [(each["element"], each["role"]) for each in blocks] == [(1, "Sect"), (2, "H1"), (3, "Span")]

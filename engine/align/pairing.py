@@ -14,6 +14,8 @@ def pair_by_overlap(
     expected: Sequence[Counter[Feature]], found: Sequence[Counter[Feature]]
 ) -> list[tuple[int, int]]:
     """Pairs of indexes: equal bags first, then those that share most. Bags that share nothing stay single."""
+    if len(expected) == len(found) == 1:
+        return [] if expected[0].keys().isdisjoint(found[0]) else [(0, 0)]
     twins: dict[frozenset[tuple[Feature, int]], deque[int]] = defaultdict(deque)
     for index, bag in enumerate(found):
         twins[frozenset(bag.items())].append(index)

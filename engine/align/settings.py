@@ -10,7 +10,7 @@ GROUP_OF = {"TH": "Table", "TD": "Table", "LI": "L", "TOCI": "TOC"}
 GROUPS = frozenset(GROUP_OF.values())
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(slots=True, eq=False)
 class Slot:
     """A cell, list item or contents entry."""
 

@@ -96,10 +96,11 @@ class Passage:
 
     def _find_forms(self) -> tuple[str, ...]:
         pieces = self.pieces
-        if all(
-            piece.replacement is None and piece.content.spoken is piece.content.painted for piece in pieces
-        ):
-            return (self.text,)
+        for piece in pieces:
+            if piece.replacement is not None or piece.content.spoken is not piece.content.painted:
+                break
+        else:
+            return (collapse(pieces[0].content.painted) if len(pieces) == 1 else self.text,)
         forms = [read(pieces, Form.WITHOUT_ALT), self.text]
         if keeps_words(pieces):
             forms.insert(0, read(pieces, Form.PAINTED))
@@ -119,8 +120,11 @@ class Passage:
     @property
     def page(self) -> int | None:
         """The first page on which it paints something visible, else the first that it is on."""
+        pages = self.pages
+        if len(pages) < 2:
+            return pages[0] if pages else None
         shown = (piece.content.page for piece in self.pieces if piece.content.box is not None)
-        return min(shown, default=None) or next(iter(self.pages), None)
+        return min(shown, default=None) or pages[0]
 
     def box_on(self, page: int) -> Box | None:
         return union(piece.content.box for piece in self.pieces if piece.content.page == page)
@@ -275,8 +279,9 @@ class Node(Passage):
     @property
     def pages(self) -> list[int]:
         """Where it paints; failing that, where its annotations are, or the page that it names."""
-        named = {annotation.page for annotation in self.annotations} if not super().pages else set()
-        return super().pages or sorted((named or {self.element.page}) - {0})
+        return super().pages or sorted(
+            ({each.page for each in self.annotations} or {self.element.page}) - {0}
+        )
 
     def box_on(self, page: int) -> Box | None:
         """What it paints on a page. Its annotations and its BBox count only if it paints nothing."""

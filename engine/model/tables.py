@@ -8,7 +8,7 @@ from tagcorpus.engine.model.roles import CELLS
 from tagcorpus.engine.model.view import View
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(slots=True, eq=False)
 class Cell:
     node: Node
     row: int
@@ -22,7 +22,7 @@ class Cell:
         return self.node.role == "TH"
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(slots=True, eq=False)
 class Row:
     node: Node
     cells: tuple[Cell, ...]
@@ -70,6 +70,7 @@ def build_grid(row_nodes: Sequence[Node]) -> Grid:
     """Lay out TR elements, which may come from several Tables that continue one another."""
     rows: list[Row] = []
     above: list[Cell] = []
+    width = 0
     for index, row_node in enumerate(row_nodes):
         cells: list[Cell] = []
         column = passed = 0
@@ -79,10 +80,14 @@ def build_grid(row_nodes: Sequence[Node]) -> Grid:
             while passed < len(above) and above[passed].column <= column:
                 column = max(column, above[passed].column + above[passed].colspan)
                 passed += 1
-            rowspan = min(span_of(node, "RowSpan"), len(row_nodes) - index)
-            cells.append(Cell(node, index, column, rowspan, span_of(node, "ColSpan")))
-            column += cells[-1].colspan
+            rowspan = colspan = 1
+            if node.element.attributes:
+                rowspan = min(span_of(node, "RowSpan"), len(row_nodes) - index)
+                colspan = span_of(node, "ColSpan")
+            cells.append(Cell(node, index, column, rowspan, colspan))
+            column += colspan
+        width = max(width, column)
         rows.append(Row(row_node, tuple(cells), tuple(above)))
-        continuing = (cell for cell in above + cells if cell.row + cell.rowspan > index + 1)
-        above = sorted(continuing, key=lambda cell: cell.column)
-    return Grid(tuple(rows), max((row.width for row in rows), default=0))
+        above = [cell for cell in above + cells if cell.row + cell.rowspan > index + 1]
+        above.sort(key=lambda cell: cell.column)
+    return Grid(tuple(rows), width)

@@ -1,6 +1,7 @@
 """What is drawn over the image of one page."""
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 from tagcorpus.corpus_tools.review.tag_tree import TagTree, family_of
@@ -50,12 +51,15 @@ def page_outlines(tree: TagTree, number: int) -> dict[str, Any]:
         "marks": [
             [tree.owners[each], *rounded(each.box, 1)] for each in held if each.box and each in tree.owners
         ],
-        "loose": [
-            {"marking": marking.value, "box": rounded(each.box, 1), "text": shorten(each.painted)}
-            for marking, each in loose[:MOST_LOOSE]
-            if each.box
-        ],
+        "loose": list(islice(_loose(loose), MOST_LOOSE)),
     }
+
+
+def _loose(contents: list[tuple[Marking, Content]]) -> Iterator[dict[str, Any]]:
+    """One unmarked stretch may hold a header and a footer, so its text is not boxed as a whole."""
+    for marking, content in contents:
+        for box in _text_boxes([content]) or filter(None, [content.box]):
+            yield {"marking": marking.value, "box": rounded(box, 1), "text": shorten(content.painted)}
 
 
 def _outline(tree: TagTree, node: Node, first: Content | Annotation, boxes: list[Box]) -> dict[str, Any]:
@@ -78,9 +82,13 @@ def _boxes(pieces: list[Piece]) -> list[Box]:
     """One box, or one for each column that a block runs through."""
     if not _is_text(pieces):
         return [box] if (box := union(piece.content.box for piece in pieces)) else []
+    return _text_boxes([piece.content for piece in pieces])
+
+
+def _text_boxes(contents: list[Content]) -> list[Box]:
     boxes: list[Box] = []
     last: Box | None = None
-    for box, angle, size in _visible_runs(pieces):
+    for box, angle, size in _visible_runs(contents):
         if last and _continues(upright(boxes[-1], angle), upright(last, angle), upright(box, angle), size):
             boxes[-1] = union([boxes[-1], box]) or box
         else:
@@ -89,8 +97,8 @@ def _boxes(pieces: list[Piece]) -> list[Box]:
     return boxes
 
 
-def _visible_runs(pieces: list[Piece]) -> Iterator[tuple[Box, int, float]]:
-    for run in (run for piece in pieces for run in piece.content.runs):
+def _visible_runs(contents: list[Content]) -> Iterator[tuple[Box, int, float]]:
+    for run in (run for content in contents for run in content.runs):
         if run.visible and not run.text.isspace():
             yield run.visible, run.style.angle, run.style.size
 

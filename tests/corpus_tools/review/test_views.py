@@ -98,3 +98,10 @@ def test_an_outline_has_the_role_that_the_file_gives(tmp_path):
     document = opened(tmp_path, simple_pdf(content, element("Sect", 0), element("H1", 2), element("Span", 1)))
     blocks = document.outlines(1)["blocks"]
     assert [(each["element"], each["role"]) for each in blocks] == [(1, "Sect"), (2, "H1"), (3, "Span")]
+
+
+def test_an_untagged_header_and_footer_are_outlined_apart(tmp_path):
+    content = show("Head", y=760) + show("Foot", y=30) + marked(0, show("Fares"))
+    loose = opened(tmp_path, simple_pdf(content, element("P", 0))).outlines(1)["loose"]
+    assert [each["marking"] for each in loose] == ["unmarked", "unmarked"]
+    assert [each["box"][1] for each in loose] == pytest.approx([760, 30], abs=4)

@@ -21,7 +21,7 @@ _PIXELS_ACROSS, _FEWEST_ACROSS = 1050, 380
 """Of a close-up."""
 _MOST_PIXELS = 4_000_000
 _GOOD, _PLAIN = 60, 40
-_PADDING = {"expected": 4.5, "found": 1.5}
+_PADDING = {"expected": 6.0, "found": 2.5}
 """They differ, so that both show when the boxes are the same."""
 
 

@@ -11,7 +11,7 @@ from PIL import Image
 
 from support.browser import accessibility_violations
 from support.commands import tagcorpus
-from support.pdfs import element, marked, show, simple_pdf
+from support.pdfs import PdfBuilder, element, marked, show, simple_pdf
 from support.reports import read_html, rows_of
 from tagcorpus.cli.formats.html import page as html_page
 from tagcorpus.cli.formats.html import sections
@@ -99,6 +99,15 @@ def test_an_encrypted_pdf_shows_its_page_and_markdown_its_tree(ferries):
     Path("a.md").write_text("# Ferries\n\nFares\n")
     page = read_html(scored("a.md", ferries[1]).read_bytes())
     assert page.select_one(".tree mark bdi").text == "Fares" and not page.select(".shot")
+
+
+def test_a_pdf_that_was_not_read_whole_is_not_given_to_the_renderer(ferries):
+    pdf = PdfBuilder()
+    pdf.page(marked(0, show("Fares")))
+    pdf.page(contents=pdf.stream("not deflated", "/Filter /FlateDecode"))
+    Path("a.pdf").write_bytes(pdf.build(element("P", 0)))
+    page = read_html(scored("a.pdf", ferries[1]).read_bytes())
+    assert not page.select(".shot") and "could not be read" in page.select_one(".notice").text
 
 
 def test_a_run_opens_on_rates_changes_and_common_faults(run, opened):

@@ -41,6 +41,8 @@ class ListIndex:
     def on_pages(self, entry: ListEntry) -> list[Node]:
         if not entry.pages:
             return self._view.with_role("L")
+        if len(entry.pages) == 1:
+            return self._on_page.get(entry.pages[0], [])
         return list(dict.fromkeys(node for page in entry.pages for node in self._on_page.get(page, ())))
 
     def candidates(self, entry: ListEntry) -> list[Node]:

@@ -16,6 +16,7 @@ from tagcorpus.checks.shared.whereabouts import (
     standing_in,
     whereabouts,
 )
+from tagcorpus.engine.box_index import BoxIndex
 from tagcorpus.engine.errors import CannotEvaluate
 from tagcorpus.engine.evaluation import shapes
 from tagcorpus.engine.evaluation.check import Check, Context, Finding, Rule, Schema, Source, Violation
@@ -92,12 +93,22 @@ def _by_role_and_page(view: View) -> dict[tuple[str, int], list[Node]]:
     return index
 
 
+def _by_place(view: View) -> dict[tuple[str, int], BoxIndex[Node]]:
+    return {
+        (role, page): BoxIndex((box, node) for node in nodes if (box := node.box_on(page)))
+        for (role, page), nodes in view.derived(_by_role_and_page).items()
+    }
+
+
 def _candidates(entry: Entry, view: View) -> list[tuple[float, Node]]:
     """The elements that could serve an entry, each with how far it is from a perfect fit."""
     nodes = view.with_role(entry.role)
     if entry.page is not None:
         nodes = view.derived(_by_role_and_page).get((entry.role, entry.page), [])
     if entry.bbox is not None:
+        if entry.page is not None:
+            placed = view.derived(_by_place).get((entry.role, entry.page))
+            nodes = placed.touching(grown(entry.bbox, 2 * _HAIRLINE)) if placed else []
         pages = {node: [entry.page] if entry.page else node.pages for node in nodes}
         fits = [(max((_overlap(entry.bbox, n, page) for page in pages[n]), default=0), n) for n in nodes]
         return [(1 - fit, node) for fit, node in fits if fit]

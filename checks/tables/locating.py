@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from tagcorpus.checks.shared.whereabouts import anchor_of, holds_text
 from tagcorpus.checks.tables.entry import TableEntry
 from tagcorpus.checks.tables.joined import text_box
+from tagcorpus.engine.box_index import BoxIndex
 from tagcorpus.engine.evaluation.check import Context
 from tagcorpus.engine.geometry import Box, area, grown, intersection, iou
 from tagcorpus.engine.model import Node, View
@@ -35,7 +36,7 @@ class TableIndex:
         self.on_page: dict[int, list[Node]] = defaultdict(list)
         self.following: dict[Node, Node] = {}
         """The next Table within the same table or cell, or within none."""
-        self._boxes: dict[tuple[Node, int], list[Box]] = {}
+        self._placed: dict[int, BoxIndex[tuple[Node, Box]]] = {}
         latest: dict[Node | None, Node] = {}
         for table, pages in self.pages.items():
             for page in pages:
@@ -45,11 +46,16 @@ class TableIndex:
                 self.following[latest[around]] = table
             latest[around] = table
 
-    def boxes(self, table: Node, page: int) -> list[Box]:
-        if (table, page) not in self._boxes:
-            found = (text_box(table, page), table.box_on(page))
-            self._boxes[table, page] = [grown(box, _SLACK) for box in found if box is not None]
-        return self._boxes[table, page]
+    def touching(self, page: int, box: Box) -> list[tuple[Node, Box]]:
+        """A table comes with the box of its text, and again with that of all that it paints."""
+        if page not in self._placed:
+            tables = self.on_page.get(page, ())
+            found = (
+                (table, each) for table in tables for each in (text_box(table, page), table.box_on(page))
+            )
+            placed = ((table, grown(each, _SLACK)) for table, each in found if each is not None)
+            self._placed[page] = BoxIndex((pair[1], pair) for pair in placed)
+        return self._placed[page].touching(box)
 
 
 def in_box(view: View, page: int, wanted: Box) -> list[list[Node]]:
@@ -57,13 +63,12 @@ def in_box(view: View, page: int, wanted: Box) -> list[list[Node]]:
     index, box = view.derived(TableIndex), grown(wanted, _SLACK)
     fits: dict[Node, float] = {}
     covering: dict[Node, float] = {}
-    for table in index.on_page.get(page, ()):
-        for found in index.boxes(table, page):
-            shared = area(intersection(box, found))
-            if shared >= IN_BOX * area(found):
-                fits[table] = max(fits.get(table, 0), iou(box, found))
-            elif shared >= IN_BOX * area(box) and area(found) <= AREA_RATIO * area(box):
-                covering[table] = iou(box, found)
+    for table, found in index.touching(page, box):
+        shared = area(intersection(box, found))
+        if shared >= IN_BOX * area(found):
+            fits[table] = max(fits.get(table, 0), iou(box, found))
+        elif shared >= IN_BOX * area(box) and area(found) <= AREA_RATIO * area(box):
+            covering[table] = iou(box, found)
     fits = fits or covering
     families: list[list[Node]] = []
     for table in fits:

@@ -1,10 +1,13 @@
 """From a source PDF to the files of its document. Nothing here touches the store."""
 
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from tagcorpus.corpus_tools.ingest.notes import source_in
 from tagcorpus.engine.limits import Limits
+
+if TYPE_CHECKING:
+    from tagcorpus.engine.model import Problem
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +26,13 @@ class Submission:
     recipe: Recipe
 
 
+class Drafted(NamedTuple):
+    spec: bytes
+    pages: int
+    flags: int
+    unread: "tuple[Problem, ...]"
+
+
 class Prepared(NamedTuple):
     input: bytes
     strip_report: dict[str, Any]
@@ -35,15 +45,13 @@ def prepare(source: bytes, submission: Submission, limits: Limits) -> Prepared:
     """Raises a `TagcorpusError` for a file that cannot be in the corpus."""
     from tagcorpus.corpus_tools.strip import strip_pdf
 
-    spec, pages, flags = draft(source, submission, limits)
-    stripped = strip_pdf(
-        source, submission.name, drop_metadata=submission.recipe.drop_metadata, limits=limits
-    )
+    spec, pages, flags, unread = draft(source, submission, limits)
+    drop_metadata = submission.recipe.drop_metadata
+    stripped = strip_pdf(source, submission.name, drop_metadata=drop_metadata, limits=limits, unread=unread)
     return Prepared(stripped.data, stripped.report, spec, pages, flags)
 
 
-def draft(source: bytes, submission: Submission, limits: Limits) -> tuple[bytes, int, int]:
-    """The spec, and how many pages and review flags it has."""
+def draft(source: bytes, submission: Submission, limits: Limits) -> Drafted:
     from tagcorpus.corpus_tools.drafting import draft_spec
     from tagcorpus.engine.readers.pdf import read_pdf
 
@@ -55,4 +63,4 @@ def draft(source: bytes, submission: Submission, limits: Limits) -> tuple[bytes,
         name=submission.name,
         source=source_in(submission.notes),
     )
-    return drafted.text.encode(), len(document.pages), len(drafted.flags)
+    return Drafted(drafted.text.encode(), len(document.pages), len(drafted.flags), document.unread)

@@ -48,7 +48,7 @@ def redraft(corpus: Corpus, strict: bool, doc_id: str) -> Redraft:
         notes = store.read(layout.document_key(doc_id, layout.NOTES))
         name = layout.original_name(meta) or f"{doc_id}.pdf"
         submission = Submission(name, layout.type_of(doc_id), notes, Recipe(strict))
-        spec, _, _ = draft(corpus.read_pdf(doc_id, layout.SOURCE, meta), submission, corpus.config.limits)
+        spec = draft(corpus.read_pdf(doc_id, layout.SOURCE, meta), submission, corpus.config.limits).spec
     except TagcorpusError as error:
         if isinstance(error, StoreError) and not isinstance(error, DamagedError):
             raise

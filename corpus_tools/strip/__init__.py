@@ -1,6 +1,7 @@
 """Removing all tagging from a PDF, with proof that no tag is left and no pixel changed."""
 
 import hashlib
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import pikepdf
@@ -11,7 +12,8 @@ from tagcorpus.corpus_tools.writer.marks import UnreadableContent
 from tagcorpus.corpus_tools.writer.objects import save
 from tagcorpus.engine.errors import TagcorpusError
 from tagcorpus.engine.limits import DEFAULT_LIMITS, Limits
-from tagcorpus.engine.readers.pdf import open_pdf
+from tagcorpus.engine.model.document import GaveUp, Problem
+from tagcorpus.engine.readers.pdf import open_pdf, read_pdf
 from tagcorpus.engine.rendering import DPI, describe_difference
 
 __all__ = ["StripError", "Stripped", "strip_pdf"]
@@ -38,8 +40,16 @@ def strip_pdf(
     drop_metadata: bool = False,
     password: str | None = None,
     limits: Limits = DEFAULT_LIMITS,
+    unread: Sequence[Problem] | None = None,
 ) -> Stripped:
-    """The same source gives the same bytes. A file that does not open raises `InputError`."""
+    """The same source gives the same bytes. A file that does not open raises `InputError`.
+
+    `unread` is the document's, from a caller that has read it already.
+    """
+    if unread is None:
+        unread = read_pdf(data, name, password=password, limits=limits).unread
+    if stopped := [problem for problem in unread if isinstance(problem, GaveUp)]:
+        raise StripError(f"{name}: cannot be stripped: on p{stopped[-1].page}, {stopped[-1].message}")
     try:
         with open_pdf(data, name, password=password, limits=limits) as pdf:
             pages, decrypted = len(pdf.pages), pdf.is_encrypted

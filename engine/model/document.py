@@ -21,6 +21,10 @@ class Problem(NamedTuple):
     page: int | None = None
 
 
+class GaveUp(Problem):
+    """Reading stopped at a limit. A renderer has none, and might never finish."""
+
+
 @dataclass(frozen=True, slots=True, eq=False, repr=False)
 class Page:
     number: int

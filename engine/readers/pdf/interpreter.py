@@ -28,6 +28,7 @@ class Interpreter(Painter):
         super().__init__(shared, resources, page, matrix, clip)
         self.faults: list[str] = []
         """Why some content was not read."""
+        self.gave_up = False
         self._page_resources = resources
         self._appearance_resources = Resources(shared.field_resources, resources)
         self._form_resources: dict[int, Resources] = {}
@@ -47,6 +48,7 @@ class Interpreter(Painter):
                 self.faults.append("the content stream holds unknown operators and paints nothing")
         except Abandoned as error:
             self.faults.append(str(error))
+            self.gave_up = True
         self._unwind()
 
     def run_appearance(
@@ -65,6 +67,7 @@ class Interpreter(Painter):
             self.draw_form(form)
         except Unreadable as error:
             self.faults.append(f"in an annotation's appearance, {error}")
+            self.gave_up |= isinstance(error, Abandoned)
         self._unwind()
 
     def _unwind(self) -> None:

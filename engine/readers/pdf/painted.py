@@ -4,7 +4,7 @@ import pikepdf
 
 from tagcorpus.engine.limits import Limits
 from tagcorpus.engine.model.content import Annotation, Content
-from tagcorpus.engine.model.document import Page, Problem
+from tagcorpus.engine.model.document import GaveUp, Page, Problem
 from tagcorpus.engine.readers.pdf import objects
 from tagcorpus.engine.readers.pdf.annotations import AnnotationReader, paint_appearance
 from tagcorpus.engine.readers.pdf.fallback import Fallback
@@ -69,7 +69,8 @@ class Painted:
         self._contents.append(contents)
         self._annotations.append(annotations)
         self._by_mcid.append(numbered)
-        self.unread += [Problem(fault, page) for fault in dict.fromkeys(interpreter.faults)]
+        kind = GaveUp if interpreter.gave_up else Problem
+        self.unread += [kind(fault, page) for fault in dict.fromkeys(interpreter.faults)]
 
     def claim(self, page: int, stream: int, mcid: int) -> Content | None:
         if not stream:

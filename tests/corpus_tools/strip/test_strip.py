@@ -8,6 +8,7 @@ import pytest
 from pikepdf import Array, Dictionary, Name, String
 
 from support.commands import tagcorpus
+from support.hostile_pdfs import nested_forms
 from support.leftovers import tags_seen_by_playa
 from support.rewriting import form, page_pdf
 from tagcorpus.corpus_tools import strip
@@ -288,7 +289,7 @@ def test_a_failed_proof_writes_nothing(tmp_path, monkeypatch):
 def test_marks_cannot_hide_in_content_that_cannot_be_read():
     with pytest.raises(StripError, match="bad: cannot be stripped: the content of page 1 is broken"):
         strip_pdf(page_pdf(b"(open " + MARKED), "bad")
-    with pytest.raises(StripError, match="page 1 decodes to more than the limit"):
+    with pytest.raises(StripError, match="on p1, the content decodes to more than the limit"):
         strip_pdf(page_pdf(MARKED), "long", limits=Limits(page_content_bytes=20))
 
 
@@ -329,3 +330,8 @@ def test_bad_input_gets_one_sentence(tmp_path, data):
     outcome = tagcorpus("strip", source, "-o", tmp_path / "out.pdf")
     assert (outcome.code, outcome.err.count("\n")) == (2, 1)
     assert outcome.err.startswith(f"error: {source}: ")
+
+
+def test_content_past_a_limit_is_refused_before_the_renderer_gets_it():
+    with pytest.raises(StripError, match=r"cannot be stripped: on p1, .*\(form_operators\)"):
+        strip_pdf(nested_forms(14, 2), "bomb.pdf", limits=Limits(form_operators=1000))

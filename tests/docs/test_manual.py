@@ -15,9 +15,9 @@ from ruamel.yaml import YAML
 
 from support.environment import ROOT
 from support.inner_pytest import run_pytest
-from support.manual import examples, table_selectors
+from support.manual import PAGES, examples, table_selectors
 from support.specimen import specimen
-from tagcorpus.cli import main
+from tagcorpus.cli import group, main
 from tagcorpus.cli.manual import all_entries
 from tagcorpus.corpus_tools.config import load_config
 from tagcorpus.engine.evaluation.evaluator import evaluate
@@ -29,7 +29,14 @@ from tagcorpus.engine.spec.load import load_spec_text
 SPECIMEN = specimen()
 OTHER_YAML = {"repos", "jobs", "steps", "on"}
 """Top keys of pre-commit's and CI's files."""
-SESSIONS = ["docs/tutorial.md", "docs/assertions.md", "docs/linting.md", "docs/strict.md", "docs/diff.md"]
+SESSIONS = [
+    "README.md",
+    "docs/tutorial.md",
+    "docs/assertions.md",
+    "docs/linting.md",
+    "docs/strict.md",
+    "docs/diff.md",
+]
 """Pages whose commands are run, and must print what the page shows."""
 
 
@@ -100,7 +107,7 @@ def command_lines():
 @pytest.mark.parametrize("line", list(command_lines()))
 def test_a_command_line_has_only_real_commands_and_flags(line):
     words = list(takewhile(lambda word: word not in ("|", ">", "&&"), shlex.split(line, comments=True)))
-    command, context = main.tagcorpus, click.Context(main.tagcorpus)
+    command, context = group.tagcorpus, click.Context(group.tagcorpus)
     while isinstance(command, click.Group) and words and not words[0].startswith("-"):
         command = command.get_command(context, words.pop(0))
         assert command is not None
@@ -138,3 +145,22 @@ def test_every_code_in_the_source_has_an_entry():
     used = set(re.findall(r'(?:Finding\(|(?:diagnostic|_at)\(\s*[^,"]+,)\s*"([a-z-]+)",', source))
     assert len(used) > 30
     assert used <= {entry.name for entry in all_entries(default_registry()) if entry.kind == "lint"}
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(encoding="utf-8"), re.M)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.relative_to(ROOT).as_posix())
+def test_every_link_leads_somewhere(page):
+    prose = re.sub(r"(?s)```.*?```|`[^`\n]*`", "", page.read_text(encoding="utf-8"))
+    for name, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):
+        target = page.parent / name if name else page
+        assert target.exists(), name
+        assert not anchor or anchor in anchors(target), f"{name}#{anchor}"
+
+
+def test_the_readme_lists_every_page():
+    listed = set(re.findall(r"\(docs/([\w-]+\.md)", (ROOT / "README.md").read_text(encoding="utf-8")))
+    assert listed == {page.name for page in (ROOT / "docs").glob("*.md")}

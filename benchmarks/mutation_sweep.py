@@ -10,6 +10,7 @@ more than one reason.
 import argparse
 import json
 import os
+import re
 import sys
 import time
 import traceback
@@ -32,6 +33,10 @@ from tagcorpus.engine.spec.load import load_spec_text
 
 SOURCE = "source"
 CRASH = "crash"
+NEVER_THINNED = re.compile(
+    r"combined|formula_|columns_|note_|caption_|contents_|nesting_|block_retagged|language_lost|cut_by_page"
+)
+"""The combined changes, and kinds that few files have a place for."""
 
 
 class Trial(NamedTuple):
@@ -71,7 +76,7 @@ def add_sampling(parser: argparse.ArgumentParser, places: int) -> None:
         "--thin-over",
         type=int,
         metavar="N",
-        help="give a longer file each kind with a chance of N in its pages; combined kinds are always tried",
+        help="give a longer file each kind with a chance of N in its pages; combined and rare kinds are always tried",
     )
 
 
@@ -104,7 +109,7 @@ def mutants_of(
 
     def sampled(kinds: Iterable[str], group: str) -> Iterator[str]:
         for kind in selected(kinds, group, options):
-            if kind.endswith("combined") or Random(f"{options.seed} {kind} {len(data)}").random() < chance:
+            if NEVER_THINNED.search(kind) or Random(f"{options.seed} {kind} {len(data)}").random() < chance:
                 yield kind
 
     for kind in sampled(FAULTS, "faults"):

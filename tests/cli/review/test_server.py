@@ -12,6 +12,7 @@ import pytest
 
 from support.commands import tagcorpus
 from support.corpora import enter_project, files_in, put, tagged_pdf
+from support.hostile_pdfs import nested_forms
 from support.reviewing import FARES, file_desk, serving
 
 
@@ -142,3 +143,9 @@ def test_the_command_serves_until_interrupted_and_writes_nothing(tmp_path):
             process.kill()
     assert (facts["name"], facts["reviewer"]) == ("a.pdf", "model")
     assert list(files_in(tmp_path)) == ["a.pdf"]
+
+
+def test_a_page_past_a_limit_is_not_rendered(tmp_path):
+    with serving(file_desk(tmp_path, nested_forms(40, 1))) as server:
+        status, body, _ = request(server.url, "api/docs/document/pages/1/800.png")
+    assert status == 400 and b"page 1 is past a limit" in body

@@ -111,7 +111,7 @@ def test_spellings(typed, printed):
         ('exists P:contains("x")', '"', "[text*="),
         ("exists P.intro", ".", "[tag="),
         ("exists P#intro", "#", "[id="),
-        ("noH1", "", "expected `before`"),
+        ("noH1", "noH1", "is not a keyword"),
         ("", "", "expected an assertion"),
     ],
 )

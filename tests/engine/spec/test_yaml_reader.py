@@ -2,9 +2,9 @@ import json
 import sys
 
 import pytest
-from hypothesis import given
+from hypothesis import assume, given, reject
 from hypothesis import strategies as st
-from ruamel.yaml import YAML
+from ruamel.yaml import YAML, YAMLError
 from ruamel.yaml.compat import StringIO
 
 from tagcorpus.engine.errors import LimitError
@@ -28,6 +28,10 @@ def test_values_are_those_that_ruamel_wrote(value, flow):
     writer, stream = YAML(typ="safe", pure=True), StringIO()
     writer.default_flow_style = flow
     writer.dump({"key": value}, stream)
+    try:
+        assume(writer.load(stream.getvalue()) == {"key": value})
+    except YAMLError:
+        reject()  # It writes a few keys, such as ":1", in a way that it cannot read.
     assert read_yaml(stream.getvalue(), "-").value == {"key": value}
 
 

@@ -60,8 +60,10 @@ def _spec_failures(spec: Spec, registry: Registry) -> Iterator[Result]:
 
 
 def document_failures(document: Document) -> Iterator[Result]:
-    if not document.is_tagged:
+    # A tree may well hold the content that was not read.
+    if document.root is None or not (document.unread or document.is_tagged):
         reason = "there is no structure tree" if document.root is None else "the structure tree holds nothing"
+        reason += "".join(f", and {problem.message}" for problem in document.unread[:1])
         yield Result("document.tagged", "document", False, f"the document is not tagged: {reason}")
     if document.unread:
         yield _from_problems("document.content_unread", document.unread)

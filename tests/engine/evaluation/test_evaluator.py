@@ -82,6 +82,11 @@ def test_an_invalid_spec_fails_as_spec_schema(spec):
     assert failed(score(DOC, **PASSES, **spec)) == ["spec.schema"]
 
 
+def test_a_tree_whose_content_was_not_read_is_not_called_untagged():
+    found = failed(score(document(el("P"), unread=(Problem("the stream is cut short", 1),)), **PASSES))
+    assert found[0] == "document.content_unread" and "document.tagged" not in found
+
+
 @pytest.mark.parametrize(
     ("doc", "result_id"),
     [

@@ -170,3 +170,8 @@ def test_a_cmap_of_four_billion_codes_is_read():
 def test_a_slice_of_the_fuzzing(kind):
     for seed in range(250):
         run_case(kind, seed)
+
+
+def test_references_that_run_together_are_damage():
+    data = simple_pdf(marked(0, show("One")), element("P", 0, extra="/A <</O /Table /Headers [8 0 R8 0 R]>>"))
+    assert "the file is damaged" in read(data).unread[0].message

@@ -97,14 +97,15 @@ def _is_spread_line(left: list[Run], right: list[Run], view: View, gutter: Gutte
     first, size = left[0], left[0].style.size
     if not all(side_by_side(first.box, run.box) for run in left + right):
         return False
-    leading = right if is_right_to_left("".join(run.text for run in left + right)) else left
+    backwards = is_right_to_left("".join(run.text for run in left + right))
+    leading = right if backwards else left
     if len(squash("".join(run.text for run in leading))) <= _LABEL_LENGTH:
         return True
     a, b = (union(run.box for run in side) or NO_BOX for side in (left, right))
     contents = view.document.pages[first.page - 1].contents
     text = union(run.box for each in contents for run in inked(each.runs) if not run.style.angle) or NO_BOX
     outward = a[0] - text[0] <= _FLUSH * size and text[2] - b[2] <= _FLUSH * size
-    return outward and min(gutter[0] - a[2], b[0] - gutter[1]) >= _CLEAR_OF_GUTTER * size
+    return outward and (gutter[0] - a[2] if backwards else b[0] - gutter[1]) >= _CLEAR_OF_GUTTER * size
 
 
 def _runs_on(runs: list[Run], middle: float, view: View, block: Block) -> bool:

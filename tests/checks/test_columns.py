@@ -89,6 +89,7 @@ def test_a_line_against_both_margins_or_after_its_number_joins_no_columns():
 
     margin = max(each.box[2] for each in RIGHT)
     assert line("Ferry Guide", 72, "Page 2", margin - 30) is None
+    assert line("Printed for the Island Ferry Company in May", 72, "Page 2", margin - 30) is None
     assert line("12", 72, "Fares and tickets", 310) is None
     assert "joins two columns" in line("Fares", 72, "Routes", 310)
     assert "joins two columns" in line("Fares", 160, "Routes", 400)

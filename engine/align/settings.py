@@ -63,7 +63,10 @@ def _inside(node: Node, around: Setting) -> Setting:
         return Setting(*around[:4], True, around.repeated) if role == "Lbl" else around
     owner, figure, slot, group, in_label, repeated = around
     if role in roles.OPAQUE:
-        return Setting(owner, figure or node, slot, group, in_label, repeated)
+        # A figure in the link of a figure is the same picture, but a formula there is announced.
+        return Setting(
+            owner, figure if figure and figure.role == role else node, slot, group, in_label, repeated
+        )
     if role in GROUPS:
         if role != "Table" and group is not None and group[0].role == role:
             return Setting(None, None, slot, (node, group[1], group[2] + 1), False, repeated)

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import product
 from typing import NamedTuple
 
 from tagcorpus.corpus_tools.mutation import sites
@@ -10,6 +11,7 @@ from tagcorpus.corpus_tools.mutation.editing import Edit
 from tagcorpus.corpus_tools.mutation.kinds import Change, fault
 from tagcorpus.corpus_tools.mutation.sites import name
 from tagcorpus.engine.geometry import Box
+from tagcorpus.engine.layout import is_right_to_left, side_by_side
 from tagcorpus.engine.model import Content, Node, View
 
 COLUMN_LINES = 3
@@ -84,7 +86,14 @@ def _columns(view: View) -> list[Columns]:
 
 
 def _distinct_columns(view: View) -> list[Columns]:
-    return list({(each.first[0].node, each.second[0].node): each for each in view.derived(_columns)}.values())
+    columns = filter(_follow_the_script, view.derived(_columns))
+    return list({(each.first[0].node, each.second[0].node): each for each in columns}.values())
+
+
+def _follow_the_script(columns: Columns) -> bool:
+    """A margin note that is read after the text to its right may as well be read before it."""
+    leftward = columns.second[0].box[0] < columns.first[0].box[0]
+    return leftward == is_right_to_left(" ".join(node.quote for node in columns.abreast))
 
 
 def _reorder(edit: Edit, columns: Columns, order: Sequence[Placed]) -> None:
@@ -93,9 +102,12 @@ def _reorder(edit: Edit, columns: Columns, order: Sequence[Placed]) -> None:
 
 
 @fault(_columns, words=r"gutter|column|merged", diff="merged")
-def columns_fused(edit: Edit, columns: Columns) -> Change:
+def columns_fused(edit: Edit, columns: Columns) -> Change | None:
     """Two paragraphs side by side are made one, read line by line across the gutter."""
     first, second = columns.abreast
+    # The box of a paragraph that runs on into a third column is beside text that none of its lines is.
+    if not any(side_by_side(a.box, b.box) for a, b in product(first.runs, second.runs)):
+        return None
     lines: list[Content] = []
     for content in dict.fromkeys([*first.element.contents(), *second.element.contents()]):
         parts = lines_of(content)

@@ -58,8 +58,11 @@ def _figures_before_text(view: View) -> list[tuple[Node, Node]]:
     ]
 
 
-def _retag(edit: Edit, node: Node) -> Change:
+def _retag(edit: Edit, node: Node) -> Change | None:
     role = edit.random.choice(["P", "Formula" if node.role == "Figure" else "Figure"])
+    around = node.parent and node.parent.nearest("Figure")
+    if role == "P" and node.alt is None and around in edit.view.derived(doubled_figures):
+        return None  # The Figure around it is still the picture.
     edit.retag(node.element, role, **({"alt": None} if role == "P" else {}))
     return Change(f"{name(node)} made a {role}", (node,))
 
@@ -82,7 +85,7 @@ def _lose_alt(edit: Edit, node: Node) -> Change | None:
 
 
 @fault(_figures, words=r"no Figure|Figure.*(tagged as|missing)|not a Figure", diff="retagged")
-def figure_retagged(edit: Edit, figure: Node) -> Change:
+def figure_retagged(edit: Edit, figure: Node) -> Change | None:
     """A figure is made a paragraph or a formula."""
     return _retag(edit, figure)
 
@@ -100,7 +103,7 @@ def figure_alt_lost(edit: Edit, figure: Node) -> Change | None:
 
 
 @fault(_formulas, words=r"no Formula|Formula.*(tagged as|missing)|not a Formula", diff="retagged")
-def formula_retagged(edit: Edit, formula: Node) -> Change:
+def formula_retagged(edit: Edit, formula: Node) -> Change | None:
     """A formula is made a paragraph or a figure."""
     return _retag(edit, formula)
 

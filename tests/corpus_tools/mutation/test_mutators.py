@@ -124,6 +124,21 @@ def test_fused_columns_are_read_across_the_gutter():
     assert fused[0].blocks[2].text.startswith("The harbour opens early in the day The museum opens")
 
 
+def prose(x, y=700):
+    return el("P", *(text("the harbour opens early in the day", x, y - 12 * n) for n in range(4)))
+
+
+def test_paragraphs_are_fused_only_where_their_lines_stand_side_by_side():
+    running_on = el("P", *prose(250, 100).kids, *prose(430).kids)
+    assert mutants("columns_fused", document(prose(72), running_on))
+    assert not mutants("columns_fused", document(prose(72, 400), running_on))
+
+
+def test_a_note_in_the_left_margin_is_no_second_column():
+    assert mutants("columns_swapped", document(prose(72), prose(330)))
+    assert not mutants("columns_swapped", document(prose(330), prose(72)))
+
+
 def test_wrappers_that_bound_anonymous_blocks_stay():
     source = document(el("Div", "One block."), el("Div", "Another."), el("Div", el("P", "A third.")))
     for kind in ("wrappers_removed", "wrappers_added", "combined"):

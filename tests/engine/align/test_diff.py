@@ -159,6 +159,13 @@ def test_a_repeated_header_row_with_another_span_is_a_change():
     assert changes(document(first, second), document(first, el("Table", wide, body)))
 
 
+def test_a_formula_in_the_link_of_a_figure_is_not_a_part_of_it():
+    def linked(role):
+        return document(el("Figure", el("Link", el(role, image((72, 500, 200, 600))))))
+
+    assert changes(linked("Figure"), linked("Formula"))
+
+
 def test_a_link_that_leads_elsewhere_is_named():
     assert changes(markdown("[times](https://a.example)"), markdown("[times](https://b.example)")) == [
         ("link changed", 'the link "times" to "https://a.example" is now "times" to "https://b.example"')

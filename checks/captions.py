@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from itertools import product
 from typing import Any
 
 from tagcorpus.engine.align import exact_text
@@ -59,8 +60,8 @@ def _assign(context: Context) -> dict[CaptionEntry, Caption]:
             by_text[key].append(caption)
     assigned: dict[CaptionEntry, Caption] = {}
     taken: set[Caption] = set()
-    for must_pass in (True, False):
-        for entry in context.peers("captions"):
+    for must_pass, entries in product((True, False), context.rivals("captions")):
+        for entry in entries:
             for caption in () if entry in assigned else by_text.get(exact_text(entry.text), ()):
                 if caption not in taken and (not must_pass or _belongs(caption, entry)):
                     assigned[entry] = caption

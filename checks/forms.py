@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import Any
 
 from tagcorpus.engine.align.facts.fields import Field, fields_of
@@ -59,8 +59,8 @@ def _candidates(entry: FieldEntry, view: View) -> list[Field]:
 def _assign(context: Context) -> dict[FieldEntry, Field]:
     assigned: dict[FieldEntry, Field] = {}
     taken: set[Field] = set()
-    for must_pass in (True, False):
-        for entry in context.peers("forms"):
+    for must_pass, entries in product((True, False), context.rivals("forms")):
+        for entry in entries:
             for field in (
                 _candidates(entry, context.view) if entry.is_located and entry not in assigned else ()
             ):

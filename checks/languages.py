@@ -87,7 +87,7 @@ def _whole_text(view: View) -> _Pool:
 class _Claims:
     def __init__(self, context: Context) -> None:
         view = context.view
-        entries: list[LanguageEntry] = context.peers("languages")
+        entries: list[LanguageEntry] = [entry for rank in context.rivals("languages") for entry in rank]
         named = [entry for entry in entries if entry.text is not None and not entry.problem]
         # Most of a document is in the language of "the rest", which needs no closer look.
         rest = {entry.lang for entry in entries if entry.text is None}

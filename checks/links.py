@@ -35,7 +35,7 @@ class _Serving:
         for link in self.spare:
             if link.fault is None:
                 equal[link.key, link.target, link.page].append(link)
-        entries: list[LinkEntry] = context.peers("links")
+        entries: list[LinkEntry] = [entry for rank in context.rivals("links") for entry in rank]
         for entry in entries:
             if twins := equal.get((entry.key, entry.target, entry.page if self.paged else None)):
                 del self.spare[twins.popleft()]

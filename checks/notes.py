@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from itertools import product
 from typing import Any
 
 from tagcorpus.engine.align import exact_text
@@ -47,8 +48,8 @@ def _assign(context: Context) -> dict[NoteEntry, Note]:
             by_text[exact_text(text)].append(note)
     assigned: dict[NoteEntry, Note] = {}
     taken: set[Note] = set()
-    for must_pass in (True, False):
-        for entry in context.peers("notes"):
+    for must_pass, entries in product((True, False), context.rivals("notes")):
+        for entry in entries:
             for note in () if entry in assigned else by_text.get(exact_text(entry.text), ()):
                 if note not in taken and not (must_pass and _fault(entry, note)):
                     assigned[entry] = note

@@ -92,7 +92,7 @@ def _serve(context: Context) -> dict[ListEntry, Node]:
 
     index = context.shared(ListIndex)
     candidates = {entry: index.candidates(entry) for entry in context.peers("lists")}
-    return assign(candidates, candidates.__getitem__, fits)
+    return assign(context.rivals("lists"), candidates.__getitem__, fits)
 
 
 def _explain(entry: ListEntry, served: set[Node], context: Context) -> Iterator[Violation]:

@@ -8,23 +8,26 @@ Found = TypeVar("Found", bound=Hashable)
 
 
 def assign(
-    entries: Iterable[Entry],
+    ranks: Iterable[Iterable[Entry]],
     candidates: Callable[[Entry], Iterable[Found]],
     fits: Callable[[Entry, Found], bool],
 ) -> dict[Entry, Found]:
-    """As many entries served as can be. Each takes its first free fit, and moves only to make room."""
+    """As many served as can be, rank by rank. Each takes its first free fit, and moves only to make room."""
     holders: dict[Found, Entry] = {}
-    waiting = []
-    for entry in entries:
-        free = next((each for each in candidates(entry) if each not in holders and fits(entry, each)), None)
-        if free is None:
-            waiting.append(entry)
-        else:
-            holders[free] = entry
-    tried: set[Found] = set()
-    for entry in waiting:
-        if _make_room(entry, candidates, fits, holders, tried):
-            tried.clear()
+    for entries in ranks:
+        waiting = []
+        for entry in entries:
+            free = next(
+                (each for each in candidates(entry) if each not in holders and fits(entry, each)), None
+            )
+            if free is None:
+                waiting.append(entry)
+            else:
+                holders[free] = entry
+        tried: set[Found] = set()
+        for entry in waiting:
+            if _make_room(entry, candidates, fits, holders, tried):
+                tried.clear()
     return {entry: found for found, entry in holders.items()}
 
 

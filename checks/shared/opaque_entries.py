@@ -185,16 +185,9 @@ class OpaqueCheck(Check[Entry]):
             yield Rule(entry, (index,), f"{self.role.lower()}-#")
 
     def _serve(self, context: Context) -> dict[Entry, Node]:
-        """The best fits are paired first, so that it is the right entry that goes without."""
-        options = {
-            entry: sorted(_candidates(entry, context.view), key=lambda fit: _rank(entry, *fit))
-            for entry in context.peers(self.key)
-            if not entry.forbidden
-        }
-        entries = sorted(
-            (entry for entry in options if options[entry]), key=lambda entry: options[entry][0][0]
-        )
-        return assign(entries, lambda entry: (node for _, node in options[entry]), lambda entry, node: True)
+        required, others = context.rivals(self.key)
+        served = _paired(required, context.view, set())
+        return served | _paired(others, context.view, set(served.values()))
 
     def evaluate(self, params: Entry, context: Context) -> Iterator[Violation]:
         view, page = context.view, params.page
@@ -284,6 +277,17 @@ class OpaqueCheck(Check[Entry]):
 
     def draft_alt(self, node: Node, described: bool) -> dict[str, Any]:
         return {"alt_required": described}
+
+
+def _paired(entries: Sequence[Entry], view: View, taken: set[Node]) -> dict[Entry, Node]:
+    """The best fits are paired first, so that it is the right entry that goes without."""
+    options = {
+        entry: sorted(_candidates(entry, view), key=lambda fit: _rank(entry, *fit))
+        for entry in entries
+        if not entry.forbidden
+    }
+    placed = sorted((entry for entry in options if options[entry]), key=lambda entry: options[entry][0][0])
+    return assign([placed], lambda entry: (n for _, n in options[entry]), lambda _, node: node not in taken)
 
 
 def _rank(entry: Entry, misfit: float, node: Node) -> tuple[float, bool]:

@@ -89,6 +89,11 @@ class Context:
         """The params of every assertion of a check, for those whose entries compete for elements."""
         return [each.params for each in self.assertions if each.kind == kind and each.error is None]
 
+    def rivals(self, kind: str) -> tuple[list[Any], list[Any]]:
+        """The peers that are required, and the others, which may have only the elements that those leave."""
+        usable = [each for each in self.assertions if each.kind == kind and each.error is None]
+        return [e.params for e in usable if e.required], [e.params for e in usable if not e.required]
+
     def shared(self, build: "Callable[[Context], T]") -> T:
         """`build(context)`, computed once for this document and spec."""
         if build not in self._shared:

@@ -1,14 +1,21 @@
 """Numbers as they are written in cells."""
 
 import re
+import unicodedata
 
-_NUMBER = re.compile(r"(?P<before>[\W_]*?)(?P<digits>[.,]?\d(?:[\d.,'’\s]*\d)?)(?P<after>[\W_]*)")
+_NUMBER = re.compile(
+    r"(?:[A-Z]{1,3}(?=[$£€¥])|[A-Z]{3}\s)?"  # US$, CHF
+    r"(?P<before>[\W_]*?)(?P<digits>[.,]?\d(?:[\d.,'’\s]*\d)?)"
+    r"(?:\s*[/⁄]\s*(?P<denominator>\d+)|(?P<exponent>[eE][-−+]?)\d+)?"
+    r"(?:\s*°?[^\W\d_]{1,3})?"  # A unit: kg, bn
+    r"(?P<after>[\W_]*)"
+)
 _MINUS = frozenset("-−–")
 
 
-def _magnitude(text: str) -> tuple[bool, int] | None:
-    """What squashing loses of a number: whether it is negative, and how many decimals it has."""
-    number = _NUMBER.fullmatch(text.strip())
+def _magnitude(text: str) -> tuple[bool, int, int, bool] | None:
+    """What squashing loses of a number: its sign, its decimals, a fraction's bar and an exponent's sign."""
+    number = _NUMBER.fullmatch(unicodedata.normalize("NFKC", text).strip())
     if number is None:
         return None
     before, digits, after = number.group("before", "digits", "after")
@@ -16,7 +23,13 @@ def _magnitude(text: str) -> tuple[bool, int] | None:
     marks = re.findall(r"[.,]", digits)
     tail = re.split(r"[.,]", digits)[-1]
     groups_thousands = len(set(marks)) == 1 and len(tail) == 3 and (marks[0] == "," or len(marks) > 1)
-    return negative, 0 if not marks or (groups_thousands and digits[0] not in "0.,") else len(tail)
+    decimals = 0 if not marks or (groups_thousands and digits[0] not in "0.,") else len(tail)
+    return (
+        negative,
+        decimals,
+        len(number["denominator"] or ""),
+        not _MINUS.isdisjoint(number["exponent"] or ""),
+    )
 
 
 def agree_in_value(expected: str, found: str) -> bool:

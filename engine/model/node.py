@@ -1,6 +1,7 @@
 """The normalised tree: what checks see. Nothing here changes once its view is built."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, final, overload
 
@@ -18,15 +19,18 @@ _PLACEHOLDER = re.compile(
     r"(?:(?:an?|the|untitled|inline|pasted|embedded)[\W_]+)?"
     r"(?:image|img|picture|pic|photo|figure|fig|graphic|object|formula|equation|alt|alt[\W_]*text|"
     r"placeholder|untitled|todo|tbd|n/a|none|null|description)[\W\d_]*"
-    r"|(?:[a-z]:\\.*|\S+(?: \S+){0,3})\.(?:png|jpe?g|gif|bmp|tiff?|svg|eps|emf|wmf|webp|pdf|psd|ai|heic)",
+    r"|(?:[a-z]:\\.*|\S+(?: \S+){0,3})\.(?:png|jpe?g|gif|bmp|tiff?|svg|eps|emf|wmf|webp|pdf|psd|ai|heic)"
+    r"|[\s._\"'“”]*",
     re.IGNORECASE,
 )
 
 
 def is_placeholder(alt: str) -> bool:
-    """Whether alt text says nothing: blank, "image 3", a file name."""
-    text = collapse(alt.replace("\0", ""))
-    return not text or _PLACEHOLDER.fullmatch(text) is not None
+    """Whether alt text says nothing: blank, invisible, "...", "image 3", a file name."""
+    text = collapse(alt)
+    if not text.isprintable():
+        text = collapse("".join(c for c in text if unicodedata.category(c) not in ("Cc", "Cf")))
+    return _PLACEHOLDER.fullmatch(text) is not None
 
 
 @final

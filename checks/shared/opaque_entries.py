@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 from typing import Any, ClassVar
 
 from tagcorpus.checks.shared.matching import assign
@@ -148,7 +149,13 @@ def mentions(alt: str, word: str) -> bool:
     needle, words = squash(word), [squash(each) for each in re.split(r"[\s/_,.;:()'’\"–—-]+", alt)]
     if needle and is_unspaced(needle[0]):
         return needle in "".join(words)
-    return any("".join(words[start : start + len(needle)]).startswith(needle) for start in range(len(words)))
+    for start in range(len(words)):
+        ends = accumulate(words[start : start + len(needle)])
+        found = next((each for each in ends if len(each) >= len(needle)), "")
+        # A number is whole: 20 is not in "2024".
+        if found.startswith(needle) and not (needle[-1:].isdigit() and found[len(needle) :][:1].isdigit()):
+            return True
+    return False
 
 
 def _faults(entry: Entry, node: Node) -> Iterator[str]:

@@ -94,3 +94,12 @@ def test_a_figure_around_a_linked_figure_is_one_picture(outer_alt, inner_alt):
     spec = tagcorpus.generate_spec(document(el("Figure", el("Link", figure(alt=inner_alt)), alt=outer_alt)))
     assert tagcorpus.score(document(figure()), spec).failures == []
     assert "no alt text" in fault(document(figure(alt=None)), figures=spec["figures"])
+
+
+@pytest.mark.parametrize(
+    ("word", "passes"),
+    [("20", False), ("route 4", False), ("route 42", True), ("2024", True), ("1990", True)],
+)
+def test_a_number_is_mentioned_only_whole(word, passes):
+    doc = document(figure(alt="Route 42 in 2024, 5 times as busy as in the 1990s"))
+    assert score(doc, figures=[{**ENTRY, "alt_must_mention": [word]}]).passed == passes

@@ -71,11 +71,17 @@ def own_box(node: Node, page: int) -> Box | None:
     return union(hidden) or node.box_on(page)
 
 
+def _with_area(box: Box) -> Box:
+    """Only a thin box is grown, or two that merely touch would overlap."""
+    return grown(box, _HAIRLINE) if min(box[2] - box[0], box[3] - box[1]) < 2 * _HAIRLINE else box
+
+
 def _overlap(box: Box, node: Node, page: int) -> float:
     """How well an element fills a box: 0 unless they overlap and their areas are alike."""
     wanted, best = grown(box, _HAIRLINE), 0.0
     for found in {own_box(node, page), node.box_on(page)}:
-        if found is not None and area(intersection(wanted, found := grown(found, _HAIRLINE))):
+        if found is not None and area(intersection(_with_area(box), _with_area(found))):
+            found = grown(found, _HAIRLINE)
             small, large = sorted((area(wanted), area(found)))
             best = max(best, iou(wanted, found)) if large <= AREA_RATIO * small else best
     return best

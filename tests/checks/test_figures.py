@@ -103,3 +103,14 @@ def test_a_figure_around_a_linked_figure_is_one_picture(outer_alt, inner_alt):
 def test_a_number_is_mentioned_only_whole(word, passes):
     doc = document(figure(alt="Route 42 in 2024, 5 times as busy as in the 1990s"))
     assert score(doc, figures=[{**ENTRY, "alt_must_mention": [word]}]).passed == passes
+
+
+def test_a_neighbour_that_only_touches_the_box_is_not_in_it():
+    doc = document(figure(box=[300, 140, 540, 290]))
+    assert "no Figure on p1" in fault(doc, figures=[ENTRY])
+    assert fault(doc, figures=[{**ENTRY, "role": "Artifact"}]) is None
+
+
+def test_a_rule_with_no_height_is_found():
+    rule = [60, 140, 300, 140]
+    assert fault(document(figure(box=rule)), figures=[{"page": 1, "bbox": rule}]) is None

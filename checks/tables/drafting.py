@@ -109,7 +109,7 @@ def _entry(table: JoinedTable, source: Source) -> dict[str, Any]:
         not (header_row and c.row == 0) and not (row_headers and c.column == 0) for c in table.header_cells
     )
     facts = present(
-        min_rows=len(grid.rows),
+        min_rows=len(table.rows),
         columns=grid.columns or None,
         min_full_rows=table.full_rows or None,
         min_cells=len(table.filled) or None,

@@ -93,15 +93,15 @@ def _row_count_faults(entry: TableEntry, table: JoinedTable) -> Iterator[Violati
 def _header_faults(entry: TableEntry, table: JoinedTable) -> Iterator[Violation]:
     start = table.parts[0]
     if entry.header_row:
-        repeats = [row for row, original in table.repeats if original is table.grid.rows[0].node]
-        for row in [row.node for row in table.grid.rows[:1]] + repeats:
+        repeats = [row for row, original in table.repeats if original is table.rows[0].node]
+        for row in [row.node for row in table.rows[:1]] + repeats:
             if not is_header_row(cells_of(row)):
                 cell = next((cell for cell in cells_of(row) if cell.role != "TH" and has_text(cell)), row)
                 reason = (
                     f"the header row{on_page(row.page)} is not all TH: {quoted(cell.text)} is a {cell.role}"
                 )
                 yield Violation(reason, cell, path=("header_row",))
-        if not table.grid.rows:
+        if not table.rows:
             yield Violation(f"{_name(table)} has no header row, nor any other", start, path=("header_row",))
     if entry.row_headers and not table.has_row_headers:
         reason = f"{table.rows_led_by_header} of {counted(len(table.body), 'body row')} begin with a TH"

@@ -61,6 +61,11 @@ class JoinedTable:
         return kept
 
     @cached_property
+    def rows(self) -> list[Row]:
+        """Less each TR with nothing in it, not even a cell, which is a producer's habit."""
+        return [row for row in self.grid.rows if row.width or has_text(row.node)]
+
+    @cached_property
     def filled(self) -> set[Cell]:
         return {cell for cell in self.grid.cells if has_text(cell.node)}
 
@@ -78,12 +83,12 @@ class JoinedTable:
 
     @property
     def has_header_row(self) -> bool:
-        return bool(self.grid.rows) and is_header_row(cells_of(self.grid.rows[0].node))
+        return bool(self.rows) and is_header_row(cells_of(self.rows[0].node))
 
     @property
     def body(self) -> Sequence[Row]:
         """The rows below the leading header rows."""
-        rows = self.grid.rows
+        rows = self.rows
         return rows[
             next((n for n, row in enumerate(rows) if not is_header_row(cells_of(row.node))), len(rows)) :
         ]
@@ -101,7 +106,7 @@ class JoinedTable:
 
     @property
     def short_rows(self) -> list[Row]:
-        return [row for row in self.grid.rows if row.width < self.grid.columns]
+        return [row for row in self.rows if row.width < self.grid.columns]
 
     @property
     def implicit_headers(self) -> list[Cell]:

@@ -243,3 +243,15 @@ def test_a_footer_row_that_the_source_reads_before_the_body_may_be_read_last():
     assert tagcorpus.score(document(in_place), spec).failures == []
     assert "missing rows" in fault(document(el("Table", head, foot, *body[:-1])), tables=spec["tables"])
     assert tagcorpus.generate_spec(document(in_place))["tables"][0]["last_row_contains"] == "Total"
+
+
+@pytest.mark.parametrize("place", [0, 2, 4])
+def test_a_row_without_cells_is_neither_drafted_nor_a_fault(place):
+    rows = list(fares().kids)
+    plain, padded = (
+        document(el("Table", *rows)),
+        document(el("Table", *rows[:place], el("TR"), *rows[place:])),
+    )
+    assert tagcorpus.score(plain, tagcorpus.generate_spec(padded))
+    assert tagcorpus.score(padded, tagcorpus.generate_spec(plain))
+    assert not tagcorpus.score(document(el("Table", el("TR"), *rows[:3])), tagcorpus.generate_spec(padded))

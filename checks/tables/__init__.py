@@ -27,7 +27,7 @@ class TablesCheck(Check[TableEntry]):
         "It is located by `bbox_first_page`, in which at least half of the Table lies; with no box, by its row "
         "text or `caption_or_heading`, or by `nth`. Two outermost Tables in the box fail. "
         "Tables that continue it on later `pages` are joined, unless `continuation: forbid`, and a repeated "
-        "header row counts once.\n\n"
+        "header row counts once. One that follows a heading and has another header row is another table.\n\n"
         "`columns` (± `columns_tolerance`) counts spans. `min_rows`, `min_full_rows` and `min_cells` may fall short "
         "by `allow_row_deficit` rows. `header_row`: the first row is all TH, empty cells aside. `row_headers`: most "
         "body rows begin with a TH. `false` asserts nothing. `must_contain_row`: one row has these as separate "

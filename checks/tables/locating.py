@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from tagcorpus.checks.shared.whereabouts import anchor_of, holds_text
 from tagcorpus.checks.tables.entry import TableEntry
-from tagcorpus.checks.tables.joined import text_box
+from tagcorpus.checks.tables.joined import cells_of, is_header_row, row_key, text_box
 from tagcorpus.engine.box_index import BoxIndex
 from tagcorpus.engine.evaluation.check import Context
 from tagcorpus.engine.geometry import Box, area, grown, intersection, iou
@@ -153,12 +153,25 @@ def with_continuations(start: Node, entry: TableEntry, claimed: set[Node], index
     parts = [start]
     while (following := index.following.get(parts[-1])) and index.pages[following] and index.pages[parts[-1]]:
         begins, ends = index.pages[following][0], index.pages[parts[-1]][-1]
-        if begins not in entry.pages[1:] or begins < ends:
+        if not _is_later_page(begins, entry) or begins < ends or _is_another(following, parts):
             break
         if begins == ends and (following in claimed or not _last_row_straddles(parts[-1], ends)):
             break
         parts.append(following)
     return parts
+
+
+def _is_later_page(page: int, entry: TableEntry) -> bool:
+    """A table skips no page, so `[2, 4]` takes in page 3."""
+    return page in entry.pages[1:] or (bool(entry.pages) and entry.pages[0] < page < entry.pages[-1])
+
+
+def _is_another(table: Node, parts: list[Node]) -> bool:
+    """After a heading, a table with a header row of its own continues nothing."""
+    between = table.view.nodes[parts[-1].end : table.order]
+    if not (any(is_heading(node.role) for node in between) and (rows := rows_of(table))):
+        return False
+    return is_header_row(cells_of(rows[0])) and row_key(rows[0]) not in map(row_key, rows_of(parts[0]))
 
 
 def _last_row_straddles(table: Node, page: int) -> bool:

@@ -255,3 +255,17 @@ def test_a_row_without_cells_is_neither_drafted_nor_a_fault(place):
     assert tagcorpus.score(plain, tagcorpus.generate_spec(padded))
     assert tagcorpus.score(padded, tagcorpus.generate_spec(plain))
     assert not tagcorpus.score(document(el("Table", el("TR"), *rows[:3])), tagcorpus.generate_spec(padded))
+
+
+def test_another_table_does_not_make_up_for_the_rows_of_a_later_page():
+    first, second = two_pages()
+    entry = {**PLACE, "pages": [1, 2], "min_rows": 4}
+    heading = el("H2", text("More", 72, 700, page=2))
+    other = table([["Boat", "Built", "Seats"], ["Puffin", "1998", "120"]], page=2)
+    assert "3 rows, expected at least 4" in fault(document(first, heading, other), tables=[entry])
+    assert fault(document(first, heading, second), tables=[entry]) is None
+
+
+def test_the_pages_between_the_first_and_the_last_need_not_be_listed():
+    parts = [table([HEADER, row], page=page) for page, row in enumerate(BODY, 1)]
+    assert fault(document(*parts), tables=[{**FARES, "pages": [1, 3]}]) is None

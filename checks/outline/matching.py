@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from tagcorpus.checks.shared.whereabouts import key_of, on_page, whereabouts
+from tagcorpus.checks.shared.whereabouts import key_of, on_page, quoted_apart, whereabouts
 from tagcorpus.engine.evaluation.check import Violation
 from tagcorpus.engine.model import Node, View
 from tagcorpus.engine.model.roles import heading_level, is_heading
@@ -15,6 +15,9 @@ CUT_AT = 300
 
 _EXPLAINED = 20
 """Explaining a missing heading searches the text, so only so many are."""
+_ALIKE = 0.7
+"""An extra heading this like a missing one is shown in its place."""
+_SHOWN = 60
 _FIGURE = "\0figure"
 _Pairs = list[tuple[int, int]]
 
@@ -167,8 +170,17 @@ class _Reading:
         if block := next(alone, None):
             cause = f"{quoted(heading.text, 40)} is in {with_article(block.role)}{on_page(block.page)}"
             return Violation(f"missing heading: no {heading}; {cause}", block, path=(index,))
+        nearby = (node for node in extra if node.page is None or node.page in pages)
+        if alike := next((node for node in nearby if _is_misspelt(heading, node)), None):
+            extra.remove(alike)
+            found, wanted = quoted_apart(alike.text, heading.text)
+            reason = f"missing heading: no {heading.role} {wanted}; the {alike.role}{on_page(alike.page)} reads {found}"
+            return Violation(reason, alike, path=(index,))
         cause, piece = whereabouts(self.view, heading.text, pages)
-        if piece and not piece.hidden and any(f.startswith(heading.key) for f in piece.block.squashed_forms):
+        forms = piece.block.squashed_forms if piece and not piece.hidden else []
+        if piece and heading.key in forms and is_heading(piece.block.role):
+            cause += ", which serves another entry"
+        elif any(form.startswith(heading.key) for form in forms):
             cause += ", merged with what follows"
         return Violation(f"missing heading: no {heading}; {cause}", piece and piece.block, path=(index,))
 
@@ -178,12 +190,21 @@ def _relation(heading: Heading, node: Node) -> str | None:
         return "is out of order"
     wanted, found = squash(heading.text), squash(node.quote)
     if wanted and found.startswith(wanted):
-        return f"is merged with what follows: {quoted(node.text, 90)}"
+        shown = (
+            node.text if len(heading.text) < _SHOWN else "…" + node.text[len(heading.text) - _SHOWN // 3 :]
+        )
+        return f"is merged with what follows: {quoted(shown, 90)}"
     if wanted and found.endswith(wanted):
         return f"is merged with what comes before: {quoted(node.text, 90)}"
     if found and wanted.startswith(found):
         return f"is split or cut short: {quoted(node.text)}"
     return None
+
+
+def _is_misspelt(heading: Heading, node: Node) -> bool:
+    from rapidfuzz.distance import Levenshtein
+
+    return Levenshtein.normalized_similarity(heading.key, key_of(node.quote)) >= _ALIKE
 
 
 def _expected_keys(expected: Sequence[Heading], found: Sequence[Node]) -> Iterator[str | None]:

@@ -127,3 +127,23 @@ def test_a_title_whose_lines_are_paragraphs_is_drafted_whole(y, title):
     lines = el("P", text("Island Ferry", y=760, size=24)), el("P", text("Guide", y=y, size=24))
     doc = document(*lines, el("P", text("Adults pay more than children do.", y=500)))
     assert tagcorpus.generate_spec(doc)["outline"]["exact"] == [{"H1": title, "optional": True}]
+
+
+LONG = "Guide to the ferries of the northern and southern isles, as they sail in 2024"
+
+
+@pytest.mark.parametrize(
+    ("found", "wanted", "reason"),
+    [
+        ("Ferry fairs", "Ferry fares", 'no H1 "Ferry fares"; the H1 on p1 reads "Ferry fairs"'),
+        (LONG.replace("2024", "2025"), LONG, 'sail in 2024"; the H1 on p1 reads "…they sail in 2025"'),
+        (f"{LONG} {LONG} Boats leave.", f"{LONG} {LONG}", 'sail in 2024 Boats leave."'),
+    ],
+)
+def test_shows_where_a_heading_differs(found, wanted, reason):
+    assert reason in fault(headed(f"H1 {found}"), outline={"exact": [{"H1": wanted}]})
+
+
+def test_a_heading_that_is_listed_twice_is_not_called_merged():
+    reason = fault(headed("H2 Fares"), outline={"in_order": [{"H2": "Fares"}, {"H2": "Fares"}]})
+    assert reason.endswith('"Fares" is in an H2 on p1, which serves another entry')

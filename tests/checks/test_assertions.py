@@ -181,3 +181,10 @@ def test_a_pattern_that_backtracks_for_ever_fails_its_assertion():
 
 def test_a_page_cannot_be_tested_in_a_format_without_pages():
     assert result("no P[page=2]", replace(GUIDE, pages=())).reason.startswith("could not evaluate")
+
+
+@pytest.mark.parametrize("statement", ['exists LI[text="Fruit"]', 'count(LI[text*="pear"]) == 1'])
+def test_an_items_text_leaves_out_its_sublists(statement):
+    pears = el("L", el("LI", "Pears"))
+    assert result(statement, document(el("L", el("LI", el("LBody", "Fruit", pears))))).passed
+    assert result(statement, document(el("L", el("LI", "Fruit"), pears))).passed

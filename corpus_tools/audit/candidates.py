@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from tagcorpus.corpus_tools.mutation import Mutant
 from tagcorpus.engine.model import Node, View, roles
-from tagcorpus.engine.model.lists import items_of
+from tagcorpus.engine.model.lists import compared_text, items_of
 from tagcorpus.engine.model.tables import grid_of, span_of
 from tagcorpus.engine.selectors import select
 from tagcorpus.engine.text import collapse, squash
@@ -22,7 +22,7 @@ def _string(text: str) -> str:
 
 
 def _selector(node: Node, *, whole: bool = False) -> str:
-    text = node.quote
+    text = compared_text(node).quote
     if not squash(text):
         return f"{node.role}[page={node.page}]" if node.page else node.role
     start, end = text[:_END].rsplit(" ", 1)[0], text[-_END:].split(" ", 1)[-1]

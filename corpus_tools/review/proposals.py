@@ -10,7 +10,7 @@ from tagcorpus.engine.errors import CannotEvaluate
 from tagcorpus.engine.evaluation.evaluator import evaluate
 from tagcorpus.engine.limits import Limits
 from tagcorpus.engine.model import Element, Node, View, roles
-from tagcorpus.engine.model.lists import items_of
+from tagcorpus.engine.model.lists import compared_text, items_of
 from tagcorpus.engine.model.tables import grid_of
 from tagcorpus.engine.selectors import SelectorError, select
 from tagcorpus.engine.spec.lint import lint_text
@@ -118,7 +118,7 @@ def _statements(node: Node) -> Iterator[str]:
 
 def _identifying(node: Node) -> str:
     """A test of its text: all of it, or its first words. Alt text may be reworded, so it is never quoted."""
-    text = node.quote
+    text = compared_text(node).quote
     if node.role in roles.OPAQUE or not squash(text):
         return ""
     if len(text) <= 2 * QUOTE_LENGTH:

@@ -34,5 +34,10 @@ def own_text(item: Node) -> Passage:
     return Passage(pieces + all_pieces[start : item.pieces.stop])
 
 
+def compared_text(node: Node) -> Passage:
+    """What a selector's `text` is: all of an element's, but only an item's own."""
+    return own_text(node) if node.role == "LI" else node
+
+
 def label_of(item: Node) -> Node | None:
     return next((child for child in item.children if child.role == "Lbl"), None)

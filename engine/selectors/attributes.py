@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 from tagcorpus.engine import text
 from tagcorpus.engine.evaluation.check import Context
 from tagcorpus.engine.model import Annotation, Node, View, roles
-from tagcorpus.engine.model.lists import items_of, own_text
+from tagcorpus.engine.model.lists import compared_text, items_of
 from tagcorpus.engine.model.tables import grid_of, rows_of, span_of
 from tagcorpus.engine.numbers import agree_in_value
 from tagcorpus.grammar.syntax import Attribute, Number, Regex, String
@@ -41,10 +41,6 @@ def _given(*values: object) -> list[str]:
     return [value for value in values if isinstance(value, str) and value.strip()]
 
 
-def _texts(node: Node) -> list[str]:
-    return _given(*(own_text(node) if node.role == "LI" else node).forms) or [""]
-
-
 def _alts(node: Node) -> list[str]:
     """A placeholder is there to be compared, so that a selector can find file names."""
     return [text.collapse(alt) for alt in _given(node.alt) or _given(node.raw_alt, node.element.actual_text)]
@@ -72,7 +68,7 @@ def _span(name: str) -> Definition:
 
 
 ATTRIBUTES: dict[str, Definition] = {
-    "text": Definition("prose", _texts),
+    "text": Definition("prose", lambda node: _given(*compared_text(node).forms) or [""]),
     "alt": Definition("prose", _alts, present=lambda node: node.alt is not None),
     "actualtext": Definition("prose", lambda node: _given(node.element.actual_text)),
     "lang": Definition("caseless", lambda node: _given(node.lang)),

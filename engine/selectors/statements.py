@@ -33,8 +33,11 @@ _WORDS = {
 
 
 def describe(node: Node) -> str:
-    """Its role path, text and page."""
+    """Its role path, text, alt text and page."""
     words = [node.path, quoted(node.text) if node.text else "(no text)"]
+    if alt := node.alt or (node.raw_alt or "").strip():
+        shown = f"with the {'alt text' if node.alt else 'placeholder alt text'} {quoted(alt)}"
+        words = [*words, shown] if node.text and node.text != node.alt else [node.path, shown]
     return " ".join([*words, f"on p{node.page}"] if node.page else words)
 
 

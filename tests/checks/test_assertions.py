@@ -188,3 +188,10 @@ def test_an_items_text_leaves_out_its_sublists(statement):
     pears = el("L", el("LI", "Pears"))
     assert result(statement, document(el("L", el("LI", el("LBody", "Fruit", pears))))).passed
     assert result(statement, document(el("L", el("LI", "Fruit"), pears))).passed
+
+
+def test_a_reason_shows_the_alt_text_that_is_at_fault():
+    doc = document(el("Figure", image((0, 0, 9, 9)), alt="map.png"))
+    reason = result("every Figure is [alt]", doc).reason
+    assert reason.endswith('Figure with the placeholder alt text "map.png" on p1')
+    assert 'with the alt text "Map of routes" on p1' in result("no Figure[alt]").reason

@@ -11,7 +11,7 @@ from tagcorpus.engine.evaluation.registry import Registry, default_registry
 from tagcorpus.engine.evaluation.results import Report, Result
 from tagcorpus.engine.limits import DEFAULT_LIMITS, Limits
 from tagcorpus.engine.memory import paused_collection
-from tagcorpus.engine.model import Block, Document, Node, Problem
+from tagcorpus.engine.model import Block, Document, Element, Node, Problem
 from tagcorpus.engine.spec.ir import Assertion, Diagnostic, Spec, SpecError
 
 MAX_FAULTS = 20
@@ -65,10 +65,24 @@ def document_failures(document: Document) -> Iterator[Result]:
         reason = "there is no structure tree" if document.root is None else "the structure tree holds nothing"
         reason += "".join(f", and {problem.message}" for problem in document.unread[:1])
         yield Result("document.tagged", "document", False, f"the document is not tagged: {reason}")
+    elif not document.unread and _holds_only_artifacts(document.root):
+        reason = "the document is not tagged: all that the structure tree holds is in Artifact elements"
+        yield Result("document.tagged", "document", False, reason)
     if document.unread:
         yield _from_problems("document.content_unread", document.unread)
     if document.tree_problems:
         yield _from_problems("document.tree_problems", document.tree_problems)
+
+
+def _holds_only_artifacts(root: Element) -> bool:
+    pending = [root]
+    while pending:
+        for kid in pending.pop().kids:
+            if not isinstance(kid, Element):
+                return False
+            if kid.role != "Artifact":
+                pending.append(kid)
+    return True
 
 
 def _from_problems(result_id: str, problems: Sequence[Problem]) -> Result:

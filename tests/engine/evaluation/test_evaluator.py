@@ -92,6 +92,7 @@ def test_a_tree_whose_content_was_not_read_is_not_called_untagged():
     [
         (Document(None, DOC.pages), "document.tagged"),
         (document(el("P", el("Span"))), "document.tagged"),
+        (document(el("Div", el("Artifact", el("P", "Text")))), "document.tagged"),
         (
             document(el("P", "Text"), unread=(Problem("the stream is cut short", 1),)),
             "document.content_unread",

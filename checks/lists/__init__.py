@@ -20,6 +20,7 @@ from tagcorpus.engine.text import quoted, squash
 
 ITEM_LENGTH = 70
 _LABEL_LENGTH = 3
+_LABEL = re.compile(r"^\(?\w{1,3}[.)]\s")
 _NUMBERINGS = (r"^\d+\.", r"^\d+\)", r"^\(\d+\)", r"^[a-z]\.", r"^[a-z]\)", r"^\([a-z]\)", r"^[A-Z]\.")
 
 
@@ -97,14 +98,15 @@ def _serve(context: Context) -> dict[ListEntry, Node]:
 
 def _explain(entry: ListEntry, served: set[Node], context: Context) -> Iterator[Violation]:
     view, needles = context.view, [squash(text) for text in entry.samples]
+    bodies = [squash(_LABEL.sub("", text)) or squash(text) for text in entry.samples]
     index, page = context.shared(ListIndex), entry.pages[0] if entry.pages else None
     candidates = index.candidates(entry)
     free = [node for node in candidates if node not in served]
 
     def likeness(node: Node) -> int:
-        """How many of the entry's texts are in this list's own items."""
+        """How many of the entry's texts are in this list's own items, wherever their labels are."""
         own = [form for item in items_of(node) for form in own_text(item).squashed_forms]
-        return sum(any(needle in form for form in own) for needle in needles)
+        return sum(any(needle in form for form in own) for needle in bodies)
 
     closest = max(free, key=likeness, default=None) if needles else next(iter(free), None)
     if closest is not None and (not needles or (likeness(closest) and not _is_flattened_in(entry, closest))):

@@ -137,3 +137,9 @@ def test_long_items_are_quoted_where_they_differ():
     entry = {"first_item": "Buy a ticket", "last_item": f"2. {start} and bag"}
     reason = fault(section(numbered_list(["Buy a ticket", f"{start} twice"])), lists=[entry])
     assert reason.endswith('is "…at your ticket twice", expected "…at your ticket and bag"')
+
+
+def test_a_label_after_its_text_is_named_as_such_and_not_as_a_missing_list():
+    late = el("L", *(el("LI", el("LBody", step, f"{n}.")) for n, step in enumerate(STEPS, 1)))
+    reason = fault(section(late), lists=[{**ENTRY, "last_item": "3. Wait at the gate"}])
+    assert reason == 'the first item of the list on p1 is "Buy a ticket 1.", expected "1. Buy a ticket"'

@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from tagcorpus.checks.lists.entry import ENTRY_SCHEMA, ListEntry, list_faults
+from tagcorpus.checks.lists.entry import ENTRY_SCHEMA, ListEntry, full_items, list_faults
 from tagcorpus.checks.lists.items import draft_items
 from tagcorpus.checks.lists.locating import ListIndex
 from tagcorpus.checks.shared.matching import assign
@@ -34,7 +34,7 @@ class ListsCheck(Check[ListEntry]):
         "`first_item` and `last_item`, each matching `each_item_matches`. One `L` serves one entry. An item's text "
         "leaves out its sublists, and may be given with its label or without. A text that ends in `…`, or has 80 "
         "letters and digits, is only the item's beginning. If `outline` lists every heading, only those end a "
-        "section.\n\n"
+        "section. `first_item`, `last_item` and `min_full_items` pass over empty items.\n\n"
         "`items` lists every item, those of sublists too. Each has that whole text and depth, and a `Lbl` before "
         "its text where the spec gives a `label`.",
         'lists:\n  - {pages: [3], after_heading: "Before you board", min_items: 3, first_item: "1. Buy a ticket",\n'
@@ -69,7 +69,7 @@ class ListsCheck(Check[ListEntry]):
         for node in source.view.with_role("L"):
             items = items_of(node)
             is_sublist = node.parent is not None and node.parent.nearest("LI") in _items_of_lists(node)
-            wanted = items and not is_sublist if source.strict else len(items) > 1
+            wanted = items and not is_sublist if source.strict else len(full_items(items)) > 1
             if wanted and any(node.forms):
                 facts = {"items": draft_items(node)} if source.strict else _sampled(items)
                 place = present(
@@ -142,8 +142,10 @@ def _is_flattened_in(entry: ListEntry, node: Node) -> bool:
 def _sampled(items: list[Node]) -> dict[str, Any]:
     texts = [own_text(item).quote for item in items]
     numbering = next((each for each in _NUMBERINGS if all(re.search(each, text) for text in texts)), None)
-    ends = {"first_item": _beginning(texts[0]), "last_item": _beginning(texts[-1])}
-    return present(min_items=len(items), **ends, each_item_matches=numbering)
+    full = full_items(items)
+    first, last = (_beginning(own_text(item).quote) for item in (full[0], full[-1]))
+    size = {"min_items" if len(full) == len(items) else "min_full_items": len(full)}
+    return present(**size, first_item=first, last_item=last, each_item_matches=numbering)
 
 
 def _beginning(text: str) -> str | None:

@@ -19,6 +19,7 @@ ENTRY_SCHEMA = shapes.assertion(
         "after_heading": shapes.or_null(shapes.anchor("The heading of its section.")),
         "role": shapes.choice("What must be there.", "L"),
         "min_items": shapes.count("The fewest items of its own."),
+        "min_full_items": shapes.count("The fewest items of its own that are not empty."),
         "first_item": shapes.anchor("Its first item. One that ends in … is only the beginning."),
         "last_item": shapes.anchor("Its last item. One that ends in … is only the beginning."),
         "each_item_matches": shapes.pattern(
@@ -34,6 +35,7 @@ class ListEntry:
     pages: tuple[int, ...] = ()
     after_heading: str | None = None
     min_items: int = 0
+    min_full_items: int = 0
     first_item: str | None = None
     last_item: str | None = None
     each_item_matches: str | None = None
@@ -65,6 +67,11 @@ def item_reads(item: Node, text: str) -> bool:
     return any(same(needle, form) for form in forms)
 
 
+def full_items(items: list[Node]) -> list[Node]:
+    """Those that say or show anything. An empty one is a producer's habit."""
+    return [item for item in items if any(piece.hidden or piece.spoken.strip() for piece in item.pieces)]
+
+
 def list_faults(entry: ListEntry, node: Node, context: Context) -> Iterator[Violation]:
     items = items_of(node)
     if entry.items is not None:
@@ -72,9 +79,14 @@ def list_faults(entry: ListEntry, node: Node, context: Context) -> Iterator[Viol
     if len(items) < entry.min_items:
         reason = f"has {counted(len(items), 'item')}, expected at least {entry.min_items}: items are merged or missing"
         yield Violation(f"the list{on_page(node.page)} {reason}", node, path=("min_items",))
+    full = full_items(items)
+    if len(full) < entry.min_full_items:
+        reason = f"has {counted(len(full), 'item')} with content, expected at least {entry.min_full_items}"
+        reason += ": items are merged or missing"
+        yield Violation(f"the list{on_page(node.page)} {reason}", node, path=("min_full_items",))
     for key, text, ends in (
-        ("first_item", entry.first_item, items[:1]),
-        ("last_item", entry.last_item, items[-1:]),
+        ("first_item", entry.first_item, full[:1]),
+        ("last_item", entry.last_item, full[-1:]),
     ):
         if text is not None and anchor_of(text, key) and not any(item_reads(item, text) for item in ends):
             at = ends[0] if ends else node

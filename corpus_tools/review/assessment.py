@@ -49,7 +49,7 @@ _TOUCHED = {
     r"parent_tree": ("parent_tree_consistent",),
 }
 """The checks whose drafts copy the kind of fault that a flag's code names."""
-_SIZES = {"min_rows": "row", "columns": "column", "min_items": "item"}
+_SIZES = {"min_rows": "row", "columns": "column", "min_items": "item", "min_full_items": "item"}
 _TELLING_KEYS = ("text", "source_alt", "first_item", "caption_or_heading", "near_text", "label", "sample")
 _LEADS = {"first_item": "from ", "caption_or_heading": "under ", "near_text": "near "}
 

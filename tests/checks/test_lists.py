@@ -143,3 +143,15 @@ def test_a_label_after_its_text_is_named_as_such_and_not_as_a_missing_list():
     late = el("L", *(el("LI", el("LBody", step, f"{n}.")) for n, step in enumerate(STEPS, 1)))
     reason = fault(section(late), lists=[{**ENTRY, "last_item": "3. Wait at the gate"}])
     assert reason == 'the first item of the list on p1 is "Buy a ticket 1.", expected "1. Buy a ticket"'
+
+
+@pytest.mark.parametrize("place", [0, 1, 3])
+def test_a_draft_asks_no_tagger_for_the_sources_empty_item(place):
+    def listed(*texts):
+        return section(el("L", *(el("LI", *([each] if each else [])) for each in texts)))
+
+    spec = tagcorpus.generate_spec(source := listed(*STEPS[:place], "", *STEPS[place:]))
+    assert tagcorpus.score(source, spec)
+    assert tagcorpus.score(listed(*STEPS), spec)
+    (failure,) = score(listed(STEPS[0], "", STEPS[2]), lists=spec["lists"]).failures
+    assert "2 items with content, expected at least 3" in failure.reason

@@ -20,18 +20,12 @@ from tagcorpus.engine.readers.pdf.tokens import operand_tokens
 Written = dict[bytes, Any]
 """Values by key, without its slash. Each is bytes, but for a K from qpdf, which may nest without end."""
 
-_REFERENCE = rb"\d{1,10}+\s++\d{1,5}+\s++R(?![\w.+-])"
+_ENDS = rb"(?![\w.+-])"
+_REFERENCE = rb"\d{1,10}+\s++\d{1,5}+\s++R" + _ENDS
 _STRING = rb"\([^()\\]*+(?:(?:\\.|\([^()\\]*+\))[^()\\]*+)*+\)|<[0-9A-Fa-f\s]*+>"
 _NAME = rb"/[^\s\0()<>\[\]{}/%]*+"
-_SCALAR = rb"|".join(
-    [
-        _REFERENCE,
-        _NAME,
-        rb"[-+]?+(?:\d{1,18}+(?:\.\d*+)?+|\.\d++)(?![\w.+-])",
-        _STRING,
-        rb"(?:true|false|null)(?![\w.+-])",
-    ]
-)
+_NUMBER = rb"[-+]?+(?:\d{1,18}+(?:\.\d*+)?+|\.\d++)" + _ENDS
+_SCALAR = rb"|".join([_REFERENCE, _NAME, _NUMBER, _STRING, rb"(?:true|false|null)" + _ENDS])
 
 
 def _value_pattern(depth: int) -> bytes:

@@ -20,7 +20,9 @@ OPENING = 30
 
 def draft_lines(source: Source) -> Iterator[dict[str, Any]]:
     wholes = wholes_of(source.view)
-    spelled = {whole for whole in wholes if not _has_own_entry(whole, source)}
+    # `tables` is drafted first, and flags a table that it cannot locate. That has no entry of its own.
+    left_out = {flag.page for flag in source.flags if flag.code == "left_out" and "table" in flag.message}
+    spelled = {whole for whole in wholes if whole.node.role == "Table" and whole.node.page in left_out}
     for unit in folded(source.view, _openings(wholes), spelled):
         if unit.role in GROUPS:
             yield {unit.role: unit.key}
@@ -31,12 +33,6 @@ def draft_lines(source: Source) -> Iterator[dict[str, Any]]:
                 {"page": unit.place[0], "bbox": [round(side) for side in unit.place[1]]} if unit.place else {}
             )
             yield {unit.role: shorten(unit.text, 40), **place}
-
-
-def _has_own_entry(whole: Whole, source: Source) -> bool:
-    """`tables` is drafted first, and flags a table that it cannot locate."""
-    left_out = (flag.page for flag in source.flags if flag.code == "left_out" and "table" in flag.message)
-    return whole.node.role != "Table" or whole.node.page not in left_out
 
 
 def _openings(wholes: list[Whole]) -> dict[Whole, str]:

@@ -21,6 +21,7 @@ class ListIndex:
         self._outline = _whole_outline(context)
         # A heading that the outline lacks is for `outline` to judge, so it cuts no list off from its section.
         self._dividers = [node for node in view.headings if self._outline is None or self._is_listed(node)]
+        self._candidates: dict[tuple[tuple[int, ...], str | None], list[Node]] = {}
         self._on_page: dict[int, list[Node]] = defaultdict(list)
         for node in view.with_role("L"):
             for page in node.pages:
@@ -46,6 +47,12 @@ class ListIndex:
         return list(dict.fromkeys(node for page in entry.pages for node in self._on_page.get(page, ())))
 
     def candidates(self, entry: ListEntry) -> list[Node]:
+        place = entry.pages, entry.after_heading
+        if place not in self._candidates:
+            self._candidates[place] = self._find(entry)
+        return self._candidates[place]
+
+    def _find(self, entry: ListEntry) -> list[Node]:
         nodes = self.on_pages(entry)
         if entry.after_heading is None or not nodes:
             return nodes

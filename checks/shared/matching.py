@@ -1,5 +1,6 @@
 """Giving each entry of a spec an element of its own."""
 
+from collections import deque
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import TypeVar
 
@@ -14,12 +15,17 @@ def assign(
 ) -> dict[Entry, Found]:
     """As many served as can be, rank by rank. Each takes its first free fit, and moves only to make room."""
     holders: dict[Found, Entry] = {}
+    shared: Iterable[Found] = ()
+    untaken: deque[Found] = deque()
     for entries in ranks:
         waiting = []
         for entry in entries:
-            free = next(
-                (each for each in candidates(entry) if each not in holders and fits(entry, each)), None
-            )
+            # Entries in a row often share their candidates, and take them from the front.
+            if (options := candidates(entry)) is not shared:
+                shared, untaken = options, deque(options)
+            while untaken and untaken[0] in holders:
+                untaken.popleft()
+            free = next((each for each in untaken if each not in holders and fits(entry, each)), None)
             if free is None:
                 waiting.append(entry)
             else:

@@ -46,19 +46,21 @@ class _Joint(NamedTuple):
 
 
 class _Unread:
-    """The spaces and hyphens that are painted but that the tree does not have, by where they begin and end."""
+    """The spaces and hyphens that the tree lacks, and spaces tagged on their own, by where they begin and end."""
 
     def __init__(self, view: View) -> None:
-        self._runs: dict[tuple[int, int, int], list[Run]] = defaultdict(list)
+        self._runs: dict[tuple[int, int, int], list[tuple[Run, bool]]] = defaultdict(list)
         for page in view.document.pages:
             for content in page.contents:
-                for run in content.runs if content not in view.claims else ():
+                claimed = content in view.claims
+                # A space that is marked together with a word is read where that word is.
+                for run in content.runs if not claimed or content.painted.isspace() else ():
                     if run.text.isspace() or run.text.strip() in HYPHENS:
                         x0, y0, x1, _ = upright(run.box, run.style.angle)
                         for x in {round(x0 / 2), round(x1 / 2)}:
-                            self._runs[run.page, x, round(y0 / 2)].append(run)
+                            self._runs[run.page, x, round(y0 / 2)].append((run, claimed))
 
-    def beside(self, run: Run, backwards: bool) -> str:
+    def beside(self, run: Run, backwards: bool, *, tagged_too: bool) -> str:
         """The text that stands right after a run on its line."""
         if not self._runs:
             return ""
@@ -68,7 +70,8 @@ class _Unread:
             each
             for dx in (0, 1, -1)
             for dy in (0, 1, -1)
-            for each in self._runs.get((run.page, x + dx, y + dy), ())
+            for each, claimed in self._runs.get((run.page, x + dx, y + dy), ())
+            if tagged_too or not claimed
         )
         outside = (
             each
@@ -137,7 +140,9 @@ def _joint_kind(last: Run, run: Run, said: str, text: str, silenced: str, unread
     backwards = "\u0590" <= said[-1] <= "\u08ff" or (
         gap is not None and run.box[0] < last.box[0] and not run.style.angle
     )
-    between = silenced or unread.beside(last, backwards)
+    # A space that is read elsewhere counts only in mid-sentence: producers misplace those around labels.
+    in_prose = said[-1].islower() and text[0].islower()
+    between = silenced or unread.beside(last, backwards, tagged_too=in_prose)
     if between.isspace():
         return _ALWAYS if said[-1] not in HYPHENS or gap is not None else None
     if gap is not None:

@@ -59,3 +59,9 @@ def test_a_word_cut_over_two_blocks_is_broken():
     assert '"timetable" is split over two blocks' in intact(
         el("P", text("the time")), el("P", text("table", 112))
     )
+
+
+def test_a_space_that_is_tagged_in_another_place_is_lost():
+    space = text(" ", 112)
+    assert 'run together on p1: "lateboat"' in intact(el("P", LATE, BOAT, space))
+    assert 'run together on p1: "lateboat"' in intact(el("P", LATE, BOAT), el("P", space))

@@ -12,7 +12,8 @@ from tagcorpus.engine.errors import CannotEvaluate
 from tagcorpus.engine.evaluation import shapes
 from tagcorpus.engine.evaluation.check import Check, Context, Finding, Manual, Rule, Source, Violation
 from tagcorpus.engine.layout import lines, whole_line
-from tagcorpus.engine.model import View, roles
+from tagcorpus.engine.model import Node, View, roles
+from tagcorpus.engine.model.lists import compared_text
 from tagcorpus.engine.text import quoted, squash, with_article
 
 HEADING_ROLES = ("H1", "H2", "H3", "H4", "H5", "H6", "Title")
@@ -36,9 +37,16 @@ def _painted_texts(view: View) -> Iterator[str]:
             yield from (squash(segment.text) for segment in [*line, whole_line(line)])
 
 
+def _texts_of(node: Node) -> set[str]:
+    text = compared_text(node)
+    return {*text.squashed_forms, squash(text.painted)}
+
+
 def _unusable(role: str, wrappers: frozenset[str]) -> str | None:
     if not roles.is_standard(role):
         return f"{quoted(role)} is not a standard role"
+    if role == "Artifact":
+        return "an Artifact reads as nothing, so no text is ever in it"
     return f"{role} is see-through, so no text is ever in it" if role in wrappers | roles.ROW_GROUPS else None
 
 
@@ -73,9 +81,7 @@ class NotInRoleCheck(Check[NotInRole]):
         nodes = sorted(
             (node for role in set(params.roles) for node in view.with_role(role)), key=lambda n: n.order
         )
-        wrong = [
-            node for node in nodes if any(map(pattern.search, {*node.squashed_forms, squash(node.painted)}))
-        ]
+        wrong = [node for node in nodes if any(map(pattern.search, _texts_of(node)))]
         for node in wrong:
             kind = " heading" if roles.is_heading(node.role) else ""
             text = quoted(node.quote or node.painted or node.text)

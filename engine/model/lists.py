@@ -35,7 +35,7 @@ def own_text(item: Node) -> Passage:
 
 
 def compared_text(node: Node) -> Passage:
-    """What a selector's `text` is: all of an element's, but only an item's own."""
+    """All of an element's text, but only an item's own."""
     return own_text(node) if node.role == "LI" else node
 
 

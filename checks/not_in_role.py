@@ -38,15 +38,18 @@ def _painted_texts(view: View) -> Iterator[str]:
 
 
 def _texts_of(node: Node) -> set[str]:
-    text = compared_text(node)
-    return {*text.squashed_forms, squash(text.painted)}
+    return {*compared_text(node).squashed_forms, squash(_painted_in(node))}
+
+
+def _painted_in(node: Node) -> str:
+    if node.role == "Artifact":  # It reads as nothing, so the view has none of its content.
+        return " ".join(content.painted for content in node.element.contents())
+    return compared_text(node).painted
 
 
 def _unusable(role: str, wrappers: frozenset[str]) -> str | None:
     if not roles.is_standard(role):
         return f"{quoted(role)} is not a standard role"
-    if role == "Artifact":
-        return "an Artifact reads as nothing, so no text is ever in it"
     return f"{role} is see-through, so no text is ever in it" if role in wrappers | roles.ROW_GROUPS else None
 
 
@@ -84,7 +87,7 @@ class NotInRoleCheck(Check[NotInRole]):
         wrong = [node for node in nodes if any(map(pattern.search, _texts_of(node)))]
         for node in wrong:
             kind = " heading" if roles.is_heading(node.role) else ""
-            text = quoted(node.quote or node.painted or node.text)
+            text = quoted(node.quote or _painted_in(node) or node.text)
             yield Violation(f"{text}{on_page(node.page)} is tagged as {with_article(node.role)}{kind}", node)
         if not wrong and not any(map(pattern.search, _painted_texts(view))):
             yield Violation(f"/{params.pattern}/ matches no painted text, so there is nothing to check")

@@ -102,8 +102,9 @@ def test_the_parts_of_a_line_do_not_depend_on_where_its_spaces_are_marked():
     }
 
 
-def test_not_in_role_reads_an_item_without_its_sublist_and_refuses_artifact():
+def test_not_in_role_reads_an_item_without_its_sublist_and_looks_into_an_artifact():
     doc = document(el("L", el("LI", "Fruit", el("L", el("LI", "Pears")))), el("Artifact", "Fruit"))
     rule = {"text_matches": "^fruit$"}
     assert "is tagged as an LI" in invariant_fault(doc, not_in_role={**rule, "roles": ["LI"]})
-    assert "could not evaluate" in invariant_fault(doc, not_in_role={**rule, "roles": ["Artifact"]})
+    assert "is tagged as an Artifact" in invariant_fault(doc, not_in_role={**rule, "roles": ["Artifact"]})
+    assert invariant_fault(doc, not_in_role={"text_matches": "pears", "roles": ["Artifact"]}) is None

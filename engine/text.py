@@ -39,6 +39,14 @@ def collapse(text: str) -> str:
     return " ".join(text.split())
 
 
+def legible(text: str) -> str:
+    """Collapsed, and without control or zero-width characters."""
+    text = collapse(text)
+    if text.isprintable():
+        return text
+    return collapse("".join(c for c in text if unicodedata.category(c) not in ("Cc", "Cf")))
+
+
 def _edits_allowed(expected: str) -> int:
     return min(len(expected) // CHARACTERS_PER_EDIT, MAX_EDITS) if len(expected) >= FUZZY_FROM else 0
 
@@ -96,4 +104,4 @@ def counted(number: int, noun: str, plural: str | None = None) -> str:
 def with_article(role: str) -> str:
     """`a Table`, `an LI`, `an H2`: an abbreviation is spelled out when read."""
     spelled = not role[1:2].islower()
-    return f"{'an' if role[:1] in ('AEFHILMNORSX' if spelled else 'AEIOU') else 'a'} {role}"
+    return f"{'an' if role[:1].upper() in ('AEFHILMNORSX' if spelled else 'AEIOU') else 'a'} {role}"

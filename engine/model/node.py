@@ -1,7 +1,6 @@
 """The normalised tree: what checks see. Nothing here changes once its view is built."""
 
 import re
-import unicodedata
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, final, overload
 
@@ -10,7 +9,7 @@ from tagcorpus.engine.model.content import Annotation, Content, Run
 from tagcorpus.engine.model.element import Element
 from tagcorpus.engine.model.reading import Form, keeps_words, read
 from tagcorpus.engine.model.roles import heading_level
-from tagcorpus.engine.text import collapse, squash
+from tagcorpus.engine.text import collapse, legible, squash
 
 if TYPE_CHECKING:
     from tagcorpus.engine.model.view import View
@@ -27,10 +26,7 @@ _PLACEHOLDER = re.compile(
 
 def is_placeholder(alt: str) -> bool:
     """Whether alt text says nothing: blank, invisible, "...", "image 3", a file name."""
-    text = collapse(alt)
-    if not text.isprintable():
-        text = collapse("".join(c for c in text if unicodedata.category(c) not in ("Cc", "Cf")))
-    return _PLACEHOLDER.fullmatch(text) is not None
+    return _PLACEHOLDER.fullmatch(legible(alt)) is not None
 
 
 @final

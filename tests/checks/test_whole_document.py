@@ -214,6 +214,7 @@ def widget(name, x=150, **fields):
         ([el("Form", widget("n", accessible_name=None), alt="Your name"), "Name"], None),
         (["Name:", widget("n")], "is in no Form element: its widget is in a P"),
         (["Name:", el("Form", widget("n", accessible_name=" "))], "has no accessible name"),
+        (["Name:", el("Form", widget("n", accessible_name="\u200b"))], "has no accessible name"),
         (["Name: Age:", el("Form", widget("n"))], "is not read beside its label"),
         (["Name:", el("Form", widget("other"))], "no widget"),
     ],

@@ -45,3 +45,7 @@ def test_articles_go_by_sound():
         "a Link",
         "an Aside",
     ]
+
+
+def test_a_plain_word_takes_its_article_as_a_role_does():
+    assert [with_article(word) for word in ("element", "form")] == ["an element", "a form"]

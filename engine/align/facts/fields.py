@@ -4,7 +4,7 @@ from bisect import bisect_left
 from dataclasses import dataclass
 
 from tagcorpus.engine.model import Annotation, Node, Passage, Piece, View
-from tagcorpus.engine.text import squash
+from tagcorpus.engine.text import legible, squash
 
 CONTEXT = 200
 """How many letters and digits are kept on each side of a field."""
@@ -20,7 +20,7 @@ class Field:
     @property
     def name(self) -> str | None:
         """What a screen reader calls it."""
-        return (self.widget.accessible_name or "").strip() or (self.form.alt if self.form else None)
+        return legible(self.widget.accessible_name or "") or (self.form.alt if self.form else None)
 
     def beside(self, step: int) -> Passage:
         """The text that is read right before (-1) or right after (1) its Form."""

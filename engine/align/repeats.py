@@ -53,4 +53,5 @@ def _alone(units: Sequence[Unit], partners: Sequence[Unit], repeated: dict[int |
     """A cell's block that only one side has, where the other side has that text in a repeated row."""
     if partners or len(units) != 1 or units[0].role not in roles.CELLS:
         return None
-    return units[0] if units[0].key.replace("-", "") in repeated.get(units[0].page, "") else None
+    key = units[0].key.replace("-", "")
+    return units[0] if key and key in repeated.get(units[0].page, "") else None

@@ -166,6 +166,12 @@ def test_a_formula_in_the_link_of_a_figure_is_not_a_part_of_it():
     assert changes(linked("Figure"), linked("Formula"))
 
 
+def test_a_lost_row_with_a_dash_in_it_is_one_change():
+    whole = table([["Day", "From", "To"], ["Mon", "6", "9"], ["Tue", "-", "8"]])
+    shorter = document(el("Table", *whole.kids[:2]), outside=list(whole.kids[2].contents()))
+    assert kinds(document(whole), shorter) == ["missing"]
+
+
 def test_a_link_that_leads_elsewhere_is_named():
     assert changes(markdown("[times](https://a.example)"), markdown("[times](https://b.example)")) == [
         ("link changed", 'the link "times" to "https://a.example" is now "times" to "https://b.example"')

@@ -1,5 +1,6 @@
 """Turning pieces into text."""
 
+import re
 from collections.abc import Iterable, Iterator
 from enum import Enum, auto
 from typing import TYPE_CHECKING
@@ -12,6 +13,8 @@ if TYPE_CHECKING:
 
 CLUSTER_LENGTH = 2
 """ActualText over this few letters spells out a ligature or a cluster; it does not reword."""
+_SIGNS = re.compile(r"[+#$%&<=>]|(?<!\w)-(?=\d)|(?<=\d)\.(?=\d)")
+"""What squashing drops, though it is part of a word or a number."""
 
 
 class Form(Enum):
@@ -83,8 +86,10 @@ def keeps_words(pieces: "Iterable[Piece]") -> bool:
 
 def _respells(painted: str, actual: str) -> bool:
     before, after = squash(painted), squash(actual)
-    if before == after or not before:
+    if not before:
         return True
+    if before == after:
+        return not (painted + actual).isascii() or _SIGNS.findall(painted) == _SIGNS.findall(actual)
     if not after or [c for c in before if c.isdigit()] != [c for c in after if c.isdigit()]:
         return False
     if UNDECODED in painted:

@@ -226,3 +226,16 @@ def test_the_paragraph_that_is_left_in_a_cell_is_not_called_missing():
 
     lines = drafted(cell(el("P", "First part."), el("P", "Second part.")))
     assert reasons(cell(el("P", "First part.")), *lines)[1:] == ['TD "Second part." is missing (p1)']
+
+
+@pytest.mark.parametrize(
+    ("painted", "actual", "same_words"),
+    [
+        ("In C++", "In C#", False),
+        ("-5 degrees", "5 degrees", False),
+        ("1.5 m", "15 m", False),
+        ("Fer-ry", "Ferry", True),
+    ],
+)
+def test_actual_text_may_not_change_a_sign(painted, actual, same_words):
+    assert (not reasons(document(el("P", painted, actual_text=actual)), {"P": painted})) == same_words

@@ -5,6 +5,7 @@
 With no file, Typst sets a report of 100 pages and a table of 2,000 rows.
 """
 
+import gc
 import random
 import sys
 import tempfile
@@ -67,6 +68,7 @@ def fastest(jobs: dict[str, Callable[[], object]]) -> dict[str, float]:
     times: dict[str, list[float]] = {name: [] for name in jobs}
     for _ in range(ROUNDS):
         for name, job in jobs.items():
+            gc.collect()  # Or it would pay for the garbage of the job before.
             start = time.process_time()
             job()
             times[name].append(time.process_time() - start)

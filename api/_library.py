@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from tagcorpus.engine.evaluation.results import Report
 from tagcorpus.engine.files import StrPath
 from tagcorpus.engine.limits import DEFAULT_LIMITS, Limits
+from tagcorpus.engine.memory import paused_collection
 from tagcorpus.engine.model import Document
 from tagcorpus.engine.readers import DocumentSource, read_document
 from tagcorpus.engine.spec.ir import Spec
@@ -42,7 +43,8 @@ def score(
     """Evaluate every assertion of a spec. An invalid spec or an untagged document gives a failed report."""
     from tagcorpus.engine.evaluation.evaluator import score_document
 
-    return score_document(walk(document, password=password, limits=limits), spec, limits=limits)
+    with paused_collection():
+        return score_document(walk(document, password=password, limits=limits), spec, limits=limits)
 
 
 def generate_spec(
@@ -57,8 +59,9 @@ def generate_spec(
     """Draft a spec from a well-tagged document, as plain data that `score` and `dump_spec` take."""
     from tagcorpus.corpus_tools.drafting import draft_spec
 
-    read = walk(document, password=password, limits=limits)
-    return draft_spec(read, strict=strict, doc_type=type, source=source).data
+    with paused_collection():
+        read = walk(document, password=password, limits=limits)
+        return draft_spec(read, strict=strict, doc_type=type, source=source).data
 
 
 def dump_spec(spec: Mapping[str, Any] | Spec) -> str:
@@ -78,4 +81,5 @@ def diff(
     """What differs between two trees, with graded scores."""
     from tagcorpus.engine.align.diff import diff_documents
 
-    return diff_documents(*(walk(each, password=password, limits=limits) for each in (expected, actual)))
+    with paused_collection():
+        return diff_documents(*(walk(each, password=password, limits=limits) for each in (expected, actual)))

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from tagcorpus.engine.align import meanings
+from tagcorpus.engine.align.blank_tables import blank_table_changes
 from tagcorpus.engine.align.changes import block_changes, in_reading_order, summarise
 from tagcorpus.engine.align.comparison import Comparison
 from tagcorpus.engine.align.facts.languages import primary
@@ -104,6 +105,7 @@ def _tree_changes(comparison: Comparison) -> list[Change]:
     pairs = [pair for pair in comparison.pairs if touched.isdisjoint(pair)]
     changes += structure_changes(alignment, pairs, touched)
     blocks_agree, touched = not changes, units_named(changes)
+    changes += blank_table_changes(expected, actual)
     changes += meanings.alt_changes(comparison.figures)
     changes += meanings.link_changes(expected, actual, pairs)
     if blocks_agree:

@@ -290,3 +290,28 @@ def test_one_retagged_cell_of_a_repeated_header_row_is_one_change(page):
         assert [(each.kind, each.page) for each in diff_documents(first, second).changes] == [
             ("retagged", page)
         ]
+
+
+BLANK = "<table><tr><td></td><td></td></tr><tr><td></td><td></td></tr></table>"
+
+
+@pytest.mark.parametrize(
+    ("blank", "name"),
+    [
+        ("<table></table>", "Table with no rows"),
+        ("| | |\n|-|-|", "Table with no rows"),
+        (BLANK, "Table with 2 blank rows"),
+    ],
+)
+def test_a_table_that_holds_nothing_is_extra_or_missing(blank, name):
+    kept = "One\n\n<table><tr><td></td></tr></table>\n\nTwo\n\n"
+    without, with_it = markdown(kept), markdown(kept + blank)
+    assert changes(without, with_it) == [("extra", f"extra {name}")]
+    assert changes(with_it, without) == [("missing", f"{name} is missing")]
+    assert changes(with_it, with_it) == []
+
+
+@pytest.mark.parametrize("content", ["Fare", "<img src=a.png alt=Map>"])
+def test_a_table_and_its_only_content_make_one_change(content):
+    filled = markdown("One\n\n" + BLANK.replace("<td>", f"<td>{content}", 1))
+    assert kinds(filled, markdown(f"One\n\n{BLANK}")) == kinds(filled, markdown("One")) == ["missing"]

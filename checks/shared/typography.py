@@ -17,7 +17,7 @@ BULLETS = "•◦▪▫■●○‣⁃∙·➢➤►▶❖◆"
 BULLET_START = re.compile(rf"[{BULLETS}\uf000-\uf0ff]\s*\w")
 CAPTION_START = re.compile(
     r"(?:fig(?:ure|ura|uur)?|table(?:au)?|tab(?:el|elle|la)?|abb(?:ildung)?|chart|exhibit|listing|photo|图|表|図)"
-    r"\.?\s*[A-Z]?[\d.–-]*\d\s*(?:[.:–—-]|[A-Z]|$)",
+    r"\.?\s*[A-Z]?(?>[\d.–-]*\d)[a-z]?\s*+(?:[.:–—-]|(?-i:[A-Z])|$)",
     re.IGNORECASE,
 )
 _SENTENCE_END = re.compile(r"[.!?。！？؟।][\"'”’»)\]]*$")

@@ -10,11 +10,20 @@ from tagcorpus.checks.tables.drafting import draft_tables
 from tagcorpus.checks.tables.entry import ENTRY_SCHEMA, TableEntry
 from tagcorpus.checks.tables.faults import table_faults
 from tagcorpus.checks.tables.joined import JoinedTable
-from tagcorpus.checks.tables.locating import TableIndex, by_box, by_text, claimed_starts, with_continuations
+from tagcorpus.checks.tables.locating import (
+    TableIndex,
+    best_entries,
+    by_box,
+    by_text,
+    claimed_starts,
+    with_continuations,
+)
 from tagcorpus.engine.errors import CannotEvaluate
 from tagcorpus.engine.evaluation import shapes
 from tagcorpus.engine.evaluation.check import Check, Context, Finding, Manual, Rule, Source, Violation
 from tagcorpus.engine.model import Node, View
+from tagcorpus.engine.model.roles import CELLS
+from tagcorpus.engine.model.tables import rows_of
 from tagcorpus.engine.text import quoted
 
 
@@ -54,6 +63,8 @@ class TablesCheck(Check[TableEntry]):
             faults = [Violation(f"{reason}; the second begins {quoted(second.text, 40)}", second)]
         elif families and families[0]:
             faults = _fewest_faults(params, families[0], context)
+            if faults and all(_is_not_the_one(params, start, context) for start in families[0]):
+                faults = [_absent(params, view)]
         else:
             faults = [_absent(params, view)]
         for fault in faults:
@@ -105,13 +116,22 @@ def _fewest_faults(entry: TableEntry, starts: list[Node], context: Context) -> l
     return min(attempts, key=len)
 
 
+def _is_not_the_one(entry: TableEntry, table: Node, context: Context) -> bool:
+    """A Table with no rows, or the one around a nested table that is lost, would give a misleading reason."""
+    if not rows_of(table):
+        return True
+    rival = context.shared(best_entries).get(table, entry)
+    return rival is not entry and rival.bbox_first_page != entry.bbox_first_page
+
+
 def _absent(entry: TableEntry, view: View) -> Violation:
     page = entry.pages[0] if entry.pages else None
     reason, piece = f"no Table{on_page(page)}", None
     if entry.bbox_first_page is not None and page is not None:
         cause, piece = standing_in(view, page, entry.bbox_first_page)
-        if piece is not None and not piece.hidden and piece.node.nearest("Table"):
-            reason += f" fits {list(entry.bbox_first_page)}; it is part of a much larger one"
+        if piece is not None and not piece.hidden and piece.block.role in CELLS:
+            text = quoted(piece.content.painted, 40)
+            reason += f" fits {list(entry.bbox_first_page)}; {text} is in a cell of a larger one"
         elif piece is not None:
             reason += f"; {cause.replace('what is painted there', quoted(piece.content.painted, 40), 1)}"
         else:

@@ -149,6 +149,19 @@ def claimed_starts(context: Context) -> set[Node]:
     return {family[0] for entry in entries for family in by_box(entry, context.view)}
 
 
+def best_entries(context: Context) -> dict[Node, TableEntry]:
+    """For each Table, the entry whose box it fits best."""
+    index, best = context.view.derived(TableIndex), {}
+    fits: dict[Node, float] = defaultdict(float)
+    for entry in context.peers("tables"):
+        if entry.pages and entry.bbox_first_page is not None:
+            box = grown(entry.bbox_first_page, _SLACK)
+            for table, found in index.touching(entry.pages[0], box):
+                if (fit := iou(box, found)) > max(fits[table], IN_BOX):
+                    fits[table], best[table] = fit, entry
+    return best
+
+
 def with_continuations(start: Node, entry: TableEntry, claimed: set[Node], index: TableIndex) -> list[Node]:
     parts = [start]
     while (following := index.following.get(parts[-1])) and index.pages[following] and index.pages[parts[-1]]:

@@ -37,6 +37,11 @@ def test_paragraphs_that_look_like_items_or_captions_may_become_them():
     assert drafted_invariant(doc, "no_extra") == []
 
 
+@pytest.mark.parametrize("sentence", ["Table 2-1 shows the fares.", "Figure 8.15 has the pier."])
+def test_a_sentence_about_a_table_is_no_caption(sentence):
+    assert drafted_invariant(document(el("P", sentence)), "no_extra")
+
+
 def test_a_figure_over_the_background_of_a_scan_fails():
     box = (72, 700, 150, 710)
     recognised = el("P", Content(1, (Run("Scanned words", 1, 0, box, box, Style(size=10, invisible=True)),)))

@@ -269,3 +269,16 @@ def test_another_table_does_not_make_up_for_the_rows_of_a_later_page():
 def test_the_pages_between_the_first_and_the_last_need_not_be_listed():
     parts = [table([HEADER, row], page=page) for page, row in enumerate(BODY, 1)]
     assert fault(document(*parts), tables=[{**FARES, "pages": [1, 3]}]) is None
+
+
+def test_a_lost_table_is_not_taken_for_the_one_around_it_or_an_empty_one():
+    inner = table([["In", "Out"], ["1", "2"]], x=172)
+
+    def nested(*kids):
+        return document(el("Table", el("TR", el("TD", text("Left", 72, 600)), el("TD", *kids))))
+
+    paragraphs = [el("P", content) for content in inner.contents()]
+    (failure,) = tagcorpus.score(nested(*paragraphs), tagcorpus.generate_spec(nested(inner))).failures
+    assert failure.id == "table-2" and failure.reason.startswith("no Table on p1")
+    emptied = el("Table", *(el("P", content) for content in fares().contents()))
+    assert fault(document(emptied), tables=[FARES]) == 'no Table on p1; "Ticket" is in a P'

@@ -130,8 +130,8 @@ def _absent(entry: TableEntry, view: View) -> Violation:
     if entry.bbox_first_page is not None and page is not None:
         cause, piece = standing_in(view, page, entry.bbox_first_page)
         if piece is not None and not piece.hidden and piece.block.role in CELLS:
-            text = quoted(piece.content.painted, 40)
-            reason += f" fits {list(entry.bbox_first_page)}; {text} is in a cell of a larger one"
+            found = quoted(piece.content.painted, 40)
+            reason += f" fits {list(entry.bbox_first_page)}; {found} is in a cell of a larger one"
         elif piece is not None:
             reason += f"; {cause.replace('what is painted there', quoted(piece.content.painted, 40), 1)}"
         else:

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from tagcorpus.cli.corpus_options import corpus_from, jobs_option, store_options
-from tagcorpus.cli.options import PATH, format_option, output_option
+from tagcorpus.cli.options import PATH, format_option, output_option, password_option
 from tagcorpus.cli.output import console_for, emit_json, refuse_to_overwrite
 from tagcorpus.cli.progress import progress_bar
 
@@ -15,6 +15,7 @@ from tagcorpus.cli.progress import progress_bar
 @click.option("--type", "doc_type", metavar="T", help="The type of FILES, or the one inbox folder to take.")
 @click.option("--strict", is_flag=True, help="Draft the whole-document checks too.")
 @click.option("--drop-metadata", is_flag=True, help="Strip title and language, so the tagger must find them.")
+@password_option
 @jobs_option
 @store_options
 @format_option()
@@ -24,6 +25,7 @@ def command(
     doc_type: str | None,
     strict: bool,
     drop_metadata: bool,
+    password: str | None,
     jobs: int | None,
     store: str | None,
     work_dir: Path | None,
@@ -41,7 +43,14 @@ def command(
     corpus = corpus_from(store, work_dir, config_file)
     with progress_bar("Ingesting") as progress:
         outcomes = ingest(
-            corpus, files, doc_type, strict=strict, drop_metadata=drop_metadata, jobs=jobs, progress=progress
+            corpus,
+            files,
+            doc_type,
+            strict=strict,
+            drop_metadata=drop_metadata,
+            password=password,
+            jobs=jobs,
+            progress=progress,
         )
     passed = not any(each.status in ("rejected", "left") for each in outcomes)
     if output_format == "json":

@@ -1,13 +1,13 @@
 """Taking in one file, in an order that may be cut off at any point and begun again."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from datetime import UTC, datetime
 from typing import Any, Literal
 
 from tagcorpus.corpus_tools.ingest import claims
 from tagcorpus.corpus_tools.ingest.candidates import Candidate
-from tagcorpus.corpus_tools.ingest.preparing import Prepared, Recipe, Submission, prepare
+from tagcorpus.corpus_tools.ingest.preparing import Prepared, Recipe, Submission, prepare, unlocked
 from tagcorpus.corpus_tools.ingest.rejection import reject
 from tagcorpus.corpus_tools.store import Store, StoreError, layout
 from tagcorpus.corpus_tools.store.base import sha256
@@ -31,6 +31,9 @@ class Outcome:
     """The key of a rejected file."""
     review_flags: int | None = None
 
+    def remarking(self, *remarks: str | None) -> "Outcome":
+        return replace(self, reason="; ".join(filter(None, [self.reason, *remarks])) or None)
+
     def to_json(self) -> dict[str, Any]:
         return asdict(self)
 
@@ -43,12 +46,13 @@ class Intake:
     types: tuple[str, ...]
     listed: Mapping[str, layout.Listed]
     """The folders under `docs/` at the start, by the hash in their id."""
+    password: str | None = field(default=None, repr=False)
 
     @classmethod
-    def begin(cls, corpus: Corpus, recipe: Recipe) -> "Intake":
+    def begin(cls, corpus: Corpus, recipe: Recipe, password: str | None = None) -> "Intake":
         folders = sorted(layout.list_folders(corpus.store), key=lambda each: each.complete)
         listed = {each.id.rpartition("-")[2]: each for each in folders}
-        return cls(corpus.store, recipe, corpus.config.limits, corpus.config.types, listed)
+        return cls(corpus.store, recipe, corpus.config.limits, corpus.config.types, listed, password)
 
     def __call__(self, candidate: Candidate) -> Outcome:
         if candidate.problem:
@@ -80,22 +84,35 @@ class Intake:
             return outcome
         if notes and candidate.notes:
             self.store.create(candidate.notes, notes.data)
-        remark = "a new file of this name came meanwhile, and waits in the inbox"
-        return replace(outcome, reason="; ".join(filter(None, [outcome.reason, remark])))
+        return outcome.remarking("a new file of this name came meanwhile, and waits in the inbox")
 
-    def _admit(self, candidate: Candidate, source: bytes, notes: bytes | None) -> Outcome:
-        digest = sha256(source)
+    def _admit(self, candidate: Candidate, given: bytes, notes: bytes | None) -> Outcome:
+        name = candidate.name.encode(errors="replace").decode()
+        ours = Submission(name, candidate.type, notes, self.recipe)
+        try:
+            source = unlocked(given, name, self.password, self.limits)
+        except TagcorpusError as error:
+            return self._reject(candidate, given, ours, error)
+        outcome = self._admit_unlocked(candidate, given, source, ours)
+        if outcome.status != "ingested":
+            return outcome
+        return outcome.remarking(None if source is given else "it is stored without its password")
+
+    def _reject(self, candidate: Candidate, given: bytes, ours: Submission, error: TagcorpusError) -> Outcome:
+        reason = str(error).removeprefix(f"{ours.name}: ")
+        kept_at = reject(self.store, given, ours, reason)
+        return Outcome("rejected", candidate.place, reason=reason, kept_at=kept_at)
+
+    def _admit_unlocked(self, candidate: Candidate, given: bytes, source: bytes, ours: Submission) -> Outcome:
+        digest, notes = sha256(source), ours.notes
         listed = self.listed.get(digest[: layout.ID_HASH_DIGITS])
         if listed and listed.complete:
             return self._duplicate(candidate, listed.id, digest, notes)
-        name = candidate.name.encode(errors="replace").decode()
-        ours = Submission(name, listed.type if listed else candidate.type, notes, self.recipe)
+        ours = replace(ours, type=listed.type) if listed else ours
         try:
             prepared = prepare(source, ours, self.limits)
         except TagcorpusError as error:
-            reason = str(error).removeprefix(f"{name}: ")
-            kept_at = reject(self.store, source, ours, reason)
-            return Outcome("rejected", candidate.place, reason=reason, kept_at=kept_at)
+            return self._reject(candidate, given, ours, error)
         while True:
             held = claims.claim(self.store, digest, ours)
             # A claim is released when its document is finished, so only now is looking conclusive.

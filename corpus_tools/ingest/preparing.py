@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from tagcorpus.corpus_tools.ingest.notes import source_in
+from tagcorpus.engine.errors import PasswordError, TagcorpusError
 from tagcorpus.engine.limits import Limits
 
 if TYPE_CHECKING:
@@ -39,6 +40,23 @@ class Prepared(NamedTuple):
     spec: bytes
     pages: int
     flags: int
+
+
+def unlocked(source: bytes, name: str, password: str | None, limits: Limits) -> bytes:
+    """Nobody gives a password to `run`, `respec` or `review`, so the corpus holds a copy that needs none."""
+    from tagcorpus.corpus_tools.writer.objects import save
+    from tagcorpus.engine.readers.pdf import open_pdf
+
+    try:
+        with open_pdf(source, name, limits=limits):
+            return source
+    except PasswordError as error:
+        if not password:
+            raise PasswordError(f"{error}; ingest it again with --password") from None
+    except TagcorpusError:
+        return source  # It may be in the corpus already, under other limits. If not, `prepare` says why.
+    with open_pdf(source, name, password=password, limits=limits) as pdf:
+        return save(pdf)
 
 
 def prepare(source: bytes, submission: Submission, limits: Limits) -> Prepared:

@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 from tagcorpus.corpus_tools.ingest import claims
 from tagcorpus.corpus_tools.ingest.candidates import Candidate
+from tagcorpus.corpus_tools.ingest.notes import source_problem
 from tagcorpus.corpus_tools.ingest.preparing import Prepared, Recipe, Submission, prepare, unlocked
 from tagcorpus.corpus_tools.ingest.rejection import reject
 from tagcorpus.corpus_tools.store import Store, StoreError, layout
@@ -96,7 +97,8 @@ class Intake:
         outcome = self._admit_unlocked(candidate, given, source, ours)
         if outcome.status != "ingested":
             return outcome
-        return outcome.remarking(None if source is given else "it is stored without its password")
+        decrypted = None if source is given else "it is stored without its password"
+        return outcome.remarking(decrypted, source_problem(notes))
 
     def _reject(self, candidate: Candidate, given: bytes, ours: Submission, error: TagcorpusError) -> Outcome:
         reason = str(error).removeprefix(f"{ours.name}: ")

@@ -265,3 +265,26 @@ def test_a_password_admits_a_decrypted_copy_and_is_never_stored(root, tmp_path):
     assert tagcorpus("score", folder / "source.pdf", folder / "spec.yaml").code == 0
     assert ingest(*locked, "--password", "sesame")[0]["status"] == "duplicate"
     assert not any(b"sesame" in path.read_bytes() for path in root.rglob("*") if path.is_file())
+
+
+@pytest.mark.parametrize(
+    ("line", "source"),
+    [
+        ("**Source:** synthetic", "synthetic"),
+        ("__Source__: `synthetic`", "synthetic"),
+        ("# Source: Synthetic", "synthetic"),
+        ("Source: Public: https://example.org/A", "public:https://example.org/A"),
+        ("source: Synthetic fibres, Ltd", "Synthetic fibres, Ltd"),
+    ],
+)
+def test_a_source_line_may_be_typed_as_prose_or_markdown(line, source):
+    assert source_in(line.encode()) == source
+
+
+def test_a_source_that_check_would_refuse_is_pointed_out_at_once(root):
+    for name, pdf, source in (("a", FERRIES, b"my desk"), ("b", BUSES, b"synthetic")):
+        put(root / f"inbox/report/{name}.pdf", pdf)
+        put(root / f"inbox/report/{name}.txt", b"source: " + source)
+    odd, plain = ingest()
+    assert odd["status"] == "ingested" and 'the source "my desk"' in odd["reason"]
+    assert plain["reason"] is None

@@ -1,6 +1,6 @@
 """The name that a misspelt one most likely stands for."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 _LONGEST_NAME = 60
 
@@ -19,3 +19,14 @@ def closest(word: str, names: Iterable[str]) -> str | None:
 def did_you_mean(word: str, names: Iterable[str]) -> str | None:
     name = closest(word, names)
     return name and f"did you mean `{name}`?"
+
+
+def misspelt_keys(written: Iterable[str], names: Iterable[str]) -> Iterator[tuple[str, str]]:
+    """For a format that allows keys of any name: each that is all but a name which is not there, and that name."""
+    from difflib import get_close_matches
+
+    keys, known = list(written), list(names)
+    absent = [name for name in known if name not in keys]
+    for key in (key for key in keys if key not in known):
+        for name in get_close_matches(key[:_LONGEST_NAME].casefold(), absent, n=1, cutoff=0.8):
+            yield key, name

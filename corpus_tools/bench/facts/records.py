@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 from tagcorpus.corpus_tools.json_files import read_json
 from tagcorpus.engine.errors import InputError
 from tagcorpus.engine.text import collapse
+from tagcorpus.grammar.suggestions import misspelt_keys
 
 FORMAT_VERSION = 1
 
@@ -66,6 +67,8 @@ def read_output(path: Path) -> Json:
     ids = Counter(str(block["id"]) for block in output.get("blocks", ()))
     if repeated := [name for name, times in ids.items() if times > 1]:
         raise InputError(f"{path}: has two blocks with the id {repeated[0]}")
+    for problem in _misspelt(output, "records"):
+        raise InputError(f"{path}: {problem}")
     return output
 
 
@@ -80,7 +83,26 @@ def read_expected(path: Path) -> Json:
     return expected
 
 
+def _misspelt(entry: Json, *names: str) -> Iterator[str]:
+    """Keys of other names are free, so a slip in one of ours would drop what it holds in silence."""
+    return (f"has the key `{key}`; did you mean `{name}`?" for key, name in misspelt_keys(entry, names))
+
+
+def _misspelt_anywhere(expected: Json) -> Iterator[str]:
+    yield from _misspelt(expected, "fragments", "blocks", "unresolved")
+    for block in expected.get("blocks", ()):
+        yield from _misspelt(block, "page")
+    for passage in expected.get("unresolved", ()):
+        yield from _misspelt(passage, "heading")
+    for record in expected["records"]:
+        for values in record["fields"].values():
+            for value in values if isinstance(values, list) else [values]:
+                if isinstance(value, dict):
+                    yield from _misspelt(value, "block", "page", "text", "occurrence")
+
+
 def _problems(expected: Json) -> Iterator[str]:
+    yield from _misspelt_anywhere(expected)
     types = expected["record_types"]
     for name, declared in types.items():
         for field in (field for field in declared["identity"] if field not in declared["fields"]):

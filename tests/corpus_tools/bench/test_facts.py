@@ -176,3 +176,26 @@ def test_a_faulty_answer_key_stops_the_run(bench, output):
 def test_an_expected_record_needs_an_identity(bench):
     nameless = {**EXPECTED, "records": [{"type": "job", "fields": {"start": "2019"}}]}
     assert "a job has nothing in its identity (at)" in bench({}, expected={"a": nameless}).err
+
+
+@pytest.mark.parametrize(
+    ("key", "slip"),
+    [
+        ("fragments", "fragmnts"),
+        ("unresolved", "Unresolved"),
+        ("occurrence", "occurence"),
+        ("heading", "headings"),
+        ("page", "pages"),
+    ],
+)
+def test_a_misspelt_key_in_the_answers_stops_the_run(bench, output, key, slip):
+    expected = json.dumps(EXPECTED).replace(f'"{key}"', f'"{slip}"')
+    outcome = bench({"a": output}, expected={"a": expected})
+    assert outcome.code == 2 and f"`{slip}`; did you mean `{key}`?" in outcome.err
+
+
+def test_an_output_with_misspelt_records_is_an_error_but_other_keys_are_free(bench, output):
+    assert bench({"a": {**output, "record": 7}}, expected={"a": {**EXPECTED, "notes": ""}}).code == 0
+    output["Records"] = output.pop("records")
+    outcome = bench({"a": output})
+    assert outcome.code == 1 and "did you mean `records`?" in outcome.json()["errors"][0]

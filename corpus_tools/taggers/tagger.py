@@ -15,6 +15,7 @@ from tagcorpus.corpus_tools.taggers.process import Finished, fill_command, run_p
 from tagcorpus.engine.errors import InputError, UsageError
 from tagcorpus.engine.files import read_bytes
 from tagcorpus.engine.limits import MIB
+from tagcorpus.grammar.suggestions import misspelt_keys
 
 BUILT_IN = ("baseline", "opendataloader")
 DEFAULT_TIMEOUT = 600.0
@@ -123,6 +124,8 @@ def read_verdict(path: Path) -> Verdict:
         raise InputError("the tagger's result is not a JSON object")
     if not isinstance(value.get("passed", True), bool):
         raise InputError("the tagger's result must have true or false for `passed`")
+    for key, _ in misspelt_keys((key for key in value if value[key] is False or key == "passed"), ["passed"]):
+        raise InputError(f"the tagger's result has false for `{key}`; did you mean `passed`?")
     for name in ("route", "pixel_baseline"):
         if not isinstance(value.get(name), str | None):
             raise InputError(f"the tagger's result must have text for `{name}`")

@@ -115,6 +115,8 @@ def test_a_tagger_that_reports_failure_is_still_scored(corpus):
         ('echo text > "$2"', "output", "the tagger's output: is not a PDF"),
         ('cp "$source" "$2"; echo { > "$3"', "output", "result is not JSON"),
         ("""cp "$source" "$2"; echo '{"passed": "false"}' > "$3" """, "output", "true or false"),
+        ("""cp "$source" "$2"; echo '{"Passed": false}' > "$3" """, "output", "did you mean `passed`"),
+        ("""cp "$source" "$2"; echo '{"pass": false}' > "$3" """, "output", "did you mean `passed`"),
     ],
 )
 def test_a_broken_attempt_is_an_error_that_says_why(corpus, action, kind, message):

@@ -92,11 +92,12 @@ def score_folders(
 
 
 def _pair_files(expected: Path, actual: Path, *, converting: bool) -> tuple[list[Pair], dict[str, Path]]:
-    """Also gives the outputs that have no gold file."""
+    """Also gives the outputs, and the PDFs to convert, that have no gold file."""
     for folder in (expected, actual):
         if folder.is_file():
             raise UsageError(f"{folder}: is a file; give two files or two folders")
-    names = [name.removesuffix(GOLD) for name in files_under(expected) if name.endswith(GOLD)]
+    sources = files_under(expected)
+    names = [name.removesuffix(GOLD) for name in sources if name.endswith(GOLD)]
     if not names:
         raise InputError(f"{expected}: has no gold Markdown (NAME{GOLD})")
     pairs = [Pair(name, expected / f"{name}{GOLD}", actual / f"{name}.md") for name in names]
@@ -104,6 +105,9 @@ def _pair_files(expected: Path, actual: Path, *, converting: bool) -> tuple[list
         pairs = [pair._replace(pdf=_pdf_of(pair.name, expected, actual)) for pair in pairs]
     present = files_under(actual) if actual.exists() or not converting else {}
     outputs = {name.removesuffix(".md"): path for name, path in present.items() if _is_output(path)}
+    if converting:  # A misnamed gold file must not take its document out of the score.
+        pdfs = {name[:-4]: path for name, path in sources.items() if path.suffix.lower() == ".pdf"}
+        outputs = pdfs | outputs
     return pairs, {name: outputs[name] for name in sorted(outputs.keys() - set(names))}
 
 

@@ -242,3 +242,10 @@ def test_a_report_from_a_newer_version_is_refused():
     diff(save="run.json")
     write({"run.json": Path("run.json").read_text().replace('"format_version": 1', '"format_version": 2')})
     assert "needs a newer tagcorpus" in tagcorpus("report", "run.json").err
+
+
+def test_a_pdf_to_convert_whose_gold_is_misnamed_is_an_error():
+    write({"gold/c.PDF": GOLD, "gold/c.gold.md.txt": GOLD})
+    assert diff("--fail-below")[0] == 0
+    code, report = diff("--convert", COPY, "--fail-below")
+    assert (code, errors(report)) == (1, [("c", "unexpected")])

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from tagcorpus.cli.options import PATH, Command
+from tagcorpus.cli.output import warn
 from tagcorpus.engine.errors import UsageError
 
 if TYPE_CHECKING:
@@ -46,12 +47,13 @@ def pair_score(
     actual: "Document",
     scores: "Mapping[str, Score] | None" = None,
     *,
+    gating: bool = False,
     metrics: str | None = None,
     **folder_options: object,
 ) -> float | None:
     """The composite of two documents. `scores` are those of their diff, if that has been made."""
     from tagcorpus.corpus_tools.config import load_config
-    from tagcorpus.corpus_tools.converters.composite import composite
+    from tagcorpus.corpus_tools.converters.composite import blind_spot, composite
     from tagcorpus.corpus_tools.converters.parts import OPTIONAL_PARTS, choose_parts
     from tagcorpus.corpus_tools.converters.scoring import measure
     from tagcorpus.engine.align.diff import diff_documents
@@ -64,6 +66,8 @@ def pair_score(
     measured = measure(expected, actual, parts, dict(scores or {}))
     for fault in measured.faults:
         raise UsageError(fault.message)
+    if gating and (warning := blind_spot(measured.parts)):
+        warn(warning)
     return composite(measured.parts, parts.weights)
 
 

@@ -68,9 +68,8 @@ def command(
     limits = configured_limits()
     first, second = (read_document(path, password=password, limits=limits) for path in (expected, actual))
     diff = diff_documents(first, second)
-    outcome = Outcome(
-        diff, str(expected), str(actual), pair_score(first, second, diff.scores, **converter), fail_below
-    )
+    score = pair_score(first, second, diff.scores, gating=fail_below is not None, **converter)
+    outcome = Outcome(diff, str(expected), str(actual), score, fail_below)
     if output_format == "json":
         emit_json(
             {**diff.to_json(), "score": outcome.score, "fail_below": fail_below, "passed": outcome.passed},

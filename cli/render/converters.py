@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from tagcorpus.cli.render.sheets import Cell, Sheet, Summary
+from tagcorpus.corpus_tools.converters.composite import blind_spot
 from tagcorpus.engine.text import counted
 
 Json = dict[str, Any]
@@ -123,9 +124,8 @@ def _group(group: Json) -> Sheet:
 
 
 def _warnings(report: Json) -> Iterator[str]:
-    measured = {name for name, part in report["parts"].items() if part["value"] is not None}
-    if measured <= {"robustness", "performance"} and report["parts"].keys() - {"robustness", "performance"}:
-        yield "no part of the score looked at the content; add reading_order with --metrics"
+    if warning := blind_spot({name: part["value"] for name, part in report["parts"].items()}):
+        yield warning
     comparison = report.get("comparison")
     if comparison and comparison["fell"]:
         before, after = comparison["score"]["before"] or 0, comparison["score"]["after"] or 0

@@ -36,3 +36,11 @@ def timing_of(seconds: Sequence[float]) -> Timing | None:
 def performance(timing: Timing, baseline: Timing) -> float:
     ratios = (1.0 if now <= before else before / now for now, before in zip(timing, baseline, strict=True))
     return round(fmean(ratios), DIGITS)
+
+
+def blind_spot(values: Mapping[str, float | None]) -> str | None:
+    """A warning for a score that any text at all would reach."""
+    content = [value for name, value in values.items() if name not in ("robustness", "performance")]
+    if content and all(value is None for value in content):
+        return "no part of the score looked at the content; add reading_order with --metrics"
+    return None

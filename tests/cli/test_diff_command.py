@@ -110,3 +110,11 @@ def test_the_page_follows_the_colour_scheme_and_fits_a_phone(pair):
             colours.add(page.evaluate("getComputedStyle(document.body).backgroundColor"))
         assert len(colours) == 2
         assert page.evaluate("document.documentElement.scrollWidth") <= 360
+
+
+def test_a_bar_that_any_text_would_clear_is_pointed_out(pair):
+    unlike = pair("Nothing alike.", expected="One fine day.")
+    assert "no part of the score looked at the content" in tagcorpus("diff", *unlike, "--fail-below").err
+    measured = tagcorpus("diff", *unlike, "--metrics", "reading_order", "--fail-below")
+    assert (measured.code, measured.err) == (1, "")
+    assert tagcorpus("diff", *pair(GOLD), "--fail-below").err == ""

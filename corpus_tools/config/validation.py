@@ -42,8 +42,17 @@ def validate(values: Any, path: Path) -> None:
         for name in _SECTIONS:
             if name in values:
                 problems += _problems(values[name], load_schema(f"config-{name}"), (name,), top_level)
+    if not problems:
+        problems += _strayed(values, top_level)
     if problems:
         raise UsageError(f"{path}: {'; '.join(dict.fromkeys(problems))}")
+
+
+def _strayed(values: Any, top_level: list[str]) -> Iterator[str]:
+    """A setting added at the end of the file falls into the last table, and these take keys of any name."""
+    tables = {"env": values.get("env", {}), "metrics.weights": values.get("metrics", {}).get("weights", {})}
+    for name, table in tables.items():
+        yield from (_unknown(key, [name], [], top_level) for key in table if key in top_level)
 
 
 def _problems(

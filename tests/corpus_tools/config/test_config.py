@@ -60,6 +60,8 @@ def test_a_file_reads_the_same_however_it_was_saved(project, name, text, encodin
         ('work-dir = "a"', "did you mean `work_dir`"),
         ("[limits]\npage = 1", "unknown setting `limits.page`"),
         ('[limits]\nstore = "a"', "move `store` above"),
+        ('[env]\nA = "b"\ntagger = "mytool {input} {output}"', "move `tagger` above"),
+        ("[metrics.weights]\ntable = 1\ntimeout = 5", "move `timeout` above"),
         ("[recording]\nbugdet = 1", "unknown setting `recording.bugdet`"),
         ('timeout = "60"', '`timeout` must be a number, not "60"'),
         ("timeout = nan", "`timeout` must be a number"),

@@ -14,19 +14,21 @@ from tagcorpus.checks.shared.values import (
     options_of,
     present,
 )
-from tagcorpus.checks.shared.whereabouts import on_page
+from tagcorpus.checks.shared.whereabouts import TreeText, on_page
 from tagcorpus.engine.evaluation import shapes
 from tagcorpus.engine.evaluation.check import Check, Context, Manual, Rule, Source, Violation
 from tagcorpus.engine.geometry import upright
 from tagcorpus.engine.model import Block, Run, View
 from tagcorpus.engine.model.reading import replacements
 from tagcorpus.engine.model.spacing import HYPHENS, SOFT_HYPHEN, WORD_GAP, gap_between, is_unspaced
-from tagcorpus.engine.text import quoted, squash
+from tagcorpus.engine.text import quoted, squash, with_article
 
 WIDEST_WORD_GAP = 0.8
 """In ems. A wider gap is a tab or a column, where taggers differ on what is one block."""
 TOUCHING = 0.08
 """In ems: letters closer than this are in one word."""
+SILENCED = 20
+"""How many letters and digits ActualText may not hide. Fewer may be an ornament or a label."""
 OPTIONS = ("gaps", "line_ends", "hyphens")
 _ALWAYS = "always"
 _HIDDEN_HYPHEN = "hidden hyphen"
@@ -170,7 +172,7 @@ def _joint_reason(kind: str, first: str, second: str, page: int) -> str:
 
 
 def _respaced(block: Block) -> Iterator[_Joint]:
-    """ActualText with the painted letters, but other word boundaries."""
+    """ActualText with the painted letters, but other word boundaries, or with only some of them."""
     if all(piece.spoken is piece.content.painted for piece in block.pieces):
         return
     for painted, actual in replacements(block.pieces):
@@ -181,6 +183,22 @@ def _respaced(block: Block) -> Iterator[_Joint]:
                 cause = f"ActualText {quoted(actual)} changes the spaces of {quoted(painted)}"
                 reason = f"{fault}{on_page(block.page)}: {cause}"
                 yield _Joint(_ALWAYS, Violation(reason, block, block.page))
+        elif _silences(painted, actual, block):
+            lost = quoted(painted.removeprefix(actual).removesuffix(actual))
+            cause = f"a blank ActualText hides {lost}"
+            if squash(actual):
+                cause = f"{with_article(block.role)} is merged with {lost}, which its ActualText hides"
+            reason = f"words are lost{on_page(block.page)}: {cause}"
+            yield _Joint(_ALWAYS, Violation(reason, block, block.page))
+
+
+def _silences(painted: str, actual: str, block: Block) -> bool:
+    """Text that is painted twice, for a shadow or for weight, is rightly read once."""
+    before, after = squash(painted), squash(actual)
+    if not (before.startswith(after) or before.endswith(after)):
+        return False
+    rest = before.replace(after, "")
+    return len(rest) >= SILENCED and not block.node.view.derived(TreeText).place(rest, block.page)
 
 
 def _boundaries(text: str) -> set[int]:
@@ -223,8 +241,8 @@ class WordsIntactCheck(Check[Intact]):
     manual = Manual(
         "Words are neither run together nor broken.",
         "It looks at the characters that a screen reader gets, with no space inferred from a gap. A space that is "
-        "painted between two words of a block is in the tree; `ActualText` neither drops nor adds spaces; and no word "
-        "is cut over two blocks.\n\n"
+        "painted between two words of a block is in the tree; `ActualText` neither drops nor adds spaces, nor hides 20 "
+        "letters that are read nowhere else on the page; and no word is cut over two blocks.\n\n"
         "`gaps`, `line_ends` and `hyphens` ask for more, and drafts set those that the source keeps to. `allow` gives "
         "the number of known faults by page. Scripts that put no spaces between words are passed over.",
         "invariants:\n  - words_intact: {line_ends: true}",

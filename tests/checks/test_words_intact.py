@@ -65,3 +65,13 @@ def test_a_space_that_is_tagged_in_another_place_is_lost():
     space = text(" ", 112)
     assert 'run together on p1: "lateboat"' in intact(el("P", LATE, BOAT, space))
     assert 'run together on p1: "lateboat"' in intact(el("P", LATE, BOAT), el("P", space))
+
+
+def test_actual_text_may_hide_a_second_copy_but_no_paragraph():
+    sentence = "Bicycles travel on the open deck."
+    assert intact(el("H2", "Fares", sentence, actual_text="Fares")) == (
+        f'words are lost on p1: an H2 is merged with "{sentence}", which its ActualText hides'
+    )
+    assert "a blank ActualText hides" in intact(el("H2", "Fares"), el("P", sentence, actual_text=""))
+    assert intact(el("P", text(sentence), text(sentence, actual=""))) is None
+    assert intact(el("P", *(text(sentence) for _ in range(3)), actual_text=sentence)) is None

@@ -65,7 +65,7 @@ class Session:
             for target in self._settings.get("wrap", ()):
                 if target not in self._proxy.functions.installed:
                     self._recorder.warn(
-                        f"{target} is named in wrap, and the tagger never imported its module"
+                        f"{target} is named in wrap, and the tagger never imported it; if misspelt, it ran live"
                     )
             self.usage = self._recorder.close()
 

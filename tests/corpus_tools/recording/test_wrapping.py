@@ -233,7 +233,9 @@ def test_a_call_that_does_not_return_is_an_estimate_and_is_not_recorded(rig, llm
 
 def test_a_target_that_is_never_wrapped_is_reported(rig):
     ran = rig.python("replay", "print('ran')", wrap=["lmm:ask"])
-    assert ran.usage.warnings == ("lmm:ask is named in wrap, and the tagger never imported its module",)
+    assert ran.usage.warnings == (
+        "lmm:ask is named in wrap, and the tagger never imported it; if misspelt, it ran live",
+    )
     ran = rig.python("replay", "print('ran')", wrap=["main:ask"])
     assert ("runs as the main script" in ran.usage.errors[0], ran.out) == (True, "")
 

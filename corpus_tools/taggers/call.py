@@ -15,6 +15,14 @@ def _as_result(returned: Any) -> str | None:
     """What a function returns is its result, unless it is something else, such as the output's path."""
     if isinstance(returned, str):
         return returned if returned.lstrip().startswith("{") else None
+    if (
+        isinstance(returned, tuple)
+        and not hasattr(returned, "passed")
+        and any(each is False for each in returned)
+    ):
+        raise TypeError(
+            f'the tagger returned {returned!r:.80}; to report failure, return {{"passed": False}}'
+        )
     if isinstance(returned, bool):
         returned = {"passed": returned}
     elif hasattr(returned, "passed"):

@@ -241,6 +241,13 @@ def test_a_python_tagger_gets_the_configured_environment_and_its_secrets_are_mas
     assert not [name for name, data in files_in(Path(".work")).items() if b"hunter2" in data]
 
 
+def test_a_failure_that_is_returned_in_a_tuple_is_not_passed_over(corpus):
+    Path("mine.py").write_text("def tag(source, output):\n    return False, 'ocr'\n")
+    Path("tagcorpus.toml").write_text('tagger = "python:mine:tag"\npythonpath = ["."]')
+    report = tagcorpus("run", "--id", corpus.ferries, "--format", "json").json()
+    assert "returned (False, 'ocr')" in report["docs"][0]["error"]
+
+
 def test_redaction_leaves_no_word_of_a_document(corpus):
     Path("wrong.pdf").write_bytes((corpus.root / "docs" / corpus.trams / "source.pdf").read_bytes())
     actions = {corpus.ferries: 'cp wrong.pdf "$2"', corpus.buses: "echo cannot tag Buses; exit 1"}

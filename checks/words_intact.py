@@ -86,7 +86,10 @@ class _Unread:
 def joints(view: View) -> list[_Joint]:
     """Every doubtful meeting of two words, with the option under which it is a fault."""
     unread = _Unread(view)
-    found = [joint for block in view.blocks for joint in _inside(block, unread)]
+    several = (
+        block for block in view.blocks if len(block.pieces) > 1 or len(block.pieces[0].content.runs) > 1
+    )
+    found = [joint for block in several for joint in _inside(block, unread)]
     found += [joint for block in view.blocks for joint in _respaced(block)]
     return found + list(_cut_words(view))
 

@@ -59,12 +59,13 @@ class Piece:
 class Passage:
     """Pieces that are read as one text."""
 
-    __slots__ = ("_forms", "_text", "pieces")
+    __slots__ = ("_forms", "_page", "_text", "pieces")
 
     def __init__(self, pieces: Sequence[Piece]) -> None:
         self.pieces = pieces
         self._text: str | None = None
         self._forms: tuple[str, ...] | None = None
+        self._page: int | None = None
 
     @property
     def text(self) -> str:

@@ -121,11 +121,11 @@ class Passage:
     @property
     def page(self) -> int | None:
         """The first page on which it paints something visible, else the first that it is on."""
-        pages = self.pages
-        if len(pages) < 2:
-            return pages[0] if pages else None
-        shown = (piece.content.page for piece in self.pieces if piece.content.box is not None)
-        return min(shown, default=None) or pages[0]
+        if self._page is None:
+            pages = self.pages or [0]
+            shown = (piece.content.page for piece in self.pieces if piece.content.box is not None)
+            self._page = (len(pages) > 1 and min(shown, default=0)) or pages[0]
+        return self._page or None
 
     def box_on(self, page: int) -> Box | None:
         return union(piece.content.box for piece in self.pieces if piece.content.page == page)
@@ -207,7 +207,7 @@ class Node(Passage):
     children: "list[Node]"
 
     def __init__(self, element: Element, lang: str | None) -> None:
-        self._text = self._forms = None
+        self._text = self._forms = self._page = None
         self.element = element
         self.role = element.role
         self.lang = lang

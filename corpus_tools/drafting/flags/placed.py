@@ -1,6 +1,6 @@
 """Blocks with their place and look on the page, turned upright."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 
 from tagcorpus.checks.shared.typography import Look, look_of
@@ -38,10 +38,13 @@ def placed_blocks(view: View) -> list[Placed]:
     """In reading order, with one for each page of a block that has visible text."""
     placed = []
     for block in view.blocks if view.paged else ():
-        runs = [run for run in block.runs if run.text.strip() and run.visible]
-        for page in dict.fromkeys(run.page for run in runs):
-            angle = Counter(run.style.angle for run in runs if run.page == page).most_common(1)[0][0]
-            own = [run for run in runs if run.page == page and run.style.angle == angle]
+        by_page = defaultdict(list)
+        for run in block.runs:
+            if run.text.strip() and run.visible:
+                by_page[run.page].append(run)
+        for page, runs in by_page.items():
+            angle = Counter(run.style.angle for run in runs).most_common(1)[0][0]
+            own = [run for run in runs if run.style.angle == angle]
             box = upright(union(run.box for run in own) or NO_BOX, angle)
             placed.append(Placed(block, page, angle, box, look_of(own) or Look(0, False), lines(own)))
     return placed

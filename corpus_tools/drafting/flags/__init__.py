@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from tagcorpus.corpus_tools.drafting.flags import content, headings, integrity, lists, order
+from tagcorpus.corpus_tools.drafting.flags import boundaries, content, headings, integrity, lists, order
 from tagcorpus.corpus_tools.drafting.flags.manual import FLAGS
 from tagcorpus.engine.evaluation.check import Flag
 from tagcorpus.engine.model import View
@@ -12,7 +12,14 @@ __all__ = ["FLAGS", "find_flags", "grouped"]
 
 PAGES_NAMED = 8
 
-_FINDERS = (*integrity.FINDERS, *headings.FINDERS, *lists.FINDERS, *order.FINDERS, *content.FINDERS)
+_FINDERS = (
+    *integrity.FINDERS,
+    *headings.FINDERS,
+    *lists.FINDERS,
+    *order.FINDERS,
+    *boundaries.FINDERS,
+    *content.FINDERS,
+)
 
 
 def find_flags(view: View) -> Iterator[Flag]:

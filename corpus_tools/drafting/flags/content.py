@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from tagcorpus.checks.shared.margin_text import BAND_SHARE
 from tagcorpus.checks.shared.opaque_entries import own_box
+from tagcorpus.corpus_tools.drafting.flags.placed import placed_blocks
 from tagcorpus.engine.evaluation.check import Flag
 from tagcorpus.engine.geometry import Box, area, centre, contains, grown
 from tagcorpus.engine.layout import Segment, segments
@@ -102,4 +103,14 @@ def untagged_graphics(view: View) -> Iterator[Flag]:
             yield Flag("untagged_graphics", page.number, f"{name} is neither tagged nor an artifact")
 
 
-FINDERS = (text_made_artifact, decoration_made_figure, untagged_graphics)
+def tagged_page_numbers(view: View) -> Iterator[Flag]:
+    """In a longer document, a page number shows itself by recurring."""
+    pages = view.document.pages
+    for placed in view.derived(placed_blocks) if len(pages) == 1 else ():
+        at_foot = not placed.angle and placed.box[3] < BAND_SHARE * pages[0].height
+        is_number = re.fullmatch(r"(?i)\W*(page\W*)?1(\W*(of)?\W+1)?\W*", placed.block.text)
+        if at_foot and is_number and not placed.block.node.nearest("Table", "L", "Note", "FENote"):
+            yield Flag("margin_text_tagged", 1, f"the page number {quoted(placed.block.text)} is no artifact")
+
+
+FINDERS = (text_made_artifact, tagged_page_numbers, decoration_made_figure, untagged_graphics)

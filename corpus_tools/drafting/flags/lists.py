@@ -122,6 +122,8 @@ def _list_faults(node: Node) -> Iterator[str]:
             yield f"{name} has {'only a label' if label and label.text == text else 'no LBody'}"
         elif parts.count("LBody") > 1 or parts.count("Lbl") > 1:
             yield f"{name} has more than one {'LBody' if parts.count('LBody') > 1 else 'Lbl'}"
+        elif any(kid.role == "L" for kid in item.element.children):
+            yield f"{name} has its sublist outside its LBody"
         elif label and "LBody" in parts and parts.index("Lbl") > parts.index("LBody"):
             yield f"{name} has its Lbl after its LBody"
         elif (

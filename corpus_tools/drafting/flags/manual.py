@@ -34,11 +34,12 @@ FLAGS = {
     "decoration_made_figure": "A Figure is a thin line or a frame around text, or its alt text calls it decoration.",
     "paragraph_looks_like_heading": "A short P is bold, or 15% larger than the body text right under it.",
     "heading_looks_like_paragraph": "A heading is a sentence in the type of the body text.",
-    "heading_split": "Two headings of one level and type stand line under line, as one heading would.",
+    "heading_split": "Two headings of one level and type stand on one line or line under line, as one heading would.",
     "heading_level_against_size": "A heading is larger than the higher one above it, or the first H1 is half as "
     "large again as all the others, as a title is.",
     "mixed_headings": "The document has both the unnumbered `H` and numbered headings.",
     "paragraph_split": "A sentence runs from the end of one P into the next.",
+    "blocks_merged": "A heading goes on in body type, an item holds the next label, or a P has a blank line in it.",
     "paragraphs_look_like_list": "Paragraphs in a row, or the lines of one, begin with bullets or rising numbers.",
     "paragraphs_look_like_table": "Three lines of paragraphs in a row stand in the same three or more columns.",
     "list_looks_like_paragraphs": "The items of a list are long sentences with no bullets or numbers.",

@@ -116,3 +116,39 @@ def test_flags_of_one_kind_are_grouped():
     [flag] = flags(doc).values()
     assert flag["page"] == 1
     assert flag["message"].endswith("(and 29 more, on p2, p3, p4, p5, p6, p7, p8, p9, …)")
+
+
+TWO_PARAGRAPHS = [*lines("Boats leave from the", "north pier."), *lines("Dogs are welcome.", y=560)]
+HALVES = [text("Before you", size=14), text("board", 146, size=14)]
+TWO_ITEMS = [*item("1.", "Buy a ticket", 600).kids, *item("2.", "Wait at the gate", 586).kids]
+SUBLIST = listed("•", "•", y=586)
+NUMBER = text("Page 1", 290, 40)
+
+
+@pytest.mark.parametrize(
+    ("code", "right", "wrong"),
+    [
+        (
+            "blocks_merged",
+            [el("P", *TWO_PARAGRAPHS[:2]), el("P", TWO_PARAGRAPHS[2])],
+            [el("P", *TWO_PARAGRAPHS)],
+        ),
+        ("blocks_merged", [el("H1", BIG), el("P", BODY)], [el("H1", BIG, BODY)]),
+        (
+            "blocks_merged",
+            [el("L", el("LI", *TWO_ITEMS[:2]), el("LI", *TWO_ITEMS[2:]))],
+            [el("L", el("LI", *TWO_ITEMS))],
+        ),
+        ("heading_split", [el("H1", *HALVES)], [el("H1", half) for half in HALVES]),
+        ("paragraph_split", [el("P", *HALVES)], paragraphs(HALVES)),
+        (
+            "list_parts_broken",
+            [el("L", el("LI", el("LBody", BODY, SUBLIST)))],
+            [el("L", el("LI", el("LBody", BODY), SUBLIST))],
+        ),
+        ("margin_text_tagged", [el("P", BODY), el("Artifact", NUMBER)], paragraphs([BODY, NUMBER])),
+    ],
+)
+def test_a_block_that_begins_or_ends_at_the_wrong_place(code, right, wrong):
+    assert code in flags(document(*wrong))
+    assert code not in flags(document(*right))

@@ -1,5 +1,6 @@
 """Flags on the tree and the text as a whole."""
 
+import re
 from collections.abc import Iterator
 
 from tagcorpus.checks.tree_text_coverage import longest_outside, text_by_marking
@@ -8,6 +9,7 @@ from tagcorpus.engine.model import Marking, View, roles
 from tagcorpus.engine.text import UNDECODED, quoted, with_article
 
 UNTAGGED_SHARE = 0.02
+_PRIVATE_USE = re.compile("[\ue000-\uf8ff\U000f0000-\U0010ffff]")
 FLOOD_FROM_PAGES = 4
 
 _NEVER_EMPTY = frozenset(["P", "L", "LI", "Table", "Caption", "Link"]) | roles.OPAQUE
@@ -51,6 +53,9 @@ def undecodable_text(view: View) -> Iterator[Flag]:
             yield Flag(
                 "undecodable_text", piece.content.page, f"{quoted(piece.spoken)} has glyphs with no character"
             )
+        elif _PRIVATE_USE.search(block.text, 1 if block.role == "LI" else 0):  # Word's bullets are such.
+            message = f"{quoted(block.text)} has a private-use character, which means nothing to a reader"
+            yield Flag("undecodable_text", block.page, message)
 
 
 def empty_elements(view: View) -> Iterator[Flag]:

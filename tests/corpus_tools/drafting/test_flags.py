@@ -152,3 +152,9 @@ NUMBER = text("Page 1", 290, 40)
 def test_a_block_that_begins_or_ends_at_the_wrong_place(code, right, wrong):
     assert code in flags(document(*wrong))
     assert code not in flags(document(*right))
+
+
+def test_a_private_use_character_is_flagged_unless_it_is_a_bullet_or_has_actual_text():
+    assert "undecodable_text" in flags(document(el("P", "Call \uf028 us")))
+    assert "undecodable_text" not in flags(document(el("P", el("Span", "\uf028", actual_text="Phone"))))
+    assert "undecodable_text" not in flags(document(listed("\uf0b7", "\uf0b7")))

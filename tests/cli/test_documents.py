@@ -51,7 +51,7 @@ def test_walk_writes_a_tree_as_deep_as_the_limit(files):
             root.K = pdf.make_indirect(pikepdf.Dictionary(S=pikepdf.Name.Div, K=root.K))
         pdf.save("deep.pdf")
     outcome = tagcorpus("walk", "deep.pdf", "--format", "json")
-    assert (outcome.code, outcome.out.count('"role":"Div"')) == (0, 990)
+    assert (outcome.code, outcome.out.replace(" ", "").count('"role":"Div"')) == (0, 990)
     assert outcome.out.count("{") == outcome.out.count("}")
 
 

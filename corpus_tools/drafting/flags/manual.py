@@ -17,7 +17,7 @@ FLAGS = {
     "margin_text_tagged": "Text that runs in the top or bottom margin from page to page is not an artifact. Those "
     "pages are left out of `margin_text_is_artifact`.",
     "untagged_text": "Over 2% of the painted text is neither in the tree nor an artifact.",
-    "undecodable_text": "Some glyphs in the tree map to no character, and no ActualText stands in for them, or one for private use.",
+    "undecodable_text": "Glyphs in the tree map to no character or a private-use one, and have no ActualText.",
     "mcid_referenced_twice": "Two elements claim the same content. `no_duplicate_text` allows for it.",
     "duplicate_text": "The same text is tagged twice at the same place. `no_duplicate_text` allows for it.",
     "words_not_intact": "Words run together or are broken in what a reader gets. `words_intact` allows for it.",

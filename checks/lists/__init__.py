@@ -26,6 +26,7 @@ _NUMBERINGS = (r"^\d+\.", r"^\d+\)", r"^\(\d+\)", r"^[a-z]\.", r"^[a-z]\)", r"^\
 
 class ListsCheck(Check[ListEntry]):
     key = "lists"
+    consults = ("outline",)
     order = 50
     schema = shapes.array("The document's lists.", {**ENTRY_SCHEMA, "minProperties": 1})
     manual = Manual(

@@ -35,7 +35,8 @@ class Remembering:
         registry = copy.copy(self._registry)
         registry.checks = dict(registry.checks)
         for kind, own in values.items():
-            inputs = json.dumps(own), analysis.spec.wrappers, sound
+            consulted = [values.get(other) for other in registry.checks[kind].consults]
+            inputs = json.dumps([own, consulted]), analysis.spec.wrappers, sound
             if kind not in self._known or self._known[kind][0] != inputs:
                 self._known[kind] = inputs, {}
             twin: Any = copy.copy(registry.checks[kind])

@@ -5,7 +5,11 @@ import pytest
 from support.environment import ROOT
 from support.pdfs import element, marked, show, simple_pdf, text_string
 from support.reviewing import FARES, file_desk
+from support.trees import document, el, numbered_list
 from tagcorpus import score
+from tagcorpus.corpus_tools.review.assessment import Assessor
+from tagcorpus.corpus_tools.review.tag_tree import TagTree
+from tagcorpus.engine.limits import DEFAULT_LIMITS
 
 
 def opened(folder, pdf=None):
@@ -105,3 +109,15 @@ def test_an_untagged_header_and_footer_are_outlined_apart(tmp_path):
     loose = opened(tmp_path, simple_pdf(content, element("P", 0))).outlines(1)["loose"]
     assert [each["marking"] for each in loose] == ["unmarked", "unmarked"]
     assert [each["box"][1] for each in loose] == pytest.approx([760, 30], abs=4)
+
+
+def test_an_edit_of_the_outline_scores_the_lists_again():
+    steps = numbered_list(["Buy a ticket", "Wait at the gate"])
+    assessor = Assessor(TagTree(document(el("H2", "Boarding"), el("H2", "Steps"), steps)), DEFAULT_LIMITS)
+
+    def verdict(headings):
+        text = f"spec_version: 1\noutline: {{exact: [{headings}]}}\nlists: [{{after_heading: Boarding}}]\n"
+        return assessor.assess(text)["cards"][-1]["verdict"]
+
+    assert verdict("{H2: Boarding}") == "pass"
+    assert verdict("{H2: Boarding}, {H2: Steps}") == "fail"

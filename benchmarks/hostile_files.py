@@ -5,6 +5,7 @@
 Exits 1 unless each gets the expected answer within 10 seconds. For Linux.
 """
 
+import re
 import resource
 import subprocess
 import sys
@@ -28,7 +29,7 @@ atexit.register(cost)
 main()
 """
 SPEC = "spec_version: 1\nassert: [exists *]\n"
-UNREAD, REFUSED, PASSED = (1, "content_unread"), (2, "limit"), (0, "PASS")
+UNREAD, REFUSED, PASSED = (1, "content_unread: .*limit"), (2, "limit"), (0, "PASS")
 
 
 def wide_cell():
@@ -88,7 +89,7 @@ def main():
             )
             *shown, cost = done.stdout.splitlines() or ["inf 0"]
             answer, (seconds, peak) = done.stderr + "\n".join(shown), cost.split()
-            good = float(seconds) < SECONDS and done.returncode == code and words in answer
+            good = float(seconds) < SECONDS and done.returncode == code and re.search(words, answer)
             failed += not good
             line = f"{'ok' if good else 'FAILED':6} {name:26} {float(seconds):5.1f} s {peak:>5} MB  {answer}"
             print(line.partition("\n")[0][:160], flush=True)

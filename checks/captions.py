@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from itertools import product
 from typing import Any
 
+from tagcorpus.checks.shared.matching import assign_even_if_faulty
 from tagcorpus.engine.align import exact_text
 from tagcorpus.engine.align.facts.captions import CAPTIONED, Caption, captions_of
 from tagcorpus.engine.align.lookup import find_text, on_page, whereabouts_of
@@ -58,16 +58,11 @@ def _assign(context: Context) -> dict[CaptionEntry, Caption]:
     for caption in captions_of(context.view):
         for key in {exact_text(text) for text in (caption.text, *caption.node.forms)}:
             by_text[key].append(caption)
-    assigned: dict[CaptionEntry, Caption] = {}
-    taken: set[Caption] = set()
-    for must_pass, entries in product((True, False), context.rivals("captions")):
-        for entry in entries:
-            for caption in () if entry in assigned else by_text.get(exact_text(entry.text), ()):
-                if caption not in taken and (not must_pass or _belongs(caption, entry)):
-                    assigned[entry] = caption
-                    taken.add(caption)
-                    break
-    return assigned
+    return assign_even_if_faulty(
+        context.rivals("captions"),
+        lambda entry: by_text.get(exact_text(entry.text), ()),
+        lambda entry, caption: _belongs(caption, entry),
+    )
 
 
 class CaptionsCheck(Check[CaptionEntry]):

@@ -3,9 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from itertools import pairwise, product
+from itertools import pairwise
 from typing import Any
 
+from tagcorpus.checks.shared.matching import assign_even_if_faulty
 from tagcorpus.engine.align.facts.fields import Field, fields_of
 from tagcorpus.engine.align.lookup import on_page
 from tagcorpus.engine.errors import CannotEvaluate
@@ -57,18 +58,11 @@ def _candidates(entry: FieldEntry, view: View) -> list[Field]:
 
 
 def _assign(context: Context) -> dict[FieldEntry, Field]:
-    assigned: dict[FieldEntry, Field] = {}
-    taken: set[Field] = set()
-    for must_pass, entries in product((True, False), context.rivals("forms")):
-        for entry in entries:
-            for field in (
-                _candidates(entry, context.view) if entry.is_located and entry not in assigned else ()
-            ):
-                if field not in taken and not (must_pass and _fault(entry, field)):
-                    assigned[entry] = field
-                    taken.add(field)
-                    break
-    return assigned
+    return assign_even_if_faulty(
+        context.rivals("forms"),
+        lambda entry: _candidates(entry, context.view) if entry.is_located else (),
+        lambda entry, field: not _fault(entry, field),
+    )
 
 
 def _gap(field: Field) -> Piece | None:

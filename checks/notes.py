@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from itertools import product
 from typing import Any
 
+from tagcorpus.checks.shared.matching import assign_even_if_faulty
 from tagcorpus.engine.align import exact_text
 from tagcorpus.engine.align.facts.notes import Citation, Note, notes_of
 from tagcorpus.engine.align.lookup import find_text, on_page, whereabouts_of
@@ -46,16 +46,11 @@ def _assign(context: Context) -> dict[NoteEntry, Note]:
     for note in notes_of(context.view):
         for text in dict.fromkeys([note.text, note.text.removeprefix(note.label or ""), *note.node.forms]):
             by_text[exact_text(text)].append(note)
-    assigned: dict[NoteEntry, Note] = {}
-    taken: set[Note] = set()
-    for must_pass, entries in product((True, False), context.rivals("notes")):
-        for entry in entries:
-            for note in () if entry in assigned else by_text.get(exact_text(entry.text), ()):
-                if note not in taken and not (must_pass and _fault(entry, note)):
-                    assigned[entry] = note
-                    taken.add(note)
-                    break
-    return assigned
+    return assign_even_if_faulty(
+        context.rivals("notes"),
+        lambda entry: by_text.get(exact_text(entry.text), ()),
+        lambda entry, note: not _fault(entry, note),
+    )
 
 
 def _absent(entry: NoteEntry, context: Context) -> Violation:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import groupby, pairwise, product, starmap
 from typing import Any, NamedTuple
 
-from tagcorpus.checks.shared.margin_text import running_texts
+from tagcorpus.checks.shared.margin_text import running_contents
 from tagcorpus.checks.shared.whereabouts import TreeText, anchor_of, on_page, whereabouts
 from tagcorpus.engine.evaluation import shapes
 from tagcorpus.engine.evaluation.check import Check, Context, Finding, Manual, Rule, Source, Violation
@@ -85,9 +85,7 @@ class ReadingOrderCheck(Check[Order]):
         if source.strict:
             return  # `flow` holds the whole order.
         view = source.view
-        margins = {
-            c for running in view.derived(running_texts) for text in running.places for c in text.contents
-        }
+        margins = view.derived(running_contents)
         for page in view.document.pages:
             jumps = sorted(_jumps(view, page.number, margins), key=lambda jump: -jump.rise)
             pairs = dict.fromkeys(

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from tagcorpus.checks.shared.margin_text import running_texts, tagged_running_texts
+from tagcorpus.checks.shared.margin_text import running_contents, tagged_running_texts
 from tagcorpus.engine.evaluation import shapes
 from tagcorpus.engine.evaluation.check import Check, Context, Manual, Rule, Source, Violation
 from tagcorpus.engine.model import Content, Marking, View
@@ -39,7 +39,7 @@ def text_by_marking(view: View) -> Counter[Marking]:
 def longest_outside(view: View, *markings: Marking) -> Content:
     contents = (content for page in view.document.pages for content in page.contents)
     # Running text is rightly outside, so it explains nothing while there is other text.
-    running = {c for each in view.derived(running_texts) for text in each.places for c in text.contents}
+    running = view.derived(running_contents)
     outside = (content for content in contents if view.marking(content) in markings)
     return max(
         outside, key=lambda content: (content not in running and amount_of(content), amount_of(content))

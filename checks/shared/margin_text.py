@@ -103,6 +103,10 @@ def running_texts(view: View) -> list[RunningText]:
     return sorted(running, key=lambda each: -len(each.places))
 
 
+def running_contents(view: View) -> set[Content]:
+    return {c for each in view.derived(running_texts) for text in each.places for c in text.contents}
+
+
 def _height(view: View, text: MarginText) -> float:
     """From the nearer edge, since pages may differ in size."""
     top = view.document.pages[text.page - 1].height

@@ -1,7 +1,8 @@
 """Giving each entry of a spec an element of its own."""
 
 from collections import deque
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from itertools import chain, product
 from typing import TypeVar
 
 Entry = TypeVar("Entry", bound=Hashable)
@@ -35,6 +36,23 @@ def assign(
             if _make_room(entry, candidates, fits, holders, tried):
                 tried.clear()
     return {entry: found for found, entry in holders.items()}
+
+
+def assign_even_if_faulty(
+    ranks: Sequence[Sequence[Entry]],
+    candidates: Callable[[Entry], Iterable[Found]],
+    passes: Callable[[Entry, Found], bool],
+) -> dict[Entry, Found]:
+    """Each takes its first free candidate that it passes on. Those left then take any, to name its fault."""
+    assigned: dict[Entry, Found] = {}
+    taken: set[Found] = set()
+    for must_pass, entry in product((True, False), chain.from_iterable(ranks)):
+        for found in () if entry in assigned else candidates(entry):
+            if found not in taken and (not must_pass or passes(entry, found)):
+                assigned[entry] = found
+                taken.add(found)
+                break
+    return assigned
 
 
 def _make_room(

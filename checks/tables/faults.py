@@ -12,7 +12,7 @@ from tagcorpus.engine.errors import CannotEvaluate
 from tagcorpus.engine.evaluation.check import Violation
 from tagcorpus.engine.layout import lines
 from tagcorpus.engine.model import Node
-from tagcorpus.engine.model.tables import Row, span_of
+from tagcorpus.engine.model.tables import Row, spans_of
 from tagcorpus.engine.numbers import agree_in_value
 from tagcorpus.engine.text import counted, quoted, same, squash
 
@@ -58,16 +58,12 @@ def repeat_faults(table: JoinedTable) -> Iterator[Violation]:
     for row, original in table.repeats:
         for cell, first in zip(cells_of(row), cells_of(original), strict=True):
             name = f"cell {quoted(cell.text)} of the header row repeated{on_page(row.page)}"
-            if _spans(cell) != _spans(first):
+            if spans_of(cell) != spans_of(first):
                 yield Violation(f"{name} has another span than at first", cell, path=("header_row",))
             elif cell.role != first.role and has_text(cell):
                 yield Violation(
                     f"{name} is tagged as {cell.role}, not {first.role}", cell, path=("header_row",)
                 )
-
-
-def _spans(cell: Node) -> tuple[int, int]:
-    return span_of(cell, "RowSpan"), span_of(cell, "ColSpan")
 
 
 def _last_row(table: JoinedTable) -> Node | None:

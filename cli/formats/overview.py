@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from tagcorpus.cli.formats.findings import Finding, Findings, Subject, Verdict
+from tagcorpus.cli.formats.findings import Findings, Subject, Verdict
 from tagcorpus.cli.render.run_wording import HEADLINE_METRICS, percent
 from tagcorpus.corpus_tools.run.summary import Doc, by_type, rate
 
@@ -44,7 +44,6 @@ class CommonFault(NamedTuple):
     check: str
     subjects: int
     failures: int
-    example: Finding
 
 
 def rates_by_type(run: Mapping[str, Any], *, reviewed: bool) -> list[Rate]:
@@ -84,9 +83,6 @@ def common_faults(findings: Findings) -> list[CommonFault]:
     groups = defaultdict(list)
     for subject, finding in findings.faults():
         if finding.verdict is not Verdict.EXPECTED and finding.check != "baseline":
-            groups[finding.check].append((subject.id, finding))
-    rows = (
-        CommonFault(check, len({subject for subject, _ in group}), len(group), group[0][1])
-        for check, group in groups.items()
-    )
+            groups[finding.check].append(subject.id)
+    rows = (CommonFault(check, len(set(subjects)), len(subjects)) for check, subjects in groups.items())
     return sorted(rows, key=lambda row: (-row.subjects, -row.failures, row.check))

@@ -1,6 +1,5 @@
 """The documents that a reviewer has open, and all that can be asked about them or done to them."""
 
-import io
 from collections.abc import Sequence
 from dataclasses import asdict
 from functools import cached_property, lru_cache
@@ -24,7 +23,7 @@ from tagcorpus.engine.errors import InputError, UsageError
 from tagcorpus.engine.limits import Limits
 from tagcorpus.engine.memory import paused_collection
 from tagcorpus.engine.model.document import GaveUp
-from tagcorpus.engine.readers import read_document
+from tagcorpus.engine.readers import read_loaded
 from tagcorpus.engine.rendering.raster import render_png
 from tagcorpus.engine.spec.decoding import decode_text, normalise_text
 from tagcorpus.engine.spec.ir import KeyPath
@@ -50,9 +49,9 @@ class OpenDocument:
     def __init__(self, original: Original, limits: Limits) -> None:
         self.original, self._limits = original, limits
         with _MUPDF, paused_collection():
-            stream = io.BytesIO(original.data)
-            stream.name = original.name
-            self.document = read_document(stream, password=original.password, limits=limits)
+            self.document = read_loaded(
+                original.data, original.name, password=original.password, limits=limits
+            )
             self.tree = TagTree(self.document)
         if not self.document.pages:
             raise InputError(f"{original.name}: is not a PDF")

@@ -89,7 +89,7 @@ class Locator:
     def of_fault(self, result: Result) -> Places:
         pages = self._pages(result.page)
         boxes = [box for box in (result.bbox, result.expected_bbox) if box and pages]
-        nodes = [node for node in [self._at_path(result.element or "")] if node is not None]
+        nodes = [node for node in [self._view.at_path(result.element or "")] if node is not None]
         return self._places(nodes, [(pages[0], box) for box in boxes], pages)
 
     def _places(self, nodes: list[Node], regions: list[tuple[int, Box]], pages: list[int]) -> Places:
@@ -205,13 +205,6 @@ class Locator:
         contents = (each for page in self._view.document.pages for each in page.contents)
         outside = (each for each in contents if each.runs and each not in self._view.claims)
         return [(each.page, each.box, squash(each.painted)) for each in outside if each.box]
-
-    def _at_path(self, path: str) -> Node | None:
-        node: Node | None = self._view.root
-        for step in path.split(" > "):
-            children = node.children if node is not None else ()
-            node = next((each for each in children if self._view.step_name(each) == step), None)
-        return node
 
 
 def _is_numbers(value: Any, length: int) -> TypeGuard[list[float]]:

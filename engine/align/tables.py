@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from tagcorpus.engine.align.exact import exact_text
 from tagcorpus.engine.model import Node, View
 from tagcorpus.engine.model.roles import CELLS
-from tagcorpus.engine.model.tables import Grid, build_grid, grid_of, rows_of, span_of
+from tagcorpus.engine.model.tables import Grid, build_grid, grid_of, rows_of, spans_of
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -50,7 +50,7 @@ def _header_key(row: Node) -> Hashable | None:
     is_header = all(cell.role == "TH" or not text for cell, text in zip(cells, texts, strict=True))
     if not is_header or not any(texts):
         return None
-    return texts, tuple((span_of(cell, "RowSpan"), span_of(cell, "ColSpan")) for cell in cells)
+    return texts, tuple(map(spans_of, cells))
 
 
 def _joined(parts: list[Node]) -> WholeTable:

@@ -24,7 +24,7 @@ def report_parts(
         for result in untagged or report.results:
             if not (quiet and result.passed):
                 yield from _result(result, spec_name)
-        summary = "nothing could be checked" if untagged else _summary(report)
+        summary = summary_of(report)
     yield ("PASS", "passed") if report.passed else ("FAIL", "error")
     yield one_line(f" {document_name}: {summary}") + "\n", ""
 
@@ -49,7 +49,9 @@ def _result(result: Result, spec_name: str) -> Iterator[Part]:
         yield f"    {one_line('  '.join(filter(None, where)))}\n", "faint"
 
 
-def _summary(report: Report) -> str:
+def summary_of(report: Report) -> str:
+    if any(result.id == "document.tagged" for result in report.results):
+        return "nothing could be checked"
     known = sum(result.passed and result.expected_failure is not None for result in report.results)
     passed = sum(result.passed for result in report.results) - known
     advisory = sum(result.advisory and not result.passed for result in report.results)

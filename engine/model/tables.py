@@ -51,6 +51,10 @@ def span_of(node: Node, name: str) -> int:
     return value if isinstance(value, int) and value > 0 else 1
 
 
+def spans_of(cell: Node) -> tuple[int, int]:
+    return span_of(cell, "RowSpan"), span_of(cell, "ColSpan")
+
+
 def grid_of(table: Node) -> Grid:
     grids = table.view.derived(_no_grids)
     if table not in grids:

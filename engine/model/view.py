@@ -135,6 +135,21 @@ class View:
                 self._step_names[sibling] = f"{role}[{seen[role]}]" if total[role] > 1 else role
         return self._step_names[node]
 
+    def at_path(self, path: str) -> Node | None:
+        """The node whose `path` this is. It is not split at ` > `, which a role may hold."""
+        pending = [(self.root, 0)]
+        while pending:
+            parent, start = pending.pop()
+            for node in parent.children:
+                step = self.step_name(node)
+                if path.startswith(step, start):
+                    end = start + len(step)
+                    if end == len(path):
+                        return node
+                    if path.startswith(" > ", end):
+                        pending.append((node, end + len(" > ")))
+        return None
+
 
 def _block_around(node: Node, outer: Node | None) -> Node | None:
     role = node.role

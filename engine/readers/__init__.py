@@ -38,8 +38,13 @@ def load_source(source: DocumentSource, limits: Limits = DEFAULT_LIMITS) -> tupl
 def read_document(
     source: DocumentSource, *, password: str | None = None, limits: Limits = DEFAULT_LIMITS
 ) -> Document:
+    return read_loaded(*load_source(source, limits), password=password, limits=limits)
+
+
+def read_loaded(
+    data: bytes, name: str, *, password: str | None = None, limits: Limits = DEFAULT_LIMITS
+) -> Document:
     """Markdown, HTML and DOCX are known by the file's name; anything else must be a PDF."""
-    data, name = load_source(source, limits)
     suffix = Path(name).suffix.lower()
     if not data.startswith(b"%PDF-"):
         if suffix in (".md", ".markdown"):

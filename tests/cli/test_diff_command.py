@@ -1,10 +1,9 @@
-import shutil
-
 import pytest
 from bs4 import BeautifulSoup
 
+from support.browser import chromium
 from support.commands import tagcorpus
-from support.environment import ROOT, unavailable
+from support.environment import ROOT
 
 EXAMPLES = ROOT / "examples"
 GOLD = "# Fares\n\nOne fine day.\n\n| Day | Boats |\n|---|---|\n| Mon | 6 |\n\n" + "\n\n".join("ABCDEFG")
@@ -95,14 +94,9 @@ def test_the_page_sets_the_sides_next_to_each_other(pair):
 
 
 def test_the_page_follows_the_colour_scheme_and_fits_a_phone(pair):
-    from playwright.sync_api import sync_playwright
-
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser") or unavailable("Chromium")
     html = tagcorpus("diff", *pair(GOLD.replace("fine", "wet" * 50)), "--format", "html").out
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=chromium).new_page(
-            viewport={"width": 360, "height": 700}
-        )
+    with chromium() as browser:
+        page = browser.new_page(viewport={"width": 360, "height": 700})
         page.set_content(html)
         colours = set()
         for scheme in ("light", "dark"):

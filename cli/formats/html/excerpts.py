@@ -43,26 +43,10 @@ def spec_excerpt(lines: Sequence[str], line: int | None) -> list[SpecLine]:
 def tree_excerpt(view: View, finding: Finding) -> list[Branch]:
     """Around the element at fault, which is marked; failing that, around the block nearest to the place."""
     if finding.element:
-        node = _at_path(view, finding.element)
+        node = view.at_path(finding.element)
     else:
         node = _nearest(view, finding.page, finding.bbox or finding.expected_bbox)
     return list(_around(node, bool(finding.element))) if node and node.parent else []
-
-
-def _at_path(view: View, path: str) -> Node | None:
-    """Not split at ` > `, which a role may hold."""
-    pending = [(view.root, 0)]
-    while pending:
-        parent, start = pending.pop()
-        for node in parent.children:
-            step = view.step_name(node)
-            if path.startswith(step, start):
-                end = start + len(step)
-                if end == len(path):
-                    return node
-                if path.startswith(" > ", end):
-                    pending.append((node, end + len(" > ")))
-    return None
 
 
 def _nearest(view: View, page: int | None, box: Box | None) -> Node | None:

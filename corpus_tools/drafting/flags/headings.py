@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from tagcorpus.checks.shared.margin_text import running_texts
+from tagcorpus.checks.shared.margin_text import running_contents
 from tagcorpus.checks.shared.typography import (
     BULLET_START,
     CAPTION_START,
@@ -27,9 +27,7 @@ TITLE_TO_H1 = 1.5
 
 def paragraphs_like_headings(view: View) -> Iterator[Flag]:
     blocks, body = view.derived(placed_blocks), view.derived(body_look)
-    margins = {
-        content for each in view.derived(running_texts) for text in each.places for content in text.contents
-    }
+    margins = view.derived(running_contents)
     first_heading = view.headings[0].pieces.start if view.headings else None
     for index, (above, below) in enumerate(pairwise(blocks)):
         block = above.block

@@ -31,7 +31,7 @@ def _main_text(view: View) -> list[Placed]:
 
 def _is_label(placed: Placed) -> bool:
     text = placed.block.text
-    return placed.block.role == "P" and len(text[:200].split()) < 3 and len(squash(text)) < LABEL_LENGTH
+    return placed.block.role == "P" and len(text.split(maxsplit=2)) < 3 and len(squash(text)) < LABEL_LENGTH
 
 
 def _in_margin(view: View, placed: Placed) -> bool:

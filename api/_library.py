@@ -66,7 +66,7 @@ def generate_spec(
 
 def dump_spec(spec: Mapping[str, Any] | Spec) -> str:
     """A spec as YAML, laid out as `tagcorpus spec` writes it."""
-    from tagcorpus.corpus_tools.drafting import yaml_writer
+    from tagcorpus.engine.spec.yaml import writer as yaml_writer
 
     return yaml_writer.dump_spec(spec.data if isinstance(spec, Spec) else spec)
 

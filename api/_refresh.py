@@ -1,11 +1,11 @@
 """Drafting a spec again, keeping what only a person could have written."""
 
 from tagcorpus.corpus_tools.drafting import draft_spec
-from tagcorpus.corpus_tools.drafting.yaml_writer import dump_spec
 from tagcorpus.engine.limits import Limits
 from tagcorpus.engine.model import Document
 from tagcorpus.engine.spec.load import load_spec_text
 from tagcorpus.engine.spec.protection import is_protected
+from tagcorpus.engine.spec.yaml.writer import dump_spec
 
 _KEPT = ("type", "source", "pipeline", "tolerated", "assert")
 

@@ -23,7 +23,7 @@ from mutation_sweep import add_selection, selected, selected_files
 
 from tagcorpus.corpus_tools.drafting import draft_spec
 from tagcorpus.corpus_tools.mutation import FAULTS, HARMLESS, Latitude, Mutant
-from tagcorpus.corpus_tools.writer import write_tagged
+from tagcorpus.corpus_tools.pdf.writer import write_tagged
 from tagcorpus.engine.evaluation.evaluator import evaluate
 from tagcorpus.engine.model import Document
 from tagcorpus.engine.readers import read_document

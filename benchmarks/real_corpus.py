@@ -21,8 +21,8 @@ from pathlib import Path
 from tagcorpus.corpus_tools.config import Config
 from tagcorpus.corpus_tools.ingest import ingest
 from tagcorpus.corpus_tools.ingest.respec import respec
+from tagcorpus.corpus_tools.reports.summary import RunReport, failures, rate
 from tagcorpus.corpus_tools.run.runner import run_corpus
-from tagcorpus.corpus_tools.run.summary import RunReport, failures, rate
 from tagcorpus.corpus_tools.store import layout
 from tagcorpus.corpus_tools.store.corpus import Corpus, open_corpus
 from tagcorpus.corpus_tools.store.work import WorkDir

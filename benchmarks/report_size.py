@@ -11,8 +11,8 @@ from pathlib import Path
 from bs4 import BeautifulSoup
 
 from tagcorpus.cli.run_output import emit_run
-from tagcorpus.corpus_tools.run.loading import load_report
-from tagcorpus.corpus_tools.run.summary import assemble
+from tagcorpus.corpus_tools.reports.loading import load_report
+from tagcorpus.corpus_tools.reports.summary import assemble
 
 
 def main() -> None:

@@ -16,13 +16,13 @@ from pathlib import Path
 
 import pypdfium2
 
-from tagcorpus.corpus_tools.strip import strip_pdf
-from tagcorpus.corpus_tools.strip.removal import remove_tagging
+from tagcorpus.corpus_tools.pdf.strip import strip_pdf
+from tagcorpus.corpus_tools.pdf.strip.removal import remove_tagging
+from tagcorpus.corpus_tools.pdf.writer import write_tagged
+from tagcorpus.corpus_tools.pdf.writer.objects import save
 from tagcorpus.corpus_tools.taggers.baseline import tag_document
-from tagcorpus.corpus_tools.writer import write_tagged
-from tagcorpus.corpus_tools.writer.objects import save
+from tagcorpus.engine.analysis.layout import is_right_to_left
 from tagcorpus.engine.errors import TagcorpusError
-from tagcorpus.engine.layout import is_right_to_left
 from tagcorpus.engine.limits import DEFAULT_LIMITS
 from tagcorpus.engine.model import Document
 from tagcorpus.engine.readers.pdf import open_pdf, read_pdf

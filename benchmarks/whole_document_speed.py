@@ -16,7 +16,7 @@ from pathlib import Path
 import tagcorpus
 from tagcorpus.corpus_tools.drafting import draft_spec
 from tagcorpus.corpus_tools.mutation import FAULTS
-from tagcorpus.corpus_tools.writer import write_tagged
+from tagcorpus.corpus_tools.pdf.writer import write_tagged
 
 ROUNDS = 3
 SEEDED_FAULTS = (

@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from itertools import groupby, pairwise
 from typing import Any
 
-from tagcorpus.checks.shared.gutters import Gutter, find_gutters
-from tagcorpus.checks.shared.typography import ends_sentence
 from tagcorpus.checks.shared.values import ALLOW, allowance_from, beyond_allowance, faults_by_page, present
+from tagcorpus.engine.analysis.gutters import Gutter, find_gutters
+from tagcorpus.engine.analysis.layout import in_one_column, inked, is_right_to_left, side_by_side
+from tagcorpus.engine.analysis.typography import ends_sentence
 from tagcorpus.engine.errors import CannotEvaluate
 from tagcorpus.engine.evaluation import shapes
 from tagcorpus.engine.evaluation.check import Check, Context, Manual, Rule, Source, Violation
 from tagcorpus.engine.geometry import NO_BOX, Box, union
-from tagcorpus.engine.layout import in_one_column, inked, is_right_to_left, side_by_side
 from tagcorpus.engine.model import Block, Run, View
 from tagcorpus.engine.text import quoted, squash, with_article
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from tagcorpus.checks.shared.values import present
-from tagcorpus.checks.shared.whereabouts import anchor_of, opening
+from tagcorpus.engine.analysis.text_search import anchor_of, opening
 from tagcorpus.engine.errors import CannotEvaluate
 from tagcorpus.engine.evaluation import shapes
 from tagcorpus.engine.evaluation.check import Check, Context, Manual, Rule, Source, Violation

@@ -4,8 +4,8 @@ import re
 from typing import Any
 
 from tagcorpus.checks.shared.opaque_entries import OpaqueCheck, entry_schema, mentions
-from tagcorpus.checks.shared.prose import STOP_WORDS
-from tagcorpus.checks.shared.typography import CAPTION_START
+from tagcorpus.engine.analysis.prose import STOP_WORDS
+from tagcorpus.engine.analysis.typography import CAPTION_START
 from tagcorpus.engine.evaluation.check import Manual
 from tagcorpus.engine.model import Node
 

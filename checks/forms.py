@@ -7,8 +7,8 @@ from itertools import pairwise
 from typing import Any
 
 from tagcorpus.checks.shared.matching import assign_even_if_faulty
-from tagcorpus.engine.align.facts.fields import Field, fields_of
-from tagcorpus.engine.align.lookup import on_page
+from tagcorpus.engine.analysis.fields import Field, fields_of
+from tagcorpus.engine.analysis.lookup import on_page
 from tagcorpus.engine.errors import CannotEvaluate
 from tagcorpus.engine.evaluation import shapes
 from tagcorpus.engine.evaluation.check import Check, Context, Finding, Manual, Rule, Source, Violation

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from itertools import accumulate
 from typing import Any
 
-from tagcorpus.engine.align.facts.languages import Stretch, languages_in, letters, primary, stretches_of
-from tagcorpus.engine.align.lookup import on_page
-from tagcorpus.engine.align.units import units_of
+from tagcorpus.engine.analysis.languages import Stretch, languages_in, letters, primary, stretches_of
+from tagcorpus.engine.analysis.lookup import on_page
+from tagcorpus.engine.analysis.units import units_of
 from tagcorpus.engine.errors import CannotEvaluate
 from tagcorpus.engine.evaluation import shapes
 from tagcorpus.engine.evaluation.check import Check, Context, Finding, Manual, Rule, Source, Violation

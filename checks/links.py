@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from itertools import product
 from typing import Any
 
-from tagcorpus.engine.align.facts.links import Link, link_key, links_of, stray_annotations
-from tagcorpus.engine.align.lookup import find_text, on_page, whereabouts_of
+from tagcorpus.engine.analysis.links import Link, link_key, links_of, stray_annotations
+from tagcorpus.engine.analysis.lookup import find_text, on_page, whereabouts_of
 from tagcorpus.engine.errors import CannotEvaluate
 from tagcorpus.engine.evaluation import shapes
 from tagcorpus.engine.evaluation.check import Check, Context, Finding, Manual, Rule, Source, Violation

@@ -5,10 +5,15 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from tagcorpus.checks.shared.margin_text import is_artifact, margin_texts, running_texts, tagged_running_texts
 from tagcorpus.checks.shared.values import EXCEPT_PAGES, present
-from tagcorpus.checks.shared.whereabouts import home_of
 from tagcorpus.checks.tables.joined import row_key
+from tagcorpus.engine.analysis.margin_text import (
+    is_artifact,
+    margin_texts,
+    running_texts,
+    tagged_running_texts,
+)
+from tagcorpus.engine.analysis.text_search import home_of
 from tagcorpus.engine.evaluation import shapes
 from tagcorpus.engine.evaluation.check import Check, Context, Manual, Rule, Source, Violation
 from tagcorpus.engine.model import Content, Marking, View

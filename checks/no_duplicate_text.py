@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from tagcorpus.checks.shared.values import ALLOW, allowance_from, beyond_allowance, faults_by_page, options_of
-from tagcorpus.checks.shared.whereabouts import on_page
+from tagcorpus.engine.analysis.text_search import on_page
 from tagcorpus.engine.evaluation import shapes
 from tagcorpus.engine.evaluation.check import Check, Context, Manual, Rule, Source, Violation
 from tagcorpus.engine.geometry import iou

@@ -5,14 +5,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from tagcorpus.checks.shared.lookalikes import items_and_captions_by_look
-from tagcorpus.checks.shared.typography import is_free_paragraph
 from tagcorpus.checks.shared.values import boxes_by_page, drafted_box, present
+from tagcorpus.engine.analysis.layout import inked
+from tagcorpus.engine.analysis.lookalikes import items_and_captions_by_look
+from tagcorpus.engine.analysis.typography import is_free_paragraph
 from tagcorpus.engine.errors import CannotEvaluate
 from tagcorpus.engine.evaluation import shapes
 from tagcorpus.engine.evaluation.check import Check, Context, Manual, Rule, Source, Violation
 from tagcorpus.engine.geometry import Box, area, centre, contains, grown, intersection, union
-from tagcorpus.engine.layout import inked
 from tagcorpus.engine.model import Content, Node, Page, Piece, Run, View
 from tagcorpus.engine.text import quoted
 

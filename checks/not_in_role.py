@@ -5,13 +5,13 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from tagcorpus.checks.shared.margin_text import is_artifact, margin_texts, running_texts
-from tagcorpus.checks.shared.typography import visible_title
-from tagcorpus.checks.shared.whereabouts import on_page
+from tagcorpus.engine.analysis.layout import lines, whole_line
+from tagcorpus.engine.analysis.margin_text import is_artifact, margin_texts, running_texts
+from tagcorpus.engine.analysis.text_search import on_page
+from tagcorpus.engine.analysis.typography import visible_title
 from tagcorpus.engine.errors import CannotEvaluate
 from tagcorpus.engine.evaluation import shapes
 from tagcorpus.engine.evaluation.check import Check, Context, Finding, Manual, Rule, Source, Violation
-from tagcorpus.engine.layout import lines, whole_line
 from tagcorpus.engine.model import Node, View, roles
 from tagcorpus.engine.model.lists import compared_text
 from tagcorpus.engine.text import quoted, squash, with_article

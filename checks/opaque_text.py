@@ -5,13 +5,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from tagcorpus.checks.shared.prose import is_label, is_prose
 from tagcorpus.checks.shared.values import boxes_by_page, drafted_box, present
-from tagcorpus.checks.shared.whereabouts import key_of
+from tagcorpus.engine.analysis.layout import Segment, inked, segments
+from tagcorpus.engine.analysis.prose import is_label, is_prose
+from tagcorpus.engine.analysis.text_search import key_of
 from tagcorpus.engine.evaluation import shapes
 from tagcorpus.engine.evaluation.check import Check, Context, Manual, Rule, Source, Violation
 from tagcorpus.engine.geometry import Box, centre, contains, grown, union, upright
-from tagcorpus.engine.layout import Segment, inked, segments
 from tagcorpus.engine.model import Node, Run, View
 from tagcorpus.engine.text import UNDECODED, quoted, squash
 

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from itertools import groupby, pairwise, product, starmap
 from typing import Any, NamedTuple
 
-from tagcorpus.checks.shared.margin_text import running_contents
-from tagcorpus.checks.shared.whereabouts import TreeText, anchor_of, on_page, whereabouts
+from tagcorpus.engine.analysis.layout import is_right_to_left
+from tagcorpus.engine.analysis.margin_text import running_contents
+from tagcorpus.engine.analysis.text_search import TreeText, anchor_of, on_page, whereabouts
 from tagcorpus.engine.evaluation import shapes
 from tagcorpus.engine.evaluation.check import Check, Context, Finding, Manual, Rule, Source, Violation
 from tagcorpus.engine.geometry import upright
-from tagcorpus.engine.layout import is_right_to_left
 from tagcorpus.engine.model import Content, Passage, Run, View
 from tagcorpus.engine.model.spacing import join_painted
 from tagcorpus.engine.text import collapse, quoted, squash

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from tagcorpus.checks.shared.margin_text import running_contents, tagged_running_texts
+from tagcorpus.engine.analysis.margin_text import running_contents, tagged_running_texts
 from tagcorpus.engine.evaluation import shapes
 from tagcorpus.engine.evaluation.check import Check, Context, Manual, Rule, Source, Violation
 from tagcorpus.engine.model import Content, Marking, View

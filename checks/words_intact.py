@@ -14,7 +14,7 @@ from tagcorpus.checks.shared.values import (
     options_of,
     present,
 )
-from tagcorpus.checks.shared.whereabouts import TreeText, on_page
+from tagcorpus.engine.analysis.text_search import TreeText, on_page
 from tagcorpus.engine.evaluation import shapes
 from tagcorpus.engine.evaluation.check import Check, Context, Manual, Rule, Source, Violation
 from tagcorpus.engine.geometry import upright

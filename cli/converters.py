@@ -52,10 +52,10 @@ def pair_score(
     **folder_options: object,
 ) -> float | None:
     """The composite of two documents. `scores` are those of their diff, if that has been made."""
+    from tagcorpus.corpus_tools.bench.converters.composite import blind_spot, composite
+    from tagcorpus.corpus_tools.bench.converters.parts import OPTIONAL_PARTS, choose_parts
+    from tagcorpus.corpus_tools.bench.converters.scoring import measure
     from tagcorpus.corpus_tools.config import load_config
-    from tagcorpus.corpus_tools.converters.composite import blind_spot, composite
-    from tagcorpus.corpus_tools.converters.parts import OPTIONAL_PARTS, choose_parts
-    from tagcorpus.corpus_tools.converters.scoring import measure
     from tagcorpus.engine.align.diff import diff_documents
 
     for name in (name for name, value in folder_options.items() if value is not None):
@@ -85,10 +85,10 @@ def diff_folders(
     jobs: int | None = None,
 ) -> int:
     from tagcorpus.cli.progress import progress_bar
+    from tagcorpus.corpus_tools.bench.converters import comparison, folders
+    from tagcorpus.corpus_tools.bench.converters.parts import choose_parts
+    from tagcorpus.corpus_tools.bench.converters.scoring import Setup
     from tagcorpus.corpus_tools.config import load_config
-    from tagcorpus.corpus_tools.converters import comparison, folders
-    from tagcorpus.corpus_tools.converters.parts import choose_parts
-    from tagcorpus.corpus_tools.converters.scoring import Setup
 
     _require_format(output_format)
     config = load_config()
@@ -126,7 +126,7 @@ def report_converters(
     output: Path | None,
 ) -> int:
     """`OLD NEW` is the same as `NEW --baseline OLD`."""
-    from tagcorpus.corpus_tools.converters import comparison
+    from tagcorpus.corpus_tools.bench.converters import comparison
 
     _require_format(output_format)
     paths = [*([] if baseline is None else [Path(baseline)]), *files]
@@ -152,7 +152,7 @@ def _require_format(output_format: str) -> None:
 
 
 def _emit(report: dict[str, Any], output_format: str, output: Path | None) -> int:
-    from tagcorpus.cli.render.converters import summarise
-    from tagcorpus.cli.render.sheets import emit_report
+    from tagcorpus.cli.formats.text.converters import summarise
+    from tagcorpus.cli.formats.text.sheets import emit_report
 
     return emit_report(report, summarise(report), output_format, output)

@@ -8,7 +8,7 @@ from typing import Any, Literal
 from tagcorpus.engine.errors import UsageError
 from tagcorpus.engine.evaluation.registry import Registry
 from tagcorpus.engine.evaluation.shapes import COMMON_KEYS
-from tagcorpus.engine.spec.codes import LINT_CODES, RESULTS
+from tagcorpus.engine.spec.lint.codes import LINT_CODES, RESULTS
 from tagcorpus.grammar.suggestions import did_you_mean
 from tagcorpus.schemas import load_schema
 
@@ -34,7 +34,7 @@ class Entry:
 
 
 def all_entries(registry: Registry) -> list[Entry]:
-    from tagcorpus.corpus_tools.drafting.flags import FLAGS
+    from tagcorpus.checks.inspections import FLAGS
 
     entries = []
     codes: dict[str, str] = {}

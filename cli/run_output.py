@@ -20,7 +20,7 @@ def emit_run(
         emit_json(report, output)
     elif output_format == "csv":
         from tagcorpus.cli.tabular import csv_text
-        from tagcorpus.corpus_tools.run.grouping import failure_rows
+        from tagcorpus.corpus_tools.reports.grouping import failure_rows
 
         groups = report.get("groups")
         rows = [row for group in groups for row in group["failures"]] if groups else failure_rows(report)
@@ -32,7 +32,7 @@ def emit_run(
             warn(f"warning: --group-by has no effect on --format {output_format}")
         emit_findings(run_findings(report), output_format, output, limits)
     else:
-        from tagcorpus.cli.render.run import print_run
+        from tagcorpus.cli.formats.text.run import print_run
 
         with console_for(output) as console:
             print_run(console, report)

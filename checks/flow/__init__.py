@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from tagcorpus.engine.align.settings import GROUPS
-from tagcorpus.engine.align.units import UNMAPPED, Unit, marker, text_unit
+from tagcorpus.engine.analysis.surroundings import GROUPS
+from tagcorpus.engine.analysis.units import UNMAPPED, Unit, marker, text_unit
 from tagcorpus.engine.errors import CannotEvaluate
 from tagcorpus.engine.evaluation import shapes
 from tagcorpus.engine.evaluation.check import Check, Context, Finding, Manual, Rule, Source, Violation

@@ -8,8 +8,8 @@ from rapidfuzz.distance import Prefix
 
 from tagcorpus.checks.flow.folding import Whole, folded, wholes_of
 from tagcorpus.engine.align.hyphens import unbroken_text
-from tagcorpus.engine.align.settings import GROUPS
-from tagcorpus.engine.align.units import UNMAPPED, role_class
+from tagcorpus.engine.analysis.surroundings import GROUPS
+from tagcorpus.engine.analysis.units import UNMAPPED, role_class
 from tagcorpus.engine.evaluation.check import Source
 from tagcorpus.engine.model import roles
 from tagcorpus.engine.text import shorten, squash

@@ -5,9 +5,9 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from tagcorpus.engine.align.settings import GROUP_OF, GROUPS, Slot, settings_of
-from tagcorpus.engine.align.units import Unit, units_of, without_label
 from tagcorpus.engine.align.wordings import with_optional_labels, with_plain_bullets
+from tagcorpus.engine.analysis.surroundings import GROUP_OF, GROUPS, Slot, settings_of
+from tagcorpus.engine.analysis.units import Unit, units_of, without_label
 from tagcorpus.engine.model import Block, Node, View
 from tagcorpus.engine.text import squash
 

@@ -10,12 +10,12 @@ from tagcorpus.checks.flow.folding import Whole, is_late, wholes_of
 from tagcorpus.engine.align.by_text import align_by_text, bare
 from tagcorpus.engine.align.changes import block_changes, summarise
 from tagcorpus.engine.align.kinds import Change, Kind, change
-from tagcorpus.engine.align.lookup import on_page
 from tagcorpus.engine.align.matches import Alignment
 from tagcorpus.engine.align.naming import roles_of
-from tagcorpus.engine.align.settings import GROUPS, Slot
-from tagcorpus.engine.align.units import Unit, units_of
 from tagcorpus.engine.align.whereabouts import MAX_SEARCHES, TextWhereabouts
+from tagcorpus.engine.analysis.lookup import on_page
+from tagcorpus.engine.analysis.surroundings import GROUPS, Slot
+from tagcorpus.engine.analysis.units import Unit, units_of
 from tagcorpus.engine.evaluation.check import Violation
 from tagcorpus.engine.model import View
 from tagcorpus.engine.text import quoted, squash, with_article

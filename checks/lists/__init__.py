@@ -10,7 +10,7 @@ from tagcorpus.checks.lists.items import draft_items
 from tagcorpus.checks.lists.locating import ListIndex
 from tagcorpus.checks.shared.matching import assign
 from tagcorpus.checks.shared.values import present
-from tagcorpus.checks.shared.whereabouts import anchor_of, on_page, opening, whereabouts
+from tagcorpus.engine.analysis.text_search import anchor_of, on_page, opening, whereabouts
 from tagcorpus.engine.errors import CannotEvaluate
 from tagcorpus.engine.evaluation import shapes
 from tagcorpus.engine.evaluation.check import Check, Context, Finding, Manual, Rule, Source, Violation

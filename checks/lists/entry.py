@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from tagcorpus.checks.lists.items import ITEMS_SCHEMA, ExpectedItem, expected_items, item_faults
-from tagcorpus.checks.shared.whereabouts import anchor_of, on_page, quoted_apart
+from tagcorpus.engine.analysis.text_search import anchor_of, on_page, quoted_apart
 from tagcorpus.engine.evaluation import shapes
 from tagcorpus.engine.evaluation.check import Context, Violation
 from tagcorpus.engine.model import Node

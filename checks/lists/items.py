@@ -7,8 +7,8 @@ from typing import Any
 
 from tagcorpus.checks.shared.sequences import differences, text_difference
 from tagcorpus.checks.shared.values import present
-from tagcorpus.checks.shared.whereabouts import on_page, whereabouts
-from tagcorpus.engine.align import exact_text
+from tagcorpus.engine.analysis.exact import exact_text
+from tagcorpus.engine.analysis.text_search import on_page, whereabouts
 from tagcorpus.engine.evaluation import shapes
 from tagcorpus.engine.evaluation.check import Violation
 from tagcorpus.engine.model import Node, Passage

@@ -7,7 +7,7 @@ from typing import Any
 from tagcorpus.checks.outline.drafting import draft_outline
 from tagcorpus.checks.outline.levels import skipped_levels
 from tagcorpus.checks.outline.matching import Heading, Sequenced, outline_faults
-from tagcorpus.checks.shared.whereabouts import on_page
+from tagcorpus.engine.analysis.text_search import on_page
 from tagcorpus.engine.errors import CannotEvaluate
 from tagcorpus.engine.evaluation import shapes
 from tagcorpus.engine.evaluation.check import Check, Context, Finding, Manual, Rule, Source, Violation

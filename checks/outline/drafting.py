@@ -5,7 +5,7 @@ from typing import Any
 
 from tagcorpus.checks.outline.levels import skipped_levels
 from tagcorpus.checks.outline.matching import CUT_AT
-from tagcorpus.checks.shared.typography import visible_title
+from tagcorpus.engine.analysis.typography import visible_title
 from tagcorpus.engine.evaluation.check import Source
 from tagcorpus.engine.model import Node, Passage
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from tagcorpus.checks.shared.whereabouts import on_page
+from tagcorpus.engine.analysis.text_search import on_page
 from tagcorpus.engine.evaluation.check import Violation
 from tagcorpus.engine.model import Node
 from tagcorpus.engine.text import quoted, with_article

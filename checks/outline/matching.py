@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from tagcorpus.checks.shared.whereabouts import key_of, on_page, quoted_apart, whereabouts
+from tagcorpus.engine.analysis.text_search import key_of, on_page, quoted_apart, whereabouts
 from tagcorpus.engine.evaluation.check import Violation
 from tagcorpus.engine.model import Node, View
 from tagcorpus.engine.model.roles import heading_level, is_heading

@@ -9,7 +9,7 @@ from typing import Any, ClassVar
 
 from tagcorpus.checks.shared.matching import assign
 from tagcorpus.checks.shared.values import box_from, drafted_box, present
-from tagcorpus.checks.shared.whereabouts import (
+from tagcorpus.engine.analysis.text_search import (
     TreeText,
     anchor_of,
     on_page,

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict, deque
 from collections.abc import Hashable, Iterator, Sequence
 from typing import Literal
 
-from tagcorpus.engine.align import exact_text
+from tagcorpus.engine.analysis.exact import exact_text
 from tagcorpus.engine.text import quoted
 
 Difference = tuple[Literal["changed", "moved", "missing", "extra"], int, int]

@@ -5,7 +5,6 @@ from dataclasses import replace
 from typing import Any
 
 from tagcorpus.checks.shared.values import box_from
-from tagcorpus.checks.shared.whereabouts import on_page, standing_in, whereabouts
 from tagcorpus.checks.tables.drafting import draft_tables
 from tagcorpus.checks.tables.entry import ENTRY_SCHEMA, TableEntry
 from tagcorpus.checks.tables.faults import table_faults
@@ -18,6 +17,7 @@ from tagcorpus.checks.tables.locating import (
     claimed_starts,
     with_continuations,
 )
+from tagcorpus.engine.analysis.text_search import on_page, standing_in, whereabouts
 from tagcorpus.engine.errors import CannotEvaluate
 from tagcorpus.engine.evaluation import shapes
 from tagcorpus.engine.evaluation.check import Check, Context, Finding, Manual, Rule, Source, Violation

@@ -5,12 +5,12 @@ from itertools import groupby
 from typing import Any
 
 from tagcorpus.checks.shared.values import drafted_box, present
-from tagcorpus.checks.shared.whereabouts import key_of, opening
 from tagcorpus.checks.tables.cells import draft_cells
 from tagcorpus.checks.tables.entry import TableEntry
 from tagcorpus.checks.tables.faults import repeat_faults
 from tagcorpus.checks.tables.joined import JoinedTable, cells_of, has_text, is_header_row, row_key, text_box
 from tagcorpus.checks.tables.locating import TableIndex, pages_of
+from tagcorpus.engine.analysis.text_search import key_of, opening
 from tagcorpus.engine.errors import CannotEvaluate
 from tagcorpus.engine.evaluation.check import Check, Context, Source
 from tagcorpus.engine.model import Node, View

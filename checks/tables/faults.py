@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from tagcorpus.checks.shared.whereabouts import anchor_of, holds_text, key_of, on_page, whereabouts
 from tagcorpus.checks.tables.cells import cell_faults
 from tagcorpus.checks.tables.entry import TableEntry
 from tagcorpus.checks.tables.joined import JoinedTable, cells_of, has_text, is_header_row
+from tagcorpus.engine.analysis.layout import lines
+from tagcorpus.engine.analysis.text_search import anchor_of, holds_text, key_of, on_page, whereabouts
 from tagcorpus.engine.errors import CannotEvaluate
 from tagcorpus.engine.evaluation.check import Violation
-from tagcorpus.engine.layout import lines
 from tagcorpus.engine.model import Node
 from tagcorpus.engine.model.tables import Row, spans_of
 from tagcorpus.engine.numbers import agree_in_value

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import cached_property
 
-from tagcorpus.checks.shared.whereabouts import key_of
+from tagcorpus.engine.analysis.text_search import key_of
 from tagcorpus.engine.geometry import Box, union
 from tagcorpus.engine.model import Node
 from tagcorpus.engine.model.roles import CELLS

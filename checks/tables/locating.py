@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from tagcorpus.checks.shared.whereabouts import anchor_of, holds_text
 from tagcorpus.checks.tables.entry import TableEntry
 from tagcorpus.checks.tables.joined import cells_of, is_header_row, row_key, text_box
+from tagcorpus.engine.analysis.text_search import anchor_of, holds_text
 from tagcorpus.engine.box_index import BoxIndex
 from tagcorpus.engine.evaluation.check import Context
 from tagcorpus.engine.geometry import Box, area, grown, intersection, iou

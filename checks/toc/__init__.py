@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from tagcorpus.checks.toc.entries import Contents, entries_of, has_link, has_ref
-from tagcorpus.engine.align.lookup import without_leaders
-from tagcorpus.engine.align.units import text_unit
+from tagcorpus.engine.analysis.lookup import without_leaders
+from tagcorpus.engine.analysis.units import text_unit
 from tagcorpus.engine.evaluation import shapes
 from tagcorpus.engine.evaluation.check import Check, Context, Finding, Manual, Rule, Source, Violation
 

@@ -3,10 +3,10 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
-from tagcorpus.engine.align.exact import exact_text
-from tagcorpus.engine.align.lookup import without_leaders
-from tagcorpus.engine.align.settings import Slot
-from tagcorpus.engine.align.units import Unit, units_of
+from tagcorpus.engine.analysis.exact import exact_text
+from tagcorpus.engine.analysis.lookup import without_leaders
+from tagcorpus.engine.analysis.surroundings import Slot
+from tagcorpus.engine.analysis.units import Unit, units_of
 from tagcorpus.engine.model import View
 
 

@@ -8,10 +8,10 @@ from tagcorpus.checks.toc.entries import Contents, entries_of, has_link, has_ref
 from tagcorpus.engine.align.by_text import align_by_text
 from tagcorpus.engine.align.changes import block_changes, summarise
 from tagcorpus.engine.align.kinds import Change, Kind, change
-from tagcorpus.engine.align.lookup import find_text
 from tagcorpus.engine.align.matches import Alignment
-from tagcorpus.engine.align.units import Unit
 from tagcorpus.engine.align.whereabouts import TextWhereabouts
+from tagcorpus.engine.analysis.lookup import find_text
+from tagcorpus.engine.analysis.units import Unit
 from tagcorpus.engine.evaluation.check import Violation
 from tagcorpus.engine.model import View
 from tagcorpus.engine.text import counted, quoted

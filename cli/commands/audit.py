@@ -50,7 +50,7 @@ def command(
     from tagcorpus.engine.spec.load import load_spec, load_spec_text
 
     if list_kinds:
-        from tagcorpus.cli.render.audit import emit_kinds
+        from tagcorpus.cli.formats.text.audit import emit_kinds
 
         emit_kinds(output_format, output)
         return 0
@@ -73,7 +73,7 @@ def command(
     if output_format == "json":
         emit_json(audit.to_json(), output)
     else:
-        from tagcorpus.cli.render.audit import print_audit
+        from tagcorpus.cli.formats.text.audit import print_audit
 
         with console_for(output) as console:
             print_audit(console, audit, audited.file)

@@ -30,7 +30,7 @@ def command(
 ) -> int:
     """Lint spec files or folders of them, with all problems at once."""
     from tagcorpus.engine.files import read_bytes
-    from tagcorpus.engine.spec.lint import lint_text
+    from tagcorpus.engine.spec.lint.linter import lint_text
     from tagcorpus.engine.text import counted
 
     limits = configured_limits()
@@ -71,7 +71,7 @@ def command(
         findings = check_findings(files, diagnostics, unread, strict=strict, title=subject, summary=problems)
         emit_findings(findings, output_format, output, limits)
     elif diagnostics:
-        from tagcorpus.cli.render.diagnostics import print_diagnostics
+        from tagcorpus.cli.formats.text.diagnostics import print_diagnostics
 
         with console_for(output) as console:
             print_diagnostics(console, diagnostics)
@@ -111,7 +111,7 @@ def _is_other_yaml(file: Path, limits: Limits) -> bool:
     from tagcorpus.engine.errors import TagcorpusError
     from tagcorpus.engine.evaluation.registry import default_registry
     from tagcorpus.engine.files import read_bytes
-    from tagcorpus.engine.spec.yaml_reader import read_yaml
+    from tagcorpus.engine.spec.yaml.reader import read_yaml
 
     try:
         content = read_bytes(file, limits.spec_bytes)

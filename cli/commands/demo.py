@@ -22,8 +22,8 @@ def command(keep: Path | None, output_format: str, output: Path | None) -> int:
 
     It needs no network, reads no settings, and leaves nothing behind without --keep.
     """
+    from tagcorpus.cli.formats.text.demo import print_demo
     from tagcorpus.cli.progress import progress_bar
-    from tagcorpus.cli.render.demo import print_demo
     from tagcorpus.corpus_tools.demo.tour import run_demo
 
     if keep and keep.exists() and not (keep.is_dir() and not any(keep.iterdir())):

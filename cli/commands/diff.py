@@ -61,7 +61,7 @@ def command(
         raise UsageError(f"--format {output_format} needs two folders; two files give text, json or html")
     refuse_to_overwrite(output, expected, actual)
 
-    from tagcorpus.cli.render.diff import Outcome, print_diff
+    from tagcorpus.cli.formats.text.diff import Outcome, print_diff
     from tagcorpus.engine.align.diff import diff_documents
     from tagcorpus.engine.readers import read_document
 
@@ -76,7 +76,7 @@ def command(
             output,
         )
     elif output_format == "html":
-        from tagcorpus.cli.render.diff_page import diff_page
+        from tagcorpus.cli.formats.text.diff_page import diff_page
 
         emit(diff_page(outcome), output)
     else:

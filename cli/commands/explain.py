@@ -12,8 +12,8 @@ from tagcorpus.cli.output import console_for, emit_json, warn
 @output_option
 def command(name: str | None, output_format: str, output: Path | None) -> int:
     """Show the manual entry of a check, key, lint code, result or review flag; with no NAME, list them."""
+    from tagcorpus.cli.formats.text.explain import print_entry, print_index
     from tagcorpus.cli.manual import all_entries, entries_named
-    from tagcorpus.cli.render.explain import print_entry, print_index
     from tagcorpus.engine.evaluation.registry import default_registry
 
     registry = default_registry()

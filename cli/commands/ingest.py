@@ -57,7 +57,7 @@ def command(
         listed = [each.to_json() for each in outcomes]
         emit_json({"passed": passed, "store": corpus.store.location, "files": listed}, output)
     else:
-        from tagcorpus.cli.render.corpus import print_ingest
+        from tagcorpus.cli.formats.text.corpus import print_ingest
 
         with console_for(output) as console:
             print_ingest(console, outcomes, corpus.store.location)

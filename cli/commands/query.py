@@ -24,7 +24,7 @@ def command(doc: Path, selector: str, output_format: str, output: Path | None, p
     try:
         compiled = compile_selector(selector, DEFAULT_WRAPPERS)
     except SelectorError as error:
-        from tagcorpus.cli.render.diagnostics import print_diagnostics
+        from tagcorpus.cli.formats.text.diagnostics import print_diagnostics
 
         print_diagnostics(new_console(stderr=True), error.diagnostics)
         return error.exit_code

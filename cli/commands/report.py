@@ -52,7 +52,7 @@ def command(
         )
     if group_by == "metric":
         raise UsageError("--group-by metric is for converter reports; a run's go by check, type or document")
-    from tagcorpus.corpus_tools.run import comparison, grouping, loading, merging, redaction
+    from tagcorpus.corpus_tools.reports import comparison, grouping, loading, merging, redaction
 
     report = merging.merge([(str(file), loading.load_report(file)) for file in files], partial=partial)
     if baseline == loading.STORE_BASELINE:

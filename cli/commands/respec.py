@@ -41,7 +41,7 @@ def command(
     if output_format == "json":
         emit_json({"passed": passed, "docs": [each.to_json() for each in redrafts]}, output)
     else:
-        from tagcorpus.cli.render.corpus import print_respec
+        from tagcorpus.cli.formats.text.corpus import print_respec
 
         with console_for(output) as console:
             print_respec(console, redrafts)

@@ -71,11 +71,11 @@ def command(
     Exits with 1 if any document had an error, or a reviewed one failed. With --baseline, a failure counts
     only if it is a regression.
     """
-    from tagcorpus.corpus_tools.run.comparison import compared
-    from tagcorpus.corpus_tools.run.loading import load_baseline
-    from tagcorpus.corpus_tools.run.redaction import redacted
+    from tagcorpus.corpus_tools.reports.comparison import compared
+    from tagcorpus.corpus_tools.reports.loading import load_baseline
+    from tagcorpus.corpus_tools.reports.redaction import redacted
+    from tagcorpus.corpus_tools.reports.selection import Selection, Shard
     from tagcorpus.corpus_tools.run.runner import keep_report, run_corpus
-    from tagcorpus.corpus_tools.run.selection import Selection, Shard
     from tagcorpus.corpus_tools.taggers.tagger import resolve_tagger
 
     selection = Selection(ids, types, None if shard is None else Shard.parse(shard))

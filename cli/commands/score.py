@@ -33,7 +33,7 @@ def command(
     if output_format == "json":
         emit_json(report.to_json(), output)
     else:
-        from tagcorpus.cli.render.score import print_report
+        from tagcorpus.cli.formats.text.score import print_report
 
         with console_for(output) as console:
             print_report(console, report, str(doc), str(spec), quiet=quiet)

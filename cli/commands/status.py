@@ -27,7 +27,7 @@ def command(
     if output_format == "json":
         emit_json(status, output)
     else:
-        from tagcorpus.cli.render.corpus import print_status
+        from tagcorpus.cli.formats.text.corpus import print_status
 
         with console_for(output) as console:
             print_status(console, status)

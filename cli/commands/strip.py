@@ -21,8 +21,8 @@ def command(pdf: Path, output: Path, drop_metadata: bool, password: str | None, 
 
     If either proof fails, nothing is written and the exit code is 1.
     """
-    from tagcorpus.cli.render.strip import describe_strip
-    from tagcorpus.corpus_tools.strip import strip_pdf
+    from tagcorpus.cli.formats.text.strip import describe_strip
+    from tagcorpus.corpus_tools.pdf.strip import strip_pdf
 
     limits = configured_limits()
     data = read_bytes(pdf, limits.file_bytes)

@@ -13,7 +13,7 @@ from tagcorpus.cli.output import emit_json, refuse_to_overwrite, warn
 @password_option
 def command(doc: Path, output_format: str, output: Path | None, password: str | None) -> int:
     """Show the tag tree as it is in the file, with each element's text."""
-    from tagcorpus.cli.render.walk import print_tree
+    from tagcorpus.cli.formats.text.walk import print_tree
     from tagcorpus.engine.evaluation.evaluator import document_failures
     from tagcorpus.engine.model.dump import document_json
     from tagcorpus.engine.readers import read_document

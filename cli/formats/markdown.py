@@ -6,8 +6,8 @@ from typing import Any
 
 from tagcorpus.cli.formats.findings import Finding, Findings, Subject
 from tagcorpus.cli.formats.overview import Rate, common_faults, rates_by_type
+from tagcorpus.cli.formats.text.markdown import escaped, table, table_row
 from tagcorpus.cli.formats.wording import clipped, document_place, spec_place
-from tagcorpus.cli.render.markdown import escaped, table, table_row
 from tagcorpus.engine.text import counted
 
 MOST_BYTES = 60_000

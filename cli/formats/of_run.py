@@ -5,9 +5,9 @@ from pathlib import PurePosixPath, PureWindowsPath
 from typing import Any
 
 from tagcorpus.cli.formats.findings import Finding, Findings, Location, Subject, Verdict, from_results
-from tagcorpus.cli.render.run_wording import run_summary
-from tagcorpus.corpus_tools.run.loading import STORE_BASELINE
-from tagcorpus.corpus_tools.run.summary import Doc, RunReport
+from tagcorpus.cli.formats.text.run_wording import run_summary
+from tagcorpus.corpus_tools.reports.loading import STORE_BASELINE
+from tagcorpus.corpus_tools.reports.summary import Doc, RunReport
 from tagcorpus.corpus_tools.store import layout
 from tagcorpus.engine.evaluation.results import Result
 

@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from tagcorpus.cli.formats.findings import Findings, Subject, Verdict
-from tagcorpus.cli.render.run_wording import HEADLINE_METRICS, percent
-from tagcorpus.corpus_tools.run.summary import Doc, by_type, rate
+from tagcorpus.cli.formats.text.run_wording import HEADLINE_METRICS, percent
+from tagcorpus.corpus_tools.reports.summary import Doc, by_type, rate
 
 
 class Rate(NamedTuple):

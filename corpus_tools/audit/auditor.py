@@ -110,7 +110,7 @@ class Auditor:
             yield Mutant(kind, None, REWRITES[kind].summary, read_pdf(data, name, limits=self._limits)), data
 
     def _write(self, path: Path, document: Document, data: bytes | None) -> str:
-        from tagcorpus.corpus_tools.writer import write_tagged
+        from tagcorpus.corpus_tools.pdf.writer import write_tagged
 
         write_whole(
             path, data or write_tagged(self._data, document, password=self._password, limits=self._limits)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from importlib import resources
 from typing import NamedTuple
 
-from tagcorpus.corpus_tools.writer import write_tagged
+from tagcorpus.corpus_tools.pdf.writer import write_tagged
 from tagcorpus.engine.model import Annotation, Content, Document, Element
 from tagcorpus.engine.readers.pdf import read_pdf
 

@@ -7,8 +7,8 @@ from tagcorpus.corpus_tools.config import Config
 from tagcorpus.corpus_tools.demo.examples import EXAMPLES, Example
 from tagcorpus.corpus_tools.ingest import ingest
 from tagcorpus.corpus_tools.parallel import Progress
+from tagcorpus.corpus_tools.reports.summary import RunReport
 from tagcorpus.corpus_tools.run.runner import keep_report, run_corpus
-from tagcorpus.corpus_tools.run.summary import RunReport
 from tagcorpus.corpus_tools.store.corpus import open_corpus
 from tagcorpus.corpus_tools.taggers.tagger import resolve_tagger
 from tagcorpus.engine.errors import TagcorpusError

@@ -5,13 +5,13 @@ from functools import cached_property
 from pathlib import PurePath
 from typing import Any
 
-from tagcorpus.corpus_tools.drafting.flags import find_flags, grouped
-from tagcorpus.corpus_tools.drafting.yaml_writer import dump_spec
+from tagcorpus.checks.inspections import find_flags, grouped
 from tagcorpus.engine.errors import UntaggedError
 from tagcorpus.engine.evaluation.check import Check, Flag, Source
 from tagcorpus.engine.evaluation.registry import PluginError, Registry, default_registry
 from tagcorpus.engine.memory import paused_collection
 from tagcorpus.engine.model import Document
+from tagcorpus.engine.spec.yaml.writer import dump_spec
 
 SPEC_VERSION = 1
 

@@ -23,7 +23,7 @@ def source_in(notes: bytes | None) -> str | None:
 
 def source_problem(notes: bytes | None) -> str | None:
     """The draft takes any source, but `check` and a review would stop at this one."""
-    from tagcorpus.engine.spec.spec_lint import SOURCE_FORM
+    from tagcorpus.engine.spec.lint.whole_spec import SOURCE_FORM
 
     source = source_in(notes)
     if source is None or SOURCE_FORM.fullmatch(source):

@@ -44,7 +44,7 @@ class Prepared(NamedTuple):
 
 def unlocked(source: bytes, name: str, password: str | None, limits: Limits) -> bytes:
     """Nobody gives a password to `run`, `respec` or `review`, so the corpus holds a copy that needs none."""
-    from tagcorpus.corpus_tools.writer.objects import save
+    from tagcorpus.corpus_tools.pdf.writer.objects import save
     from tagcorpus.engine.readers.pdf import open_pdf
 
     try:
@@ -61,7 +61,7 @@ def unlocked(source: bytes, name: str, password: str | None, limits: Limits) -> 
 
 def prepare(source: bytes, submission: Submission, limits: Limits) -> Prepared:
     """Raises a `TagcorpusError` for a file that cannot be in the corpus."""
-    from tagcorpus.corpus_tools.strip import strip_pdf
+    from tagcorpus.corpus_tools.pdf.strip import strip_pdf
 
     spec, pages, flags, unread = draft(source, submission, limits)
     drop_metadata = submission.recipe.drop_metadata

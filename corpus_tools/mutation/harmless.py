@@ -7,10 +7,10 @@ from random import Random
 from typing import Any
 
 from tagcorpus.corpus_tools.mutation import regrouping
-from tagcorpus.corpus_tools.mutation.cutting import cut, lines_of
-from tagcorpus.corpus_tools.mutation.editing import Edit
 from tagcorpus.corpus_tools.mutation.kinds import Mutant
 from tagcorpus.corpus_tools.mutation.sites import editable
+from tagcorpus.engine.edit.cutting import cut, lines_of
+from tagcorpus.engine.edit.editing import Edit
 from tagcorpus.engine.model import Element, View, roles
 from tagcorpus.engine.model.node import is_placeholder
 from tagcorpus.engine.model.tables import grid_of

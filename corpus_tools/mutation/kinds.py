@@ -7,7 +7,7 @@ from itertools import islice
 from random import Random
 from typing import Generic, NamedTuple, TypeVar
 
-from tagcorpus.corpus_tools.mutation.editing import Edit
+from tagcorpus.engine.edit.editing import Edit
 from tagcorpus.engine.model import Document, Passage, View
 
 Site = TypeVar("Site")

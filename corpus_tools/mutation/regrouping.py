@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import groupby
 
-from tagcorpus.corpus_tools.mutation.editing import Edit, Kid
+from tagcorpus.engine.edit.editing import Edit, Kid
 from tagcorpus.engine.model import Element, View, roles
 
 _BODIES = roles.CELLS | {"LBody"}

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from itertools import pairwise
 
-from tagcorpus.corpus_tools.mutation.editing import Ancestry
+from tagcorpus.engine.edit.editing import Ancestry
 from tagcorpus.engine.model import Node, Passage, View, roles
 from tagcorpus.engine.text import UNDECODED, quoted, squash
 

@@ -4,12 +4,11 @@ import json
 import re
 from typing import Any
 
-from tagcorpus.corpus_tools.drafting.flags import FLAGS as FLAG_MEANINGS
-from tagcorpus.corpus_tools.review import decisions, yaml_values
+from tagcorpus.checks.inspections import FLAGS as FLAG_MEANINGS
+from tagcorpus.corpus_tools.review import decisions
 from tagcorpus.corpus_tools.review.locating import Locator, Places
 from tagcorpus.corpus_tools.review.remembering import Remembering
 from tagcorpus.corpus_tools.review.tag_tree import TagTree
-from tagcorpus.corpus_tools.review.yaml_layout import Layout
 from tagcorpus.engine.evaluation.evaluator import evaluate
 from tagcorpus.engine.evaluation.registry import default_registry
 from tagcorpus.engine.evaluation.results import Result
@@ -18,9 +17,11 @@ from tagcorpus.engine.limits import Limits
 from tagcorpus.engine.memory import paused_collection
 from tagcorpus.engine.spec.analysis import Analysis, analyse
 from tagcorpus.engine.spec.ir import Assertion, Diagnostic, KeyPath, SpecError
-from tagcorpus.engine.spec.lint import lint_text
+from tagcorpus.engine.spec.lint.linter import lint_text
 from tagcorpus.engine.spec.source import value_at
-from tagcorpus.engine.spec.yaml_reader import read_yaml
+from tagcorpus.engine.spec.yaml import values as yaml_values
+from tagcorpus.engine.spec.yaml.layout import Layout
+from tagcorpus.engine.spec.yaml.reader import read_yaml
 from tagcorpus.engine.text import counted, shorten
 
 Json = dict[str, Any]

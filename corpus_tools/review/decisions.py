@@ -3,11 +3,11 @@
 import re
 from typing import Any
 
-from tagcorpus.corpus_tools.review.yaml_edits import EditError, YamlEditor
 from tagcorpus.engine.evaluation.registry import default_registry
 from tagcorpus.engine.evaluation.shapes import COMMON_KEYS
 from tagcorpus.engine.spec.ir import KeyPath
 from tagcorpus.engine.spec.source import value_at
+from tagcorpus.engine.spec.yaml.edits import EditError, YamlEditor
 from tagcorpus.engine.text import collapse
 
 FLAGS = "review_flags"

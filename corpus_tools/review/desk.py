@@ -17,7 +17,6 @@ from tagcorpus.corpus_tools.review.proposals import Proposer
 from tagcorpus.corpus_tools.review.shelves import Original, Shelf
 from tagcorpus.corpus_tools.review.spoken import Speech
 from tagcorpus.corpus_tools.review.tag_tree import TagTree
-from tagcorpus.corpus_tools.review.yaml_edits import EditError, YamlEditor
 from tagcorpus.corpus_tools.store import Stored
 from tagcorpus.engine.errors import InputError, UsageError
 from tagcorpus.engine.limits import Limits
@@ -28,6 +27,7 @@ from tagcorpus.engine.rendering.raster import render_png
 from tagcorpus.engine.spec.decoding import decode_text, normalise_text
 from tagcorpus.engine.spec.ir import KeyPath
 from tagcorpus.engine.spec.protection import REVIEW_KEYS
+from tagcorpus.engine.spec.yaml.edits import EditError, YamlEditor
 
 Json = dict[str, Any]
 

@@ -6,13 +6,14 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 from typing import Any, Literal
 
-from tagcorpus.corpus_tools.review import decisions, yaml_values
-from tagcorpus.corpus_tools.review.yaml_edits import YamlEditor
-from tagcorpus.corpus_tools.review.yaml_layout import Layout
+from tagcorpus.corpus_tools.review import decisions
 from tagcorpus.engine.evaluation.shapes import COMMON_KEYS
 from tagcorpus.engine.spec.ir import KeyPath
 from tagcorpus.engine.spec.protection import REVIEW_KEYS
 from tagcorpus.engine.spec.source import path_name
+from tagcorpus.engine.spec.yaml import values as yaml_values
+from tagcorpus.engine.spec.yaml.edits import YamlEditor
+from tagcorpus.engine.spec.yaml.layout import Layout
 
 _NEVER_DRAFTED = frozenset([*decisions.HEADER, "tolerated", "assert"])
 _PAIR_WITHIN = 50

@@ -8,8 +8,8 @@ from functools import cached_property
 from itertools import islice
 from typing import Any, TypeGuard
 
-from tagcorpus.checks.shared.whereabouts import TreeText
 from tagcorpus.corpus_tools.review.tag_tree import TagTree
+from tagcorpus.engine.analysis.text_search import TreeText
 from tagcorpus.engine.errors import TagcorpusError
 from tagcorpus.engine.evaluation.results import Result
 from tagcorpus.engine.geometry import NO_BOX, Box, centre, contains, grown, iou, rounded

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from typing import Any
 
-from tagcorpus.corpus_tools.drafting.yaml_writer import dump_spec
 from tagcorpus.corpus_tools.review.locating import MOST_PLACES
 from tagcorpus.corpus_tools.review.tag_tree import TagTree
 from tagcorpus.engine.errors import CannotEvaluate
@@ -13,8 +12,9 @@ from tagcorpus.engine.model import Element, Node, View, roles
 from tagcorpus.engine.model.lists import compared_text, items_of
 from tagcorpus.engine.model.tables import grid_of
 from tagcorpus.engine.selectors import SelectorError, select
-from tagcorpus.engine.spec.lint import lint_text
+from tagcorpus.engine.spec.lint.linter import lint_text
 from tagcorpus.engine.spec.load import load_spec_text
+from tagcorpus.engine.spec.yaml.writer import dump_spec
 from tagcorpus.engine.text import squash
 from tagcorpus.grammar.errors import ParseError
 from tagcorpus.grammar.parser import parse_assertion

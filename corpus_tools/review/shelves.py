@@ -8,7 +8,7 @@ from tagcorpus.corpus_tools.store import Store, Stored
 from tagcorpus.engine.errors import TagcorpusError
 from tagcorpus.engine.limits import Limits
 from tagcorpus.engine.spec.protection import REVIEW_KEYS, is_protected
-from tagcorpus.engine.spec.yaml_reader import read_yaml
+from tagcorpus.engine.spec.yaml.reader import read_yaml
 
 
 class Conflict(TagcorpusError):

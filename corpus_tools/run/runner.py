@@ -12,10 +12,10 @@ from typing import Any, Literal
 
 from tagcorpus.corpus_tools.parallel import Lost, Progress, parallel_map
 from tagcorpus.corpus_tools.recording import Plan, open_run
+from tagcorpus.corpus_tools.reports.entry import Entry
+from tagcorpus.corpus_tools.reports.selection import EVERYTHING, Selection
+from tagcorpus.corpus_tools.reports.summary import RunReport, assemble, fingerprint
 from tagcorpus.corpus_tools.run import masking
-from tagcorpus.corpus_tools.run.entry import Entry
-from tagcorpus.corpus_tools.run.selection import EVERYTHING, Selection
-from tagcorpus.corpus_tools.run.summary import RunReport, assemble, fingerprint
 from tagcorpus.corpus_tools.run.task import Task
 from tagcorpus.corpus_tools.store import StoreError, layout
 from tagcorpus.corpus_tools.store.corpus import Corpus

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from tagcorpus.corpus_tools.recording import Plan, open_document
+from tagcorpus.corpus_tools.reports.entry import Entry
 from tagcorpus.corpus_tools.run import masking, pixels
-from tagcorpus.corpus_tools.run.entry import Entry
 from tagcorpus.corpus_tools.store import StoreError, layout
 from tagcorpus.corpus_tools.store.base import sha256
 from tagcorpus.corpus_tools.store.corpus import Corpus

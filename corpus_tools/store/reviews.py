@@ -5,7 +5,7 @@ from typing import NamedTuple
 from tagcorpus.engine.errors import TagcorpusError
 from tagcorpus.engine.limits import Limits
 from tagcorpus.engine.spec.protection import REVIEW_KEYS
-from tagcorpus.engine.spec.yaml_reader import read_yaml
+from tagcorpus.engine.spec.yaml.reader import read_yaml
 
 
 class Review(NamedTuple):

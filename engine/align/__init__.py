@@ -1,5 +1,1 @@
-"""The one aligner behind `flow` and `diff`."""
-
-from tagcorpus.engine.align.exact import exact_text
-
-__all__ = ["exact_text"]
+"""The aligner pairs the blocks of two trees and names what changed, for `flow` and `diff`."""

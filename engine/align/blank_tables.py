@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 
 from tagcorpus.engine.align.kinds import Change, Kind
-from tagcorpus.engine.align.tables import WholeTable, whole_tables
-from tagcorpus.engine.align.units import units_of
+from tagcorpus.engine.analysis.joined_tables import WholeTable, whole_tables
+from tagcorpus.engine.analysis.units import units_of
 from tagcorpus.engine.model import Node, View
 from tagcorpus.engine.model.tables import rows_of
 from tagcorpus.engine.text import counted

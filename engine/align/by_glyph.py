@@ -6,9 +6,9 @@ from collections.abc import Hashable, Iterator, Sequence
 from tagcorpus.engine.align.by_text import link_by_text
 from tagcorpus.engine.align.glyphs import GlyphMap
 from tagcorpus.engine.align.matches import Alignment
-from tagcorpus.engine.align.settings import figure_around
-from tagcorpus.engine.align.units import Unit, role_class
 from tagcorpus.engine.align.wordings import agree
+from tagcorpus.engine.analysis.surroundings import figure_around
+from tagcorpus.engine.analysis.units import Unit, role_class
 from tagcorpus.engine.model import Content, Piece
 
 _Claim = tuple[Unit, Piece]

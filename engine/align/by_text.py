@@ -7,8 +7,8 @@ from rapidfuzz.distance import Indel
 
 from tagcorpus.engine.align.figures import identify_figures
 from tagcorpus.engine.align.matches import Alignment, Match
-from tagcorpus.engine.align.units import Unit, role_class
 from tagcorpus.engine.align.wordings import agree
+from tagcorpus.engine.analysis.units import Unit, role_class
 from tagcorpus.engine.geometry import centre, contains
 from tagcorpus.engine.model.roles import OPAQUE
 

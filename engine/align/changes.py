@@ -7,9 +7,9 @@ from tagcorpus.engine.align.kinds import Change, Kind, change
 from tagcorpus.engine.align.matches import Alignment
 from tagcorpus.engine.align.moves import name_moves
 from tagcorpus.engine.align.naming import name_match, roles_of
-from tagcorpus.engine.align.settings import GROUP_OF
-from tagcorpus.engine.align.units import Unit
 from tagcorpus.engine.align.whereabouts import Whereabouts
+from tagcorpus.engine.analysis.surroundings import GROUP_OF
+from tagcorpus.engine.analysis.units import Unit
 from tagcorpus.engine.model import Node
 from tagcorpus.engine.text import counted, quoted, with_article
 

@@ -8,7 +8,6 @@ from tagcorpus.engine.align import meanings
 from tagcorpus.engine.align.blank_tables import blank_table_changes
 from tagcorpus.engine.align.changes import block_changes, in_reading_order, summarise
 from tagcorpus.engine.align.comparison import Comparison
-from tagcorpus.engine.align.facts.languages import primary
 from tagcorpus.engine.align.field_changes import field_changes
 from tagcorpus.engine.align.kinds import Change, Kind, units_named
 from tagcorpus.engine.align.markings import marking_changes
@@ -16,6 +15,7 @@ from tagcorpus.engine.align.matches import Alignment
 from tagcorpus.engine.align.repeats import settle_repeats
 from tagcorpus.engine.align.structure import label_changes, structure_changes
 from tagcorpus.engine.align.whereabouts import GlyphWhereabouts, TextWhereabouts
+from tagcorpus.engine.analysis.languages import primary
 from tagcorpus.engine.memory import paused_collection
 from tagcorpus.engine.metrics.documents import scores_of
 from tagcorpus.engine.metrics.score import Score

@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 
-from tagcorpus.engine.align.facts.fields import Field, fields_of
 from tagcorpus.engine.align.kinds import Change, Kind
-from tagcorpus.engine.align.units import Unit
+from tagcorpus.engine.analysis.fields import Field, fields_of
+from tagcorpus.engine.analysis.units import Unit
 from tagcorpus.engine.model import Node, View
 from tagcorpus.engine.text import quoted, squash
 

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from tagcorpus.engine.align.units import Unit
+from tagcorpus.engine.analysis.units import Unit
 from tagcorpus.engine.geometry import grown, iou
 from tagcorpus.engine.model.roles import OPAQUE
 

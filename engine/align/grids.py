@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from tagcorpus.engine.align.kinds import Change, Kind, change
-from tagcorpus.engine.align.units import Unit
+from tagcorpus.engine.analysis.units import Unit
 from tagcorpus.engine.model import Node
 from tagcorpus.engine.model.headers import Place, header_cells, slots_of
 from tagcorpus.engine.model.tables import Cell, Grid

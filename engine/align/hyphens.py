@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 
-from tagcorpus.engine.align.exact import solid_text
-from tagcorpus.engine.align.units import Unit, units_of
+from tagcorpus.engine.analysis.exact import solid_text
+from tagcorpus.engine.analysis.units import Unit, units_of
 from tagcorpus.engine.model import Run, View
 from tagcorpus.engine.model.spacing import HYPHENS, SOFT_HYPHEN, gap_between
 

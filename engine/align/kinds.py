@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
-from tagcorpus.engine.align.units import Unit
+from tagcorpus.engine.analysis.units import Unit
 
 
 class Kind(StrEnum):

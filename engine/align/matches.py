@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from tagcorpus.engine.align.order import common_order
-from tagcorpus.engine.align.units import Unit
+from tagcorpus.engine.analysis.units import Unit
 
 
 @dataclass(slots=True, eq=False)

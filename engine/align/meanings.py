@@ -5,13 +5,13 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from tagcorpus.engine.align.facts.captions import captions_of
-from tagcorpus.engine.align.facts.languages import languages_in, letters, primary, stretches_of
-from tagcorpus.engine.align.facts.links import Link, links_of
-from tagcorpus.engine.align.facts.notes import notes_of
 from tagcorpus.engine.align.kinds import Change, Kind, change
-from tagcorpus.engine.align.lookup import unit_at, units_in
-from tagcorpus.engine.align.units import Unit
+from tagcorpus.engine.analysis.captions import captions_of
+from tagcorpus.engine.analysis.languages import languages_in, letters, primary, stretches_of
+from tagcorpus.engine.analysis.links import Link, links_of
+from tagcorpus.engine.analysis.lookup import unit_at, units_in
+from tagcorpus.engine.analysis.notes import notes_of
+from tagcorpus.engine.analysis.units import Unit
 from tagcorpus.engine.model import Block, Node, View
 from tagcorpus.engine.text import counted, quoted, squash
 

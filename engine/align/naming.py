@@ -7,12 +7,12 @@ from collections.abc import Iterator, Sequence
 from rapidfuzz.distance import LCSseq, Postfix, Prefix
 
 from tagcorpus.engine.align.by_text import bare
-from tagcorpus.engine.align.exact import exact_text, solid_text
 from tagcorpus.engine.align.hyphens import hyphens_differ
 from tagcorpus.engine.align.kinds import Change, Kind, change
 from tagcorpus.engine.align.matches import Match
-from tagcorpus.engine.align.units import UNMAPPED, Unit, role_class, without_label
 from tagcorpus.engine.align.whereabouts import Fate, Whereabouts
+from tagcorpus.engine.analysis.exact import exact_text, solid_text
+from tagcorpus.engine.analysis.units import UNMAPPED, Unit, role_class, without_label
 from tagcorpus.engine.model import roles
 from tagcorpus.engine.text import counted, quoted, shorten, with_article
 

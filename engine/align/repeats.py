@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 
-from tagcorpus.engine.align.exact import exact_text
 from tagcorpus.engine.align.kinds import Change, Kind, change, units_named
-from tagcorpus.engine.align.tables import whole_tables
-from tagcorpus.engine.align.units import Unit
+from tagcorpus.engine.analysis.exact import exact_text
+from tagcorpus.engine.analysis.joined_tables import whole_tables
+from tagcorpus.engine.analysis.units import Unit
 from tagcorpus.engine.model import Node, View, roles
 from tagcorpus.engine.text import quoted
 

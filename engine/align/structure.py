@@ -8,9 +8,9 @@ from tagcorpus.engine.align.changes import group_name, members
 from tagcorpus.engine.align.grids import grid_change
 from tagcorpus.engine.align.kinds import Change, Kind, change, units_named
 from tagcorpus.engine.align.matches import Alignment
-from tagcorpus.engine.align.settings import Slot
-from tagcorpus.engine.align.tables import whole_tables
-from tagcorpus.engine.align.units import Unit, without_label
+from tagcorpus.engine.analysis.joined_tables import whole_tables
+from tagcorpus.engine.analysis.surroundings import Slot
+from tagcorpus.engine.analysis.units import Unit, without_label
 from tagcorpus.engine.model import Node, roles
 from tagcorpus.engine.text import counted, quoted, with_article
 

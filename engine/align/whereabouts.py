@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from typing import NamedTuple, Protocol
 
-from tagcorpus.engine.align.exact import exact_text
 from tagcorpus.engine.align.glyphs import GlyphMap
 from tagcorpus.engine.align.kinds import Kind
 from tagcorpus.engine.align.matches import Match
-from tagcorpus.engine.align.settings import figure_around, settings_of
-from tagcorpus.engine.align.units import Unit, units_of
+from tagcorpus.engine.analysis.exact import exact_text
+from tagcorpus.engine.analysis.surroundings import figure_around, settings_of
+from tagcorpus.engine.analysis.units import Unit, units_of
 from tagcorpus.engine.geometry import grown, intersection
 from tagcorpus.engine.model import Content, Marking, Node, Piece, View
 from tagcorpus.engine.text import with_article

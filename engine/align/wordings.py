@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from tagcorpus.engine.align.exact import exact_text
-from tagcorpus.engine.align.units import Unit, without_label
+from tagcorpus.engine.analysis.exact import exact_text
+from tagcorpus.engine.analysis.units import Unit, without_label
 
 _BULLET = re.compile(r"^(?:[•◦‣⁃∙·▪▫■□●○◆◇►▸➢➤*\ue000-\uf8ff]\s*|[-–—+o]\s+)")
 

@@ -7,7 +7,7 @@ from tagcorpus.engine.align.changes import members
 from tagcorpus.engine.align.comparison import Comparison
 from tagcorpus.engine.align.glyphs import ink
 from tagcorpus.engine.align.naming import same_role
-from tagcorpus.engine.align.units import Unit
+from tagcorpus.engine.analysis.units import Unit
 from tagcorpus.engine.geometry import grown, iou
 from tagcorpus.engine.metrics.order import order_similarity
 from tagcorpus.engine.metrics.score import NOTHING, Score, multiset_f1

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from tagcorpus.engine.align.tables import whole_tables
+from tagcorpus.engine.analysis.joined_tables import whole_tables
 from tagcorpus.engine.model import Node, View
 from tagcorpus.engine.model.tables import Grid
 

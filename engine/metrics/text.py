@@ -4,7 +4,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 
-from tagcorpus.engine.align.exact import exact_text
+from tagcorpus.engine.analysis.exact import exact_text
 from tagcorpus.engine.metrics.score import Score, multiset_f1
 from tagcorpus.engine.model import Passage, View
 from tagcorpus.engine.model.roles import is_heading

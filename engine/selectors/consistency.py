@@ -4,12 +4,13 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from tagcorpus.engine import layout, text
+from tagcorpus.engine import text
+from tagcorpus.engine.analysis import layout
 from tagcorpus.engine.evaluation.check import Context, Finding
 from tagcorpus.engine.model import View
 from tagcorpus.engine.model.roles import is_heading
 from tagcorpus.engine.selectors.counting import Bounds, bounds_of
-from tagcorpus.engine.spec.value_lint import page_findings
+from tagcorpus.engine.spec.lint.values import page_findings
 from tagcorpus.grammar.syntax import (
     Attribute,
     Number,

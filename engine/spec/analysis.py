@@ -12,7 +12,7 @@ from tagcorpus.engine.spec.schema import checks_in
 from tagcorpus.engine.spec.source import Places, SpecSource, value_at
 from tagcorpus.engine.spec.validation import Fault, TooManyFaults, Use, Validator
 from tagcorpus.engine.spec.wording import describe, known_keys, shown
-from tagcorpus.engine.spec.yaml_reader import MAX_ERRORS
+from tagcorpus.engine.spec.yaml.reader import MAX_ERRORS
 from tagcorpus.grammar.suggestions import closest
 from tagcorpus.schemas import load_schema
 

@@ -12,7 +12,7 @@ from tagcorpus.engine.spec.analysis import analyse, in_file_order
 from tagcorpus.engine.spec.ir import Spec, SpecError
 from tagcorpus.engine.spec.mapping_reader import read_mapping
 from tagcorpus.engine.spec.source import SpecSource
-from tagcorpus.engine.spec.yaml_reader import read_yaml
+from tagcorpus.engine.spec.yaml.reader import read_yaml
 
 if TYPE_CHECKING:
     from tagcorpus.engine.evaluation.registry import Registry

@@ -11,7 +11,7 @@ from typing import Any
 from tagcorpus.engine.errors import LimitError
 from tagcorpus.engine.limits import Limits
 from tagcorpus.engine.spec.source import SpecSource
-from tagcorpus.engine.spec.yaml_reader import too_deep
+from tagcorpus.engine.spec.yaml.reader import too_deep
 
 _LARGEST_INTEGER = 10**18
 

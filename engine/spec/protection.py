@@ -1,7 +1,7 @@
 """Which spec files no command may overwrite."""
 
 from tagcorpus.engine.errors import TagcorpusError
-from tagcorpus.engine.spec.yaml_reader import read_yaml
+from tagcorpus.engine.spec.yaml.reader import read_yaml
 
 REVIEW_KEYS = ("reviewed_by", "reviewed_at")
 

@@ -12,8 +12,8 @@ from typing import Any, NamedTuple
 
 from tagcorpus.engine.spec.ir import KeyPath
 from tagcorpus.engine.spec.source import SpecSource
-from tagcorpus.engine.spec.yaml_hints import CURLY_PAIRS, has_curly_quotes
-from tagcorpus.engine.spec.yaml_reader import MAX_ERRORS
+from tagcorpus.engine.spec.yaml.hints import CURLY_PAIRS, has_curly_quotes
+from tagcorpus.engine.spec.yaml.reader import MAX_ERRORS
 
 _BOUNDS: dict[str, tuple[tuple[type, ...], Callable[[Any, Any], Any]]] = {
     "minimum": ((int, float), operator.ge),

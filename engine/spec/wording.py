@@ -7,8 +7,8 @@ from typing import Any
 from tagcorpus.engine.spec.ir import Diagnostic, KeyPath
 from tagcorpus.engine.spec.source import SpecSource
 from tagcorpus.engine.spec.validation import Fault, types_of
-from tagcorpus.engine.spec.yaml_hints import colon_text_hint, has_curly_quotes, split_text_hint, straightened
-from tagcorpus.engine.spec.yaml_reader import resolve
+from tagcorpus.engine.spec.yaml.hints import colon_text_hint, has_curly_quotes, split_text_hint, straightened
+from tagcorpus.engine.spec.yaml.reader import resolve
 from tagcorpus.engine.text import counted, quoted, shorten
 from tagcorpus.grammar.suggestions import closest, did_you_mean
 

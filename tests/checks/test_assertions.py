@@ -4,8 +4,8 @@ import pytest
 
 import tagcorpus
 from support.trees import document, el, image, table
-from tagcorpus.engine.spec.lint import lint_text
-from tagcorpus.engine.spec.yaml_hints import in_quotes
+from tagcorpus.engine.spec.lint.linter import lint_text
+from tagcorpus.engine.spec.yaml.hints import in_quotes
 
 GUIDE = document(
     el("H1", "Ferry Guide"),

@@ -10,7 +10,7 @@ from tagcorpus.corpus_tools.mutation import FAULTS, HARMLESS, Latitude
 from tagcorpus.engine.model import Content
 from tagcorpus.engine.readers.html import read_html
 from tagcorpus.engine.readers.markdown import read_markdown
-from tagcorpus.engine.spec.lint import lint_text
+from tagcorpus.engine.spec.lint.linter import lint_text
 from tagcorpus.engine.spec.load import load_spec_text
 
 SOURCE = specimen()

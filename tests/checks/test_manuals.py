@@ -6,7 +6,7 @@ import pytest
 
 from support.environment import ROOT
 from tagcorpus.engine.evaluation.registry import default_registry
-from tagcorpus.engine.spec.lint import lint_text
+from tagcorpus.engine.spec.lint.linter import lint_text
 from tagcorpus.engine.spec.load import load_spec_text
 
 CHECKS = default_registry().checks

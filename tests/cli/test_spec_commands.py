@@ -13,7 +13,7 @@ from ruamel.yaml import YAML
 from support.commands import tagcorpus
 from support.environment import ROOT
 from support.pdfs import paragraphs_pdf
-from tagcorpus.corpus_tools.drafting.flags import FLAGS
+from tagcorpus.checks.inspections import FLAGS
 from tagcorpus.engine.evaluation.registry import default_registry
 
 EXAMPLES = ROOT / "examples/documents"

@@ -22,8 +22,8 @@ from tagcorpus.cli.manual import all_entries
 from tagcorpus.corpus_tools.config import load_config
 from tagcorpus.engine.evaluation.evaluator import evaluate
 from tagcorpus.engine.evaluation.registry import default_registry
-from tagcorpus.engine.spec.codes import LINT_CODES
-from tagcorpus.engine.spec.lint import lint_text
+from tagcorpus.engine.spec.lint.codes import LINT_CODES
+from tagcorpus.engine.spec.lint.linter import lint_text
 from tagcorpus.engine.spec.load import load_spec_text
 
 SPECIMEN = specimen()

@@ -54,7 +54,7 @@ def enter_project(folder, monkeypatch):
 def warm_up():
     """Import here, once, what each forked worker would otherwise import for itself."""
     from tagcorpus.corpus_tools.drafting import draft_spec
-    from tagcorpus.corpus_tools.strip import strip_pdf
+    from tagcorpus.corpus_tools.pdf.strip import strip_pdf
     from tagcorpus.engine.readers import read_document
     from tagcorpus.engine.spec.load import load_spec_text
 

@@ -14,10 +14,10 @@ from tagcorpus.engine.limits import Limits
 from tagcorpus.engine.selectors import SelectorError
 from tagcorpus.engine.spec.excerpts import diagnostic_parts
 from tagcorpus.engine.spec.ir import SpecError
-from tagcorpus.engine.spec.lint import lint_text
+from tagcorpus.engine.spec.lint.linter import lint_text
 from tagcorpus.engine.spec.load import load_spec_text
 from tagcorpus.engine.spec.protection import is_protected
-from tagcorpus.engine.spec.yaml_reader import read_yaml
+from tagcorpus.engine.spec.yaml.reader import read_yaml
 from tagcorpus.grammar.errors import ParseError
 from tagcorpus.grammar.parser import parse_assertion
 

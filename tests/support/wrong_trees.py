@@ -10,8 +10,8 @@ import pikepdf
 
 from support.environment import ROOT
 from tagcorpus.corpus_tools.drafting import draft_spec
-from tagcorpus.corpus_tools.mutation.editing import Edit
-from tagcorpus.corpus_tools.writer import write_tagged
+from tagcorpus.corpus_tools.pdf.writer import write_tagged
+from tagcorpus.engine.edit.editing import Edit
 from tagcorpus.engine.evaluation.evaluator import score_document
 from tagcorpus.engine.readers import read_document
 

@@ -13,10 +13,10 @@ from markupsafe import Markup
 from tagcorpus.cli.formats import overview, wording
 from tagcorpus.cli.formats.findings import Findings, Scored, Verdict
 from tagcorpus.cli.formats.html.sections import Card, Section
+from tagcorpus.cli.formats.text.run_wording import HEADLINE_METRICS, calls
+from tagcorpus.cli.formats.text.templates import load_template
 from tagcorpus.cli.output import printable
 from tagcorpus.cli.progress import progress_bar
-from tagcorpus.cli.render.run_wording import HEADLINE_METRICS, calls
-from tagcorpus.cli.render.templates import load_template
 from tagcorpus.engine.limits import Limits
 from tagcorpus.engine.text import counted
 

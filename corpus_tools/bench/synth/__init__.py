@@ -43,11 +43,11 @@ def write_corpus(folder: Path, *, untagged: bool = False) -> dict[str, Any]:
 
 
 def _files_of(case: Case, record_types: dict[str, Any], untagged: bool) -> dict[str, bytes]:
-    from tagcorpus.corpus_tools.drafting.yaml_writer import dump_spec
+    from tagcorpus.engine.spec.yaml.writer import dump_spec
 
     pdf, pages = write_pdf(case)
     if untagged:
-        from tagcorpus.corpus_tools.strip import strip_pdf
+        from tagcorpus.corpus_tools.pdf.strip import strip_pdf
 
         pdf = strip_pdf(pdf, f"{case.id}.pdf").data
     files = {

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from tagcorpus.corpus_tools.mutation import sites
-from tagcorpus.corpus_tools.mutation.cutting import halve, run_together
-from tagcorpus.corpus_tools.mutation.editing import Edit
 from tagcorpus.corpus_tools.mutation.kinds import Change, fault
 from tagcorpus.corpus_tools.mutation.sites import name
+from tagcorpus.engine.edit.cutting import halve, run_together
+from tagcorpus.engine.edit.editing import Edit
 from tagcorpus.engine.model import Element, Node, Problem, View
 from tagcorpus.engine.text import quoted, with_article
 

@@ -6,12 +6,12 @@ from itertools import product
 from typing import NamedTuple
 
 from tagcorpus.corpus_tools.mutation import sites
-from tagcorpus.corpus_tools.mutation.cutting import lines_of
-from tagcorpus.corpus_tools.mutation.editing import Edit
 from tagcorpus.corpus_tools.mutation.kinds import Change, fault
 from tagcorpus.corpus_tools.mutation.sites import name
+from tagcorpus.engine.analysis.layout import is_right_to_left, side_by_side
+from tagcorpus.engine.edit.cutting import lines_of
+from tagcorpus.engine.edit.editing import Edit
 from tagcorpus.engine.geometry import Box
-from tagcorpus.engine.layout import is_right_to_left, side_by_side
 from tagcorpus.engine.model import Content, Node, View
 
 COLUMN_LINES = 3

@@ -5,9 +5,9 @@ from itertools import pairwise
 
 from tagcorpus.checks.shared.opaque_entries import doubled_figures
 from tagcorpus.corpus_tools.mutation import sites
-from tagcorpus.corpus_tools.mutation.editing import Edit
 from tagcorpus.corpus_tools.mutation.kinds import Change, fault
 from tagcorpus.corpus_tools.mutation.sites import name, said
+from tagcorpus.engine.edit.editing import Edit
 from tagcorpus.engine.model import Node, View, roles
 from tagcorpus.engine.model.node import is_placeholder
 from tagcorpus.engine.text import squash

@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 from tagcorpus.corpus_tools.mutation import sites
-from tagcorpus.corpus_tools.mutation.cutting import run_together
-from tagcorpus.corpus_tools.mutation.editing import Edit
 from tagcorpus.corpus_tools.mutation.kinds import Change, fault
 from tagcorpus.corpus_tools.mutation.sites import name
+from tagcorpus.engine.edit.cutting import run_together
+from tagcorpus.engine.edit.editing import Edit
 from tagcorpus.engine.model import Content, Marking, Node, View
 from tagcorpus.engine.text import quoted, squash, with_article
 

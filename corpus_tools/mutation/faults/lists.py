@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 from tagcorpus.corpus_tools.mutation import sites
-from tagcorpus.corpus_tools.mutation.cutting import cut, run_together, unwrapped
-from tagcorpus.corpus_tools.mutation.editing import Edit
 from tagcorpus.corpus_tools.mutation.kinds import Change, fault
 from tagcorpus.corpus_tools.mutation.sites import name, said
+from tagcorpus.engine.edit.cutting import cut, run_together, unwrapped
+from tagcorpus.engine.edit.editing import Edit
 from tagcorpus.engine.model import Node, View
 from tagcorpus.engine.model.lists import items_of, label_of, own_text, sublists_of
 

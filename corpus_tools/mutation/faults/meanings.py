@@ -3,10 +3,10 @@
 from itertools import pairwise
 
 from tagcorpus.corpus_tools.mutation import sites
-from tagcorpus.corpus_tools.mutation.cutting import run_together, unwrapped
-from tagcorpus.corpus_tools.mutation.editing import Edit, Kid
 from tagcorpus.corpus_tools.mutation.kinds import Change, fault
 from tagcorpus.corpus_tools.mutation.sites import name, said
+from tagcorpus.engine.edit.cutting import run_together, unwrapped
+from tagcorpus.engine.edit.editing import Edit, Kid
 from tagcorpus.engine.model import Annotation, Content, Element, Node, View, roles
 from tagcorpus.engine.text import quoted
 

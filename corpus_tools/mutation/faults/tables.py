@@ -5,10 +5,10 @@ from functools import partial
 from itertools import pairwise
 
 from tagcorpus.corpus_tools.mutation import sites
-from tagcorpus.corpus_tools.mutation.cutting import cut, run_together, unwrapped
-from tagcorpus.corpus_tools.mutation.editing import Edit
 from tagcorpus.corpus_tools.mutation.kinds import Change, fault
 from tagcorpus.corpus_tools.mutation.sites import name, said
+from tagcorpus.engine.edit.cutting import cut, run_together, unwrapped
+from tagcorpus.engine.edit.editing import Edit
 from tagcorpus.engine.model import Element, Node, View, roles
 from tagcorpus.engine.model.tables import Cell, Row, grid_of
 

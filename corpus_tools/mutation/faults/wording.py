@@ -4,10 +4,10 @@ import re
 from collections import defaultdict
 
 from tagcorpus.corpus_tools.mutation import sites
-from tagcorpus.corpus_tools.mutation.cutting import halve, is_divisible, with_runs, words_and_spaces
-from tagcorpus.corpus_tools.mutation.editing import Edit
 from tagcorpus.corpus_tools.mutation.kinds import Change, fault
 from tagcorpus.corpus_tools.mutation.sites import name
+from tagcorpus.engine.edit.cutting import halve, is_divisible, with_runs, words_and_spaces
+from tagcorpus.engine.edit.editing import Edit
 from tagcorpus.engine.model import Content, Node, View
 from tagcorpus.engine.model.spacing import is_unspaced
 from tagcorpus.engine.text import counted, quoted, squash

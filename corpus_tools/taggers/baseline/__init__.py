@@ -3,8 +3,8 @@
 It finds paragraphs, headings, lists, figures and repeated margin text. It sees no spec and no earlier tree.
 """
 
+from tagcorpus.corpus_tools.pdf.writer import write_tagged
 from tagcorpus.corpus_tools.taggers.baseline.tree import tag_document
-from tagcorpus.corpus_tools.writer import write_tagged
 from tagcorpus.engine.files import StrPath, write_whole
 from tagcorpus.engine.readers import load_source
 from tagcorpus.engine.readers.pdf import read_pdf

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+from tagcorpus.engine.analysis.layout import Segment, in_one_column
 from tagcorpus.engine.geometry import Box, area, centre, contains, grown, intersection, union, upright
-from tagcorpus.engine.layout import Segment, in_one_column
 from tagcorpus.engine.model import Graphic, Page
 
 LABEL = re.compile(r"(?:[•◦▪▫■□●○‣⁃·\uf0a7\uf0b7]|(?:[-–*]|\(?(?:\d{1,2}|[a-z]|[ivx]{1,4})[.)])(?=\s|$))")

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from tagcorpus.engine.layout import Segment
+from tagcorpus.engine.analysis.layout import Segment
 from tagcorpus.engine.model import Page
 from tagcorpus.engine.text import squash
 

@@ -16,7 +16,7 @@ from tagcorpus.corpus_tools.taggers.baseline.blocks import (
 )
 from tagcorpus.corpus_tools.taggers.baseline.margins import repeated_in_margins
 from tagcorpus.corpus_tools.taggers.baseline.order import reading_order
-from tagcorpus.engine import layout
+from tagcorpus.engine.analysis import layout
 from tagcorpus.engine.model import Annotation, Content, Document, Element, Page, Run
 from tagcorpus.engine.model.document import ROOT_ROLE
 

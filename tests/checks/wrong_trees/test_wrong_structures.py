@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from support.wrong_trees import Retagging, assert_caught, pdf, strict_draft
-from tagcorpus.corpus_tools.mutation.cutting import with_runs
+from tagcorpus.engine.edit.cutting import with_runs
 
 HANDBOOK = pdf("handbook.typst-0.15.2")
 

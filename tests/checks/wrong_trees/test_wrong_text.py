@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from support.wrong_trees import Retagging, assert_caught, pdf, with_objects_changed
-from tagcorpus.corpus_tools.mutation.cutting import cut
+from tagcorpus.engine.edit.cutting import cut
 from tagcorpus.engine.model import Content
 
 HANDBOOK = pdf("handbook.typst-0.15.2")

@@ -7,7 +7,7 @@ from support.specimen import specimen
 from tagcorpus.corpus_tools.audit.suggestions import Suggester
 from tagcorpus.corpus_tools.drafting import draft_spec
 from tagcorpus.corpus_tools.mutation import FAULTS, HARMLESS, REWRITES, Latitude
-from tagcorpus.corpus_tools.writer import write_tagged
+from tagcorpus.corpus_tools.pdf.writer import write_tagged
 from tagcorpus.engine.evaluation.evaluator import evaluate, score_document
 from tagcorpus.engine.limits import DEFAULT_LIMITS
 from tagcorpus.engine.readers import read_document

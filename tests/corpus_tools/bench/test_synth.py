@@ -12,9 +12,9 @@ from support.commands import tagcorpus
 from support.environment import unavailable
 from support.pageless import blocks, paths
 from tagcorpus import diff, score, walk
+from tagcorpus.corpus_tools.bench.converters.styles import style_scores
 from tagcorpus.corpus_tools.bench.synth.content import load_cases
 from tagcorpus.corpus_tools.config import BUILT_IN_TYPES
-from tagcorpus.corpus_tools.converters.styles import style_scores
 from tagcorpus.engine.model.roles import OPAQUE
 
 CASES = load_cases()

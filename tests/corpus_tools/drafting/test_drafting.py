@@ -6,9 +6,9 @@ from ruamel.yaml import YAML
 import tagcorpus
 from support.environment import ROOT, data_folder
 from support.trees import document, el
+from tagcorpus.checks.inspections import FLAGS
 from tagcorpus.corpus_tools.drafting import draft_spec
-from tagcorpus.corpus_tools.drafting.flags import FLAGS
-from tagcorpus.engine.spec.lint import lint_text
+from tagcorpus.engine.spec.lint.linter import lint_text
 from tagcorpus.engine.spec.load import load_spec_text
 
 EXAMPLES = sorted((ROOT / "examples" / "documents").glob("*.pdf"))

@@ -5,7 +5,7 @@ from ruamel.yaml import YAML
 
 from support.environment import ROOT
 from support.reviewing import FARES, file_desk
-from tagcorpus.corpus_tools.review.yaml_edits import EditError
+from tagcorpus.engine.spec.yaml.edits import EditError
 
 EXAMPLES = ["checklist", "fares", "form", "formulas", "newsletter"]
 

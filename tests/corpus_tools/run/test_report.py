@@ -9,8 +9,8 @@ import pytest
 
 from support.commands import tagcorpus
 from support.corpora import scripted_tagger
+from tagcorpus.corpus_tools.reports.summary import fingerprint
 from tagcorpus.corpus_tools.run.masking import masked_setting, masked_variables, scrub
-from tagcorpus.corpus_tools.run.summary import fingerprint
 
 pytestmark = pytest.mark.usefixtures("corpus")
 

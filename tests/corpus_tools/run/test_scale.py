@@ -11,7 +11,7 @@ import pytest
 from support.commands import tagcorpus
 from support.corpora import assert_ended, pids_in, scripted_tagger
 from tagcorpus.corpus_tools.parallel import parallel_map
-from tagcorpus.corpus_tools.run.selection import Shard
+from tagcorpus.corpus_tools.reports.selection import Shard
 from tagcorpus.corpus_tools.taggers.process import run_process
 
 

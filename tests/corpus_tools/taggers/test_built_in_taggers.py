@@ -4,7 +4,7 @@ from support import trees
 from support.environment import unavailable
 from support.rewriting import page_pdf
 from tagcorpus.corpus_tools.demo.examples import EXAMPLES
-from tagcorpus.corpus_tools.strip import strip_pdf
+from tagcorpus.corpus_tools.pdf.strip import strip_pdf
 from tagcorpus.corpus_tools.taggers import baseline, opendataloader
 from tagcorpus.engine.errors import TagcorpusError, UsageError
 from tagcorpus.engine.readers import read_document

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tagcorpus.engine.align import exact_text, order
+from tagcorpus.engine.analysis.exact import exact_text, order
 
 
 @pytest.mark.parametrize(

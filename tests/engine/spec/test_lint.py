@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from support.trees import document, el
-from tagcorpus.engine.spec.lint import lint_text
-from tagcorpus.engine.spec.pattern_lint import squashed_correction
+from tagcorpus.engine.spec.lint.linter import lint_text
+from tagcorpus.engine.spec.lint.patterns import squashed_correction
 from tagcorpus.engine.text import squash
 
 HEAD = "spec_version: 1\nassert: [exists P]\n"

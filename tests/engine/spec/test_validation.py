@@ -11,7 +11,7 @@ from tagcorpus.engine.spec.analysis import analyse
 from tagcorpus.engine.spec.schema import spec_schema
 from tagcorpus.engine.spec.source import SpecSource
 from tagcorpus.engine.spec.validation import Validator
-from tagcorpus.engine.spec.yaml_reader import read_yaml
+from tagcorpus.engine.spec.yaml.reader import read_yaml
 
 SCALARS = [None, True, False, 0, 1, 2, -1, 1.0, 2.5, "", "a", "ab", "1"]
 KEYS = ["a", "b", "1", "x1"]

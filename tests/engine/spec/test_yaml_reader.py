@@ -13,7 +13,7 @@ from tagcorpus.engine.spec.ir import SpecError
 from tagcorpus.engine.spec.load import load_spec
 from tagcorpus.engine.spec.protection import is_protected
 from tagcorpus.engine.spec.source import Places
-from tagcorpus.engine.spec.yaml_reader import read_yaml
+from tagcorpus.engine.spec.yaml.reader import read_yaml
 
 texts = st.text("ab1 .:#-,'\"é😀\n[{", max_size=8)
 values = st.recursive(

@@ -1,0 +1,1 @@
+"""Writing a tree into a PDF, and stripping it out."""

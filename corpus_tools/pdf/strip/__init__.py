@@ -1,0 +1,78 @@
+"""Removing all tagging from a PDF, with proof that no tag is left and no pixel changed."""
+
+import hashlib
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import pikepdf
+
+from tagcorpus.corpus_tools.pdf.strip.leftovers import find_leftovers
+from tagcorpus.corpus_tools.pdf.strip.removal import remove_tagging
+from tagcorpus.corpus_tools.pdf.writer.marks import UnreadableContent
+from tagcorpus.corpus_tools.pdf.writer.objects import save
+from tagcorpus.engine.errors import TagcorpusError
+from tagcorpus.engine.limits import DEFAULT_LIMITS, Limits
+from tagcorpus.engine.model.document import GaveUp, Problem
+from tagcorpus.engine.readers.pdf import open_pdf, read_pdf
+from tagcorpus.engine.rendering import DPI, describe_difference
+
+__all__ = ["StripError", "Stripped", "strip_pdf"]
+
+REPORT_VERSION = 1
+
+
+class StripError(TagcorpusError):
+    """The file opens, but cannot be shown to lose its tags and keep its pixels."""
+
+    exit_code = 1
+
+
+class Stripped(NamedTuple):
+    data: bytes
+    report: dict[str, Any]
+    """As in `strip.schema.json`."""
+
+
+def strip_pdf(
+    data: bytes,
+    name: str,
+    *,
+    drop_metadata: bool = False,
+    password: str | None = None,
+    limits: Limits = DEFAULT_LIMITS,
+    unread: Sequence[Problem] | None = None,
+) -> Stripped:
+    """The same source gives the same bytes. A file that does not open raises `InputError`.
+
+    `unread` is the document's, from a caller that has read it already.
+    """
+    if unread is None:
+        unread = read_pdf(data, name, password=password, limits=limits).unread
+    if stopped := [problem for problem in unread if isinstance(problem, GaveUp)]:
+        raise StripError(f"{name}: cannot be stripped: on p{stopped[-1].page}, {stopped[-1].message}")
+    try:
+        with open_pdf(data, name, password=password, limits=limits) as pdf:
+            pages, decrypted = len(pdf.pages), pdf.is_encrypted
+            removed = remove_tagging(pdf, drop_metadata, limits)
+            stripped = save(pdf)
+        leftover = next(find_leftovers(stripped), None)
+    except (pikepdf.PdfError, UnreadableContent) as error:
+        raise StripError(f"{name}: cannot be stripped: {error}") from error
+    if leftover:
+        raise StripError(f"{name}: cannot be stripped: {leftover}")
+    if difference := describe_difference(
+        data, stripped, names=(name, f"{name}, stripped"), password=password
+    ):
+        raise StripError(f"{name}: cannot be stripped to the same pixels: {difference.message}")
+    report = {
+        "format_version": REPORT_VERSION,
+        "pages": pages,
+        "removed": removed,
+        "metadata_dropped": drop_metadata,
+        "decrypted": decrypted,
+        "tags_left": 0,
+        "pixel_identical": True,
+        "dpi": DPI,
+        "sha256": hashlib.sha256(stripped).hexdigest(),
+    }
+    return Stripped(stripped, report)

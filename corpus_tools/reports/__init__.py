@@ -1,0 +1,1 @@
+"""Typed reports, their comparison with a baseline, and the gates."""

@@ -1,0 +1,71 @@
+"""The language in which each letter is read."""
+
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from tagcorpus.engine.analysis.units import Unit, marker
+from tagcorpus.engine.model import Piece, Run
+from tagcorpus.engine.model.reading import keeps_words
+from tagcorpus.engine.model.spacing import join_painted
+from tagcorpus.engine.text import collapse
+
+
+@dataclass(slots=True, eq=False)
+class Stretch:
+    """Text of one block, on one page, in one language. Digits and signs go with the letters around them."""
+
+    unit: Unit
+    lang: str
+    """The primary language; "" if it has none."""
+    page: int
+    runs: list[Run] = field(default_factory=list)
+
+    @property
+    def text(self) -> str:
+        return collapse(join_painted(self.runs))
+
+
+def primary(lang: str | None) -> str:
+    return (lang or "").strip(" \0").lower().replace("_", "-").partition("-")[0]
+
+
+def letters(text: str) -> str:
+    if not text.isascii():
+        text = unicodedata.normalize("NFKD", text)
+    return "".join(filter(str.isalpha, text.casefold()))
+
+
+def languages_in(unit: Unit) -> set[str | None]:
+    """As written, and quick to find: most blocks have only one."""
+    return {run.lang or piece.lang for piece in unit.pieces for run in piece.content.runs or _NO_RUNS}
+
+
+_NO_RUNS = (Run(""),)
+
+
+def stretches_of(unit: Unit) -> list[Stretch]:
+    stretches: list[Stretch] = []
+    for piece, run in _spoken_runs(unit):
+        if any(map(str.isalpha, run.text)):
+            lang = primary(run.lang or piece.lang)
+            if not stretches or (stretches[-1].lang, stretches[-1].page) != (lang, run.page):
+                stretches.append(Stretch(unit, lang, run.page))
+        elif not stretches or primary(run.lang or piece.lang) != stretches[-1].lang:
+            continue
+        stretches[-1].runs.append(run)
+    return stretches
+
+
+def _spoken_runs(unit: Unit) -> Iterator[tuple[Piece, Run]]:
+    as_painted = keeps_words(unit.pieces)
+    for piece in unit.pieces:
+        page = piece.content.page
+        if piece.hidden:
+            if piece.replacement and piece.node.alt:
+                yield piece, Run(f" {marker(piece.node.role)} ", page or unit.page or 0)
+        elif piece.replacement is not None and not (as_painted and piece.content.runs):
+            yield piece, Run(f"{piece.replacement} ", page or unit.page or 0)
+        else:
+            for run in piece.content.runs:
+                yield piece, run if as_painted or run.actual is None else run._replace(text=run.actual)

@@ -1,0 +1,1 @@
+"""Operations on a tree, which mutation and corrections share."""

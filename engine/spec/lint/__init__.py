@@ -1,0 +1,1 @@
+"""The linter finds the problems of a spec that its schema cannot see."""

@@ -1,0 +1,1 @@
+"""All reading, writing and editing of YAML."""

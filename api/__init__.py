@@ -15,12 +15,14 @@ if TYPE_CHECKING:
         UntaggedError,
     )
     from tagcorpus.engine.evaluation.results import Report, Result
+    from tagcorpus.engine.faults import Fault
     from tagcorpus.engine.limits import Limits
     from tagcorpus.engine.model import Document, Node
     from tagcorpus.engine.spec.ir import Spec, SpecError
 
 __all__ = [
     "Document",
+    "Fault",
     "InputError",
     "LimitError",
     "Limits",
@@ -45,6 +47,7 @@ _HOMES = {
     "_library": "diff dump_spec generate_spec load_spec score walk",
     "engine.errors": "InputError LimitError PasswordError ReplayMiss TagcorpusError UntaggedError",
     "engine.evaluation.results": "Report Result",
+    "engine.faults": "Fault",
     "engine.limits": "Limits",
     "engine.model": "Document Node",
     "engine.spec.ir": "Spec SpecError",

@@ -3,6 +3,7 @@
 from tagcorpus.engine.errors import CannotEvaluate
 from tagcorpus.engine.evaluation import shapes
 from tagcorpus.engine.evaluation.check import Check, Context, Finding, Manual, Rule, Source, Violation
+from tagcorpus.engine.faults import Code, Impact, Place
 from tagcorpus.engine.model import Block, Node, View
 from tagcorpus.engine.text import squash
 
@@ -10,10 +11,13 @@ __all__ = [
     "Block",
     "CannotEvaluate",
     "Check",
+    "Code",
     "Context",
     "Finding",
+    "Impact",
     "Manual",
     "Node",
+    "Place",
     "Rule",
     "Source",
     "View",

@@ -10,7 +10,7 @@ from tagcorpus.corpus_tools.audit.findings import Fragment
 from tagcorpus.corpus_tools.drafting import draft_spec
 from tagcorpus.corpus_tools.mutation import FAULTS, HARMLESS, Latitude, Mutant
 from tagcorpus.corpus_tools.mutation.harmless import COMBINED
-from tagcorpus.engine.evaluation.evaluator import COULD_NOT_EVALUATE, evaluate
+from tagcorpus.engine.evaluation.evaluator import evaluate
 from tagcorpus.engine.limits import Limits
 from tagcorpus.engine.model import Document
 from tagcorpus.engine.spec.ir import KeyPath, Spec
@@ -83,11 +83,9 @@ class Suggester:
         return load_spec({"spec_version": 1, **data, **tolerated}, limits=self._limits)
 
     def _failures(self, spec: Spec, document: Document) -> list[tuple[KeyPath, str]]:
-        reasons = {
-            failure.id: failure.reason for failure in evaluate(document, spec, limits=self._limits).failures
-        }
-        failed = ((each.path, reasons[each.id]) for each in spec.assertions if each.id in reasons)
-        return [(path, reason) for path, reason in failed if not reason.startswith(COULD_NOT_EVALUATE)]
+        failures = evaluate(document, spec, limits=self._limits).failures
+        reasons = {failure.id: failure.reason for failure in failures if failure.evaluated}
+        return [(each.path, reasons[each.id]) for each in spec.assertions if each.id in reasons]
 
     def _fails(self, fragment: Fragment, mutant: Mutant) -> bool:
         return bool(self._failures(self._load(fragment), mutant.document))

@@ -5,11 +5,9 @@ import json
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import partial
-from itertools import islice
 from typing import Any
 
 from tagcorpus.engine.evaluation.check import Check, Context, Violation
-from tagcorpus.engine.evaluation.evaluator import MAX_FAULTS
 from tagcorpus.engine.evaluation.registry import Registry
 from tagcorpus.engine.spec.analysis import Analysis
 from tagcorpus.engine.spec.source import value_at
@@ -53,7 +51,7 @@ def _evaluate(
         found: Any = check.evaluate(params, context)
         if found is None or isinstance(found, str):
             return None  # A plugin's mistake, which the evaluator reports.
-        faults[place] = list(islice(found, MAX_FAULTS))
+        faults[place] = list(found)
     return faults[place]
 
 

@@ -7,8 +7,8 @@ from tagcorpus.corpus_tools.store.base import sha256
 from tagcorpus.corpus_tools.store.work import WorkDir
 from tagcorpus.engine import rendering
 from tagcorpus.engine.errors import InputError
-from tagcorpus.engine.evaluation.evaluator import COULD_NOT_EVALUATE
 from tagcorpus.engine.evaluation.results import Result
+from tagcorpus.engine.faults import Place
 from tagcorpus.engine.files import write_whole
 
 PIXELS = "output.pixels"
@@ -28,13 +28,13 @@ def compare(expected: bytes, output: bytes, name: str, *, if_same: str = "") -> 
     except InputError as error:
         return unproven(str(error))
     if difference is None:
-        return Result(PIXELS, "output", True, if_same)
+        return Result(PIXELS, "output", True, remark=if_same)
     reason = f"the output does not render as {name} does: {difference.message}"
-    return Result(PIXELS, "output", False, reason, page=difference.page)
+    return Result.failure(PIXELS, "output", "pixels_changed", reason, Place(difference.page))
 
 
 def unproven(cause: str) -> Result:
-    return Result(PIXELS, "output", False, COULD_NOT_EVALUATE + cause)
+    return Result.unevaluated(PIXELS, "output", cause)
 
 
 def _input_digests(work: WorkDir, data: bytes) -> object:

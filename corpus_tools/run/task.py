@@ -194,8 +194,10 @@ class _Attempt:
 
 def _verdict_result(verdict: Verdict) -> Result:
     route = f" (route: {verdict.route})" if verdict.route else ""
-    reason = f"the tagger reported failure{route}" if verdict.passed is False else ""
-    return Result("output.tagger_verdict", "output", not reason, reason)
+    if verdict.passed is not False:
+        return Result("output.tagger_verdict", "output", True)
+    reason = f"the tagger reported failure{route}"
+    return Result.failure("output.tagger_verdict", "output", "tagger_reported_failure", reason)
 
 
 def _without(private: Path, text: str) -> str:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, ClassVar, Generic, Literal, NamedTuple, TypeVar
 
 from tagcorpus.engine.errors import CannotEvaluate
+from tagcorpus.engine.faults import Code, Fault, Impact, Place, Subject, fault_of, painted_subject, places_of
 from tagcorpus.engine.geometry import Box
 from tagcorpus.engine.limits import DEFAULT_LIMITS, Limits
 from tagcorpus.engine.model import Passage, View
@@ -42,6 +43,39 @@ class Violation:
     expected_bbox: Box | None = None
     path: KeyPath = ()
     """From the rule to the line of the spec that is broken, where that is more exact than the rule's own."""
+    code: str | None = None
+    """A built-in code or one of the check's `codes`. By default it is the check's key."""
+    subject: Subject | None = None
+    """What is wrong, within the assertion. By default it is what `at` paints, or else the whole assertion."""
+    covers: Sequence[Subject] = ()
+    """Further subjects that this one fault makes wrong, or keeps from being checked."""
+    places: Sequence[Place] = ()
+    """Further places, after those of `at` and the boxes."""
+    impact: Impact | None = None
+    """By default it is that of the code."""
+
+    def as_fault(self, code: Code, whole: str, spec_line: int | None = None) -> Fault:
+        """The fault that it is within `whole`, which is an assertion's id."""
+        at, subject = self.at, self.subject
+        if subject is None:
+            subject = () if at is None else painted_subject(at)
+        if at is not None:
+            found = list(places_of(at, self.page, self.bbox))
+        else:
+            found = (
+                [Place(self.page, self.bbox)] if self.bbox or (self.page and not self.expected_bbox) else []
+            )
+        if self.expected_bbox:
+            found.append(Place(self.page or (at.page if at else None), self.expected_bbox, expected=True))
+        return fault_of(
+            code,
+            str(self.reason),
+            (whole, *subject),
+            [*found, *self.places],
+            impact=self.impact,
+            covers=[(whole, *each) for each in self.covers],
+            spec_line=spec_line,
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -140,6 +174,8 @@ class Check(ABC, Generic[Params]):
     """The keys of other checks whose entries it reads, through `Context.peers`."""
     lint_codes: ClassVar[Mapping[str, str]] = {}
     """The manual entry of each code of its own that `lint` yields."""
+    codes: ClassVar[Sequence[Code]] = ()
+    """The fault codes that a plugin adds to the built-in ones."""
 
     @abstractmethod
     def compile(self, value: Any) -> Iterable[Rule[Params]]:
@@ -148,6 +184,10 @@ class Check(ABC, Generic[Params]):
     @abstractmethod
     def evaluate(self, params: Params, context: Context) -> Iterable[Violation]:
         """The faults, most telling first; none means a pass. Raise `CannotEvaluate` if it cannot decide."""
+
+    def asks(self, params: Params, context: Context) -> int:
+        """How many subjects the assertion asks about. It must be the same for any tagging of the same pages."""
+        return 1
 
     def lint(self, params: Params, spec: Mapping[str, Any]) -> Iterable[Finding]:
         """Problems of one assertion; `spec` is the whole spec, for those that involve other entries."""

@@ -5,8 +5,9 @@ from collections.abc import Iterable
 from functools import cache
 from typing import Any
 
-from tagcorpus.engine.errors import TagcorpusError
+from tagcorpus.engine.errors import CannotEvaluate, TagcorpusError
 from tagcorpus.engine.evaluation.check import Check, Manual
+from tagcorpus.engine.faults import Code, Impact, builtin_codes
 
 ENTRY_POINT_GROUP = "tagcorpus.checks"
 BUILTIN_ENTRY_POINT = "tagcorpus.checks:builtin_checks"
@@ -52,6 +53,17 @@ class Registry:
             raise PluginError(f"the key {check.key!r} already belongs to {type(rival).__module__}")
         ordered = sorted([*self.checks.values(), check], key=lambda each: (each.order, each.key))
         self.checks = {each.key: each for each in ordered}
+
+    def code(self, name: str | None, check_key: str) -> Code:
+        """The code that a check's violation names. One that names none takes the check's key."""
+        check = self.checks[check_key]
+        own = next((code for code in check.codes if code.name == (name or check_key)), None)
+        if name is None:
+            return own or Code(check_key, "document", Impact.SERIOUS, check.manual.summary)
+        found = own or builtin_codes().get(name)
+        if found is None:
+            raise CannotEvaluate(f"the check {check_key} gave the code {name}, which it does not declare")
+        return found
 
 
 def _validate(check: object) -> None:

@@ -43,7 +43,7 @@ def _result(result: Result, spec_name: str) -> Iterator[Part]:
     for reason in result.more[:FURTHER_FAULTS_SHOWN]:
         yield f"    also: {one_line(reason)}\n", ""
     if len(result.more) > FURTHER_FAULTS_SHOWN:
-        yield "    and more\n", ""
+        yield f"    and {len(result.more) - FURTHER_FAULTS_SHOWN} more\n", ""
     where = [f"{spec_name}:{result.spec_line}" if result.spec_line else None, result.element]
     if any(where):
         yield f"    {one_line('  '.join(filter(None, where)))}\n", "faint"

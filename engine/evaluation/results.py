@@ -1,50 +1,125 @@
 """What scoring gives."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from typing import Any
 
+from tagcorpus.engine.faults import Fault, Impact, Place, fault_of
 from tagcorpus.engine.geometry import Box, rounded
 from tagcorpus.engine.spec.ir import Diagnostic
+
+_EXPECTED = "expected failure: "
 
 
 @dataclass(frozen=True, slots=True)
 class Result:
+    """One assertion's verdict. Its reason and its place are those of its first fault."""
+
     id: str
     kind: str
     passed: bool
     """True also for an expected failure that did fail."""
-    reason: str = ""
+    faults: tuple[Fault, ...] = ()
     advisory: bool = False
     expected_failure: str | None = None
-    page: int | None = None
-    bbox: Box | None = None
-    """What was found, on `page`."""
-    expected_bbox: Box | None = None
-    element: str | None = None
-    """The path of the element at fault."""
     spec_line: int | None = None
-    more: tuple[str, ...] = ()
-    """The reasons of its further faults, up to a bound."""
+    remark: str = ""
+    """What there is to say of a pass."""
+
+    @classmethod
+    def failure(cls, id: str, kind: str, code: str, message: str, *places: Place) -> "Result":
+        """A result whose one fault is about all of it."""
+        return cls(id, kind, False, (fault_of(code, message, (id,), places),))
+
+    @classmethod
+    def unevaluated(cls, id: str, kind: str, cause: str) -> "Result":
+        return cls.failure(id, kind, "could_not_evaluate", f"could not evaluate: {cause}")
+
+    @property
+    def evaluated(self) -> bool:
+        return not any(fault.code == "could_not_evaluate" for fault in self.faults[:1])
 
     @property
     def fails_document(self) -> bool:
         return not self.passed and not self.advisory
 
+    @property
+    def reason(self) -> str:
+        return _EXPECTED * self.passed + self.faults[0].message if self.faults else self.remark
+
+    @property
+    def more(self) -> tuple[str, ...]:
+        """The messages of its further faults."""
+        return tuple(fault.message for fault in self.faults[1:])
+
+    @property
+    def page(self) -> int | None:
+        return self.faults[0].page if self.faults else None
+
+    @property
+    def bbox(self) -> Box | None:
+        """What was found, on `page`."""
+        return self._first_place(expected=False).box
+
+    @property
+    def expected_bbox(self) -> Box | None:
+        return self._first_place(expected=True).box
+
+    @property
+    def element(self) -> str | None:
+        """The path of the element at fault."""
+        return self._first_place(expected=False).path
+
+    def _first_place(self, *, expected: bool) -> Place:
+        places = self.faults[0].places if self.faults else ()
+        return next((place for place in places if place.expected == expected), Place())
+
     def to_json(self) -> dict[str, Any]:
-        values = {each.name: getattr(self, each.name) for each in fields(self)}
-        values.update(
-            bbox=self.bbox and rounded(self.bbox),
-            expected_bbox=self.expected_bbox and rounded(self.expected_bbox),
-            more=list(self.more) or None,
-        )
+        values = {
+            "id": self.id,
+            "kind": self.kind,
+            "passed": self.passed,
+            "reason": self.reason,
+            "advisory": self.advisory,
+            "expected_failure": self.expected_failure,
+            "page": self.page,
+            "bbox": self.bbox and rounded(self.bbox),
+            "expected_bbox": self.expected_bbox and rounded(self.expected_bbox),
+            "element": self.element,
+            "spec_line": self.spec_line,
+            "more": list(self.more) or None,
+            "faults": [fault.to_json() for fault in self.faults],
+        }
         return {name: value for name, value in values.items() if value is not None}
 
     @classmethod
     def from_json(cls, data: Mapping[str, Any]) -> "Result":
-        known: dict[str, Any] = {each.name: data[each.name] for each in fields(cls) if each.name in data}
-        known.update({name: tuple(value) for name, value in known.items() if isinstance(value, list)})
-        return cls(**known)
+        faults = tuple(map(Fault.from_json, data["faults"])) if "faults" in data else _faults_of_reasons(data)
+        return cls(
+            data["id"],
+            data.get("kind", ""),
+            data["passed"],
+            faults,
+            data.get("advisory", False),
+            data.get("expected_failure"),
+            data.get("spec_line"),
+            "" if faults else data["reason"],
+        )
+
+
+def _faults_of_reasons(data: Mapping[str, Any]) -> tuple[Fault, ...]:
+    """A stored report of version 1 has reasons only. Its faults have no subject, and the first has a place."""
+    if data["passed"] and "expected_failure" not in data:
+        return ()
+    page = data.get("page")
+    places = [Place.from_json({"page": page, "box": data.get("bbox"), "path": data.get("element")})]
+    if "expected_bbox" in data:
+        places.append(Place(page, tuple(data["expected_bbox"]), expected=True))
+    code, first = data.get("kind") or data["id"], data["reason"].removeprefix(_EXPECTED)
+    return (
+        Fault(code, "document", Impact.SERIOUS, first, "", tuple(filter(any, places))),
+        *(Fault(code, "document", Impact.SERIOUS, reason, "") for reason in data.get("more", ())),
+    )
 
 
 @dataclass(frozen=True, slots=True)

@@ -87,13 +87,13 @@ def _ask_checks(
 def _against(
     analysis: Analysis, document: Document, limits: Limits, registry: Registry, faulty_lines: set[int]
 ) -> Iterator[Diagnostic]:
-    from tagcorpus.engine.evaluation.evaluator import COULD_NOT_EVALUATE, evaluate
+    from tagcorpus.engine.evaluation.evaluator import evaluate
 
     spec, source = analysis.spec, analysis.source
     assertions = {assertion.id: assertion for assertion in spec.assertions}
     for result in evaluate(document, spec, limits=limits, registry=registry).results:
         assertion = assertions.get(result.id)
-        reported = result.reason.startswith(COULD_NOT_EVALUATE) and (
+        reported = not result.evaluated and (
             result.spec_line in faulty_lines or (assertion is not None and assertion.error is not None)
         )
         if result.passed or result.kind == "spec" or reported:

@@ -136,7 +136,9 @@ def test_the_engine_stamps_line_element_page_and_box(tmp_path):
     registry = Registry([plugin(lambda: [Violation("first", DOC.view().headings[0]), Violation("second")])])
     [result] = score_document(DOC, spec, registry=registry).results
     where = {"page": 1, "bbox": (72, 720, 97, 730), "element": "H1", "spec_line": 3}
-    assert result == Result("mine", "mine", False, "first", more=("second",), **where)
+    assert {name: getattr(result, name) for name in where} == where
+    assert (result.reason, result.more) == ("first", ("second",))
+    assert [(fault.code, fault.page) for fault in result.faults] == [("mine", 1), ("mine", None)]
     assert Result.from_json(result.to_json()) == result
 
 

@@ -1,0 +1,20 @@
+"""The one value in which checks, inspections and `diff` say what is wrong."""
+
+from tagcorpus.engine.faults.catalogue import Code, Impact, Topic, builtin_codes
+from tagcorpus.engine.faults.fault import Fault, Place, fault_of, places_of
+from tagcorpus.engine.faults.subjects import Subject, painted_subject, subject_id, wholes_of
+
+__all__ = [
+    "Code",
+    "Fault",
+    "Impact",
+    "Place",
+    "Subject",
+    "Topic",
+    "builtin_codes",
+    "fault_of",
+    "painted_subject",
+    "places_of",
+    "subject_id",
+    "wholes_of",
+]

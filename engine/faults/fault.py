@@ -1,0 +1,102 @@
+"""A fault, and the places at which it is."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from tagcorpus.engine.faults.catalogue import Code, Impact, Topic, builtin_codes
+from tagcorpus.engine.faults.subjects import Subject, subject_id
+from tagcorpus.engine.geometry import Box, rounded
+from tagcorpus.engine.model import Block, Node, Passage
+
+
+class Place(NamedTuple):
+    """A spot on a page, in the tree, or both."""
+
+    page: int | None = None
+    box: Box | None = None
+    path: str | None = None
+    expected: bool = False
+    """Something should be here, and is not."""
+
+    def to_json(self) -> dict[str, Any]:
+        data = {"page": self.page, "box": self.box and rounded(self.box), "path": self.path}
+        return {**data, "expected": True} if self.expected else data
+
+    @classmethod
+    def from_json(cls, data: Mapping[str, Any]) -> "Place":
+        box = data.get("box")
+        return cls(data.get("page"), tuple(box) if box else None, data.get("path"), "expected" in data)
+
+
+def places_of(at: Passage, page: int | None = None, box: Box | None = None) -> tuple[Place, ...]:
+    """Where a node or block is: on the one page that is given, or else on each that it paints."""
+    node = at.node if isinstance(at, Block) else at
+    path = node.path if isinstance(node, Node) and node.parent else None
+    first = page or at.page
+    if first is None:
+        return (Place(None, box, path),) if box or path else ()
+    later = [] if page or box else [each for each in at.pages if each > first]
+    return Place(first, box or at.box_on(first), path), *(
+        Place(each, at.box_on(each), path) for each in later
+    )
+
+
+@dataclass(frozen=True, slots=True)
+class Fault:
+    """One thing that is wrong with a document. Only people read its message."""
+
+    code: str
+    topic: Topic
+    impact: Impact
+    message: str
+    subject: str
+    places: tuple[Place, ...] = ()
+    covers: tuple[str, ...] = ()
+    """Further subjects that this one fault makes wrong, or keeps from being checked."""
+    spec_line: int | None = None
+
+    @property
+    def page(self) -> int | None:
+        return next((place.page for place in self.places if place.page), None)
+
+    def to_json(self) -> dict[str, Any]:
+        data: dict[str, Any] = {
+            "code": self.code,
+            "topic": self.topic,
+            "impact": self.impact.value,
+            "message": self.message,
+            "subject": self.subject,
+            "places": [place.to_json() for place in self.places],
+        }
+        optional = {"covers": list(self.covers), "spec_line": self.spec_line}
+        return data | {name: value for name, value in optional.items() if value}
+
+    @classmethod
+    def from_json(cls, data: Mapping[str, Any]) -> "Fault":
+        return cls(
+            data["code"],
+            data["topic"],
+            Impact(data["impact"]),
+            data["message"],
+            data["subject"],
+            tuple(map(Place.from_json, data["places"])),
+            tuple(data.get("covers", ())),
+            data.get("spec_line"),
+        )
+
+
+def fault_of(
+    code: Code | str,
+    message: str,
+    subject: Subject,
+    places: Iterable[Place] = (),
+    *,
+    impact: Impact | None = None,
+    covers: Iterable[Subject] = (),
+    spec_line: int | None = None,
+) -> Fault:
+    """A fault with the topic and, unless one is given, the impact of its code."""
+    kind = builtin_codes()[code] if isinstance(code, str) else code
+    subjects = subject_id(subject), tuple(places), tuple(map(subject_id, covers))
+    return Fault(kind.name, kind.topic, impact or kind.impact, message, *subjects, spec_line)

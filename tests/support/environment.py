@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[2]
+CASES = ROOT / "tests" / "cases"
 
 
 def unavailable(what):
@@ -16,7 +17,7 @@ def unavailable(what):
 
 
 def data_folder(name):
-    """A folder of other people's files: real, labelled or icdar2013."""
+    """A folder of other people's files: real, labelled, verapdf or icdar2013."""
     folder = os.environ.get("TAGCORPUS_TEST_DATA")
     if not folder:
         pytest.skip("TAGCORPUS_TEST_DATA is not set")

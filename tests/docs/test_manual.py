@@ -33,8 +33,8 @@ SESSIONS = [
     "README.md",
     "docs/tutorial.md",
     "docs/assertions.md",
-    "docs/linting.md",
-    "docs/strict.md",
+    "docs/spec.md",
+    "docs/drafting.md",
     "docs/diff.md",
 ]
 """Pages whose commands are run, and must print what the page shows."""
@@ -133,7 +133,7 @@ def test_the_plugin_on_the_page_is_the_one_that_is_tested():
 
 
 def test_the_page_of_lint_codes_is_whole_and_true():
-    page = (ROOT / "docs/linting.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs/spec.md").read_text(encoding="utf-8")
     table = page[page.index("| About |") :].partition("\n\n")[0]
     listed = set(re.findall(r"`([a-z][a-z-]+)`", table))
     assert listed == {*LINT_CODES, *default_registry().checks["assert"].lint_codes}

@@ -16,9 +16,9 @@ if TYPE_CHECKING:
     )
     from tagcorpus.engine.evaluation.results import Report, Result
     from tagcorpus.engine.faults import Fault
+    from tagcorpus.engine.ir import Spec, SpecError
     from tagcorpus.engine.limits import Limits
     from tagcorpus.engine.model import Document, Node
-    from tagcorpus.engine.spec.ir import Spec, SpecError
 
 __all__ = [
     "Document",
@@ -50,7 +50,7 @@ _HOMES = {
     "engine.faults": "Fault",
     "engine.limits": "Limits",
     "engine.model": "Document Node",
-    "engine.spec.ir": "Spec SpecError",
+    "engine.ir": "Spec SpecError",
 }
 
 if not TYPE_CHECKING:

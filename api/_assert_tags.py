@@ -14,10 +14,10 @@ from tagcorpus.engine.evaluation.evaluator import score_document
 from tagcorpus.engine.evaluation.report_text import report_parts
 from tagcorpus.engine.evaluation.results import Report
 from tagcorpus.engine.files import read_bytes, write_whole
+from tagcorpus.engine.ir import Spec
 from tagcorpus.engine.model import Document
 from tagcorpus.engine.readers import DocumentSource, read_document
 from tagcorpus.engine.spec.header import SPEC_VERSION
-from tagcorpus.engine.spec.ir import Spec
 from tagcorpus.engine.spec.load import SpecLike
 
 _UPDATED = pytest.StashKey[set[Path]]()

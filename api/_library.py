@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING, Any
 
 from tagcorpus.engine.evaluation.results import Report
 from tagcorpus.engine.files import StrPath
+from tagcorpus.engine.ir import Spec
 from tagcorpus.engine.limits import DEFAULT_LIMITS, Limits
 from tagcorpus.engine.memory import paused_collection
 from tagcorpus.engine.model import Document
 from tagcorpus.engine.readers import DocumentSource, read_document
-from tagcorpus.engine.spec.ir import Spec
 
 if TYPE_CHECKING:
     from tagcorpus.engine.align.diff import Diff

@@ -26,9 +26,9 @@ from typing import NamedTuple
 from tagcorpus.corpus_tools.drafting import draft_spec
 from tagcorpus.corpus_tools.mutation import FAULTS, HARMLESS, REWRITES, Latitude, Mutant
 from tagcorpus.engine.evaluation.evaluator import evaluate
+from tagcorpus.engine.ir import Spec
 from tagcorpus.engine.model import Document
 from tagcorpus.engine.readers import read_document
-from tagcorpus.engine.spec.ir import Spec
 from tagcorpus.engine.spec.load import load_spec_text
 
 SOURCE = "source"

@@ -6,10 +6,10 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NoReturn
 
+from tagcorpus.engine.decoding import decode_text
 from tagcorpus.engine.errors import InputError
 from tagcorpus.engine.files import read_bytes
 from tagcorpus.engine.limits import MIB
-from tagcorpus.engine.spec.decoding import decode_text
 from tagcorpus.engine.text import shorten
 from tagcorpus.schemas import load_schema
 

@@ -13,11 +13,11 @@ from tagcorpus.checks.tables.locating import TableIndex, pages_of
 from tagcorpus.engine.analysis.text_search import key_of, opening
 from tagcorpus.engine.errors import CannotEvaluate
 from tagcorpus.engine.evaluation.check import Check, Context, Source
+from tagcorpus.engine.ir import Assertion
 from tagcorpus.engine.model import Node, View
 from tagcorpus.engine.model.node import Passage
 from tagcorpus.engine.model.roles import is_heading
 from tagcorpus.engine.model.tables import Row, grid_of, rows_of
-from tagcorpus.engine.spec.ir import Assertion
 from tagcorpus.engine.text import quoted, squash
 
 SAMPLE_CELL_LENGTH = 80

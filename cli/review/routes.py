@@ -15,7 +15,7 @@ from tagcorpus.corpus_tools.review.desk import Desk
 from tagcorpus.corpus_tools.review.shelves import Conflict
 from tagcorpus.corpus_tools.store import StoreError
 from tagcorpus.engine.errors import LimitError, TagcorpusError, UsageError
-from tagcorpus.engine.spec.ir import KeyPath
+from tagcorpus.engine.ir import KeyPath
 from tagcorpus.engine.toned import printable
 
 T = TypeVar("T")

@@ -44,7 +44,7 @@ def read_settings(path: Path, *, shared: bool) -> dict[str, Any] | None:
 def _parse(data: bytes, path: Path) -> dict[str, Any]:
     import tomllib
 
-    from tagcorpus.engine.spec.decoding import decode_text
+    from tagcorpus.engine.decoding import decode_text
 
     text = decode_text(data, str(path))
     try:

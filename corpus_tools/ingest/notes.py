@@ -2,8 +2,8 @@
 
 import re
 
+from tagcorpus.engine.decoding import decode_text, normalise_text
 from tagcorpus.engine.errors import InputError
-from tagcorpus.engine.spec.decoding import decode_text, normalise_text
 from tagcorpus.engine.text import quoted
 
 _SOURCE_LINE = re.compile(r"[\s*_#>•-]*source[\s*_]*[:：](?:[*_]*(?=\s|$))?\s*(.*)", re.IGNORECASE)

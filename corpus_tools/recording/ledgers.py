@@ -143,7 +143,7 @@ class PostgrestLedger(Ledger):
 
 
 def _read_variables(file: Path) -> dict[str, str]:
-    from tagcorpus.engine.spec.decoding import decode_text
+    from tagcorpus.engine.decoding import decode_text
 
     lines = decode_text(read_bytes(file, 2**20), str(file)).splitlines()
     return {

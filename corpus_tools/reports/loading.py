@@ -8,9 +8,9 @@ from tagcorpus.corpus_tools.reports.entry import Entry
 from tagcorpus.corpus_tools.reports.selection import EVERYTHING, selections_of
 from tagcorpus.corpus_tools.reports.summary import RunReport, assemble, fingerprint
 from tagcorpus.corpus_tools.store import Store, layout
+from tagcorpus.engine.decoding import decode_text
 from tagcorpus.engine.errors import InputError, UsageError
 from tagcorpus.engine.files import read_bytes
-from tagcorpus.engine.spec.decoding import decode_text
 from tagcorpus.schemas import load_schema
 
 STORE_BASELINE = "store"

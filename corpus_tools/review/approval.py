@@ -5,9 +5,9 @@ import datetime
 from tagcorpus.corpus_tools.review import decisions
 from tagcorpus.corpus_tools.review.assessment import FAILS_ON_SOURCE
 from tagcorpus.engine.errors import UsageError
+from tagcorpus.engine.ir import Diagnostic
 from tagcorpus.engine.limits import Limits
 from tagcorpus.engine.model import Document
-from tagcorpus.engine.spec.ir import Diagnostic
 from tagcorpus.engine.spec.lint.linter import lint_text
 from tagcorpus.engine.spec.yaml.edits import YamlEditor
 from tagcorpus.engine.text import collapse, counted

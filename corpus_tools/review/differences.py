@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from tagcorpus.corpus_tools.review import decisions
 from tagcorpus.engine.evaluation.shapes import COMMON_KEYS
-from tagcorpus.engine.spec.ir import KeyPath
+from tagcorpus.engine.ir import KeyPath
 from tagcorpus.engine.spec.protection import REVIEW_KEYS
 from tagcorpus.engine.spec.source import path_name
 from tagcorpus.engine.spec.yaml import values as yaml_values

@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 from difflib import SequenceMatcher
 
-from tagcorpus.engine.spec.decoding import decode_text, normalise_text
+from tagcorpus.engine.decoding import decode_text, normalise_text
 
 _ENCODINGS = ("utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be")
 _LINE_END = re.compile(r"\r\n|\r|\n")

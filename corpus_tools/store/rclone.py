@@ -69,7 +69,7 @@ def _config_path() -> Path:
 
 
 def _from_file(path: Path) -> dict[str, dict[str, str]]:
-    from tagcorpus.engine.spec.decoding import decode_text
+    from tagcorpus.engine.decoding import decode_text
 
     text = decode_text(read_bytes(path), str(path))
     if "RCLONE_ENCRYPT_V" in text:

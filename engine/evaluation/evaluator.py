@@ -9,10 +9,10 @@ from tagcorpus.engine.evaluation.check import Context, Violation
 from tagcorpus.engine.evaluation.registry import Registry, default_registry
 from tagcorpus.engine.evaluation.results import Report, Result
 from tagcorpus.engine.faults import Fault, Place, fault_of
+from tagcorpus.engine.ir import Assertion, Diagnostic, Spec, SpecError
 from tagcorpus.engine.limits import DEFAULT_LIMITS, Limits
 from tagcorpus.engine.memory import paused_collection
 from tagcorpus.engine.model import Document, Element, Problem
-from tagcorpus.engine.spec.ir import Assertion, Diagnostic, Spec, SpecError
 
 
 def score_document(

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from tagcorpus.engine.evaluation.excerpts import diagnostic_parts
 from tagcorpus.engine.evaluation.results import Report, Result
-from tagcorpus.engine.spec.excerpts import diagnostic_parts
 from tagcorpus.engine.text import counted
 from tagcorpus.engine.toned import Part, one_line
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from tagcorpus.engine.faults import Fault, Impact, Place, fault_of
 from tagcorpus.engine.geometry import Box, rounded
-from tagcorpus.engine.spec.ir import Diagnostic
+from tagcorpus.engine.ir import Diagnostic
 
 _EXPECTED = "expected failure: "
 

@@ -2,11 +2,11 @@
 
 from tagcorpus.engine.errors import UsageError
 from tagcorpus.engine.evaluation.check import Context, Finding
+from tagcorpus.engine.ir import Diagnostic
 from tagcorpus.engine.limits import DEFAULT_LIMITS, Limits
 from tagcorpus.engine.model import Node, View
 from tagcorpus.engine.selectors.matcher import Matcher
 from tagcorpus.engine.selectors.vetting import selector_findings
-from tagcorpus.engine.spec.ir import Diagnostic
 from tagcorpus.engine.spec.source import SpecSource
 from tagcorpus.grammar.errors import ParseError
 from tagcorpus.grammar.syntax import Selector

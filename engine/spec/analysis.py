@@ -4,9 +4,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from tagcorpus.engine.evaluation.check import Check
 from tagcorpus.engine.evaluation.shapes import COMMON_KEYS
+from tagcorpus.engine.ir import Diagnostic, KeyPath, Spec, SpecError
 from tagcorpus.engine.spec.compiler import Section, compile_sections, crash_message
 from tagcorpus.engine.spec.header import review_errors, version_error, wrappers_of
-from tagcorpus.engine.spec.ir import Diagnostic, KeyPath, Spec, SpecError
 from tagcorpus.engine.spec.repair import UNKNOWN_KEY
 from tagcorpus.engine.spec.schema import checks_in
 from tagcorpus.engine.spec.source import Places, SpecSource, value_at

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from tagcorpus.engine.errors import TagcorpusError
 from tagcorpus.engine.evaluation.check import Check, Rule
 from tagcorpus.engine.evaluation.shapes import COMMON_KEYS
-from tagcorpus.engine.spec.ir import Assertion, Diagnostic, KeyPath
+from tagcorpus.engine.ir import Assertion, Diagnostic, KeyPath
 from tagcorpus.engine.spec.naming import Naming, unique_ids
 from tagcorpus.engine.spec.repair import UNKNOWN_KEY, repaired
 from tagcorpus.engine.spec.source import SpecSource, value_at

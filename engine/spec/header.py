@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from tagcorpus.engine.ir import Diagnostic
 from tagcorpus.engine.model.roles import DEFAULT_WRAPPERS
-from tagcorpus.engine.spec.ir import Diagnostic
 from tagcorpus.engine.spec.protection import REVIEW_KEYS
 from tagcorpus.engine.spec.source import SpecSource, value_at
 from tagcorpus.engine.spec.wording import shown

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Any
 
 from tagcorpus.engine.errors import InputError
 from tagcorpus.engine.files import StrPath, read_bytes
+from tagcorpus.engine.ir import Spec, SpecError
 from tagcorpus.engine.limits import DEFAULT_LIMITS, Limits
 from tagcorpus.engine.memory import paused_collection
 from tagcorpus.engine.spec.analysis import analyse, in_file_order
-from tagcorpus.engine.spec.ir import Spec, SpecError
 from tagcorpus.engine.spec.mapping_reader import read_mapping
 from tagcorpus.engine.spec.source import SpecSource
 from tagcorpus.engine.spec.yaml.reader import read_yaml

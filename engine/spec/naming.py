@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from tagcorpus.engine.spec.ir import KeyPath
+from tagcorpus.engine.ir import KeyPath
 
 
 class Naming(NamedTuple):

@@ -3,7 +3,7 @@
 import copy
 from typing import Any
 
-from tagcorpus.engine.spec.ir import KeyPath
+from tagcorpus.engine.ir import KeyPath
 from tagcorpus.engine.spec.validation import Fault, schemas_for_key, types_of
 
 UNKNOWN_KEY = ("additionalProperties", "propertyNames")

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import Any
 
-from tagcorpus.engine.spec.ir import Diagnostic, KeyPath, Place, Severity
+from tagcorpus.engine.ir import Diagnostic, KeyPath, Place, Severity
 
 MAX_EXCERPT = 10_000
 """Every diagnostic holds its line, and a generated spec may be a single line of megabytes."""

@@ -10,7 +10,7 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
-from tagcorpus.engine.spec.ir import KeyPath
+from tagcorpus.engine.ir import KeyPath
 from tagcorpus.engine.spec.source import SpecSource
 from tagcorpus.engine.spec.yaml.hints import CURLY_PAIRS, has_curly_quotes
 from tagcorpus.engine.spec.yaml.reader import MAX_ERRORS

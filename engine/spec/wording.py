@@ -4,7 +4,7 @@ import json
 import re
 from typing import Any
 
-from tagcorpus.engine.spec.ir import Diagnostic, KeyPath
+from tagcorpus.engine.ir import Diagnostic, KeyPath
 from tagcorpus.engine.spec.source import SpecSource
 from tagcorpus.engine.spec.validation import Fault, types_of
 from tagcorpus.engine.spec.yaml.hints import colon_text_hint, has_curly_quotes, split_text_hint, straightened

@@ -9,11 +9,11 @@ from support.manual import examples, table_selectors
 from support.trees import document, el, image, numbered_list, table
 from tagcorpus.engine.errors import LimitError
 from tagcorpus.engine.evaluation.evaluator import evaluate, score_document
+from tagcorpus.engine.evaluation.excerpts import diagnostic_parts
 from tagcorpus.engine.evaluation.registry import default_registry
+from tagcorpus.engine.ir import SpecError
 from tagcorpus.engine.limits import Limits
 from tagcorpus.engine.selectors import SelectorError
-from tagcorpus.engine.spec.excerpts import diagnostic_parts
-from tagcorpus.engine.spec.ir import SpecError
 from tagcorpus.engine.spec.lint.linter import lint_text
 from tagcorpus.engine.spec.load import load_spec_text
 from tagcorpus.engine.spec.protection import is_protected

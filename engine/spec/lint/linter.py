@@ -9,12 +9,12 @@ from typing import Any
 from tagcorpus.engine.errors import CannotEvaluate
 from tagcorpus.engine.evaluation.check import Check, Context, Finding
 from tagcorpus.engine.evaluation.registry import Registry, default_registry
+from tagcorpus.engine.ir import Diagnostic, KeyPath, Place, SpecError
 from tagcorpus.engine.limits import DEFAULT_LIMITS, Limits
 from tagcorpus.engine.memory import paused_collection
 from tagcorpus.engine.model import Document
 from tagcorpus.engine.spec.analysis import Analysis, analyse, in_file_order
 from tagcorpus.engine.spec.compiler import crash_message
-from tagcorpus.engine.spec.ir import Diagnostic, KeyPath, Place, SpecError
 from tagcorpus.engine.spec.lint.values import use_findings
 from tagcorpus.engine.spec.lint.whole_spec import spec_findings
 from tagcorpus.engine.spec.source import SpecSource, value_at

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 
 from tagcorpus.engine.evaluation.check import Finding
+from tagcorpus.engine.ir import KeyPath
 from tagcorpus.engine.spec.analysis import Analysis
 from tagcorpus.engine.spec.compiler import asserts_nothing
-from tagcorpus.engine.spec.ir import KeyPath
 from tagcorpus.engine.spec.source import value_at
 from tagcorpus.engine.spec.yaml.hints import has_curly_quotes, in_quotes, straightened
 from tagcorpus.engine.text import counted, quoted, shorten

@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from tagcorpus.engine.spec.ir import Diagnostic, KeyPath
+from tagcorpus.engine.ir import Diagnostic, KeyPath
 from tagcorpus.engine.spec.source import SpecSource, Spot
 
 CURLY_PAIRS = {"“": "”“", "”": "”", "‘": "’‘", "’": "’", "„": "“”"}

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from tagcorpus.engine.spec.ir import KeyPath
+from tagcorpus.engine.ir import KeyPath
 from tagcorpus.engine.spec.source import SpecSource, Spot
 
 _BLANK = re.compile(r"(?:\s|#[^\n]*)*")

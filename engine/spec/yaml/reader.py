@@ -9,10 +9,10 @@ import warnings
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
+from tagcorpus.engine.decoding import EncodingError, decode_text, normalise_text
 from tagcorpus.engine.errors import LimitError
+from tagcorpus.engine.ir import Diagnostic, Place, SpecError
 from tagcorpus.engine.limits import DEFAULT_LIMITS, Limits
-from tagcorpus.engine.spec.decoding import EncodingError, decode_text, normalise_text
-from tagcorpus.engine.spec.ir import Diagnostic, Place, SpecError
 from tagcorpus.engine.spec.source import SpecSource, Spot
 from tagcorpus.engine.spec.yaml.hints import syntax_diagnostic
 

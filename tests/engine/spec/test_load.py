@@ -9,7 +9,7 @@ import pytest
 from support.trees import document, el, table
 from tagcorpus.engine.errors import InputError
 from tagcorpus.engine.evaluation.evaluator import evaluate, score_document
-from tagcorpus.engine.spec.ir import SpecError
+from tagcorpus.engine.ir import SpecError
 from tagcorpus.engine.spec.load import load_spec, load_spec_text
 
 HEAD = "spec_version: 1\n"

@@ -8,8 +8,8 @@ from ruamel.yaml import YAML, YAMLError
 from ruamel.yaml.compat import StringIO
 
 from tagcorpus.engine.errors import LimitError
+from tagcorpus.engine.ir import SpecError
 from tagcorpus.engine.limits import Limits
-from tagcorpus.engine.spec.ir import SpecError
 from tagcorpus.engine.spec.load import load_spec
 from tagcorpus.engine.spec.protection import is_protected
 from tagcorpus.engine.spec.source import Places

@@ -152,7 +152,7 @@ def _require_format(output_format: str) -> None:
 
 
 def _emit(report: dict[str, Any], output_format: str, output: Path | None) -> int:
+    from tagcorpus.cli.formats.sheets import emit_report
     from tagcorpus.cli.formats.text.converters import summarise
-    from tagcorpus.cli.formats.text.sheets import emit_report
 
     return emit_report(report, summarise(report), output_format, output)

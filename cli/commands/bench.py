@@ -9,8 +9,8 @@ import click
 
 from tagcorpus.cli.converters import SHEET_FORMATS, timeout_option
 from tagcorpus.cli.corpus_options import jobs_option
+from tagcorpus.cli.formats.sheets import emit_report
 from tagcorpus.cli.formats.text import bench as render
-from tagcorpus.cli.formats.text.sheets import emit_report
 from tagcorpus.cli.options import PATH, format_option, output_option
 from tagcorpus.cli.output import emit, emit_json, one_line, refuse_to_overwrite
 from tagcorpus.engine.errors import OutputError, UsageError

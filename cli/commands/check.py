@@ -66,7 +66,7 @@ def command(
     if output_format == "json":
         emit_json({"passed": passed, "diagnostics": [each.to_json() for each in diagnostics]}, output)
     elif output_format in CI_FORMATS:
-        from tagcorpus.cli.formats.of_check import check_findings
+        from tagcorpus.corpus_tools.reports.of_check import check_findings
 
         findings = check_findings(files, diagnostics, unread, strict=strict, title=subject, summary=problems)
         emit_findings(findings, output_format, output, limits)

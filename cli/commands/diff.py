@@ -76,7 +76,7 @@ def command(
             output,
         )
     elif output_format == "html":
-        from tagcorpus.cli.formats.text.diff_page import diff_page
+        from tagcorpus.cli.formats.html.diff_page import diff_page
 
         emit(diff_page(outcome), output)
     else:

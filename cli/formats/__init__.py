@@ -8,7 +8,7 @@ from tagcorpus.cli.output import emit
 from tagcorpus.engine.limits import Limits
 
 if TYPE_CHECKING:
-    from tagcorpus.cli.formats.findings import Findings
+    from tagcorpus.corpus_tools.reports.findings import Findings
 
 CI_FORMATS = ("junit", "sarif", "markdown", "github")
 

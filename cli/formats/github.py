@@ -1,8 +1,8 @@
 """GitHub Actions' workflow commands, which annotate the spec's lines."""
 
-from tagcorpus.cli.formats.findings import Finding, Findings, Subject
 from tagcorpus.cli.formats.wording import clipped, explanation, file_name, qualified, spec_place
 from tagcorpus.cli.output import one_line
+from tagcorpus.corpus_tools.reports.findings import Findings, JudgedFile, Judgement
 
 _COMMANDS = {"error": "error", "warning": "warning", "note": "notice"}
 _IN_MESSAGE = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
@@ -12,23 +12,23 @@ _LONGEST_TITLE = 255
 
 def write(findings: Findings) -> str:
     """Users' text stands only inside commands: the runner would obey a `##[name]` anywhere in another line."""
-    lines = [_annotation(findings, subject, finding) for subject, finding in findings.faults()]
+    lines = [_annotation(findings, file, judgement) for file, judgement in findings.failures()]
     lines += [f"::warning::{one_line(each).translate(_IN_MESSAGE)}" for each in findings.warnings]
     return "\n".join([*lines, f"{findings.word} {findings.summary}"]) + "\n"
 
 
-def _annotation(findings: Findings, subject: Subject, finding: Finding) -> str:
+def _annotation(findings: Findings, file: JudgedFile, judgement: Judgement) -> str:
     # The log shows the message alone, so that must say what it is about.
-    title = qualified(finding)
-    about = spec_place(subject, finding) if findings.command == "check" else subject.id
-    lines = list(explanation(finding))
+    title = qualified(judgement)
+    about = spec_place(file, judgement) if findings.command == "check" else file.id
+    lines = list(explanation(judgement))
     properties: dict[str, object] = {}
-    if subject.spec.store is None:
-        properties = {"file": file_name(subject.spec), "line": finding.line}
-        if finding.columns:
-            properties |= {"col": finding.columns[0], "endColumn": finding.columns[1] - 1}
+    if file.spec.store is None:
+        properties = {"file": file_name(file.spec), "line": judgement.line}
+        if judgement.columns:
+            properties |= {"col": judgement.columns[0], "endColumn": judgement.columns[1] - 1}
     else:
-        lines.append(one_line(spec_place(subject, finding)))
+        lines.append(one_line(spec_place(file, judgement)))
     properties["title"] = clipped(title, _LONGEST_TITLE)
     listed = ",".join(
         f"{name}={one_line(str(value)).translate(_IN_PROPERTY)}"
@@ -36,4 +36,4 @@ def _annotation(findings: Findings, subject: Subject, finding: Finding) -> str:
         if value
     )
     message = one_line(f"{about}: {title}: ") + "\n".join(lines)
-    return f"::{_COMMANDS[finding.verdict.level]} {listed}::{message.translate(_IN_MESSAGE)}"
+    return f"::{_COMMANDS[judgement.verdict.level]} {listed}::{message.translate(_IN_MESSAGE)}"

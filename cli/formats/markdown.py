@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from tagcorpus.cli.formats.findings import Finding, Findings, Subject
+from tagcorpus.cli.formats.markdown_syntax import escaped, table, table_row
 from tagcorpus.cli.formats.overview import Rate, common_faults, rates_by_type
-from tagcorpus.cli.formats.text.markdown import escaped, table, table_row
 from tagcorpus.cli.formats.wording import clipped, document_place, spec_place
+from tagcorpus.corpus_tools.reports.findings import Findings, JudgedFile, Judgement
 from tagcorpus.engine.text import counted
 
 MOST_BYTES = 60_000
@@ -16,7 +16,7 @@ _MOST_ROWS = 20
 _LONGEST_CELL = 300
 _MARKS = {"error": "❌", "warning": "⚠️", "note": "ℹ️"}
 
-Fault = tuple[Subject, Finding]
+_Failure = tuple[JudgedFile, Judgement]
 
 
 def write(findings: Findings) -> str:
@@ -28,7 +28,7 @@ def write(findings: Findings) -> str:
     for block in _overview(findings, findings.run) if findings.run else ():
         if _size(*blocks, block) < room // 2:
             blocks.append(block)
-    faults = findings.faults()
+    faults = findings.failures()
     tables, listed = _fault_tables(findings, faults, room - _size(*blocks))
     blocks += tables
     if listed < len(faults):
@@ -57,7 +57,7 @@ def _overview(findings: Findings, run: Mapping[str, Any]) -> Iterator[str]:
     if regressions or fixed:
         yield "### Against the baseline\n\n" + _list([*_capped(regressions), *_capped(fixed)])
     if common := common_faults(findings)[:_MOST_ROWS]:
-        rows = ([_cell(each.check), str(each.subjects), str(each.failures)] for each in common)
+        rows = ([_cell(each.check), str(each.documents), str(each.failures)] for each in common)
         yield "### Most common faults\n\n" + table(
             ("Check", "Documents", "Failures"), rows, (False, True, True)
         )
@@ -90,7 +90,7 @@ def _rates(title: str, rates: Sequence[Rate], *, compared: bool) -> str:
     return f"### {title}\n\n" + table(header, rows, [name != "Type" for name in header])
 
 
-def _fault_tables(findings: Findings, faults: Sequence[Fault], room: int) -> tuple[list[str], int]:
+def _fault_tables(findings: Findings, faults: Sequence[_Failure], room: int) -> tuple[list[str], int]:
     """Those that fit, the gravest first, and how many that is."""
     header = {
         "score": ("Verdict", "Assertion", "Reason", "Where"),
@@ -98,9 +98,9 @@ def _fault_tables(findings: Findings, faults: Sequence[Fault], room: int) -> tup
         "run": ("Verdict", "Document", "Assertion", "Reason", "Where"),
     }[findings.command]
     groups: dict[str, list[str]] = defaultdict(list)
-    for subject, finding in faults:
-        opening = f"### {_cell(_group(findings, subject, finding))}\n\n{table(header, ())}"
-        row = table_row(_row(findings, subject, finding))
+    for file, judgement in faults:
+        opening = f"### {_cell(_group(findings, file, judgement))}\n\n{table(header, ())}"
+        row = table_row(_row(findings, file, judgement))
         room -= _size(row) if opening in groups else _size(opening, row)
         if room < 0:
             break
@@ -109,19 +109,21 @@ def _fault_tables(findings: Findings, faults: Sequence[Fault], room: int) -> tup
     return tables, sum(map(len, groups.values()))
 
 
-def _group(findings: Findings, subject: Subject, finding: Finding) -> str:
+def _group(findings: Findings, file: JudgedFile, judgement: Judgement) -> str:
     by = findings.run.get("group_by") if findings.run else None
-    names = {"check": finding.check, "type": subject.type, "document": subject.id}
+    names = {"check": judgement.check, "type": file.type, "document": file.id}
     return names.get(by or "") or ("Problems" if findings.command == "check" else "Failures")
 
 
-def _row(findings: Findings, subject: Subject, finding: Finding) -> Iterator[str]:
-    yield f"{_MARKS[finding.verdict.level]} {finding.verdict.label}"
+def _row(findings: Findings, file: JudgedFile, judgement: Judgement) -> Iterator[str]:
+    yield f"{_MARKS[judgement.verdict.level]} {judgement.verdict.label}"
     if findings.run:
-        yield _cell(subject.id)
-    yield _cell(finding.id)
-    asides = [f"and {counted(len(finding.more), 'more fault')}"] if finding.more else []
-    asides += [] if finding.excuse is None else [f"known: {finding.excuse}"]
-    yield " ".join([_cell(finding.reason), *(_cell(f"({each})") for each in asides)])
-    in_spec = finding.line and f"spec line {finding.line}" if findings.run else spec_place(subject, finding)
-    yield "; ".join(_cell(each) for each in (in_spec, document_place(finding)) if each)
+        yield _cell(file.id)
+    yield _cell(judgement.id)
+    asides = [f"and {counted(len(judgement.more), 'more fault')}"] if judgement.more else []
+    asides += [] if judgement.excuse is None else [f"known: {judgement.excuse}"]
+    yield " ".join([_cell(judgement.reason), *(_cell(f"({each})") for each in asides)])
+    in_spec = (
+        judgement.line and f"spec line {judgement.line}" if findings.run else spec_place(file, judgement)
+    )
+    yield "; ".join(_cell(each) for each in (in_spec, document_place(judgement)) if each)

@@ -4,8 +4,15 @@ from collections.abc import Iterator, Mapping
 from pathlib import PurePosixPath, PureWindowsPath
 from typing import Any
 
-from tagcorpus.cli.formats.findings import Finding, Findings, Location, Subject, Verdict, from_results
 from tagcorpus.cli.formats.text.run_wording import run_summary
+from tagcorpus.corpus_tools.reports.findings import (
+    Findings,
+    JudgedFile,
+    Judgement,
+    Location,
+    Verdict,
+    from_results,
+)
 from tagcorpus.corpus_tools.reports.loading import STORE_BASELINE
 from tagcorpus.corpus_tools.reports.summary import Doc, RunReport
 from tagcorpus.corpus_tools.store import layout
@@ -24,12 +31,12 @@ def run_findings(report: RunReport) -> Findings:
     findings = Findings("run", title, run_summary(report), subjects, report)
     if findings.passed and not report["passed"]:
         reason = "the report says that the run failed" if subjects else "nothing was scored"
-        failure = Finding("error", "error", Verdict.ERROR, reason)
-        subjects.append(Subject("the run", Verdict.ERROR, [failure], _in_store(report, layout.BASELINE)))
+        failure = Judgement("error", "error", Verdict.ERROR, reason)
+        subjects.append(JudgedFile("the run", Verdict.ERROR, [failure], _in_store(report, layout.BASELINE)))
     return findings
 
 
-def _document(report: RunReport, doc: Doc, regression: Mapping[str, Any] | None, new: bool) -> Subject:
+def _document(report: RunReport, doc: Doc, regression: Mapping[str, Any] | None, new: bool) -> JudgedFile:
     if not doc["reviewed"]:
         failure = Verdict.DRAFT
     elif regression:
@@ -44,16 +51,16 @@ def _document(report: RunReport, doc: Doc, regression: Mapping[str, Any] | None,
     found = [] if invalid else list(from_results(results, failure))
     if doc["error"] is not None:
         verdict, line = Verdict.ERROR, results[0].spec_line if invalid and results else None
-        found.insert(0, Finding("error", "error", verdict, doc["error"], line=line))
+        found.insert(0, Judgement("error", "error", verdict, doc["error"], line=line))
     elif regression and not any(each.verdict.gates for each in found):
         verdict = Verdict.REGRESSION
         found.insert(0, _regression(regression))
     elif not any(each.verdict is verdict for each in found):
-        found.insert(0, Finding("result", "result", verdict, "the report gives no results that say why"))
-    return Subject(doc["id"], verdict, found, _spec_of(report, doc["id"]), doc["type"], doc)
+        found.insert(0, Judgement("result", "result", verdict, "the report gives no results that say why"))
+    return JudgedFile(doc["id"], verdict, found, _spec_of(report, doc["id"]), doc["type"], doc)
 
 
-def _other_regressions(report: RunReport) -> Iterator[Subject]:
+def _other_regressions(report: RunReport) -> Iterator[JudgedFile]:
     """Those of types, and of documents that the run lacks."""
     comparison, present = report["comparison"], {doc["id"] for doc in report["docs"]}
     for each in comparison["regressions"] if comparison else ():
@@ -64,11 +71,11 @@ def _other_regressions(report: RunReport) -> Iterator[Subject]:
             name, where = each["id"], _spec_of(report, each["id"])
         else:
             continue
-        yield Subject(name, Verdict.REGRESSION, [_regression(each)], where, each["type"])
+        yield JudgedFile(name, Verdict.REGRESSION, [_regression(each)], where, each["type"])
 
 
-def _regression(regression: Mapping[str, Any]) -> Finding:
-    return Finding(f"baseline.{regression['kind']}", "baseline", Verdict.REGRESSION, regression["message"])
+def _regression(regression: Mapping[str, Any]) -> Judgement:
+    return Judgement(f"baseline.{regression['kind']}", "baseline", Verdict.REGRESSION, regression["message"])
 
 
 def _spec_of(report: RunReport, doc_id: str) -> Location:

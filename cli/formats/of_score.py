@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from tagcorpus.cli.formats.findings import (
+from tagcorpus.corpus_tools.reports.findings import (
     Findings,
+    JudgedFile,
     Location,
     Scored,
-    Subject,
     Verdict,
     from_diagnostic,
     from_results,
@@ -38,5 +38,5 @@ def score_findings(doc: Path, spec_file: Path, password: str | None, limits: Lim
         doc_type, summary = spec.data.get("type"), summary_of(report)
     verdict = Verdict.FAILED if gravest(found).gates else Verdict.PASSED
     scored = Scored(document, data if document.pages else None, text, password)
-    subject = Subject(name, verdict, found, Location(str(spec_file)), doc_type, scored=scored)
-    return Findings("score", name, summary, [subject])
+    file = JudgedFile(name, verdict, found, Location(str(spec_file)), doc_type, scored=scored)
+    return Findings("score", name, summary, [file])

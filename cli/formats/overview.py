@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from tagcorpus.cli.formats.findings import Findings, Subject, Verdict
 from tagcorpus.cli.formats.text.run_wording import HEADLINE_METRICS, percent
+from tagcorpus.corpus_tools.reports.findings import Findings, JudgedFile, Verdict
 from tagcorpus.corpus_tools.reports.summary import Doc, by_type, rate
 
 
@@ -42,7 +42,7 @@ class Rate(NamedTuple):
 
 class CommonFault(NamedTuple):
     check: str
-    subjects: int
+    documents: int
     failures: int
 
 
@@ -64,11 +64,11 @@ def _rate(name: str, docs: Sequence[Doc], before: tuple[int, int] | None) -> Rat
     return Rate(name, sum(doc["passed"] for doc in docs), len(docs), before, metrics)
 
 
-def rates_by_check(subject: Subject) -> list[Rate]:
+def rates_by_check(file: JudgedFile) -> list[Rate]:
     """The worst first. Many checks that pass share one row, so that the failures are on the first screen."""
     groups = defaultdict(list)
-    for finding in subject.findings:
-        groups[finding.check].append(finding.passed)
+    for judgement in file.judgements:
+        groups[judgement.check].append(judgement.passed)
     rows = [Rate(check, sum(passes), len(passes)) for check, passes in groups.items()]
     rows.sort(key=lambda row: row.passed / row.total)
     failing = [row for row in rows if row.passed < row.total]
@@ -81,8 +81,8 @@ def rates_by_check(subject: Subject) -> list[Rate]:
 def common_faults(findings: Findings) -> list[CommonFault]:
     """By check, those that touch the most documents first. A failure that a spec expects is no fault."""
     groups = defaultdict(list)
-    for subject, finding in findings.faults():
-        if finding.verdict is not Verdict.EXPECTED and finding.check != "baseline":
-            groups[finding.check].append(subject.id)
+    for file, judgement in findings.failures():
+        if judgement.verdict is not Verdict.EXPECTED and judgement.check != "baseline":
+            groups[judgement.check].append(file.id)
     rows = (CommonFault(check, len(set(subjects)), len(subjects)) for check, subjects in groups.items())
-    return sorted(rows, key=lambda row: (-row.subjects, -row.failures, row.check))
+    return sorted(rows, key=lambda row: (-row.documents, -row.failures, row.check))

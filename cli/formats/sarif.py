@@ -8,9 +8,9 @@ from importlib.metadata import version
 from typing import Any
 from urllib.parse import quote
 
-from tagcorpus.cli.formats.findings import Finding, Findings, Location, Subject
 from tagcorpus.cli.formats.wording import Description, descriptions, explanation, qualified, repository_path
 from tagcorpus.cli.output import one_line
+from tagcorpus.corpus_tools.reports.findings import Findings, JudgedFile, Judgement, Location
 
 MOST_RESULTS = 25_000
 """GitHub refuses a file that has more."""
@@ -22,7 +22,7 @@ Json = dict[str, Any]
 
 
 def write(findings: Findings) -> str:
-    every = findings.faults()
+    every = findings.failures()
     faults = every[:MOST_RESULTS]
     notes = list(findings.warnings)
     if len(every) > len(faults):
@@ -30,10 +30,10 @@ def write(findings: Findings) -> str:
     checks = {check: index for index, check in enumerate(sorted({each.check for _, each in faults}))}
     seen: Counter[tuple[str, str]] = Counter()
     results = []
-    for subject, finding in faults:
-        seen[subject.id, finding.id] += 1
-        result = _result(findings, subject, finding, seen[subject.id, finding.id])
-        results.append({"ruleId": one_line(finding.check), "ruleIndex": checks[finding.check], **result})
+    for file, judgement in faults:
+        seen[file.id, judgement.id] += 1
+        result = _result(findings, file, judgement, seen[file.id, judgement.id])
+        results.append({"ruleId": one_line(judgement.check), "ruleIndex": checks[judgement.check], **result})
     described = descriptions() if checks else {}
     rules = [_rule(check, described.get(check) or Description(one_line(check))) for check in checks]
     notifications = [{"level": "warning", "message": _message(one_line(note))} for note in notes]
@@ -44,7 +44,7 @@ def write(findings: Findings) -> str:
         "results": results,
         "properties": {"passed": findings.passed, "summary": findings.summary},
     }
-    for store in {subject.spec.store for subject, _ in faults} - {None}:
+    for store in {file.spec.store for file, _ in faults} - {None}:
         # No URI: GitHub refuses one whose scheme is not that of the checkout.
         run["originalUriBaseIds"] = {_STORE: {"description": _message(one_line(store or "the store"))}}
     return json.dumps({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}, indent=2) + "\n"
@@ -61,28 +61,28 @@ def _rule(check: str, description: Description) -> Json:
     }
 
 
-def _result(findings: Findings, subject: Subject, finding: Finding, occurrence: int) -> Json:
-    about = qualified(finding) if findings.command == "check" else f"{subject.id}: {qualified(finding)}"
-    region = {"startLine": max(finding.line or 1, 1)}
-    if finding.columns:
-        region["startColumn"], region["endColumn"] = finding.columns
-    identity = json.dumps([subject.id, finding.id, occurrence]).encode()
+def _result(findings: Findings, file: JudgedFile, judgement: Judgement, occurrence: int) -> Json:
+    about = qualified(judgement) if findings.command == "check" else f"{file.id}: {qualified(judgement)}"
+    region = {"startLine": max(judgement.line or 1, 1)}
+    if judgement.columns:
+        region["startColumn"], region["endColumn"] = judgement.columns
+    identity = json.dumps([file.id, judgement.id, occurrence]).encode()
     properties = {
-        "id": one_line(finding.id),
-        "document": None if findings.command == "check" else one_line(subject.id),
-        "verdict": finding.verdict.label,
-        "page": finding.page,
-        "element": finding.element and one_line(finding.element),
+        "id": one_line(judgement.id),
+        "document": None if findings.command == "check" else one_line(file.id),
+        "verdict": judgement.verdict.label,
+        "page": judgement.page,
+        "element": judgement.element and one_line(judgement.element),
     }
     result: Json = {
-        "level": finding.verdict.level,
-        "message": _message(f"{one_line(about)}: " + "\n".join(explanation(finding))),
-        "locations": [{"physicalLocation": {"artifactLocation": _artifact(subject.spec), "region": region}}],
+        "level": judgement.verdict.level,
+        "message": _message(f"{one_line(about)}: " + "\n".join(explanation(judgement))),
+        "locations": [{"physicalLocation": {"artifactLocation": _artifact(file.spec), "region": region}}],
         "partialFingerprints": {"assertion/v1": hashlib.sha256(identity).hexdigest()[:32]},
         "properties": {name: value for name, value in properties.items() if value is not None},
     }
-    if finding.excuse is not None:
-        result["suppressions"] = [{"kind": "inSource", "justification": one_line(finding.excuse)}]
+    if judgement.excuse is not None:
+        result["suppressions"] = [{"kind": "inSource", "justification": one_line(judgement.excuse)}]
     return result
 
 

@@ -1,4 +1,4 @@
-"""How the formats name a finding, its place and its check."""
+"""How the formats name a judgement, its place and its check."""
 
 import os
 from collections.abc import Iterator
@@ -6,8 +6,8 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from tagcorpus.cli.formats.findings import Finding, Location, Subject
 from tagcorpus.cli.output import one_line
+from tagcorpus.corpus_tools.reports.findings import JudgedFile, Judgement, Location
 
 LONGEST_REASON = 2_000
 
@@ -57,21 +57,21 @@ def file_name(location: Location) -> str:
     return "/".join(filter(None, (location.store, location.path)))
 
 
-def spec_place(subject: Subject, finding: Finding) -> str:
-    numbers = (finding.line, finding.columns and finding.columns[0])
-    return ":".join([file_name(subject.spec), *(str(number) for number in numbers if number)])
+def spec_place(file: JudgedFile, judgement: Judgement) -> str:
+    numbers = (judgement.line, judgement.columns and judgement.columns[0])
+    return ":".join([file_name(file.spec), *(str(number) for number in numbers if number)])
 
 
-def document_place(finding: Finding) -> str:
-    return ", ".join(filter(None, (f"page {finding.page}" if finding.page else None, finding.element)))
+def document_place(judgement: Judgement) -> str:
+    return ", ".join(filter(None, (f"page {judgement.page}" if judgement.page else None, judgement.element)))
 
 
-def explanation(finding: Finding) -> Iterator[str]:
+def explanation(judgement: Judgement) -> Iterator[str]:
     """Lines: the reason, then whatever else is known."""
-    lines = [finding.reason or finding.verdict.label, *(also(each) for each in finding.more)]
-    if finding.excuse is not None:
-        lines.append(f"known: {finding.excuse}")
-    if place := document_place(finding):
+    lines = [judgement.reason or judgement.verdict.label, *(also(each) for each in judgement.more)]
+    if judgement.excuse is not None:
+        lines.append(f"known: {judgement.excuse}")
+    if place := document_place(judgement):
         lines.append(f"at {place}")
     return (one_line(clipped(line)) for line in lines)
 
@@ -80,7 +80,7 @@ def also(reason: str) -> str:
     return f"also: {reason.removeprefix('also ')}"
 
 
-def qualified(finding: Finding) -> str:
+def qualified(judgement: Judgement) -> str:
     """Its id, and its verdict unless that is plain."""
-    plain = finding.verdict.label in ("failed", "error", "warning")
-    return finding.id if plain else f"{finding.id} ({finding.verdict.label})"
+    plain = judgement.verdict.label in ("failed", "error", "warning")
+    return judgement.id if plain else f"{judgement.id} ({judgement.verdict.label})"

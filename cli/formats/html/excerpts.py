@@ -1,12 +1,12 @@
-"""The lines of the spec, and the part of the tree, that a finding is about."""
+"""The lines of the spec, and the part of the tree, that a judgement is about."""
 
 import math
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from tagcorpus.cli.formats.findings import Finding
 from tagcorpus.cli.formats.wording import clipped
+from tagcorpus.corpus_tools.reports.findings import Judgement
 from tagcorpus.engine.geometry import Box, centre
 from tagcorpus.engine.model import Node, View, roles
 from tagcorpus.engine.text import counted, shorten
@@ -40,13 +40,13 @@ def spec_excerpt(lines: Sequence[str], line: int | None) -> list[SpecLine]:
     return [SpecLine(n, clipped(lines[n - 1], _LONGEST_LINE), n == line) for n in numbers]
 
 
-def tree_excerpt(view: View, finding: Finding) -> list[Branch]:
+def tree_excerpt(view: View, judgement: Judgement) -> list[Branch]:
     """Around the element at fault, which is marked; failing that, around the block nearest to the place."""
-    if finding.element:
-        node = view.at_path(finding.element)
+    if judgement.element:
+        node = view.at_path(judgement.element)
     else:
-        node = _nearest(view, finding.page, finding.bbox or finding.expected_bbox)
-    return list(_around(node, bool(finding.element))) if node and node.parent else []
+        node = _nearest(view, judgement.page, judgement.bbox or judgement.expected_bbox)
+    return list(_around(node, bool(judgement.element))) if node and node.parent else []
 
 
 def _nearest(view: View, page: int | None, box: Box | None) -> Node | None:

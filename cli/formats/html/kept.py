@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from tagcorpus.cli.formats.findings import Scored, Subject
+from tagcorpus.corpus_tools.reports.findings import JudgedFile, Scored
 from tagcorpus.corpus_tools.store.base import sha256
 from tagcorpus.engine.errors import InputError
 from tagcorpus.engine.files import read_bytes
@@ -11,12 +11,12 @@ from tagcorpus.engine.limits import Limits
 from tagcorpus.engine.readers.pdf import read_pdf
 
 
-def read_back(subject: Subject, limits: Limits) -> Scored:
-    entry, faults = subject.entry, subject.faults
+def read_back(file: JudgedFile, limits: Limits) -> Scored:
+    entry, faults = file.entry, file.failures
     gaps: list[str] = []
     spec = pdf = document = None
     if entry and any(each.line or each.page or each.element for each in faults):
-        copies = [entry["spec"], subject.spec.path if subject.spec.store is None else None]
+        copies = [entry["spec"], file.spec.path if file.spec.store is None else None]
         try:
             spec = _unchanged(copies, entry["spec_sha256"], limits.spec_bytes)
         except InputError as error:

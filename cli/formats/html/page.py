@@ -11,12 +11,12 @@ from typing import Any
 from markupsafe import Markup
 
 from tagcorpus.cli.formats import overview, wording
-from tagcorpus.cli.formats.findings import Findings, Scored, Verdict
 from tagcorpus.cli.formats.html.sections import Card, Section
+from tagcorpus.cli.formats.html.templates import load_template
 from tagcorpus.cli.formats.text.run_wording import HEADLINE_METRICS, calls
-from tagcorpus.cli.formats.text.templates import load_template
 from tagcorpus.cli.output import printable
 from tagcorpus.cli.progress import progress_bar
+from tagcorpus.corpus_tools.reports.findings import Findings, Scored, Verdict
 from tagcorpus.engine.limits import Limits
 from tagcorpus.engine.text import counted
 
@@ -31,10 +31,10 @@ _QUOTED = re.compile(r'("[^"]*")')
 
 def html_page(findings: Findings, limits: Limits, *, quiet: bool = False) -> str:
     """Every document gets a line. What is left goes to reasons first, and then to pages and excerpts."""
-    subjects = sorted(findings.subjects, key=lambda subject: subject.verdict.rank)
-    sections = [Section(number, each, each.faults) for number, each in enumerate(subjects, 1)]
+    subjects = sorted(findings.files, key=lambda file: file.verdict.rank)
+    sections = [Section(number, each, each.failures) for number, each in enumerate(subjects, 1)]
     layout = _Layout(findings, quiet)
-    failing = [section for section in sections if section.faults]
+    failing = [section for section in sections if section.failures]
     room = int((MOST_BYTES - _size(layout.page(sections))) * _REASONS_SHARE)
     for section, share in _shares(failing, room, _LEAST_FOR_REASONS, layout.section_size):
         section.list_reasons(share, layout.card_size)
@@ -52,7 +52,7 @@ def _shares(
     sections: Sequence[Section], room: int, least: int, size_of: Callable[[Section], int]
 ) -> Iterator[tuple[Section, int]]:
     """What one does not use goes to those after it. One that fails the command gets more."""
-    weights = [_GATING_WEIGHT if section.subject.verdict.gates else 1 for section in sections]
+    weights = [_GATING_WEIGHT if section.file.verdict.gates else 1 for section in sections]
     waiting = sum(weights)
     for section, weight in zip(sections, weights, strict=True):
         if room < least:
@@ -63,13 +63,13 @@ def _shares(
 
 
 def _scored(findings: Findings, section: Section, limits: Limits) -> Scored:
-    if section.subject.scored:
-        return section.subject.scored
+    if section.file.scored:
+        return section.file.scored
     if findings.run and findings.run["redacted"]:
         return Scored(None, None, None)
     from tagcorpus.cli.formats.html.kept import read_back
 
-    return read_back(section.subject, limits)
+    return read_back(section.file, limits)
 
 
 def _size(text: str) -> int:
@@ -103,14 +103,14 @@ class _Layout:
 
     def page(self, sections: Sequence[Section]) -> str:
         script = (_HERE / "report.js").read_text("utf-8")
-        found = [each for section in sections for each in section.subject.findings]
+        found = [each for section in sections for each in section.file.judgements]
         return self._template.render(
             **self._names,
             **self._overview,
             parts=self._parts,
             sections=sections,
-            anchors={section.subject.id: section.number for section in sections},
-            types=sorted({section.subject.type for section in sections if section.subject.type}),
+            anchors={section.file.id: section.number for section in sections},
+            types=sorted({section.file.type for section in sections if section.file.type}),
             checks=sorted({each.check for each in found if not (each.passed and self._names["quiet"])}),
             verdicts=self._verdicts(sections),
             left_out=_left_out(sections),
@@ -120,9 +120,9 @@ class _Layout:
         )
 
     def _verdicts(self, sections: Sequence[Section]) -> list[Verdict]:
-        present = {each.verdict for section in sections for each in section.faults}
+        present = {each.verdict for section in sections for each in section.failures}
         if self._findings.run:
-            present |= {section.subject.verdict for section in sections}
+            present |= {section.file.verdict for section in sections}
         elif sections[0].passes and not self._names["quiet"]:
             present.add(Verdict.PASSED)
         return [verdict for verdict in Verdict if verdict in present]
@@ -133,7 +133,7 @@ def _overview(findings: Findings) -> dict[str, Any]:
     return {
         "rates": overview.rates_by_type(run, reviewed=True)
         if run
-        else overview.rates_by_check(*findings.subjects),
+        else overview.rates_by_check(*findings.files),
         "draft_rates": overview.rates_by_type(run, reviewed=False) if run else [],
         "common": overview.common_faults(findings),
         "descriptions": wording.descriptions(),
@@ -145,7 +145,7 @@ def _overview(findings: Findings) -> dict[str, Any]:
 def _left_out(sections: Sequence[Section]) -> list[str]:
     counts: Counter[str] = Counter()
     for section in sections:
-        counts["the reasons"] += len(section.faults) - len(section.cards)
+        counts["the reasons"] += len(section.failures) - len(section.cards)
         counts["the details"] += sum(not card.detailed for card in section.cards)
         counts["the pages"] += section.pages_left_out
     return [f"{what} of {counted(number, 'failure')}" for what, number in counts.items() if number]

@@ -5,7 +5,7 @@ import math
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from tagcorpus.cli.formats.findings import Finding
+from tagcorpus.corpus_tools.reports.findings import Judgement
 from tagcorpus.engine.errors import InputError
 from tagcorpus.engine.geometry import Box, area, grown, intersection, union
 from tagcorpus.engine.model import Page
@@ -46,7 +46,7 @@ class Figure(NamedTuple):
         return self.window[2] * self.window[3] < 0.9 * self.width * self.height
 
 
-def take_picture(renderer: Renderer, page: Page, findings: Sequence[Finding], size: int) -> Picture:
+def take_picture(renderer: Renderer, page: Page, findings: Sequence[Judgement], size: int) -> Picture:
     """The whole page if that is legible in `size` bytes, else its close-ups. It may still take more."""
     import pymupdf
 
@@ -81,22 +81,22 @@ def _encoded(pixmap: "pymupdf.Pixmap", quality: int) -> str:
     return "data:image/jpeg;base64," + base64.b64encode(pixmap.tobytes("jpg", jpg_quality=quality)).decode()
 
 
-def figure_of(picture: Picture, page: Page, finding: Finding) -> Figure:
+def figure_of(picture: Picture, page: Page, judgement: Judgement) -> Figure:
     left, bottom, right, top = picture.region
 
     def placed(box: Box) -> Box:
         x0, y0, x1, y1 = intersection(box, grown(picture.region, -1)) or box
         return round(x0 - left, 1), round(top - y1, 1), round(x1 - x0, 1), round(y1 - y0, 1)
 
-    x0, y0, x1, y1 = _window(page, finding, picture.close_up)
-    outlines = {name: placed(grown(box, _PADDING[name])) for name, box in boxes_on(page, finding).items()}
+    x0, y0, x1, y1 = _window(page, judgement, picture.close_up)
+    outlines = {name: placed(grown(box, _PADDING[name])) for name, box in boxes_on(page, judgement).items()}
     window = (x0 - left, top - y1, x1 - x0, y1 - y0)
     return Figure(right - left, top - bottom, window, outlines, picture.region == _sheet(page))
 
 
-def boxes_on(page: Page, finding: Finding) -> dict[str, Box]:
+def boxes_on(page: Page, judgement: Judgement) -> dict[str, Box]:
     """As much of each as is on the page."""
-    boxes = {"expected": finding.expected_bbox, "found": finding.bbox}
+    boxes = {"expected": judgement.expected_bbox, "found": judgement.bbox}
     return {name: part for name, box in boxes.items() if box and (part := intersection(box, _sheet(page)))}
 
 
@@ -104,8 +104,8 @@ def _sheet(page: Page) -> Box:
     return 0.0, 0.0, page.width, page.height
 
 
-def _window(page: Page, finding: Finding, least: tuple[float, float]) -> Box:
-    box = union(boxes_on(page, finding).values())
+def _window(page: Page, judgement: Judgement, least: tuple[float, float]) -> Box:
+    box = union(boxes_on(page, judgement).values())
     if box is None:
         return _sheet(page)
     x0, x1 = _stretch(box[0], box[2], least[0], page.width)

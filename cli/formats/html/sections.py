@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
-from tagcorpus.cli.formats.findings import Finding, Scored, Subject, Verdict
 from tagcorpus.cli.formats.html.excerpts import Branch, SpecLine, spec_excerpt, tree_excerpt
 from tagcorpus.cli.formats.html.pictures import Figure, boxes_on, figure_of, take_picture
+from tagcorpus.corpus_tools.reports.findings import JudgedFile, Judgement, Scored, Verdict
 from tagcorpus.engine.errors import InputError, TagcorpusError
 from tagcorpus.engine.limits import Limits
 from tagcorpus.engine.model import Page, View
@@ -24,7 +24,7 @@ _TEXT_SHARE = 0.25
 
 @dataclass(slots=True)
 class Card:
-    finding: Finding
+    judgement: Judgement
     detailed: bool = False
     spec: Sequence[SpecLine] = ()
     tree: Sequence[Branch] = ()
@@ -41,28 +41,28 @@ Measure = Callable[[Card], int]
 @dataclass(slots=True)
 class Section:
     number: int
-    subject: Subject
-    faults: Sequence[Finding]
+    file: JudgedFile
+    failures: Sequence[Judgement]
     cards: list[Card] = field(default_factory=list)
-    """For the first of `faults`."""
+    """For the first of `failures`."""
     gaps: list[str] = field(default_factory=list)
     images: list[str] = field(default_factory=list)
     pages_left_out: int = 0
 
     @property
     def unlisted(self) -> Counter[tuple[str, Verdict]]:
-        return Counter((each.check, each.verdict) for each in self.faults[len(self.cards) :])
+        return Counter((each.check, each.verdict) for each in self.failures[len(self.cards) :])
 
     @property
-    def passes(self) -> list[Finding]:
-        return [each for each in self.subject.findings if each.passed]
+    def passes(self) -> list[Judgement]:
+        return [each for each in self.file.judgements if each.passed]
 
     @property
     def passes_by_check(self) -> Counter[str]:
         return Counter(each.check for each in self.passes)
 
     def list_reasons(self, room: int, measure: Measure) -> None:
-        for card in map(Card, self.faults[:MOST_LISTED]):
+        for card in map(Card, self.failures[:MOST_LISTED]):
             room -= measure(card)
             if room < 0:
                 return
@@ -73,9 +73,9 @@ class Section:
         lines, view = _lines(scored), _view(scored, limits)
         for_text = room * (_TEXT_SHARE if scored.pdf else 1)
         for at, brief in enumerate(self.cards[:MOST_DETAILED]):
-            spec = spec_excerpt(lines, brief.finding.line)
+            spec = spec_excerpt(lines, brief.judgement.line)
             card = replace(
-                brief, detailed=True, spec=spec, tree=tree_excerpt(view, brief.finding) if view else ()
+                brief, detailed=True, spec=spec, tree=tree_excerpt(view, brief.judgement) if view else ()
             )
             cost = measure(card) - measure(brief)
             if cost > (for_text if at else room):
@@ -86,8 +86,8 @@ class Section:
     def _add_pictures(self, scored: Scored, room: int) -> None:
         by_page: dict[int, list[Card]] = defaultdict(list)
         for card in self.cards:
-            if card.detailed and card.finding.page:
-                by_page[card.finding.page].append(card)
+            if card.detailed and card.judgement.page:
+                by_page[card.judgement.page].append(card)
         if not by_page or scored.pdf is None or scored.document is None:
             return
         if scored.document.unread:  # The renderer has no limits of its own, and might never finish.
@@ -110,15 +110,15 @@ class Section:
         # Close-ups that lie far apart may be too much, where the first alone is not.
         for shown in (cards, cards[:1])[: len(cards)] if room >= _SMALLEST_PICTURE // 2 else ():
             try:
-                picture = take_picture(renderer, page, [card.finding for card in shown], min(size, room))
+                picture = take_picture(renderer, page, [card.judgement for card in shown], min(size, room))
             except InputError as error:
                 _explain(cards, f"The page is not shown: {error}.")
                 return 0
             if len(picture.url) <= (size if shown[1:] else room + _SMALLEST_PICTURE):
                 self.images.append(picture.url)
                 for card in shown:
-                    card.figure, card.picture = figure_of(picture, page, card.finding), len(self.images)
-                    card.note = _off_the_page(page, card.finding)
+                    card.figure, card.picture = figure_of(picture, page, card.judgement), len(self.images)
+                    card.note = _off_the_page(page, card.judgement)
                 break
         without = [card for card in cards if card.figure is None]
         _explain(without, "The page is left out for size.")
@@ -131,9 +131,9 @@ def _explain(cards: Sequence[Card], note: str) -> None:
         card.note = note
 
 
-def _off_the_page(page: Page, finding: Finding) -> str:
-    given = {"expected": finding.expected_bbox, "found": finding.bbox}
-    outside = [name for name, box in given.items() if box and name not in boxes_on(page, finding)]
+def _off_the_page(page: Page, judgement: Judgement) -> str:
+    given = {"expected": judgement.expected_bbox, "found": judgement.bbox}
+    outside = [name for name, box in given.items() if box and name not in boxes_on(page, judgement)]
     return f"What was {' and '.join(outside)} lies outside the page." if outside else ""
 
 

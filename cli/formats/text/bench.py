@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from tagcorpus.cli.formats.text.sheets import Cell, Sheet, Summary
+from tagcorpus.cli.formats.sheets import Cell, Sheet, Summary
 from tagcorpus.engine.text import counted
 
 Json = dict[str, Any]

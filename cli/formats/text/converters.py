@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-from tagcorpus.cli.formats.text.sheets import Cell, Sheet, Summary
+from tagcorpus.cli.formats.sheets import Cell, Sheet, Summary
 from tagcorpus.corpus_tools.bench.converters.composite import blind_spot
 from tagcorpus.engine.text import counted
 

@@ -21,7 +21,7 @@ from support.reports import (
     sarif_place,
     sarif_text,
 )
-from tagcorpus.cli.formats.text.markdown import escaped
+from tagcorpus.cli.formats.markdown_syntax import escaped
 
 # Each as written, and as a reader must get it. They are short, since reasons cut long quotations.
 MARKUP = {

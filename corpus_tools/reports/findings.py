@@ -1,11 +1,12 @@
-"""What every format is written from. A command fails exactly when one of its findings gates."""
+"""What every format is written from. A command fails exactly when one of its judgements gates."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum
 from typing import Any, Literal, NamedTuple
 
 from tagcorpus.engine.evaluation.results import Result
+from tagcorpus.engine.faults import Fault
 from tagcorpus.engine.geometry import Box
 from tagcorpus.engine.model import Document
 from tagcorpus.engine.spec.ir import Diagnostic
@@ -15,7 +16,7 @@ Level = Literal["error", "warning", "note", "none"]
 
 
 class Verdict(Enum):
-    """The gravest first."""
+    """What a judgement means for the command. The gravest stands first."""
 
     ERROR = "error", "error"
     REGRESSION = "regression", "error"
@@ -35,26 +36,49 @@ class Verdict(Enum):
 
 
 @dataclass(frozen=True, slots=True)
-class Finding:
+class Judgement:
+    """The verdict on one assertion, on one problem of a spec, or on a file that could not be judged."""
+
     id: str
     check: str
     """A check's key, a lint code, or the id of a result that no check gives: a name that `explain` knows."""
     verdict: Verdict
     reason: str = ""
-    more: Sequence[str] = ()
+    faults: Sequence[Fault] = ()
+    """The regressions come first. `reason` is the message of the first."""
     excuse: str | None = None
     """Why the spec expects it to fail."""
     line: int | None = None
     columns: tuple[int, int] | None = None
     """The first, and the one after the last."""
-    page: int | None = None
-    bbox: Box | None = None
-    expected_bbox: Box | None = None
-    element: str | None = None
+    regressions: int = 0
+    """How many of `faults` the baseline did not have."""
 
     @property
     def passed(self) -> bool:
         return self.verdict is Verdict.PASSED
+
+    @property
+    def more(self) -> list[str]:
+        return [fault.message for fault in self.faults[1:]]
+
+    @property
+    def page(self) -> int | None:
+        return self.faults[0].page if self.faults else None
+
+    @property
+    def element(self) -> str | None:
+        return next((place.path for fault in self.faults[:1] for place in fault.places if place.path), None)
+
+    @property
+    def bbox(self) -> Box | None:
+        return next(
+            (each.box for fault in self.faults[:1] for each in fault.places if not each.expected), None
+        )
+
+    @property
+    def expected_bbox(self) -> Box | None:
+        return next((each.box for fault in self.faults[:1] for each in fault.places if each.expected), None)
 
 
 class Location(NamedTuple):
@@ -76,22 +100,26 @@ class Scored:
 
 
 @dataclass(frozen=True, slots=True)
-class Subject:
+class JudgedFile:
     """A document, a spec, or something else that a run is judged by."""
 
     id: str
     verdict: Verdict
-    findings: Sequence[Finding]
+    judgements: Sequence[Judgement]
     spec: Location
     type: str | None = None
     entry: Mapping[str, Any] | None = None
     """Its part of a run report."""
     scored: Scored | None = None
+    fixed: Sequence[Fault] = ()
+    """The baseline's faults that are gone."""
 
     @property
-    def faults(self) -> list[Finding]:
+    def failures(self) -> list[Judgement]:
         """All that did not simply pass, the gravest first."""
-        return sorted((each for each in self.findings if not each.passed), key=lambda each: each.verdict.rank)
+        return sorted(
+            (each for each in self.judgements if not each.passed), key=lambda each: each.verdict.rank
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,12 +128,12 @@ class Findings:
     title: str
     summary: str
     """Only counts and words of our own."""
-    subjects: Sequence[Subject]
+    files: Sequence[JudgedFile]
     run: Mapping[str, Any] | None = None
 
     @property
     def passed(self) -> bool:
-        return not any(each.verdict.gates for subject in self.subjects for each in subject.findings)
+        return not any(each.verdict.gates for file in self.files for each in file.judgements)
 
     @property
     def word(self) -> str:
@@ -115,46 +143,46 @@ class Findings:
     def warnings(self) -> Sequence[str]:
         return self.run["warnings"] if self.run else ()
 
-    def faults(self) -> list[tuple[Subject, Finding]]:
+    def failures(self) -> list[tuple[JudgedFile, Judgement]]:
         """The gravest first, so that a format which must stop early loses the least."""
-        pairs = ((subject, each) for subject in self.subjects for each in subject.faults)
+        pairs = ((file, each) for file in self.files for each in file.failures)
         return sorted(pairs, key=lambda pair: pair[1].verdict.rank)
 
 
-def gravest(findings: Iterable[Finding]) -> Verdict:
+def gravest(findings: Iterable[Judgement]) -> Verdict:
     return min((each.verdict for each in findings), key=lambda verdict: verdict.rank, default=Verdict.PASSED)
 
 
-def from_results(results: Sequence[Result], failure: Verdict) -> Iterator[Finding]:
-    """`failure` is what it means here that a required assertion fails."""
+def from_results(
+    results: Sequence[Result],
+    failure: Verdict,
+    regressions: Mapping[str, Collection[Fault]] | None = None,
+) -> Iterator[Judgement]:
+    """`failure` is the verdict on a required assertion that fails, unless `regressions` has faults under its id."""
     # With no tree everything else fails too, and would bury the one cause.
-    untagged = any(each.id == "document.tagged" and not each.passed for each in results)
-    for result in results:
-        if untagged and result.id != "document.tagged" and result.kind != "output":
-            continue
+    untagged = [each for each in results if each.id == "document.tagged" and not each.passed]
+    for result in [*untagged, *(each for each in results if each.kind == "output")] if untagged else results:
+        worse = set((regressions or {}).get(result.id, ()))
         if result.passed:
             verdict = Verdict.PASSED if result.expected_failure is None else Verdict.EXPECTED
         else:
-            verdict = Verdict.ADVISORY if result.advisory else failure
-        known = verdict is Verdict.EXPECTED
-        yield Finding(
+            verdict = Verdict.ADVISORY if result.advisory else Verdict.REGRESSION if worse else failure
+        faults = sorted(result.faults, key=lambda fault: fault not in worse) if worse else result.faults
+        yield Judgement(
             result.id,
             result.id if result.id in RESULTS else result.kind or result.id,
             verdict,
-            result.reason.removeprefix("expected failure: ") if known else result.reason,
-            result.more,
-            result.expected_failure if known else None,
-            result.spec_line,
-            page=result.page,
-            bbox=result.bbox,
-            expected_bbox=result.expected_bbox,
-            element=result.element,
+            faults[0].message if faults else result.reason,
+            faults,
+            result.expected_failure if verdict is Verdict.EXPECTED else None,
+            (faults[0].spec_line if faults else None) or result.spec_line,
+            regressions=sum(fault in worse for fault in faults) if worse else 0,
         )
 
 
-def from_diagnostic(diagnostic: Diagnostic, *, strict: bool = False) -> Finding:
+def from_diagnostic(diagnostic: Diagnostic, *, strict: bool = False) -> Judgement:
     line, column, length = diagnostic.place
     verdict = Verdict.FAILED if strict or diagnostic.severity == "error" else Verdict.WARNING
     reason = diagnostic.to_json()["message"]
     columns = (column, column + max(length, 1))
-    return Finding(diagnostic.code, diagnostic.code, verdict, reason, line=line, columns=columns)
+    return Judgement(diagnostic.code, diagnostic.code, verdict, reason, line=line, columns=columns)

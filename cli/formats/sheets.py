@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from tagcorpus.cli.formats.text.markdown import escaped, table
+from tagcorpus.cli.formats.markdown_syntax import escaped, table
 from tagcorpus.cli.output import console_for, emit, emit_json, one_line, warn
 from tagcorpus.cli.tabular import csv_text
 

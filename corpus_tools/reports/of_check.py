@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from tagcorpus.cli.formats.findings import (
-    Finding,
+from tagcorpus.corpus_tools.reports.findings import (
     Findings,
+    JudgedFile,
+    Judgement,
     Location,
-    Subject,
     Verdict,
     from_diagnostic,
     gravest,
@@ -25,13 +25,13 @@ def check_findings(
     summary: str,
 ) -> Findings:
     """`unread` has the error of each file that could not be linted."""
-    by_file: dict[str, list[Finding]] = {str(file): [] for file in files}
+    by_file: dict[str, list[Judgement]] = {str(file): [] for file in files}
     for each in diagnostics:
         by_file.setdefault(each.file, []).append(from_diagnostic(each, strict=strict))
     for file, error in unread.items():
-        by_file[file].append(Finding("error", "error", Verdict.ERROR, error))
+        by_file[file].append(Judgement("error", "error", Verdict.ERROR, error))
     subjects = [
-        Subject(file, gravest(found), found or [Finding("lint", "lint", Verdict.PASSED)], Location(file))
+        JudgedFile(file, gravest(found), found or [Judgement("lint", "lint", Verdict.PASSED)], Location(file))
         for file, found in by_file.items()
     ]
     return Findings("check", title, summary, subjects)

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Indel
 
+from tagcorpus.cli.formats.html.templates import load_template
 from tagcorpus.cli.formats.text.diff import Outcome, rounded_down
-from tagcorpus.cli.formats.text.templates import load_template
 from tagcorpus.engine.align.diff import alignment_of
 from tagcorpus.engine.align.kinds import Change, Kind
 from tagcorpus.engine.align.matches import Alignment, Match

@@ -15,9 +15,9 @@ from tagcorpus.corpus_tools.reports.findings import (
 from tagcorpus.engine.evaluation.evaluator import evaluate
 from tagcorpus.engine.evaluation.report_text import summary_of
 from tagcorpus.engine.files import read_bytes
+from tagcorpus.engine.ir import SpecError
 from tagcorpus.engine.limits import Limits
 from tagcorpus.engine.readers import load_source, read_loaded
-from tagcorpus.engine.spec.ir import SpecError
 from tagcorpus.engine.spec.load import load_spec_text
 from tagcorpus.engine.text import counted
 

@@ -8,8 +8,8 @@ from typing import Any, Literal, NamedTuple
 from tagcorpus.engine.evaluation.results import Result
 from tagcorpus.engine.faults import Fault
 from tagcorpus.engine.geometry import Box
+from tagcorpus.engine.ir import Diagnostic
 from tagcorpus.engine.model import Document
-from tagcorpus.engine.spec.ir import Diagnostic
 from tagcorpus.engine.spec.lint.codes import RESULTS
 
 Level = Literal["error", "warning", "note", "none"]

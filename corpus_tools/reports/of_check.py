@@ -12,7 +12,7 @@ from tagcorpus.corpus_tools.reports.findings import (
     from_diagnostic,
     gravest,
 )
-from tagcorpus.engine.spec.ir import Diagnostic
+from tagcorpus.engine.ir import Diagnostic
 
 
 def check_findings(

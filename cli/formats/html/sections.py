@@ -8,11 +8,11 @@ from dataclasses import dataclass, field, replace
 from tagcorpus.cli.formats.html.excerpts import Branch, SpecLine, spec_excerpt, tree_excerpt
 from tagcorpus.cli.formats.html.pictures import Figure, boxes_on, figure_of, take_picture
 from tagcorpus.corpus_tools.reports.findings import JudgedFile, Judgement, Scored, Verdict
+from tagcorpus.engine.decoding import decode_text
 from tagcorpus.engine.errors import InputError, TagcorpusError
 from tagcorpus.engine.limits import Limits
 from tagcorpus.engine.model import Page, View
 from tagcorpus.engine.rendering.raster import Renderer, open_renderer
-from tagcorpus.engine.spec.decoding import decode_text
 from tagcorpus.engine.spec.load import load_spec_text
 
 MOST_LISTED, MOST_DETAILED = 2_000, 200

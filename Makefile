@@ -1,6 +1,11 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
+# Strict mode links each file into one package folder, which editors and mypy can follow. A new file needs a new link,
+# so the install depends on the folders.
+INSTALL := $(BIN)/pip install -q --disable-pip-version-check --config-settings editable_mode=strict -e
+FOLDERS := $(shell find api checks cli corpus_tools engine grammar schemas examples/documents -type d ! -name __pycache__)
+
 .PHONY: demo test lint bench manual
 
 demo: .venv/installed
@@ -9,14 +14,11 @@ demo: .venv/installed
 test: .venv/installed-test
 	$(BIN)/pytest -q -n auto
 
-# mypy and import-linter follow the package's folder mapping only in a built copy.
 lint: .venv/installed-lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	rm -rf build .work/lint
-	$(BIN)/pip install -q --no-deps --target .work/lint .
-	cd .work/lint && ../../$(BIN)/mypy --config-file ../../pyproject.toml --cache-dir ../mypy -p tagcorpus
-	cd .work/lint && ../../$(BIN)/lint-imports --config ../../pyproject.toml --no-cache
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 
 bench: .venv/installed-test
 	$(BIN)/python benchmarks/speed.py
@@ -27,10 +29,10 @@ manual: .venv/installed
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
-.venv/installed: pyproject.toml | $(BIN)/python
-	$(BIN)/pip install -q --disable-pip-version-check -e .
+.venv/installed: pyproject.toml $(FOLDERS) | $(BIN)/python
+	$(INSTALL) .
 	touch $@
 
-.venv/installed-%: pyproject.toml | $(BIN)/python
-	$(BIN)/pip install -q --disable-pip-version-check -e '.[$*]'
+.venv/installed-%: pyproject.toml $(FOLDERS) | $(BIN)/python
+	$(INSTALL) '.[$*]'
 	touch $@ .venv/installed

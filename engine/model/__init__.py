@@ -1,7 +1,7 @@
 """A document as it is written (`Document`, `Element`) and as checks see it (`View`, `Node`)."""
 
-from tagcorpus.engine.model.content import Annotation, Content, Glyph, Graphic, Marking, Run, Style
-from tagcorpus.engine.model.document import Document, Page, Problem
+from tagcorpus.engine.model.content import Annotation, Content, Gloss, Glyph, Graphic, Marking, Run, Style
+from tagcorpus.engine.model.document import Bookmark, Breach, Document, Page, Problem
 from tagcorpus.engine.model.element import Element
 from tagcorpus.engine.model.node import Block, Node, Passage, Piece
 from tagcorpus.engine.model.view import View
@@ -9,9 +9,12 @@ from tagcorpus.engine.model.view import View
 __all__ = [
     "Annotation",
     "Block",
+    "Bookmark",
+    "Breach",
     "Content",
     "Document",
     "Element",
+    "Gloss",
     "Glyph",
     "Graphic",
     "Marking",

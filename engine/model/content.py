@@ -1,6 +1,6 @@
 """What a page paints."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Literal, NamedTuple, Protocol
@@ -34,6 +34,14 @@ class Glyph(NamedTuple):
     """Its place in the painting order of its page, where each glyph and each graphic counts one."""
 
 
+@dataclass(frozen=True, slots=True, eq=False)
+class Gloss:
+    """The Alt and E of one marked-content sequence. All that the sequence covers shares the one object."""
+
+    alt: str | None = None
+    expansion: str | None = None
+
+
 class GlyphSource(Protocol):
     def glyphs(self, run: "Run") -> Sequence[Glyph]: ...
 
@@ -64,7 +72,9 @@ class Run(NamedTuple):
     actual: str | None = None
     """ActualText in the content: all of it on the first run that it covers, and "" on the others."""
     lang: str | None = None
+    """Lang in the content. An empty one says that the language is unknown."""
     source: GlyphSource | None = None
+    gloss: Gloss | None = None
 
     def glyphs(self) -> Sequence[Glyph]:
         """Its glyphs in the order of `text`, placed on demand."""
@@ -96,6 +106,7 @@ class Graphic(NamedTuple):
     serial: int
     visible: Box | None
     """Its box, clipped; None if nothing of it shows."""
+    gloss: Gloss | None = None
 
 
 @dataclass(slots=True, eq=False)
@@ -111,6 +122,8 @@ class Content:
     mcid: int | None = None
     stream: int = 0
     """Which stream numbers `mcid`: 0 for the page's own, else the object number of a form."""
+    artifact_kind: str | None = None
+    """An artifact's Subtype, else its Type: Header, Pagination, Layout and so on."""
     _painted: str | None = field(default=None, init=False, repr=False)
     _spoken: str | None = field(default=None, init=False, repr=False)
     _box: Box | None = field(default=NO_BOX, init=False, repr=False)
@@ -138,6 +151,16 @@ class Content:
             self._box = union(boxes + [graphic.visible for graphic in self.graphics])
         return self._box
 
+    @property
+    def unseen_runs(self) -> list[Run]:
+        """Its text that is off the page, clipped away or in a layer that is off."""
+        return [run for run in self.runs if run.page and run.visible is None and run.text.strip()]
+
+    @property
+    def glosses(self) -> list[Gloss]:
+        found = [run.gloss for run in self.runs] + [graphic.gloss for graphic in self.graphics]
+        return [gloss for gloss in dict.fromkeys(found) if gloss is not None]
+
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Annotation:
@@ -158,6 +181,13 @@ class Annotation:
     """A widget's full field name."""
     field_type: str | None = None
     accessible_name: str | None = None
-    """A widget's TU, its own or its field's."""
+    """The TU of a widget or of its field. That of a group of fields is not inherited."""
     appearance: Content | None = None
     """What its appearance paints outside any MCID. It is no part of the page's text."""
+    entries: Mapping[str, str | int] = field(default_factory=dict)
+    """What else assistive technology uses, by PDF name, where it is given.
+
+    Of any annotation: F (int), Lang, RC (as plain text), Subj, Name, T (the author), action (its type), IsMap.
+    Of a widget: Ff and MaxLen (int), V, AS, Opt (joined with ` | `), CA (a button's caption).
+    Of a file attachment: FS (its F), UF, Desc, AFRelationship. Of a media clip: clip (its name), CT, Alt.
+    """

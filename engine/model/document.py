@@ -1,8 +1,9 @@
 """What a reader makes of a file."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, NamedTuple
+from enum import StrEnum
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from tagcorpus.engine.memory import paused_collection
 from tagcorpus.engine.model.content import Annotation, Content
@@ -16,9 +17,60 @@ if TYPE_CHECKING:
 ROOT_ROLE = "StructTreeRoot"
 
 
-class Problem(NamedTuple):
+class Breach(StrEnum):
+    """A rule on how tagging is written, which a `Problem` breaks."""
+
+    MARK_LEFT_OPEN = "mark_left_open"
+    """A marked-content sequence has no EMC."""
+    MARK_CROSSES_TEXT_OBJECT = "mark_crosses_text_object"
+    """A sequence opens between BT and ET and ends outside them."""
+    MARK_NEVER_OPENED = "mark_never_opened"
+    """An EMC closes nothing."""
+    MCID_OPENED_TWICE = "mcid_opened_twice"
+    MCID_IN_MCID = "mcid_in_mcid"
+    ARTIFACT_IN_MCID = "artifact_in_mcid"
+    MCID_IN_ARTIFACT = "mcid_in_artifact"
+    FORM_DRAWN_TWICE = "form_drawn_twice"
+    """A form XObject that holds MCIDs is drawn more than once."""
+    REFERENCE_XOBJECT = "reference_xobject"
+    """A form stands for a page of another file, whose tags are not in this tree."""
+    WRONG_PARENT = "wrong_parent"
+    """An element's P is missing, or is not the element that has it as a kid."""
+    OBJECT_MISSING = "object_missing"
+    """An object reference leads to nothing that is on a page."""
+    REF_DANGLING = "ref_dangling"
+    """A Ref leads to no element of the tree."""
+    ELEMENT_CUT_OFF = "element_cut_off"
+    """The ParentTree leads to an element that the root does not."""
+    ID_NOT_LISTED = "id_not_listed"
+    """The IDTree does not lead from an element's ID to that element."""
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
     message: str
     page: int | None = None
+    breach: Breach | None = None
+    about: Content | Annotation | None = field(default=None, compare=False, repr=False)
+    uid: int = 0
+    """Of the element concerned, if there is one."""
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter((self.message, self.page))
+
+
+class Bookmark(NamedTuple):
+    title: str
+    level: int
+    """From 1."""
+    page: int | None = None
+    element: int | None = None
+    """The `uid` of the element that its structure destination names."""
+
+
+class QualifiedTag(NamedTuple):
+    tag: str
+    namespace: str | None = None
 
 
 class GaveUp(Problem):
@@ -53,6 +105,24 @@ class Document:
     """MCIDs that the tree claims, with no page or no content."""
     parent_tree_problems: Sequence[Problem] = ()
     """Where the ParentTree does not lead back to the claiming element; found on first use."""
+    breaches: tuple[Problem, ...] = ()
+    """Each with its `breach`: what is wrong with marked content, and with the ties between elements."""
+    index_breaches: Sequence[Problem] = ()
+    """The same for ELEMENT_CUT_OFF and ID_NOT_LISTED; found on first use."""
+    bookmarks: Sequence[Bookmark] = ()
+    """In order; found on first use."""
+    version: str | None = None
+    """Of PDF, such as `1.7`; None for other formats."""
+    ua_part: int | None = None
+    """The part of PDF/UA that its metadata claims."""
+    marked: bool = True
+    """MarkInfo's Marked. Without it, viewers may ignore the tree."""
+    suspects: bool = False
+    """MarkInfo's Suspects: the producer itself doubts the tags."""
+    displays_title: bool = True
+    """DisplayDocTitle: the window is named, and announced, by the title and not by the file."""
+    role_map: Mapping[QualifiedTag, QualifiedTag] = field(default_factory=dict)
+    """Each step of the RoleMap and of every namespace's RoleMapNS, used or not."""
     _views: "dict[frozenset[str], View]" = field(default_factory=dict, init=False)
 
     def __repr__(self) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
 from tagcorpus.engine.geometry import Box
+from tagcorpus.engine.model.attributes import IgnoredAttribute
 from tagcorpus.engine.model.content import Annotation, Content
 
 
@@ -12,7 +13,9 @@ class Element:
     """An element knows no parent, so an edited copy of a tree shares all that did not change."""
 
     role: str
-    """The standard role that `tag` resolves to; the tag itself if it resolves to none."""
+    """The standard role that `tag` resolves to; the tag itself if it resolves to none.
+
+    A standard name in a private namespace is no standard role, and is given as `{namespace}H1`."""
     kids: "tuple[Element | Content | Annotation, ...]" = ()
     tag: str = ""
     """The role as written in the file."""
@@ -21,15 +24,25 @@ class Element:
     alt: str | None = None
     actual_text: str | None = None
     lang: str | None = None
+    """An empty one says that the language is unknown."""
     id: str | None = None
     page: int = 0
     """The page that it names or inherits; 0 if none. Only a fallback for an element that paints nothing."""
     attributes: Mapping[str, object] = field(default_factory=dict)
-    """By their PDF names, with classes applied: RowSpan and ColSpan (int), Scope, ListNumbering and Summary
-    (str), Headers (a tuple of ids), BBox (a box as displayed), and also T and E (str) from the element."""
+    """By their PDF names, with classes applied: those in `attributes.py`, where they are under their owner and
+    well formed. A count is an int, Headers a tuple of ids, BBox a box as displayed, and a name a str."""
     refs: tuple[int, ...] = ()
     mathml: bool = False
     """It is a MathML element, or has MathML as an associated file."""
+    mathml_file: str | None = None
+    """The markup of that file."""
+    namespace: str | None = None
+    """The URI of the namespace that `tag` is in, if it names one."""
+    role_namespace: str | None = None
+    """The same for `role`, where the mapping ends."""
+    unmapped: bool = False
+    """Its tag leads to no role that is standard in its namespace. `Title` outside PDF 2.0's is such a tag."""
+    ignored_attributes: tuple[IgnoredAttribute, ...] = ()
 
     def __repr__(self) -> str:
         return f"<Element {self.role} with {len(self.kids)} kids>"
@@ -37,6 +50,12 @@ class Element:
     @property
     def children(self) -> "list[Element]":
         return [kid for kid in self.kids if isinstance(kid, Element)]
+
+    @property
+    def expansion(self) -> str | None:
+        """Its E."""
+        text = self.attributes.get("E")
+        return text if isinstance(text, str) else None
 
     @property
     def declared_box(self) -> Box | None:

@@ -55,6 +55,10 @@ class Piece:
     def spoken(self) -> str:
         return self.content.spoken if self.replacement is None else self.replacement
 
+    def lang_of(self, run: Run) -> str | None:
+        """The language that one of its runs is read in; empty if that is declared unknown."""
+        return self.lang if run.lang is None else run.lang
+
 
 class Passage:
     """Pieces that are read as one text."""

@@ -95,7 +95,7 @@ class Normaliser:
                 in_block = role not in roles.CONTAINERS
         elif not in_block and role not in roles.INLINE:
             items.append(None)
-        lang = element.lang or parent.lang
+        lang = parent.lang if element.lang is None else element.lang
         frame = _Frame(
             element,
             iter(element.kids),

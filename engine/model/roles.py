@@ -63,6 +63,17 @@ STANDARD = (
     CONTAINERS | INLINE | BLOCKS | OPAQUE | {"Code", "BibEntry"} | {f"H{level}" for level in range(1, 7)}
 )
 
+_ONLY_IN_PDF_1 = frozenset(
+    ["Art", "BibEntry", "BlockQuote", "Code", "Index", "Note", "Private", "Quote", "Reference", "TOC", "TOCI"]
+)
+_ONLY_IN_PDF_2 = frozenset(
+    ["Artifact", "Aside", "DocumentFragment", "Em", "FENote", "Strong", "Sub", "Title"]
+)
+
+PDF_1_NAMESPACE = "http://iso.org/pdf/ssn"
+PDF_2_NAMESPACE = "http://iso.org/pdf2/ssn"
+MATHML_NAMESPACE = "http://www.w3.org/1998/Math/MathML"
+
 
 def heading_level(role: str) -> int | None:
     """0 for Title, n for Hn, and None for anything else, the unnumbered H included."""
@@ -79,6 +90,13 @@ def is_heading(role: str) -> bool:
 
 def is_standard(role: str) -> bool:
     return role in STANDARD or heading_level(role) is not None
+
+
+def is_standard_in(role: str, namespace: str | None) -> bool:
+    """Whether a namespace defines a role. An element that names none is in that of PDF 1.7."""
+    if namespace == PDF_2_NAMESPACE:
+        return is_standard(role) and role not in _ONLY_IN_PDF_1
+    return namespace in (None, PDF_1_NAMESPACE) and role in STANDARD and role not in _ONLY_IN_PDF_2
 
 
 def always_block(role: str) -> bool:

@@ -67,6 +67,8 @@ def _tag(pdf: pikepdf.Pdf, document: Document, name: str, limits: Limits) -> Non
 
 def _describe(pdf: pikepdf.Pdf, document: Document) -> None:
     set_text(pdf.Root, "/Lang", document.lang)
+    if document.root is not None:
+        pdf.Root["/MarkInfo"] = pikepdf.Dictionary(Marked=document.marked, Suspects=document.suspects)
     if document.title != read_title(pdf):
         set_title(pdf, document.title)
     for target, page in zip(pdf.pages, document.pages, strict=True):

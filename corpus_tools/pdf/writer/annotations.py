@@ -61,9 +61,8 @@ class Annotations:
 
 def _rename(widget: Any, name: str | None) -> None:
     set_text(widget, "/TU", name)
-    if name is None:
-        for field in list(objects.ancestry(widget)):
-            remove(field.get("/Parent"), "/TU")
+    if name is None and "/T" not in widget:
+        remove(widget.get("/Parent"), "/TU")
 
 
 def _lead_to_element(link: Any, element: Any) -> None:

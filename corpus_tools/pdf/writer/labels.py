@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from tagcorpus.engine.geometry import union
-from tagcorpus.engine.model import Content, Document, Graphic, Run
+from tagcorpus.engine.model import Content, Document, Gloss, Graphic, Run
 
 
 class Span(NamedTuple):
@@ -15,6 +15,7 @@ class Span(NamedTuple):
     lang: str | None
     number: int
     """Keeps apart neighbours that have the same ActualText."""
+    gloss: Gloss | None = None
 
 
 class Claim(NamedTuple):
@@ -31,6 +32,7 @@ class Label(NamedTuple):
 
 
 UNMARKED = Label()
+_PLAIN = Span(None, None, 0)
 
 
 class _Stretch(NamedTuple):
@@ -87,16 +89,16 @@ class Labels:
                 replacement = None
             elif run.actual or replacement is None:
                 replacement = Span(run.actual, None, next(self._span_numbers))
-            lang = run.lang
-            span = replacement._replace(lang=lang) if replacement else Span(None, lang, 0) if lang else None
+            span = replacement or (_PLAIN if run.lang is not None or run.gloss else None)
+            span = span and span._replace(lang=run.lang, gloss=run.gloss)
             # An MCID is read in painting order, so a content that goes back needs another one from there on.
             part += run.serial < reached and not reordered_by_readers
             reached = run.serial
             serials = [glyph.serial for glyph in run.glyphs()] or _take_covered(run, graphics)
             if serials or span:
                 yield _Stretch(serials, part, span, run.serial - 1)
-        if graphics:
-            yield _Stretch(list(graphics), 0, None)
+        for gloss, group in itertools.groupby(graphics.values(), lambda graphic: graphic.gloss):
+            yield _Stretch([graphic.serial for graphic in group], 0, gloss and _PLAIN._replace(gloss=gloss))
 
 
 def _take_covered(run: Run, graphics: dict[int, Graphic]) -> list[int]:

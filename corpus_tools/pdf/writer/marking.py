@@ -14,7 +14,7 @@ from tagcorpus.corpus_tools.pdf.writer.marks import span_opener
 from tagcorpus.corpus_tools.pdf.writer.nesting import Step, wrap
 from tagcorpus.corpus_tools.pdf.writer.objects import indirect_annotation, name_object, text_bytes
 from tagcorpus.corpus_tools.pdf.writer.splitting import split_shown
-from tagcorpus.engine.model import Content
+from tagcorpus.engine.model import Content, Gloss
 from tagcorpus.engine.readers.pdf import trace
 from tagcorpus.engine.readers.pdf.objects import entries
 
@@ -158,7 +158,9 @@ class Marker:
 
     def _open_span(self, label: Label, inside: Sequence[Step]) -> bytes:
         span = label.span or Span(None, None, 0)
-        strings = {"Lang": text_bytes(span.lang)} if span.lang else {}
+        gloss = span.gloss or Gloss()
+        texts = {"Lang": span.lang, "Alt": gloss.alt, "E": gloss.expansion}
+        strings = {key: text_bytes(text) for key, text in texts.items() if text is not None}
         if span.actual is not None:
             strings["ActualText"] = b"" if span.number in self._spoken else text_bytes(span.actual)
             self._spoken.add(span.number)

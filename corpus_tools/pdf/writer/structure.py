@@ -51,7 +51,6 @@ class TreeWriter:
         self._write_parent_tree(top)
         self._roles.declare(top)
         self._pdf.Root["/StructTreeRoot"] = top
-        self._pdf.Root["/MarkInfo"] = Dictionary(Marked=True)
         return by_uid
 
     def _describe(self, element: Element, target: Any, page: int) -> None:

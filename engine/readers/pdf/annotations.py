@@ -1,12 +1,15 @@
 """Annotations: their appearance, where links lead, and the names of fields."""
 
+from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
 from pikepdf import Array, Dictionary, Stream, String
 
 from tagcorpus.engine.model.content import Annotation, Content
+from tagcorpus.engine.model.document import Bookmark
 from tagcorpus.engine.readers.pdf import objects
+from tagcorpus.engine.readers.pdf.annotation_entries import read_entries
 from tagcorpus.engine.readers.pdf.interpreter import Interpreter
 from tagcorpus.engine.readers.pdf.marks import Stretch
 from tagcorpus.engine.readers.pdf.matrices import read_box, transform_point
@@ -77,7 +80,22 @@ class AnnotationReader:
             field_type=next((kind for field in fields if (kind := objects.name(field.get("/FT")))), None),
             accessible_name=_accessible_name(fields),
             appearance=appearance,
+            entries=read_entries(found, fields),
         )
+
+    def bookmarks(self) -> Iterator[Bookmark]:
+        stack, seen = [(objects.entries(self._catalog.get("/Outlines")).get("/First"), 1)], set()
+        while stack:
+            item, level = stack.pop()
+            if not isinstance(item, Dictionary) or (item.is_indirect and item.objgen in seen):
+                continue
+            seen.add(item.objgen)
+            found = objects.entries(item)
+            target, _, element = self._target(found)
+            page = (target or "").removeprefix("#page=")
+            number = int(page) if page != target and page.isdecimal() else None
+            yield Bookmark(objects.text(found.get("/Title")) or "", level, number, element)
+            stack += [(found.get("/Next"), level), (found.get("/First"), level + 1)]
 
     def _target(self, annotation: Entries) -> Target:
         if "/Dest" in annotation and (target := self._destination(annotation["/Dest"])) != _NOWHERE:
@@ -153,8 +171,11 @@ class AnnotationReader:
 
 
 def _accessible_name(fields: list[Entries]) -> str | None:
-    """The nearest TU."""
-    return next((name for field in fields if (name := objects.text(field.get("/TU")))), None)
+    """The TU of the widget, or of its field: the first with a name. What is above that is a group."""
+    for field in fields:
+        if (name := objects.text(field.get("/TU"))) or "/T" in field:
+            return name or None
+    return None
 
 
 def _uri(value: Any) -> str | None:

@@ -1,10 +1,11 @@
 """Where painted things go: the marked-content stack, and the run that is being built."""
 
 from tagcorpus.engine.geometry import Box
-from tagcorpus.engine.model.content import Graphic, Run
+from tagcorpus.engine.model.content import Gloss, Graphic, Run
+from tagcorpus.engine.model.document import Breach
 from tagcorpus.engine.model.spacing import WORD_GAP
 from tagcorpus.engine.readers.pdf.layout import Layout, Shown, continues
-from tagcorpus.engine.readers.pdf.marks import Mark, Replacement, Stretch
+from tagcorpus.engine.readers.pdf.marks import WHOLE_OBJECT, Mark, Replacement, Stretch
 from tagcorpus.engine.readers.pdf.matrices import clipped
 from tagcorpus.engine.readers.pdf.runs import Frame, Placed
 
@@ -22,8 +23,10 @@ class Canvas:
         """How many runs and graphics."""
         self.stretches: list[Stretch] = []
         self.marks: list[Mark] = []
+        self.breaches: dict[tuple[Breach, Stretch | None], None] = {}
+        """In the order in which they are met."""
         self._numbered: dict[tuple[int, int], Stretch] = {}
-        self._mark: Mark = (None, None, None, False)
+        self._mark: Mark = (None, None, None, False, None)
         self._unmarked: Stretch | None = None
         # The open run.
         self._placed: Placed | None = None
@@ -39,27 +42,51 @@ class Canvas:
         actual: str | None = None,
         lang: str | None = None,
         hidden: bool = False,
+        alt: str | None = None,
+        expansion: str | None = None,
+        artifact_kind: str | None = None,
     ) -> None:
         if self._placed is not None:
             self.flush()
         self.marks.append(self._mark)
-        stretch, replacement, outer_lang, outer_hidden = self._mark
+        stretch, replacement, outer_lang, outer_hidden, gloss = self._mark
         if mcid is not None:
             outer, stretch = stretch, self._numbered.get((stream, mcid))
+            around = outer
             if stretch is None:
                 outer = outer.outer if outer is not None and outer.stream == stream else outer
                 stretch = self._numbered[stream, mcid] = Stretch(
                     artifact, mcid, stream, outer if stream else None
                 )
                 self.stretches.append(stretch)
+            elif mcid != WHOLE_OBJECT:
+                self.breaches[Breach.MCID_OPENED_TWICE, stretch] = None
+            if around is not None and mcid != WHOLE_OBJECT:
+                self._note_nesting(stretch, around)
+            if outer_lang is not None:
+                stretch.lang_around, outer_lang = outer_lang, None
             self._unmarked = None
         elif artifact:
-            stretch = Stretch(True)
+            if stretch is not None and not stretch.artifact:
+                self.breaches[Breach.ARTIFACT_IN_MCID, stretch] = None
+            stretch = Stretch(True, artifact_kind=artifact_kind)
             self.stretches.append(stretch)
             self._unmarked = None
         if actual is not None and replacement is None:
             replacement = Replacement(actual)
-        self._mark = stretch, replacement, lang or outer_lang, hidden or outer_hidden
+        if gloss is None and (alt or expansion):
+            gloss = Gloss(alt or None, expansion or None)
+        self._mark = stretch, replacement, outer_lang if lang is None else lang, hidden or outer_hidden, gloss
+
+    def _note_nesting(self, inner: Stretch, outer: Stretch) -> None:
+        if outer.artifact:
+            self.breaches[Breach.MCID_IN_ARTIFACT, inner] = None
+        elif outer.stream == inner.stream and outer.mcid != WHOLE_OBJECT:
+            self.breaches[Breach.MCID_IN_MCID, inner] = None
+
+    def note(self, breach: Breach) -> None:
+        """Records a breach by the innermost mark."""
+        self.breaches[breach, self._mark[0]] = None
 
     def end(self) -> Replacement | None:
         """Closes the innermost mark. Returns its ActualText if that has covered no text, for `replace`."""
@@ -96,9 +123,9 @@ class Canvas:
     def graphic(self, kind: str, visible: Box | None) -> None:
         if self._placed is not None:
             self.flush()
-        stretch, replacement, _, hidden = self._mark
+        stretch, replacement, _, hidden, gloss = self._mark
         stretch = stretch or self._stretch()
-        graphic = _new(Graphic, (kind, self.page, self.serial, None if hidden else visible))
+        graphic = _new(Graphic, (kind, self.page, self.serial, None if hidden else visible, gloss))
         self.serial += 1
         self.made += 1
         stretch.graphics.append(graphic)
@@ -153,11 +180,11 @@ class Canvas:
             return
         self._placed = None
         self.made += 1
-        stretch, replacement, lang, hidden = self._mark
+        stretch, replacement, lang, hidden, gloss = self._mark
         frame, piece = placed.frame, placed.pieces[0]
         box = frame.box(placed.x, placed.y, self._start, self._end)
         visible = None if hidden else clipped(box, self._clip)
         actual = None if replacement is None else replacement.take()
         text, serial = "".join(self._texts), piece[4] + piece[1]
-        run = _new(Run, (text, self.page, serial, box, visible, frame.style, actual, lang, placed))
+        run = _new(Run, (text, self.page, serial, box, visible, frame.style, actual, lang, placed, gloss))
         (stretch or self._stretch()).runs.append(run)

@@ -7,11 +7,12 @@ from typing import Any
 import pikepdf
 
 from tagcorpus.engine.geometry import Box
+from tagcorpus.engine.model.document import Breach
 from tagcorpus.engine.readers.pdf import objects
 from tagcorpus.engine.readers.pdf.allowance import PAINTING_COST, Allowance
 from tagcorpus.engine.readers.pdf.fonts.files import UnreadableFont
 from tagcorpus.engine.readers.pdf.marks import WHOLE_OBJECT
-from tagcorpus.engine.readers.pdf.matrices import Matrix, clipped, multiply, read_box, transform_box
+from tagcorpus.engine.readers.pdf.matrices import IDENTITY, Matrix, clipped, multiply, read_box, transform_box
 from tagcorpus.engine.readers.pdf.properties import read_properties
 from tagcorpus.engine.readers.pdf.resources import Form, Resources, Shared
 from tagcorpus.engine.readers.pdf.state import Abandoned, Painter, Unreadable, read_numbers, usual_numbers
@@ -35,6 +36,7 @@ class Interpreter(Painter):
         self._forms: list[int] = []
         self._open_marks = 0
         """How many open marks belong to the streams that draw this one."""
+        self._marks_before_text = 0
         self._allowance = Allowance(shared)
         self._paid = 0
         self._unknown = self._compatible = 0
@@ -181,6 +183,8 @@ class Interpreter(Painter):
             return False, 0
         if kind == "Image" or (kind != "Form" and "/Width" in stream):
             return not self.shared.layers.hides(stream.get("/OC")), claimable
+        if "/Ref" in stream:
+            self.canvas.note(Breach.REFERENCE_XOBJECT)
         return self.shared.form(stream), claimable
 
     def draw_form(self, form: Form) -> None:
@@ -255,11 +259,22 @@ class Interpreter(Painter):
             if replacement is not None:
                 *_, x, y = multiply(self.text_matrix, self.ctm)
                 self.canvas.replace(replacement, (x, y))
+        else:
+            self.canvas.breaches[Breach.MARK_NEVER_OPENED, None] = None
 
     def _close_marks(self) -> None:
         self.canvas.flush()
         while len(self.canvas.marks) > self._open_marks:
+            self.canvas.note(Breach.MARK_LEFT_OPEN)
             self._end_mark()
+
+    def _begin_text(self, operands: bytes) -> None:
+        self.text_matrix = self.line_matrix = IDENTITY
+        self._marks_before_text = len(self.canvas.marks)
+
+    def _end_text(self, operands: bytes) -> None:
+        if len(self.canvas.marks) > self._marks_before_text:
+            self.canvas.note(Breach.MARK_CROSSES_TEXT_OBJECT)
 
 
 def _refuse_strings(operands: bytes) -> None:
@@ -293,7 +308,8 @@ _OPERATORS: dict[bytes, Callable[[Interpreter, bytes], None] | None] = {
     b"sh": Interpreter._shade,
     b"BI": Painter.paint_image,
     b"Do": Interpreter._draw,
-    b"BT": Painter.begin_text,
+    b"BT": Interpreter._begin_text,
+    b"ET": Interpreter._end_text,
     b"Tc": _spacing(0),
     b"Tw": _spacing(1),
     b"Tz": _spacing(2, 0.01),
@@ -313,7 +329,7 @@ _OPERATORS: dict[bytes, Callable[[Interpreter, bytes], None] | None] = {
     b"BX": Interpreter._begin_compatible,
     b"EX": Interpreter._end_compatible,
     BROKEN: Interpreter._broken,
-    b"ET h J j M d ri i CS cs SC SCN sc scn G g RG rg K k MP DP d0 d1": None,
+    b"h J j M d ri i CS cs SC SCN sc scn G g RG rg K k MP DP d0 d1": None,
 }
 _TAKE_NO_STRING = frozenset(b"q Q BT ET EMC T* cs scn rg g k f n S".split())
 _HANDLERS = {operator: handler for names, handler in _OPERATORS.items() for operator in names.split()}

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from tagcorpus.engine.geometry import Box, union
-from tagcorpus.engine.model.content import Content, Graphic, Run
+from tagcorpus.engine.model.content import Content, Gloss, Graphic, Run
 from tagcorpus.engine.readers.pdf.lines import arrange_runs
 
 WHOLE_OBJECT = -1
@@ -19,12 +19,16 @@ class Stretch:
     stream: int = 0
     outer: "Stretch | None" = None
     """For an MCID of a form, the mark that the form is drawn in."""
+    artifact_kind: str | None = None
+    lang_around: str | None = None
+    """The Lang of marked content around its MCID, which holds only if no element gives one."""
     runs: list[Run] = field(default_factory=list)
     graphics: list[Graphic] = field(default_factory=list)
 
     def finish(self, page: int) -> Content:
         mcid = None if self.mcid == WHOLE_OBJECT else self.mcid
-        return Content(page, arrange_runs(self.runs), tuple(self.graphics), self.artifact, mcid, self.stream)
+        runs, graphics = arrange_runs(self.runs), tuple(self.graphics)
+        return Content(page, runs, graphics, self.artifact, mcid, self.stream, self.artifact_kind)
 
 
 @dataclass(slots=True, eq=False)
@@ -47,5 +51,5 @@ class Replacement:
         self.box, self.stretch = union([self.box, graphic.visible]), self.stretch or stretch
 
 
-Mark = tuple[Stretch | None, Replacement | None, str | None, bool]
-"""What holds inside a mark: the stretch (None if unmarked), ActualText, Lang, and if its layer is off."""
+Mark = tuple[Stretch | None, Replacement | None, str | None, bool, Gloss | None]
+"""What holds inside a mark: the stretch (None if unmarked), ActualText, Lang, if its layer is off, Alt and E."""

@@ -1,5 +1,6 @@
-"""The document's title."""
+"""The document's title, and the part of PDF/UA that it claims."""
 
+import re
 from contextlib import suppress
 from xml.parsers import expat
 
@@ -11,18 +12,28 @@ from tagcorpus.engine.readers.pdf.streams import BrokenStream, decode_stream
 _TITLE = "http://purl.org/dc/elements/1.1/ title"
 _ITEM = "http://www.w3.org/1999/02/22-rdf-syntax-ns# li"
 _LANG = "http://www.w3.org/XML/1998/namespace lang"
+_UA_PART = re.compile(rb"""pdfuaid:part(?:\s*=\s*["']|[^<>]{0,200}>\s*)(\d)""")
 _XMP_BYTES = 16 << 20
 
 
 def read_title(pdf: pikepdf.Pdf) -> str | None:
     """From XMP, else from the information dictionary."""
-    try:
-        title = _XmpTitle().read(decode_stream(pdf.Root.get("/Metadata"), _XMP_BYTES))
-    except BrokenStream:
-        title = None
+    title = _XmpTitle().read(_xmp(pdf))
     return (
         title or (objects.text(objects.entries(pdf.trailer.get("/Info")).get("/Title")) or "").strip() or None
     )
+
+
+def read_ua_part(pdf: pikepdf.Pdf) -> int | None:
+    claim = _UA_PART.search(_xmp(pdf))
+    return int(claim[1]) if claim else None
+
+
+def _xmp(pdf: pikepdf.Pdf) -> bytes:
+    try:
+        return decode_stream(pdf.Root.get("/Metadata"), _XMP_BYTES)
+    except BrokenStream:
+        return b""
 
 
 class _Finished(Exception):

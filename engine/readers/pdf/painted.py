@@ -1,10 +1,12 @@
 """All that the pages paint, indexed for the tree to claim."""
 
+from collections.abc import Iterator
+
 import pikepdf
 
 from tagcorpus.engine.limits import Limits
 from tagcorpus.engine.model.content import Annotation, Content
-from tagcorpus.engine.model.document import GaveUp, Page, Problem
+from tagcorpus.engine.model.document import Breach, GaveUp, Page, Problem
 from tagcorpus.engine.readers.pdf import objects
 from tagcorpus.engine.readers.pdf.annotations import AnnotationReader, paint_appearance
 from tagcorpus.engine.readers.pdf.fallback import Fallback
@@ -12,6 +14,19 @@ from tagcorpus.engine.readers.pdf.interpreter import Interpreter
 from tagcorpus.engine.readers.pdf.marks import WHOLE_OBJECT
 from tagcorpus.engine.readers.pdf.pages import Sheet, read_sheets
 from tagcorpus.engine.readers.pdf.resources import Shared
+from tagcorpus.engine.text import quoted
+
+_WORDINGS = {
+    Breach.MARK_LEFT_OPEN: "is never closed",
+    Breach.MARK_CROSSES_TEXT_OBJECT: "is still open where its text object ends",
+    Breach.MARK_NEVER_OPENED: "is closed and was never opened",
+    Breach.REFERENCE_XOBJECT: "is a reference XObject, which stands for a page of another file",
+    Breach.MCID_OPENED_TWICE: "is opened more than once",
+    Breach.MCID_IN_MCID: "is inside another MCID",
+    Breach.ARTIFACT_IN_MCID: "has an artifact inside it",
+    Breach.MCID_IN_ARTIFACT: "is inside an artifact",
+    Breach.FORM_DRAWN_TWICE: "is in a form that is drawn more than once",
+}
 
 
 class Painted:
@@ -33,6 +48,9 @@ class Painted:
         self._claimed_forms: set[int] = set()
         self._page_streams: dict[int, int] = {}
         self._by_object: dict[int, Annotation] = {}
+        self._breaches: list[tuple[Breach, Content | None, int]] = []
+        self.lang_around: dict[Content, str] = {}
+        """The Lang of marks around each MCID. The tree takes out those for which an element gives its own."""
         for sheet in self.sheets:
             self._paint(sheet)
 
@@ -59,6 +77,8 @@ class Painted:
         for stretch in interpreter.canvas.stretches:
             content = made[stretch] = stretch.finish(page)
             contents.append(content)
+            if stretch.lang_around is not None:
+                self.lang_around[content] = stretch.lang_around
             if stretch.stream:
                 self._in_forms.setdefault((stretch.stream, stretch.mcid), {})[page] = content
                 self._strays.setdefault((page, stretch.mcid), content)
@@ -66,6 +86,9 @@ class Painted:
                     self._outer[content] = made[stretch.outer]
             elif stretch.mcid is not None:
                 numbered[stretch.mcid] = content
+        if not interpreter.gave_up:
+            for breach, marked in interpreter.canvas.breaches:
+                self._breaches.append((breach, made.get(marked) if marked else None, page))
         self._contents.append(contents)
         self._annotations.append(annotations)
         self._by_mcid.append(numbered)
@@ -99,8 +122,24 @@ class Painted:
         content = self.claim(page, number, WHOLE_OBJECT) if (number, WHOLE_OBJECT) in self._in_forms else None
         return [] if content is None else [content]
 
+    def breaches(self) -> Iterator[Problem]:
+        """Once the tree has made its claims. The marks of a form that it does not use mean nothing."""
+        redrawn = [
+            (Breach.FORM_DRAWN_TWICE, content, page)
+            for (_, mcid), drawings in self._in_forms.items()
+            for page, content in list(drawings.items())[1:]
+            if mcid != WHOLE_OBJECT
+        ]
+        for breach, content, page in self._breaches + redrawn:
+            if content is None or not content.stream or content.stream in self._claimed_forms:
+                mark = "marked content" if content is None or content.mcid is None else f"MCID {content.mcid}"
+                text = f" ({quoted(content.painted, 40)})" if content and content.painted.strip() else ""
+                yield Problem(f"{mark}{text} {_WORDINGS[breach]}", page, breach, content)
+
     def pages(self) -> tuple[Page, ...]:
         """Once the tree has made its claims."""
+        for content, lang in self.lang_around.items():
+            content.runs = tuple(run._replace(lang=lang) if run.lang is None else run for run in content.runs)
         merged = self._dissolve_stale_marks()
         return tuple(
             Page(

@@ -1,54 +1,23 @@
-"""Whether the ParentTree leads from each piece of content back to the element that claims it."""
+"""Whether the ParentTree leads from content back to the element that claims it, and the IDTree from an ID."""
 
-from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property
-from typing import Any, overload
+from collections.abc import Iterator, Sequence
+from typing import Any
 
 from tagcorpus.engine.model.content import Annotation, Content
-from tagcorpus.engine.model.document import Problem
+from tagcorpus.engine.model.document import Breach, Page, Problem
 from tagcorpus.engine.model.element import Element
 from tagcorpus.engine.readers.pdf import objects
+from tagcorpus.engine.readers.pdf.attributes import read_id
 from tagcorpus.engine.readers.pdf.pages import Sheet
 from tagcorpus.engine.readers.pdf.written import WrittenObjects
 from tagcorpus.engine.text import quoted, with_article
 
 
-class LazyProblems(Sequence[Problem]):
-    """Problems that are looked for on first use."""
-
-    def __init__(self, find: Callable[[], Sequence[Problem]]) -> None:
-        self._find = find
-
-    @cached_property
-    def _found(self) -> tuple[Problem, ...]:
-        found = tuple(self._find())
-        del self._find  # It holds the file.
-        return found
-
-    def __len__(self) -> int:
-        return len(self._found)
-
-    @overload
-    def __getitem__(self, index: int) -> Problem: ...
-    @overload
-    def __getitem__(self, index: slice) -> Sequence[Problem]: ...
-    def __getitem__(self, index: int | slice) -> Problem | Sequence[Problem]:
-        return self._found[index]
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Sequence) and self._found == tuple(other)
-
-    def __hash__(self) -> int:
-        return hash(self._found)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return tuple, (self._found,)
-
-
 class ParentTree:
     def __init__(self, top: Any, written: WrittenObjects, sheets: list[Sheet]) -> None:
         self._written, self._sheets = written, sheets
-        self._tree = written.open(top)[1].get(b"ParentTree")
+        entries = written.open(top)[1]
+        self._tree, self._id_tree = entries.get(b"ParentTree"), entries.get(b"IDTree")
         self._entries: dict[int, Any] = {}
         self._arrays: dict[int, list[int] | None] = {}
         self._holders: dict[int, str] = {}
@@ -78,6 +47,31 @@ class ParentTree:
             else:
                 self._check_content(element, kid)
         return self._problems
+
+    def breaches(self, root: Element, pages: Sequence[Page]) -> Iterator[Problem]:
+        """After `problems`: elements that only the ParentTree knows, and IDs that the IDTree does not."""
+        claimed = set(root.contents())
+        for sheet, page in zip(self._sheets, pages, strict=True):
+            loose = [each for each in page.contents if each.mcid is not None and each not in claimed]
+            key = objects.integer(sheet.entries.get("/StructParents"))
+            owners = self._written.open(self._entries.get(key))[1] if loose and key is not None else None
+            for content in loose if isinstance(owners, list) else ():
+                if owners and not content.stream and content.mcid is not None and content.mcid < len(owners):
+                    yield from self._cut_off(owners[content.mcid], content)
+        pairs = objects.tree_pairs(self._written.value(self._id_tree), "/Names")
+        listed = {(read_id(key), objects.object_number(value)) for key, value in pairs}
+        for element in root.elements():
+            if element.id is not None and (element.id, element.uid) not in listed:
+                message = f"the IDTree does not lead from {quoted(element.id)} to its {element.tag}"
+                yield Problem(message, element.page or None, Breach.ID_NOT_LISTED, uid=element.uid)
+
+    def _cut_off(self, owner: Any, content: Content) -> Iterator[Problem]:
+        number, entries = self._written.open(owner)
+        if isinstance(entries, dict) and number not in self._roles:
+            tag = objects.name(self._written.value(entries.get(b"S"))) or "element"
+            text = f" ({quoted(content.painted, 40)})" if content.painted.strip() else ""
+            message = f"{with_article(tag)}{text} is not reached from the root of the tree"
+            yield Problem(message, content.page, Breach.ELEMENT_CUT_OFF, content, number)
 
     def _read(self) -> None:
         stack, seen = [self._tree], set()
@@ -126,7 +120,7 @@ class ParentTree:
         if key is not None:
             found = self._written.number(self._entries.get(key))
             itself = found == objects.object_number(value)
-            self._compare(holder, found, element, page, "the annotation itself" if itself else None)
+            self._compare(holder, found, element, annotation, "the annotation itself" if itself else None)
 
     def _check_content(self, element: Element, content: Content) -> None:
         page = content.page
@@ -138,7 +132,7 @@ class ParentTree:
         if key is None:
             return
         if content.mcid is None:
-            self._compare(holder, self._written.number(self._entries.get(key)), element, page)
+            self._compare(holder, self._written.number(self._entries.get(key)), element, content)
             return
         if key not in self._arrays:
             members = self._written.open(self._entries.get(key))[1]
@@ -152,10 +146,10 @@ class ParentTree:
             found = owners[content.mcid] if content.mcid < len(owners) else 0
             if found != element.uid:
                 text = f" ({quoted(content.painted, 40)})" if content.painted.strip() else ""
-                self._compare(f"MCID {content.mcid} of {holder}{text}", found, element, page)
+                self._compare(f"MCID {content.mcid} of {holder}{text}", found, element, content)
 
     def _compare(
-        self, what: str, found: int, element: Element, page: int, instead: str | None = None
+        self, what: str, found: int, element: Element, kid: Content | Annotation, instead: str | None = None
     ) -> None:
         if found != element.uid:
             if instead is None:
@@ -165,4 +159,4 @@ class ParentTree:
             message = (
                 f"the ParentTree leads from {what} to {instead}, not to the {element.tag} that claims it"
             )
-            self._problems.append(Problem(message, page))
+            self._problems.append(Problem(message, kid.page, None, kid, element.uid))

@@ -6,6 +6,8 @@ from tagcorpus.engine.readers.pdf.resources import Properties, Resources
 from tagcorpus.engine.readers.pdf.state import Unreadable
 from tagcorpus.engine.readers.pdf.tokens import last_name, parse_operands, printable
 
+_TEXTS = ("ActualText", "Lang", "Alt", "E")
+
 
 def read_properties(operands: bytes, resources: Resources, layers: Layers) -> Properties:
     """Raises ValueError for the wrong operands."""
@@ -22,12 +24,19 @@ def read_properties(operands: bytes, resources: Resources, layers: Layers) -> Pr
             raise Unreadable(f"the marked-content properties {printable(name)} are missing")
         found = objects.entries(value)
         mcid = objects.integer(found.get("/MCID"))
-        actual, lang = objects.text(found.get("/ActualText")), objects.text(found.get("/Lang"))
+        texts = [objects.text(found.get(f"/{key}")) for key in _TEXTS]
+        kind = objects.name(found.get("/Subtype", found.get("/Type")))
     else:
         number = given.get("MCID")
         mcid = int(number) if isinstance(number, float) and number.is_integer() else None
-        actual, lang = (
+        texts = [
             objects.decode_text(value) if isinstance(value := given.get(key), bytes) else None
-            for key in ("ActualText", "Lang")
-        )
-    return Properties(None if mcid is None or mcid < 0 else mcid, tag == "Artifact", actual, lang)
+            for key in _TEXTS
+        ]
+        kind = given.get("Subtype", given.get("Type"))
+    actual, lang, alt, expansion = texts
+    artifact = tag == "Artifact"
+    kind = kind if artifact and isinstance(kind, str) else None
+    return Properties(
+        None if mcid is None or mcid < 0 else mcid, artifact, actual, lang, False, alt, expansion, kind
+    )

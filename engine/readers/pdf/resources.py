@@ -30,6 +30,9 @@ class Properties(NamedTuple):
     actual: str | None = None
     lang: str | None = None
     hidden: bool = False
+    alt: str | None = None
+    expansion: str | None = None
+    artifact_kind: str | None = None
 
 
 class Resources:

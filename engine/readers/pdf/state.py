@@ -176,9 +176,6 @@ class Painter:
 
     # Text.
 
-    def begin_text(self, operands: bytes) -> None:
-        self.text_matrix = self.line_matrix = IDENTITY
-
     def set_spacing(self, index: int, value: float) -> None:
         spacing = self.spacing
         self.spacing = (*spacing[:index], value, *spacing[index + 1 :])  # type: ignore[assignment]

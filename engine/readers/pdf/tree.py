@@ -6,22 +6,23 @@ from typing import Any
 
 from tagcorpus.engine.errors import LimitError
 from tagcorpus.engine.limits import Limits
+from tagcorpus.engine.model.attributes import OWN_ENTRIES
 from tagcorpus.engine.model.content import Annotation, Content
-from tagcorpus.engine.model.document import ROOT_ROLE, Problem
+from tagcorpus.engine.model.document import ROOT_ROLE, Breach, Problem
 from tagcorpus.engine.model.element import Element
-from tagcorpus.engine.model.roles import CELLS
+from tagcorpus.engine.model.roles import CELLS, MATHML_NAMESPACE
 from tagcorpus.engine.readers.pdf import objects
-from tagcorpus.engine.readers.pdf.attributes import AttributeReader, Attributes, has_mathml_file, read_id
+from tagcorpus.engine.readers.pdf.attributes import AttributeReader, Attributes, read_id, read_mathml_file
 from tagcorpus.engine.readers.pdf.matrices import transform_box
 from tagcorpus.engine.readers.pdf.painted import Painted
-from tagcorpus.engine.readers.pdf.roles import RoleResolver
+from tagcorpus.engine.readers.pdf.roles import Resolved, RoleResolver
 from tagcorpus.engine.readers.pdf.written import Written, WrittenObjects
 from tagcorpus.engine.text import with_article
 
 DIRECT_UIDS = 2**31
 """An element's uid is its object number. Those without one count on from here."""
 
-_RARE_KEYS = frozenset([b"Alt", b"ActualText", b"Lang", b"ID", b"T", b"E", b"Ref", b"AF"])
+_RARE_KEYS = frozenset([b"Alt", b"ActualText", b"Lang", b"ID", b"Ref", b"AF", *map(str.encode, OWN_ENTRIES)])
 
 Kid = Element | Content | Annotation
 
@@ -34,6 +35,10 @@ class _Open:
     page: int
     waiting: Iterator[Any]
     kids: list[Kid]
+    number: int = 0
+    """The object that its kids name as their parent; 0 if it is a direct one."""
+    gives_lang: bool = False
+    """Whether it or an ancestor has a Lang."""
 
 
 class TreeReader:
@@ -43,18 +48,23 @@ class TreeReader:
         self._written, self._painted, self._name, self._limits = written, painted, name, limits
         self._root_number, self._root = written.open(root)
         self._pages = {sheet.object_number: sheet.number for sheet in painted.sheets}
-        self._roles = RoleResolver(written.value(self._root.get(b"RoleMap")))
+        self.roles = RoleResolver(
+            *(written.value(self._root.get(key)) for key in (b"RoleMap", b"Namespaces"))
+        )
         self._attributes = AttributeReader(written.value(self._root.get(b"ClassMap")), written)
-        self._tags: dict[tuple[bytes | None, bytes | None], tuple[str, str, bool]] = {}
+        self._tags: dict[tuple[bytes | None, bytes | None], Resolved] = {}
         self._seen: set[int] = set()
         self._ancestors: set[int] = set()
         self._elements = 0
         self.problems: list[Problem] = []
         self.dangling: list[Problem] = []
+        self.breaches: list[Problem] = []
+        self._referring: list[Element] = []
 
     def read(self) -> Element:
         uid = self._root_number or DIRECT_UIDS
         stack = [self._open(self._root, uid, 0)]
+        stack[0].number = self._root_number
         while True:
             parent = stack[-1]
             for kid in parent.waiting:
@@ -66,6 +76,7 @@ class TreeReader:
             else:
                 stack.pop()
                 if not stack:
+                    self._check_refs()
                     return Element(ROOT_ROLE, tuple(parent.kids), ROOT_ROLE, uid)
                 if parent.uid:
                     self._ancestors.discard(parent.uid)
@@ -101,13 +112,18 @@ class TreeReader:
                 self._claim(parent, page, self._written.number(found.get(b"Stm")), mcid)
                 return None
             if b"Obj" in found:
-                parent.kids += self._painted.claim_object(self._written.number(found[b"Obj"]), page)
+                claimed = self._painted.claim_object(self._written.number(found[b"Obj"]), page)
+                parent.kids += claimed
+                if not claimed:
+                    self._note(Breach.OBJECT_MISSING, parent, "refers to an object that is on no page")
                 return None
             if b"K" not in found:
                 return None
         if number in self._seen:
             fault = "is its own ancestor" if number in self._ancestors else "has two parents"
-            self.problems.append(Problem(f"{self._called(found)} (object {number}) {fault}", page or None))
+            self.problems.append(
+                Problem(f"{self._called(found)} (object {number}) {fault}", page or None, uid=number)
+            )
             return None
         self._elements += 1
         limits = self._limits
@@ -117,7 +133,26 @@ class TreeReader:
             raise LimitError(
                 f"{self._name}: its tree is nested deeper than the limit of {limits.tree_depth:,} (tree_depth)"
             )
-        return self._open(found, number or DIRECT_UIDS + self._elements, page)
+        opened = self._open(found, number or DIRECT_UIDS + self._elements, page)
+        opened.number, opened.gives_lang = number, parent.gives_lang or b"Lang" in found
+        if parent.number and self._written.number(found.get(b"P")) != parent.number:
+            fault = (
+                "names another parent than the element that holds it" if b"P" in found else "names no parent"
+            )
+            self._note(Breach.WRONG_PARENT, opened, fault)
+        return opened
+
+    def _note(self, breach: Breach, opened: _Open, fault: str) -> None:
+        message = f"{self._called(opened.entries)} {fault}"
+        self.breaches.append(Problem(message, opened.page or None, breach, uid=opened.uid or opened.number))
+
+    def _check_refs(self) -> None:
+        for element in self._referring:
+            if not self._seen.issuperset(element.refs):
+                message = f"the Ref of {with_article(element.tag)} leads to no element of the tree"
+                self.breaches.append(
+                    Problem(message, element.page or None, Breach.REF_DANGLING, uid=element.uid)
+                )
 
     def _open_array(self, number: int, members: list[Any], parent: _Open) -> _Open | None:
         if number in self._seen:
@@ -127,44 +162,51 @@ class TreeReader:
             return None
         if number:
             self._seen.add(number)
-        return _Open(parent.entries, 0, parent.page, iter(members), parent.kids)
+        return _Open(
+            parent.entries, 0, parent.page, iter(members), parent.kids, parent.number, parent.gives_lang
+        )
 
     def _claim(self, parent: _Open, page: int, stream: int, mcid: int | None) -> None:
         content = None if mcid is None or mcid < 0 else self._painted.claim(page, stream, mcid)
         if content is not None:
             parent.kids.append(content)
+            if parent.gives_lang:
+                self._painted.lang_around.pop(content, None)
         else:
             fault = "which the page does not have" if page else "but names no page of the document"
             message = f"{self._called(parent.entries)} claims MCID {mcid}, {fault}"
-            self.dangling.append(Problem(message, page or None))
+            self.dangling.append(Problem(message, page or None, uid=parent.uid or parent.number))
 
-    def _tag(self, entries: Written) -> tuple[str, str, bool]:
-        """The tag, its role, and whether it is MathML."""
+    def _tag(self, entries: Written) -> Resolved:
         key = entries.get(b"S"), entries.get(b"NS")
         found = self._tags.get(key)
         if found is None:
             tag = objects.name(self._written.value(key[0])) or ""
-            found = self._tags[key] = tag, *self._roles.resolve(tag, self._written.value(key[1]))
+            found = self._tags[key] = self.roles.resolve(tag, self._written.value(key[1]))
         return found
 
     def _called(self, entries: Written) -> str:
-        return with_article(self._tag(entries)[0] or "element")
+        return with_article(self._tag(entries).tag or "element")
 
     def _close(self, opened: _Open) -> Element:
         entries, kids, page = opened.entries, tuple(opened.kids), opened.page
-        tag, role, mathml = self._tag(entries)
-        attributes = self._attributes.read(entries.get(b"A"), entries.get(b"C"))
+        tag, role, namespace, role_namespace, unmapped = self._tag(entries)
+        mathml = role_namespace == MATHML_NAMESPACE
+        attributes, ignored = self._attributes.read(entries.get(b"A"), entries.get(b"C"))
         if role in CELLS and ("ColSpan" in attributes or "RowSpan" in attributes):
             self._check_spans(attributes)
         if "BBox" in attributes:
             attributes = self._display_box(attributes, opened)
         if _RARE_KEYS.isdisjoint(entries):
-            return Element(role, kids, tag, opened.uid, None, None, None, None, page, attributes, (), mathml)
+            plain = (None, None, None, None, page, attributes, (), mathml, None)
+            return Element(role, kids, tag, opened.uid, *plain, namespace, role_namespace, unmapped, ignored)
         rare = {key: self._written.value(entries[key]) for key in _RARE_KEYS.intersection(entries)}
-        for key in (b"T", b"E"):
-            if text := objects.text(rare.get(key)):
-                attributes = attributes | {key.decode(): text}
-        return Element(
+        for key in OWN_ENTRIES:
+            value = rare.get(key.encode())
+            if text := objects.name(value) if key == "PhoneticAlphabet" else objects.text(value):
+                attributes = attributes | {key: text}
+        markup = read_mathml_file(rare.get(b"AF"))
+        element = Element(
             role,
             kids,
             tag,
@@ -176,8 +218,16 @@ class TreeReader:
             page=page,
             attributes=attributes,
             refs=tuple(filter(None, map(objects.object_number, objects.items(rare.get(b"Ref"))))),
-            mathml=mathml or has_mathml_file(rare.get(b"AF")),
+            mathml=mathml or markup is not None,
+            mathml_file=markup,
+            namespace=namespace,
+            role_namespace=role_namespace,
+            unmapped=unmapped,
+            ignored_attributes=ignored,
         )
+        if element.refs:
+            self._referring.append(element)
+        return element
 
     def _check_spans(self, attributes: dict[str, Any]) -> None:
         limit = self._limits.table_span

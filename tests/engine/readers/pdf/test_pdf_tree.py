@@ -94,8 +94,10 @@ def test_attributes(extra):
 
 def test_texts_of_an_element_direct_and_indirect():
     pdf, _ = builder(extra="/Rotate 90")
-    attributes = pdf.add(f"<</Headers [{pdf.add('(h1)')}] /BBox [0 0 10 20] /ColSpan {pdf.add('2')}>>")
-    extra = f"/Alt {pdf.add(text_string('Ж endobj'))} /ActualText (a endobj \\(b\\)) /ID (c) /E (e) /A [{attributes}]"
+    attributes = pdf.add(f"<</O /Table /Headers [{pdf.add('(h1)')}] /ColSpan {pdf.add('2')}>>")
+    box = "<</O /Layout /BBox [0 0 10 20]>>"
+    extra = f"/Alt {pdf.add(text_string('Ж endobj'))} /ActualText (a endobj \\(b\\)) /ID (c) /E (e) "
+    extra += f"/A [{attributes} {box}]"
     (kid,) = read_whole(pdf.build(element("TD", 0, extra=extra))).root.kids
     assert (kid.alt, kid.actual_text, kid.id) == ("Ж endobj", "a endobj (b)", "c")
     assert kid.attributes == {"Headers": ("h1",), "BBox": (0, 602, 20, 612), "ColSpan": 2, "E": "e"}
@@ -232,7 +234,7 @@ def test_a_widget_takes_its_name_from_its_field_and_keeps_its_appearance_apart()
     document, widget = annotated(
         "/Subtype /Widget /T (who) /Parent {field} /AS /On /AP <</N <</On {look}>>>>"
     )
-    assert (widget.field_name, widget.field_type, widget.accessible_name) == ("trip.who", "Tx", "Your name")
+    assert (widget.field_name, widget.field_type, widget.accessible_name) == ("trip.who", "Tx", None)
     assert (widget.appearance.painted, widget.appearance.runs[0].style.size) == ("typed", 20)
     assert [content.painted for content in document.pages[0].contents] == ["zero", "one", "two"]
     assert document.pages[0].tab_order == "S"

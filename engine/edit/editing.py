@@ -7,7 +7,7 @@ from dataclasses import replace
 from random import Random
 from typing import Any
 
-from tagcorpus.engine.model import Annotation, Content, Document, Element, Page, Problem, View
+from tagcorpus.engine.model import Annotation, Content, Document, Element, Page, Problem, View, roles
 
 Kid = Element | Content | Annotation
 Transform = Callable[[Any], Sequence[Kid]]
@@ -37,11 +37,14 @@ class Ancestry:
 class Edit:
     """Changes to one document, collected and then applied from the leaves upward."""
 
-    def __init__(self, view: View, random: Random) -> None:
+    def __init__(self, view: View, random: Random | None = None, *, prune: bool = False) -> None:
+        """With `prune`, an element that the changes leave empty goes too, unless it is a cell."""
         self.view = view
-        self.random = random
+        self.random = random or Random(0)
+        self._prune = prune
         self.ancestry = view.derived(Ancestry)
         self._uids = itertools.count(self.ancestry.last_uid + 1)
+        self._originals: dict[int, int] = {}
         self._transforms: dict[Kid, Transform] = {}
         self._repainted: dict[Content, Sequence[Content]] = {}
         self.parent_tree_problems: list[Problem] = []
@@ -56,11 +59,34 @@ class Edit:
 
     def twin(self, element: Element, kids: Iterable[Kid]) -> Element:
         """A second element like this one, less what may be said only once."""
-        return replace(element, kids=tuple(kids), uid=next(self._uids), id=None, alt=None, actual_text=None)
+        uid = next(self._uids)
+        self._originals[uid] = self._originals.get(element.uid, element.uid)
+        return replace(element, kids=tuple(kids), uid=uid, id=None, alt=None, actual_text=None)
+
+    def rejoined(self, kids: Iterable[Kid]) -> list[Kid]:
+        """The kids, with neighbours that were cut from one element, such as a link, made one again."""
+        joined: list[Kid] = []
+        for kid in kids:
+            last = joined[-1] if joined else None
+            original = self._originals.get(kid.uid) if isinstance(kid, Element) else None
+            if (
+                isinstance(kid, Element)
+                and isinstance(last, Element)
+                and original == self._originals.get(last.uid, last.uid)
+            ):
+                joined[-1] = replace(last, kids=last.kids + kid.kids)
+            else:
+                joined.append(kid)
+        return joined
 
     def transform(self, item: Kid, transform: Transform) -> None:
         """Put `transform(item)` in the item's place, after the changes beneath it."""
         self._transforms[item] = transform
+
+    def then(self, item: Kid, transform: Transform) -> None:
+        """Transform whatever earlier changes put in the item's place."""
+        earlier = self._transforms.get(item, lambda now: [now])
+        self._transforms[item] = lambda now: [last for first in earlier(now) for last in transform(first)]
 
     def put(self, item: Kid, *instead: Kid) -> None:
         self.transform(item, lambda _: instead)
@@ -103,8 +129,16 @@ class Edit:
         return replace(document, root=self._rebuild(), pages=pages)
 
     def _repaint(self, page: Page) -> Page:
-        parts = (part for content in page.contents for part in self._repainted.get(content, [content]))
-        return replace(page, contents=tuple(parts))
+        contents: list[Content] = []
+        pending = list(reversed(page.contents))
+        while pending:
+            parts = self._repainted.get(content := pending.pop(), [content])
+            # A part may have been cut again.
+            if content in parts:
+                contents += parts
+            else:
+                pending += reversed(parts)
+        return replace(page, contents=tuple(contents))
 
     def _rebuild(self) -> Element:
         holders, root = self.ancestry.holders, self.ancestry.root
@@ -119,6 +153,9 @@ class Edit:
             kids: list[Kid] = []
             for kid in element.kids:
                 now, transform = rebuilt.get(kid, kid), self._transforms.get(kid)
-                kids.extend([now] if transform is None else transform(now))
+                made = [now] if transform is None else transform(now)
+                emptied = self._prune and kid in rebuilt and not rebuilt[kid].kids
+                emptied = emptied and rebuilt[kid].role not in roles.CELLS
+                kids.extend(each for each in made if not (emptied and each is now))
             rebuilt[element] = replace(element, kids=tuple(kids))
         return rebuilt.get(root, root)

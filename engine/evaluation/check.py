@@ -29,6 +29,8 @@ class Rule(Generic[Params]):
     name: str = ""
     """The id, where the spec gives none: `outline.exact`. A `#` stands for its number among rules of that
     name (`table-#`). By default it is the check's key; ids that still collide are numbered."""
+    advisory: bool = False
+    """Its value makes it advisory, as the `inspect` key's levels do."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,6 +55,8 @@ class Violation:
     """Further places, after those of `at` and the boxes."""
     impact: Impact | None = None
     """By default it is that of the code."""
+    corrections: Sequence[Mapping[str, Any]] = ()
+    """What would mend it, as entries of a spec's `corrections`; `engine.edit.targets.fix` makes them."""
 
     def as_fault(self, code: Code, whole: str, spec_line: int | None = None) -> Fault:
         """The fault that it is within `whole`, which is an assertion's id."""
@@ -75,6 +79,7 @@ class Violation:
             impact=self.impact,
             covers=[(whole, *each) for each in self.covers],
             spec_line=spec_line,
+            corrections=self.corrections,
         )
 
 

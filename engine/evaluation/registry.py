@@ -23,6 +23,7 @@ RESERVED_KEYS = frozenset(
         "pipeline",
         "invariants",
         "tolerated",
+        "corrections",
         "review_flags",
         "id",
         "advisory",

@@ -1,7 +1,7 @@
 """A fault, and the places at which it is."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from tagcorpus.engine.faults.catalogue import Code, Impact, Topic, builtin_codes
@@ -55,6 +55,8 @@ class Fault:
     covers: tuple[str, ...] = ()
     """Further subjects that this one fault makes wrong, or keeps from being checked."""
     spec_line: int | None = None
+    corrections: tuple[Mapping[str, Any], ...] = field(default=(), hash=False)
+    """What would mend it, as entries of a spec's `corrections`. They hold the document's text."""
 
     @property
     def page(self) -> int | None:
@@ -69,7 +71,11 @@ class Fault:
             "subject": self.subject,
             "places": [place.to_json() for place in self.places],
         }
-        optional = {"covers": list(self.covers), "spec_line": self.spec_line}
+        optional = {
+            "covers": list(self.covers),
+            "spec_line": self.spec_line,
+            "corrections": list(self.corrections),
+        }
         return data | {name: value for name, value in optional.items() if value}
 
     @classmethod
@@ -83,6 +89,7 @@ class Fault:
             tuple(map(Place.from_json, data["places"])),
             tuple(data.get("covers", ())),
             data.get("spec_line"),
+            tuple(data.get("corrections", ())),
         )
 
 
@@ -95,8 +102,11 @@ def fault_of(
     impact: Impact | None = None,
     covers: Iterable[Subject] = (),
     spec_line: int | None = None,
+    corrections: Iterable[Mapping[str, Any]] = (),
 ) -> Fault:
     """A fault with the topic and, unless one is given, the impact of its code."""
     kind = builtin_codes()[code] if isinstance(code, str) else code
     subjects = subject_id(subject), tuple(places), tuple(map(subject_id, covers))
-    return Fault(kind.name, kind.topic, impact or kind.impact, message, *subjects, spec_line)
+    return Fault(
+        kind.name, kind.topic, impact or kind.impact, message, *subjects, spec_line, tuple(corrections)
+    )

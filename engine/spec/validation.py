@@ -112,6 +112,8 @@ class Validator:
             raise TooManyFaults
 
     def _visit(self, value: Any, schema: Any, path: KeyPath) -> Any:
+        if isinstance(schema, dict) and "$ref" in schema and set(schema) <= {"$ref", "description"}:
+            schema = self._root.get("$defs", {}).get(schema["$ref"].removeprefix("#/$defs/"), schema)
         if isinstance(schema, bool):
             if not schema:
                 self._fault("jsonschema", path, value, {}, "no value is allowed here")

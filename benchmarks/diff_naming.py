@@ -36,12 +36,17 @@ def trials(path: Path, options: argparse.Namespace) -> Iterator[tuple[str, bool]
             source, with_a_page_more(mutant.document) if options.by_text else mutant.document
         )
         if mutant.kind in FAULTS:
-            right = [change.kind in FAULTS[mutant.kind].diff_kinds for change in diff.changes] == [True]
+            kind = FAULTS[mutant.kind]
+            right = [each.kind in kind.diff_kinds and each.code in kind.codes for each in diff.changes] == [
+                True
+            ]
         else:
             right = diff.same and set(diff.metrics.values()) <= {1, None}
         if options.misses and not right:
             print(f"{mutant.kind} {path.name}: {mutant.message}")
-            for line in [f"{change.kind}: {change.message}" for change in diff.changes[:3]] or [diff.metrics]:
+            for line in [f"{each.kind}, {each.code}: {each.message}" for each in diff.changes[:3]] or [
+                diff.metrics
+            ]:
                 print(f"      {line}", flush=True)
         yield mutant.kind, right
 

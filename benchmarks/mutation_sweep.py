@@ -124,10 +124,9 @@ def mutants_of(
 def score(judge: str, file: str, mutant: Mutant, spec: Spec) -> Trial:
     failures = evaluate(mutant.document, spec).failures
     fault = FAULTS.get(mutant.kind)
-    reasons = [(failure.kind, reason) for failure in failures for reason in (failure.reason, *failure.more)]
-    named = fault is not None and any(fault.named_by(reason) for _, reason in reasons)
-    shown = [f"{failure.id}: {failure.reason}" for failure in failures]
-    most = max(Counter(check for check, _ in reasons).values(), default=0)
+    named = fault is not None and any(fault.named_by(failure.faults) for failure in failures)
+    shown = [f"{failure.id}: {failure.faults[0].code}: {failure.reason}" for failure in failures]
+    most = max(Counter(failure.kind for failure in failures for _ in failure.faults).values(), default=0)
     return Trial(judge, file, mutant.kind, mutant.page, mutant.message, shown, named, most)
 
 
@@ -135,8 +134,8 @@ def compare(file: str, mutant: Mutant, source: Document) -> Trial:
     from tagcorpus.engine.align.diff import diff_documents
 
     changes = diff_documents(source, mutant.document).changes
-    named = mutant.kind in FAULTS and any(each.kind in FAULTS[mutant.kind].diff_kinds for each in changes)
-    shown = [f"{change.kind}: {change.message}" for change in changes]
+    named = mutant.kind in FAULTS and FAULTS[mutant.kind].named_by(changes)
+    shown = [f"{change.code}: {change.message}" for change in changes]
     return Trial("diff", file, mutant.kind, mutant.page, mutant.message, shown, named, len(changes))
 
 

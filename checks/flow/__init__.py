@@ -152,6 +152,9 @@ flow:
         trusted = [role for role, (kind, _) in _DETAILED_BY.items() if context.peers(kind)]
         yield from flow_faults(view, lines, units, trusted)
 
+    def asks(self, params: Flow, context: Context) -> int:
+        return len(params.lines)
+
     def lint(self, params: Flow, spec: Mapping[str, Any]) -> Iterator[Finding]:
         yield from params.problems
         warned = set()

@@ -1,6 +1,6 @@
 """The faults of a flow, where its lines stand for whole tables and lists."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from itertools import count, pairwise
 
@@ -9,14 +9,15 @@ from rapidfuzz.distance import Indel
 from tagcorpus.checks.flow.folding import Whole, is_late, wholes_of
 from tagcorpus.engine.align.by_text import align_by_text, bare
 from tagcorpus.engine.align.changes import block_changes, summarise
-from tagcorpus.engine.align.kinds import Change, Kind, change
+from tagcorpus.engine.align.findings import describe
+from tagcorpus.engine.align.kinds import Difference, Kind, difference
 from tagcorpus.engine.align.matches import Alignment
 from tagcorpus.engine.align.naming import roles_of
 from tagcorpus.engine.align.whereabouts import MAX_SEARCHES, TextWhereabouts
-from tagcorpus.engine.analysis.lookup import on_page
 from tagcorpus.engine.analysis.surroundings import GROUPS, Slot
 from tagcorpus.engine.analysis.units import Unit, units_of
 from tagcorpus.engine.evaluation.check import Violation
+from tagcorpus.engine.faults import places_of
 from tagcorpus.engine.model import View
 from tagcorpus.engine.text import quoted, squash, with_article
 
@@ -36,41 +37,39 @@ def flow_faults(
     if changes:
         changes = _less_survivors(view, _of_wholes(view, alignment, changes))
         changes = summarise(alignment, _in_slots(view, changes))
-        yield from violations(alignment, _merged_in_slots(view, changes))
+        yield from violations(alignment, list(_merged_in_slots(view, changes)))
 
 
-def violations(alignment: Alignment, changes: Iterable[Change]) -> Iterator[Violation]:
+def violations(alignment: Alignment, differences: Sequence[Difference]) -> Iterator[Violation]:
     line_before: dict[Unit, int] = {}
-    page_before: dict[Unit, int | None] = {}
-    line, page = 0, next((unit.page for unit in alignment.actual), None)
+    line = 0
     for match in alignment.matches:
         line = match.expected[0].line if match.expected else line
-        page = match.actual[-1].page if match.actual else page
         line_before.update(dict.fromkeys(match.actual, line))
-        page_before.update(dict.fromkeys(match.expected, page))
-    for found in changes:
-        first = found.expected[0] if found.expected else None
-        page = found.page or (page_before[first] if first else None)
+    for found, code, impact, (subject, *covers), places in describe(alignment, differences, same_pages=True):
+        page = next((place.page for place in places if place.page), None)
         yield Violation(
-            f"{found.message}{on_page(page) and f' (p{page})'}",
-            found.actual[0].block if found.actual else None,
-            page,
-            expected_bbox=first.place[1] if first and first.place and first.place[0] == page else None,
-            path=(first.line if first else line_before[found.actual[0]],),
+            f"{found.message} (p{page})" if page else found.message,
+            path=(found.expected[0].line if found.expected else line_before[found.actual[0]],),
+            code=code,
+            subject=subject,
+            covers=covers,
+            places=places,
+            impact=impact,
         )
 
 
-def _wrong_openings(alignment: Alignment, trusted: Collection[str]) -> Iterator[Change]:
+def _wrong_openings(alignment: Alignment, trusted: Collection[str]) -> Iterator[Difference]:
     for line in alignment.loose_expected:
         found = alignment.match_of[line].actual
         if line.role in GROUPS and line.role not in trusted and found and found[0].key != line.key:
             message = (
                 f"{with_article(line.role)} begins {quoted(found[0].text)} instead of {quoted(line.text)}"
             )
-            yield change(Kind.TEXT, message, [line], found)
+            yield difference(Kind.TEXT, message, [line], found)
 
 
-def _of_wholes(view: View, alignment: Alignment, changes: list[Change]) -> list[Change]:
+def _of_wholes(view: View, alignment: Alignment, changes: list[Difference]) -> list[Difference]:
     """Says of a whole that is missing or extra what it has become, or what it is a part of."""
     wholes = wholes_of(view)
     before = {second: first for first, second in pairwise(units_of(view))}
@@ -78,7 +77,7 @@ def _of_wholes(view: View, alignment: Alignment, changes: list[Change]) -> list[
     extras: dict[int, list[Unit]] = {}
     for unit in alignment.singles()[1]:
         extras.setdefault(alignment.gap[unit], []).append(unit)
-    explained: list[Change] = []
+    explained: list[Difference] = []
     searches = count()
     for line in alignment.loose_expected:
         partners = alignment.match_of[line].actual
@@ -93,7 +92,7 @@ def _of_wholes(view: View, alignment: Alignment, changes: list[Change]) -> list[
     for unit in alignment.singles()[1]:
         if unit.role in GROUPS and unit.block and unit.block.node in continuing and unit not in covered:
             explained.append(
-                change(
+                difference(
                     Kind.SPLIT,
                     f"{with_article(unit.role)} is split before {quoted(unit.text, 40)}",
                     (),
@@ -108,18 +107,20 @@ def _is_in(unit: Unit | None, role: str) -> bool:
     return bool(unit and unit.slot and unit.slot.group and unit.slot.group.role == role)
 
 
-def _became(line: Unit, extras: list[Unit], wholes: list[Whole]) -> Change | None:
+def _became(line: Unit, extras: list[Unit], wholes: list[Whole]) -> Difference | None:
     words = squash(" ".join(unit.text for unit in extras[:_TELLING] if unit.role != line.role))
     if words and Indel.normalized_similarity(line.key, words[: len(line.key)]) >= _ALIKE:
-        return change(Kind.RETAGGED, f"{line.name} is tagged as {roles_of(extras)}", [line], extras)
+        return difference(Kind.RETAGGED, f"{line.name} is tagged as {roles_of(extras)}", [line], extras)
     for whole in wholes if len(line.key) >= _TELLING else ():
         if whole.node.role == line.role and line.key[:_TELLING] in whole.words[1:]:
             message = f"{line.name} is merged into {whole.node.role} {quoted(whole.opening, 40)}"
-            return change(Kind.MERGED, message, [line], page=whole.units[0].page)
+            return difference(
+                Kind.MERGED, message, [line], page=whole.units[0].page, places=places_of(whole.node)
+            )
     return None
 
 
-def _less_survivors(view: View, changes: list[Change]) -> list[Change]:
+def _less_survivors(view: View, changes: list[Difference]) -> list[Difference]:
     """A cell or item that loses all its blocks but one is left out of the flow, yet that one is not missing."""
     lost = {each.expected[0].line: each for each in changes if len(each.expected) == 1 and not each.actual}
     plain = {(unit.role, unit.key) for whole in wholes_of(view) for unit in whole.plain} if lost else set()
@@ -129,16 +130,16 @@ def _less_survivors(view: View, changes: list[Change]) -> list[Change]:
     return [each for each in changes if each not in survivors]
 
 
-def _in_slots(view: View, changes: list[Change]) -> list[Change]:
+def _in_slots(view: View, changes: list[Difference]) -> list[Difference]:
     """A cell or item that the flow leaves out has no line while it is one plain block."""
     blocks: dict[Slot | None, list[Unit]] = {}
     for unit in units_of(view):
         blocks.setdefault(unit.slot, []).append(unit)
-    extras: dict[Slot | None, list[Change]] = {}
+    extras: dict[Slot | None, list[Difference]] = {}
     for found in changes:
         if not found.expected and found.kind is Kind.EXTRA:
             extras.setdefault(found.actual[0].slot, []).append(found)
-    replaced: dict[Change, Change | None] = {}
+    replaced: dict[Difference, Difference | None] = {}
     for slot, found_in in extras.items():
         units = [each.actual[0] for each in found_in]
         if slot is None or slot.top is None or len(units) < len(blocks[slot]):
@@ -159,11 +160,11 @@ def _in_slots(view: View, changes: list[Change]) -> list[Change]:
         else:
             kind, message = Kind.MOVED, f"{units[0].name} is moved after a list or block that it holds"
         replaced.update(dict.fromkeys(found_in))
-        replaced[found_in[0]] = change(kind, message, (), units)
+        replaced[found_in[0]] = difference(kind, message, (), units)
     return [kept for each in changes if (kept := replaced.get(each, each)) is not None]
 
 
-def _merged_in_slots(view: View, changes: list[Change]) -> Iterator[Change]:
+def _merged_in_slots(view: View, changes: list[Difference]) -> Iterator[Difference]:
     """The blocks of a cell or item seem missing when they have become one, which the flow leaves out."""
     plain = {bare(unit): unit for whole in wholes_of(view) for unit in whole.plain}
     for found in changes:
@@ -173,4 +174,4 @@ def _merged_in_slots(view: View, changes: list[Change]) -> Iterator[Change]:
             yield found
         else:
             message = f"{lines[0].name} is merged with {lines[1].name} into one block of its {unit.role}"
-            yield change(Kind.MERGED, message, lines, [unit])
+            yield difference(Kind.MERGED, message, lines, [unit], code="blocks_merged")

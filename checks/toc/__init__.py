@@ -66,6 +66,9 @@ toc:
 
         yield from contents_faults(params, context.view)
 
+    def asks(self, params: Contents, context: Context) -> int:
+        return len(params.lines)
+
     def lint(self, params: Contents, spec: Mapping[str, Any]) -> Iterator[Finding]:
         return (
             Finding("toc-blank", "this entry has no text", (line.line,))

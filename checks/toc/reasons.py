@@ -7,12 +7,13 @@ from tagcorpus.checks.flow.reasons import violations
 from tagcorpus.checks.toc.entries import Contents, entries_of, has_link, has_ref
 from tagcorpus.engine.align.by_text import align_by_text
 from tagcorpus.engine.align.changes import block_changes, summarise
-from tagcorpus.engine.align.kinds import Change, Kind, change
+from tagcorpus.engine.align.kinds import Difference, Kind, difference
 from tagcorpus.engine.align.matches import Alignment
 from tagcorpus.engine.align.whereabouts import TextWhereabouts
 from tagcorpus.engine.analysis.lookup import find_text
 from tagcorpus.engine.analysis.units import Unit
 from tagcorpus.engine.evaluation.check import Violation
+from tagcorpus.engine.faults import places_of
 from tagcorpus.engine.model import View
 from tagcorpus.engine.text import counted, quoted
 
@@ -21,11 +22,11 @@ def contents_faults(params: Contents, view: View) -> Iterator[Violation]:
     alignment = align_by_text(params.lines, entries_of(view))
     changes = [*block_changes(alignment, TextWhereabouts(view)), *_misplaced(alignment, params)]
     yield from violations(
-        alignment, (_with_whereabouts(each, view) for each in summarise(alignment, changes))
+        alignment, [_with_whereabouts(each, view) for each in summarise(alignment, changes)]
     )
 
 
-def _misplaced(alignment: Alignment, contents: Contents) -> Iterator[Change]:
+def _misplaced(alignment: Alignment, contents: Contents) -> Iterator[Difference]:
     """Entries in a row that are all at the wrong depth are one fault."""
     runs: list[list[tuple[Unit, Unit]]] = [[]]
     for match in alignment.matches:
@@ -36,16 +37,17 @@ def _misplaced(alignment: Alignment, contents: Contents) -> Iterator[Change]:
             elif runs[-1]:
                 runs.append([])
             if contents.refs[line.line] and not has_ref(slot) and not has_link(slot):
-                yield change(Kind.LINK, f"{line.name} points at nothing", [line], match.actual)
+                yield difference(Kind.LINK, f"{line.name} points at nothing", [line], match.actual)
     for (line, entry), *others in filter(None, runs):
         more = f" (likewise {counted(len(others), 'more entry', 'more entries')})" if others else ""
         message = (
             f"{line.name} is at depth {entry.slot and entry.slot.depth}, not {contents.depths[line.line]}"
         )
-        yield change(Kind.NESTING, message + more, [line], [entry])
+        lines, entries = zip((line, entry), *others, strict=True)
+        yield difference(Kind.NESTING, message + more, lines, entries)
 
 
-def _with_whereabouts(found: Change, view: View) -> Change:
+def _with_whereabouts(found: Difference, view: View) -> Difference:
     if found.kind is not Kind.MISSING or found.actual:
         return found
     line = found.expected[0]
@@ -53,6 +55,7 @@ def _with_whereabouts(found: Change, view: View) -> Change:
     if unit is None or (unit.slot and unit.slot.group and unit.role == "TOCI"):
         return found
     instead = "a TOCI outside any TOC" if unit.role == "TOCI" else unit.role
-    return replace(
-        found, message=f"the contents entry {quoted(line.text)} is tagged as {instead}", page=unit.page
-    )
+    message = f"the contents entry {quoted(line.text)} is tagged as {instead}"
+    if len(found.expected) > 1:
+        message += f" (likewise {counted(len(found.expected) - 1, 'more entry', 'more entries')})"
+    return replace(found, message=message, page=unit.page, places=places_of(unit.block) if unit.block else ())

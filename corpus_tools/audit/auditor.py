@@ -11,10 +11,10 @@ from tagcorpus.corpus_tools.mutation import FAULTS, HARMLESS, REWRITES, Latitude
 from tagcorpus.engine.errors import TagcorpusError, UntaggedError, UsageError
 from tagcorpus.engine.evaluation.evaluator import evaluate
 from tagcorpus.engine.files import write_whole
+from tagcorpus.engine.ir import Spec
 from tagcorpus.engine.limits import DEFAULT_LIMITS, Limits
 from tagcorpus.engine.model import Document
 from tagcorpus.engine.readers.pdf import read_pdf
-from tagcorpus.engine.spec.ir import Spec
 from tagcorpus.grammar.suggestions import did_you_mean
 
 HARMLESS_ROUNDS = 3

@@ -76,7 +76,7 @@ def _is_nameable(node: object) -> bool:
 
 def candidates(view: View, mutant: Mutant) -> list[str]:
     """The plainest first."""
-    nodes = [node for node in mutant.subjects if isinstance(node, Node) and _is_nameable(node)][:_SUBJECTS]
+    nodes = [node for node in mutant.changed if isinstance(node, Node) and _is_nameable(node)][:_SUBJECTS]
     found = [assertion for node in nodes for assertion in _about(view, node)]
     if len(nodes) == 2:
         first, second = map(_selector, sorted(nodes, key=lambda node: node.order))

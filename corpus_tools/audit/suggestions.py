@@ -11,9 +11,10 @@ from tagcorpus.corpus_tools.drafting import draft_spec
 from tagcorpus.corpus_tools.mutation import FAULTS, HARMLESS, Latitude, Mutant
 from tagcorpus.corpus_tools.mutation.harmless import COMBINED
 from tagcorpus.engine.evaluation.evaluator import evaluate
+from tagcorpus.engine.evaluation.results import Result
+from tagcorpus.engine.ir import KeyPath, Spec
 from tagcorpus.engine.limits import Limits
 from tagcorpus.engine.model import Document
-from tagcorpus.engine.spec.ir import KeyPath, Spec
 from tagcorpus.engine.spec.load import load_spec
 
 SHORT = 200
@@ -41,10 +42,10 @@ class Suggester:
 
     def _invariants_naming(self, mutant: Mutant) -> Iterator[Fragment]:
         fault = FAULTS[mutant.kind]
-        for path, reason in (
+        for path, result in (
             self._failures(self._invariants, mutant.document) if not fault.strict_only else ()
         ):
-            if fault.named_by(reason):
+            if fault.named_by(result.faults):
                 yield _fragment(self._invariants.data, path)
 
     def _assertions_against(self, mutant: Mutant) -> Iterator[Fragment]:
@@ -82,10 +83,10 @@ class Suggester:
         tolerated = {key: value for key, value in self._spec.data.items() if key == "tolerated"}
         return load_spec({"spec_version": 1, **data, **tolerated}, limits=self._limits)
 
-    def _failures(self, spec: Spec, document: Document) -> list[tuple[KeyPath, str]]:
+    def _failures(self, spec: Spec, document: Document) -> list[tuple[KeyPath, Result]]:
         failures = evaluate(document, spec, limits=self._limits).failures
-        reasons = {failure.id: failure.reason for failure in failures if failure.evaluated}
-        return [(each.path, reasons[each.id]) for each in spec.assertions if each.id in reasons]
+        results = {failure.id: failure for failure in failures if failure.evaluated}
+        return [(each.path, results[each.id]) for each in spec.assertions if each.id in results]
 
     def _fails(self, fragment: Fragment, mutant: Mutant) -> bool:
         return bool(self._failures(self._load(fragment), mutant.document))

@@ -1,6 +1,5 @@
 """What a kind of fault is, and how its mutants are drawn."""
 
-import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
@@ -8,11 +7,10 @@ from random import Random
 from typing import Generic, NamedTuple, TypeVar
 
 from tagcorpus.engine.edit.editing import Edit
+from tagcorpus.engine.faults import Fault
 from tagcorpus.engine.model import Document, Passage, View
 
 Site = TypeVar("Site")
-
-_QUOTED = re.compile(r'"[^"]*"')
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -21,31 +19,31 @@ class Mutant:
     page: int | None
     message: str
     document: Document
-    subjects: tuple[Passage, ...] = ()
+    changed: tuple[Passage, ...] = ()
     """The parts of the source that were changed."""
 
 
-class Change(NamedTuple):
+class Damage(NamedTuple):
     """What a mutator says that it did."""
 
     message: str
-    subjects: tuple[Passage, ...] = ()
+    changed: tuple[Passage, ...] = ()
     page: int | None = None
-    """By default, that of the first subject."""
+    """By default, that of the first part changed."""
 
 
 Sites = Callable[[View], Iterable[Site]]
-Apply = Callable[[Edit, Site], Change | None]
+Apply = Callable[[Edit, Site], Damage | None]
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Fault(Generic[Site]):
+class FaultKind(Generic[Site]):
     name: str
     summary: str
     strict_only: bool
     """Whether only a strict draft promises to catch it."""
-    words: str
-    """A pattern for the words that a reason naming it would use."""
+    codes: frozenset[str]
+    """The fault codes that name it. Where there are several, the site or the check decides."""
     diff_kinds: tuple[str, ...]
     """What `diff` may call it."""
     sites: Sites[Site]
@@ -61,23 +59,24 @@ class Fault(Generic[Site]):
         random.shuffle(sites)
         for site in sites:
             edit = Edit(view, random)
-            change = self.apply(edit, site)
-            if change is not None:
-                page = change.page or next((subject.page for subject in change.subjects), None)
-                yield Mutant(self.name, page, change.message, edit.finish(), change.subjects)
+            damage = self.apply(edit, site)
+            if damage is not None:
+                page = damage.page or next((part.page for part in damage.changed), None)
+                yield Mutant(self.name, page, damage.message, edit.finish(), damage.changed)
 
-    def named_by(self, reason: str) -> bool:
-        """Whether a reason names this fault in its own words, those quoted from the document aside."""
-        return re.search(self.words, _QUOTED.sub('""', reason), re.IGNORECASE) is not None
+    def named_by(self, faults: Iterable[Fault]) -> bool:
+        return any(each.code in self.codes for each in faults)
 
 
 def fault(
-    sites: Callable[[View], list[Site]], *, words: str, diff: str, strict_only: bool = False
-) -> Callable[[Apply[Site]], Fault[Site]]:
+    sites: Callable[[View], list[Site]], *, codes: Iterable[str], diff: str, strict_only: bool = False
+) -> Callable[[Apply[Site]], FaultKind[Site]]:
     """Make a kind of fault from a function, with its name and docstring. `diff` is names between `|`."""
 
-    def define(apply: Apply[Site]) -> Fault[Site]:
+    def define(apply: Apply[Site]) -> FaultKind[Site]:
         summary = apply.__doc__ or ""
-        return Fault(apply.__name__, summary, strict_only, words, tuple(diff.split("|")), sites, apply)
+        return FaultKind(
+            apply.__name__, summary, strict_only, frozenset(codes), tuple(diff.split("|")), sites, apply
+        )
 
     return define

@@ -3,22 +3,27 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from tagcorpus.engine.align.kinds import Change, Kind
+from tagcorpus.engine.align.kinds import Difference, Kind
 from tagcorpus.engine.analysis.joined_tables import WholeTable, whole_tables
 from tagcorpus.engine.analysis.units import units_of
+from tagcorpus.engine.faults import Place, places_of
 from tagcorpus.engine.model import Node, View
 from tagcorpus.engine.model.tables import rows_of
 from tagcorpus.engine.text import counted
 
 
-def blank_table_changes(expected: View, actual: View) -> Iterator[Change]:
+def blank_table_changes(expected: View, actual: View) -> Iterator[Difference]:
     wanted, given = _blank_tables(expected), _blank_tables(actual)
     # A table that only lost or gained its text is on both sides, and its text has been named.
     gained = len(whole_tables(actual)) - len(whole_tables(expected))
-    for table in _surplus(given, wanted, gained):
-        yield Change(Kind.EXTRA, f"extra {_name(table)}", table.parts[0].page)
+    for number, table in enumerate(_surplus(given, wanted, gained)):
+        node, subjects = table.parts[0], [(("extra blank table", number),)]
+        message, places = f"extra {_name(table)}", places_of(node)
+        yield Difference(Kind.EXTRA, message, node.page, code="table_extra", subjects=subjects, places=places)
     for table in _surplus(wanted, given, -gained):
-        yield Change(Kind.MISSING, f"{_name(table)} is missing", table.parts[0].page)
+        page, subjects = table.parts[0].page, [(("blank table", wanted.index(table)),)]
+        message, places = f"{_name(table)} is missing", (Place(page, expected=True),)
+        yield Difference(Kind.MISSING, message, page, code="table_missing", subjects=subjects, places=places)
 
 
 def _blank_tables(view: View) -> list[WholeTable]:

@@ -1,14 +1,16 @@
-"""From an alignment to its changes: one for each fault, however many blocks it touches."""
+"""From an alignment to its differences: one for each element that is wrong, however many blocks it has."""
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import replace
 
-from tagcorpus.engine.align.kinds import Change, Kind, change
+from tagcorpus.engine.align.codes import EXTRA, MISSING
+from tagcorpus.engine.align.kinds import Difference, Kind, difference
 from tagcorpus.engine.align.matches import Alignment
 from tagcorpus.engine.align.moves import name_moves
 from tagcorpus.engine.align.naming import name_match, roles_of
 from tagcorpus.engine.align.whereabouts import Whereabouts
-from tagcorpus.engine.analysis.surroundings import GROUP_OF
+from tagcorpus.engine.analysis.surroundings import GROUP_OF, settings_of
 from tagcorpus.engine.analysis.units import Unit
 from tagcorpus.engine.model import Node
 from tagcorpus.engine.text import counted, quoted, with_article
@@ -16,14 +18,14 @@ from tagcorpus.engine.text import counted, quoted, with_article
 _COME_IN_RUNS = (Kind.MISSING, Kind.ARTIFACT, Kind.HIDDEN, Kind.EXTRA, Kind.RETAGGED)
 
 
-def block_changes(alignment: Alignment, whereabouts: Whereabouts) -> list[Change]:
+def block_changes(alignment: Alignment, whereabouts: Whereabouts) -> list[Difference]:
     """One for each match that differs and each move; `summarise` then gathers them."""
     matches = alignment.matches
     named = [found for match in matches for found in name_match(match, whereabouts)]
     return _less_echoes(named) + list(name_moves(alignment, matches))
 
 
-def _less_echoes(changes: list[Change]) -> list[Change]:
+def _less_echoes(changes: list[Difference]) -> list[Difference]:
     """An element that took in another gives its role to all of that one's blocks, which is no second change."""
     grown = {_element(unit) for each in changes if each.kind is Kind.MERGED for unit in each.actual} - {None}
     return [
@@ -37,17 +39,17 @@ def _element(unit: Unit) -> Node | None:
     return unit.block.node if unit.block else None
 
 
-def summarise(alignment: Alignment, changes: list[Change]) -> list[Change]:
+def summarise(alignment: Alignment, changes: list[Difference]) -> list[Difference]:
     changes = _whole_groups(alignment, changes, lost=True)
     changes = _whole_groups(alignment, changes, lost=False)
     return in_reading_order(alignment, list(_runs_joined(alignment, changes)))
 
 
-def in_reading_order(alignment: Alignment, changes: list[Change]) -> list[Change]:
+def in_reading_order(alignment: Alignment, changes: list[Difference]) -> list[Difference]:
     """Those of the whole document come first."""
     ranks = {match: rank for rank, match in enumerate(alignment.matches)}
 
-    def rank(found: Change) -> int:
+    def rank(found: Difference) -> int:
         unit = next(iter(found.expected or found.actual), None)
         return ranks[alignment.match_of[unit]] if unit in alignment.match_of and unit else -1
 
@@ -67,7 +69,7 @@ def group_name(group: Node, units: Sequence[Unit]) -> str:
     return f"{group.role} {quoted(' '.join(unit.text for unit in units[:8]), 40)}"
 
 
-def _whole_groups(alignment: Alignment, changes: list[Change], *, lost: bool) -> list[Change]:
+def _whole_groups(alignment: Alignment, changes: list[Difference], *, lost: bool) -> list[Difference]:
     """A table or list that is none any more, or that was none before, is one change."""
     absorbed: set[Unit] = set()
     wholes = []
@@ -78,7 +80,7 @@ def _whole_groups(alignment: Alignment, changes: list[Change], *, lost: bool) ->
     return [each for each in changes if not absorbed.issuperset([*each.expected, *each.actual])] + wholes
 
 
-def _group_lost(alignment: Alignment, group: Node, units: list[Unit]) -> Change | None:
+def _group_lost(alignment: Alignment, group: Node, units: list[Unit]) -> Difference | None:
     matches = list(dict.fromkeys(alignment.match_of[unit] for unit in units))
     staying = {match for match in matches if any(_group_role(unit) == group.role for unit in match.actual)}
     matches = [match for match in matches if match not in staying and (match.actual or not staying)]
@@ -89,10 +91,11 @@ def _group_lost(alignment: Alignment, group: Node, units: list[Unit]) -> Change 
     now = {_group_role(unit) for unit in others}
     role = now.pop() if len(now) == 1 else None
     subject = f"{'part of a ' if staying else ''}{group_name(group, left)}"
-    return change(Kind.RETAGGED, f"{subject} is tagged as {role or roles_of(others)}", left, others)
+    message = f"{subject} is tagged as {role or roles_of(others)}"
+    return difference(Kind.RETAGGED, message, left, others, code=MISSING[group.role])
 
 
-def _group_gained(alignment: Alignment, group: Node, units: list[Unit]) -> Change | None:
+def _group_gained(alignment: Alignment, group: Node, units: list[Unit]) -> Difference | None:
     matches = dict.fromkeys(alignment.match_of[unit] for unit in units)
     others = [unit for match in matches for unit in match.expected]
     if not others or any(map(_group_role, others)):
@@ -103,9 +106,8 @@ def _group_gained(alignment: Alignment, group: Node, units: list[Unit]) -> Chang
     ):
         return None
     more = f" and {counted(len(others) - 1, 'more block')} are" if others[1:] else " is"
-    return change(
-        Kind.RETAGGED, f"{others[0].name}{more} tagged as {with_article(group.role)}", others, units
-    )
+    message = f"{others[0].name}{more} tagged as {with_article(group.role)}"
+    return difference(Kind.RETAGGED, message, others, units, code=EXTRA[group.role])
 
 
 def _group_role(unit: Unit) -> str | None:
@@ -114,7 +116,7 @@ def _group_role(unit: Unit) -> str | None:
     return unit.slot.group.role if unit.slot.group else None
 
 
-def _run_key(found: Change) -> Hashable:
+def _run_key(found: Difference) -> Hashable:
     if found.kind not in _COME_IN_RUNS:
         return found
     if not found.expected or not found.actual:
@@ -124,10 +126,10 @@ def _run_key(found: Change) -> Hashable:
     return found.expected[0].role, found.actual[0].role
 
 
-def _runs_joined(alignment: Alignment, changes: list[Change]) -> Iterator[Change]:
-    """The same thing done to blocks in a row, or to the cells of one table, is one change."""
-    runs: list[list[Change]] = []
-    latest: dict[Hashable, list[Change]] = {}
+def _runs_joined(alignment: Alignment, changes: list[Difference]) -> Iterator[Difference]:
+    """The same thing done to several blocks of one table, list, note or caption is one difference."""
+    runs: list[list[Difference]] = []
+    latest: dict[Hashable, list[Difference]] = {}
     for found in in_reading_order(alignment, changes):
         run = latest.get(key := _run_key(found))
         if run is None or not _follows(alignment, run[-1], found):
@@ -138,11 +140,23 @@ def _runs_joined(alignment: Alignment, changes: list[Change]) -> Iterator[Change
         expected = [unit for each in (first, *rest) for unit in each.expected]
         actual = [unit for each in (first, *rest) for unit in each.actual]
         more = f" (likewise {counted(len(rest), 'more block')}, up to {(expected or actual)[-1].name})"
-        yield Change(first.kind, first.message + more, first.page, expected, actual) if rest else first
+        places = [place for each in (first, *rest) for place in each.places]
+        joined = replace(first, message=first.message + more, expected=expected, actual=actual, places=places)
+        yield joined if rest else first
 
 
-def _follows(alignment: Alignment, first: Change, second: Change) -> bool:
-    a, b = (first.expected or first.actual)[-1], (second.expected or second.actual)[0]
-    if first.kind is Kind.RETAGGED and a.slot and b.slot and a.slot.group and a.slot.group is b.slot.group:
-        return True
-    return alignment.index[b] == alignment.index[a] + 1
+def _follows(alignment: Alignment, first: Difference, second: Difference) -> bool:
+    sides = [(first.expected, second.expected), (first.actual, second.actual)]
+    pairs = [(earlier[-1], later[0]) for earlier, later in sides if earlier and later]
+    if not any(_holder(a) is not None and _holder(a) == _holder(b) for a, b in pairs):
+        return False
+    a, b = pairs[0]
+    return alignment.index[b] == alignment.index[a] + 1 or (first.kind is Kind.RETAGGED and bool(a.slot))
+
+
+def _holder(unit: Unit) -> Node | str | None:
+    """The element of which a block is a part. A line of a spec can only tell its kind."""
+    if unit.block is None:
+        return GROUP_OF.get(unit.role)
+    node = unit.block.node
+    return (unit.slot and unit.slot.group) or settings_of(node.view)[node.order].owner

@@ -4,9 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 
-from tagcorpus.engine.align.kinds import Change, Kind
+from tagcorpus.engine.align.kinds import Difference, Kind
 from tagcorpus.engine.analysis.fields import Field, fields_of
 from tagcorpus.engine.analysis.units import Unit
+from tagcorpus.engine.faults import Place, painted_subject, places_of
 from tagcorpus.engine.model import Node, View
 from tagcorpus.engine.text import quoted, squash
 
@@ -14,7 +15,7 @@ _COMPARED = 20
 """Letters and digits of what is read before a field."""
 
 
-def field_changes(expected: View, actual: View, touched: set[Unit]) -> Iterator[Change]:
+def field_changes(expected: View, actual: View, touched: set[Unit]) -> Iterator[Difference]:
     """`touched` are the blocks that other changes name. Those move their fields, or take them along."""
     changed = {unit.block.node for unit in touched if unit.block}
     given: dict[str | None, list[Field]] = defaultdict(list)
@@ -24,37 +25,47 @@ def field_changes(expected: View, actual: View, touched: set[Unit]) -> Iterator[
     for field in fields_of(expected):
         twins = given[field.widget.field_name]
         other = twins.pop() if twins else None
-        fault = _fault(field, other, changed) if other else "is missing"
-        if other and not fault and not touched:
-            fault = _displacement(field, other)
-            in_place += [] if fault else [(field, other)]
-        if fault:
-            message = f"the field {quoted(field.widget.field_name or '')} {fault}"
-            yield Change(Kind.FIELD, message, (other or field).widget.page or None)
+        if other is None:
+            yield _difference(field, "is missing", "field_missing", missing=True)
+        elif faults := list(_faults(field, other, changed)):
+            yield from faults
+        elif not touched and (displacement := _displacement(field, other)):
+            yield _difference(other, displacement, "field_misplaced", "order")
+        elif not touched:
+            in_place.append((field, other))
     yield from _swapped(in_place)
-    for name, fields in given.items():
-        for field in fields:
-            yield Change(Kind.FIELD, f"the field {quoted(name or '')} is new", field.widget.page or None)
+    yield from (_difference(field, "is new", "field_extra") for fields in given.values() for field in fields)
 
 
-def _fault(field: Field, other: Field, changed: set[Node]) -> str | None:
+def _difference(field: Field, fault: str, code: str, *aspect: str, missing: bool = False) -> Difference:
+    widget = field.widget
+    page = widget.page or None
+    places = [Place(page, widget.box, expected=missing)]
+    if field.form and not missing:
+        places = list(places_of(field.form, page, widget.box))
+    message = f"the field {quoted(widget.field_name or '')} {fault}"
+    subjects = [("field", *painted_subject(widget), *aspect)]
+    return Difference(Kind.FIELD, message, page, code=code, subjects=subjects, places=places)
+
+
+def _faults(field: Field, other: Field, changed: set[Node]) -> Iterator[Difference]:
     if field.form and not other.form:
-        went_along = other.owner is None and not changed.isdisjoint(field.form.ancestors())
-        return None if went_along else "is in no Form element"
-    if other.form and not field.form:
-        return "is in a Form element, where it was in none"
-    if bool(field.name) != bool(other.name):
-        return "has no accessible name" if field.name else "has an accessible name, where it had none"
-    return None
+        if other.owner is not None or changed.isdisjoint(field.form.ancestors()):
+            yield _difference(other, "is in no Form element", "field_missing")
+    elif other.form and not field.form:
+        yield _difference(other, "is in a Form element, where it was in none", "field_extra")
+    elif bool(field.name) != bool(other.name):
+        fault = "has no accessible name" if field.name else "has an accessible name, where it had none"
+        yield _difference(other, fault, "field_broken", "name")
 
 
-def _swapped(pairs: list[tuple[Field, Field]]) -> Iterator[Change]:
+def _swapped(pairs: list[tuple[Field, Field]]) -> Iterator[Difference]:
     """Fields with no text between them, which only their order tells apart."""
-    orders = [(a.form.order, b.form.order, a.widget) for a, b in pairs if a.form and b.form]
-    for (_, first, earlier), (_, second, widget) in pairwise(sorted(orders, key=lambda each: each[:2])):
+    orders = [(a.form.order, b.form.order, b) for a, b in pairs if a.form and b.form]
+    for (_, first, earlier), (_, second, field) in pairwise(sorted(orders, key=lambda each: each[:2])):
         if second < first:
-            message = f"the field {quoted(widget.field_name or '')} is read before {quoted(earlier.field_name or '')}"
-            yield Change(Kind.FIELD, message, widget.page or None)
+            fault = f"is read before {quoted(earlier.widget.field_name or '')}"
+            yield _difference(field, fault, "field_misplaced", "order")
 
 
 def _displacement(field: Field, other: Field) -> str | None:

@@ -2,34 +2,35 @@
 
 from collections.abc import Sequence
 
-from tagcorpus.engine.align.kinds import Change, Kind, change
+from tagcorpus.engine.align.kinds import Difference, Kind, difference
 from tagcorpus.engine.analysis.units import Unit
 from tagcorpus.engine.model import Node
 from tagcorpus.engine.model.headers import Place, header_cells, slots_of
 from tagcorpus.engine.model.tables import Cell, Grid
 from tagcorpus.engine.text import counted, quoted
 
+_ROW_CODES = {Kind.MISSING: "table_row_missing", Kind.EXTRA: "table_row_extra"}
 
-def grid_change(expected: Grid, actual: Grid, pairs: Sequence[tuple[Unit, Unit]]) -> Change | None:
+
+def grid_change(expected: Grid, actual: Grid, pairs: Sequence[tuple[Unit, Unit]]) -> Difference | None:
     """The first difference, since a changed span or row displaces all that follows it."""
     if bool(expected.cells) != bool(actual.cells):
         message = f"the Table of {pairs[0][0].name} has {counted(len(actual.rows), 'row')}, not {len(expected.rows)}"
-        return change(
+        return difference(
             Kind.GRID,
             f"{message}: another element stands between it and its cells",
             pairs[0][:1],
             pairs[0][1:],
         )
-    found = _difference(expected, actual, {unit.slot.node for pair in pairs for unit in pair if unit.slot})
+    found = _grid_fault(expected, actual, {unit.slot.node for pair in pairs for unit in pair if unit.slot})
     if found is None:
         return None
     kind, message, cell = found
     first, second = next(
         (pair for pair in pairs if pair[0].slot and pair[0].slot.node is cell.node), pairs[0]
     )
-    return change(
-        kind, message, [first], [second], cell.node.page if cell.node.view.paged == _paged(second) else None
-    )
+    page = cell.node.page if cell.node.view.paged == _paged(second) else None
+    return difference(kind, message, [first], [second], page, code=_ROW_CODES.get(kind))
 
 
 def _paged(unit: Unit) -> bool:
@@ -45,12 +46,12 @@ def _layout(cell: Cell, filled: set[Node]) -> tuple[int, int, int, int, bool]:
     return cell.row, cell.column, cell.rowspan, cell.colspan, cell.node in filled
 
 
-def _difference(expected: Grid, actual: Grid, filled: set[Node]) -> tuple[Kind, str, Cell] | None:
+def _grid_fault(expected: Grid, actual: Grid, filled: set[Node]) -> tuple[Kind, str, Cell] | None:
     wanted, given = expected.cells, actual.cells
     pairs = list(zip(wanted, given, strict=False))
     apart = next((pair for pair in pairs if _layout(pair[0], filled) != _layout(pair[1], filled)), None)
     if apart is None and len(wanted) == len(given):
-        return _header_difference(expected, actual, pairs)
+        return _header_fault(expected, actual, pairs)
     first, second = apart or pairs[-1]
     if rows := len(expected.rows) - len(actual.rows):
         kind = Kind.GRID if len(wanted) == len(given) else Kind.MISSING if rows > 0 else Kind.EXTRA
@@ -74,7 +75,7 @@ def _difference(expected: Grid, actual: Grid, filled: set[Node]) -> tuple[Kind, 
     return Kind.SPAN, f"{_name(first)} spans {spans}, not {first.rowspan} and {first.colspan}", first
 
 
-def _header_difference(
+def _header_fault(
     expected: Grid, actual: Grid, pairs: list[tuple[Cell, Cell]]
 ) -> tuple[Kind, str, Cell] | None:
     """An empty TH heads nothing, so it is as good as an empty TD."""

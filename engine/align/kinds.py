@@ -1,10 +1,11 @@
-"""A change between two trees, and the names that it can have."""
+"""What the aligner finds to differ between two sides, and the names that it can have."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from enum import StrEnum
 
 from tagcorpus.engine.analysis.units import Unit
+from tagcorpus.engine.faults import Place, Subject
 
 
 class Kind(StrEnum):
@@ -37,29 +38,39 @@ class Kind(StrEnum):
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Change:
+class Difference:
+    """A fault in the making. Differences are joined and reworded, and `findings.py` then makes faults of them."""
+
     kind: Kind
     message: str
     page: int | None = None
-    """In the actual document where the change has a place there, else in the expected one."""
+    """In the actual document where it has a place there, else in the expected one."""
     expected: Sequence[Unit] = ()
     actual: Sequence[Unit] = ()
+    _: KW_ONLY
+    code: str | None = None
+    """By default `codes.py` tells it from the kind and the blocks."""
+    subjects: Sequence[Subject] = ()
+    """For what is no block. By default they are the blocks'."""
+    places: Sequence[Place] = ()
+    """Those that come before its blocks' own."""
 
-    def to_json(self) -> dict[str, object]:
-        return {"kind": self.kind.value, "page": self.page, "message": self.message}
 
-
-def change(
+def difference(
     kind: Kind,
     message: str,
     expected: Sequence[Unit] = (),
     actual: Sequence[Unit] = (),
     page: int | None = None,
-) -> Change:
-    """One that is on the page of its first block, unless told otherwise."""
+    *,
+    code: str | None = None,
+    places: Sequence[Place] = (),
+) -> Difference:
+    """A difference of blocks, which is on the page of the first unless told otherwise."""
     pages = (unit.page for side in (actual, expected) for unit in side[:1])
-    return Change(kind, message, page or next(filter(None, pages), None), expected, actual)
+    page = page or next(filter(None, pages), None)
+    return Difference(kind, message, page, expected, actual, code=code, places=places)
 
 
-def units_named(changes: Iterable[Change]) -> set[Unit]:
-    return {unit for each in changes for unit in (*each.expected, *each.actual)}
+def units_named(differences: Iterable[Difference]) -> set[Unit]:
+    return {unit for each in differences for unit in (*each.expected, *each.actual)}

@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 
 from tagcorpus.engine.align.glyphs import GlyphMap
-from tagcorpus.engine.align.kinds import Change, Kind
+from tagcorpus.engine.align.kinds import Difference, Kind
+from tagcorpus.engine.faults import Place, painted_subject
 from tagcorpus.engine.model import Content, Marking, View
 from tagcorpus.engine.text import counted, quoted
 
 
-def marking_changes(expected: View, actual: View, glyphs: GlyphMap) -> Iterator[Change]:
+def marking_changes(expected: View, actual: View, glyphs: GlyphMap) -> Iterator[Difference]:
     """One each way, since a running header that is marked wrongly is so on every page."""
     for kind, verdict, view, other, across in (
         (
@@ -29,7 +30,13 @@ def marking_changes(expected: View, actual: View, glyphs: GlyphMap) -> Iterator[
         ]
         if found:
             more = f" (likewise in {counted(len(found) - 1, 'more place')})" if found[1:] else ""
-            yield Change(kind, f"{quoted(found[0].painted)} {verdict}{more}", found[0].page)
+            yield Difference(
+                kind,
+                f"{quoted(found[0].painted)} {verdict}{more}",
+                found[0].page,
+                subjects=[("marking", *painted_subject(content)) for content in found],
+                places=[Place(content.page, content.box) for content in found],
+            )
 
 
 def _unmarked(view: View) -> list[Content]:

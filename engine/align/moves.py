@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from tagcorpus.engine.align.kinds import Change, Kind, change
+from tagcorpus.engine.align.kinds import Difference, Kind, difference
 from tagcorpus.engine.align.matches import Alignment, Match
 from tagcorpus.engine.align.order import longest_rising
 from tagcorpus.engine.text import counted
@@ -11,8 +11,8 @@ SHUFFLED = 0.2
 """Where this share of a stretch is out of place, in several spots, it is one change and not many."""
 
 
-def name_moves(alignment: Alignment, matches: Sequence[Match]) -> Iterator[Change]:
-    pairs = [match for match in matches if match.one_to_one]
+def name_moves(alignment: Alignment, matches: Sequence[Match]) -> Iterator[Difference]:
+    pairs = [match for match in matches if match.expected and match.actual]
     places = [alignment.index[match.actual[0]] for match in pairs]
     if places == sorted(places):
         return
@@ -28,7 +28,7 @@ def name_moves(alignment: Alignment, matches: Sequence[Match]) -> Iterator[Chang
             start = index + 1
 
 
-def _name_tangle(pairs: list[Match], ranks: list[int], as_read: dict[int, Match]) -> Iterator[Change]:
+def _name_tangle(pairs: list[Match], ranks: list[int], as_read: dict[int, Match]) -> Iterator[Difference]:
     """A stretch whose blocks change places only among themselves."""
     staying = set(longest_rising(ranks))
     runs: list[list[int]] = []
@@ -67,7 +67,7 @@ def _subject(matches: list[Match]) -> str:
     return f"{name} and the next {others} are" if matches[1:] else f"{name} is"
 
 
-def _moved(matches: list[Match], message: str) -> Change:
-    return change(
+def _moved(matches: list[Match], message: str) -> Difference:
+    return difference(
         Kind.MOVED, message, [each.expected[0] for each in matches], [each.actual[0] for each in matches]
     )

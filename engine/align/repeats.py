@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from tagcorpus.engine.align.kinds import Change, Kind, change, units_named
+from tagcorpus.engine.align.kinds import Difference, Kind, difference, units_named
 from tagcorpus.engine.analysis.exact import exact_text
 from tagcorpus.engine.analysis.joined_tables import whole_tables
 from tagcorpus.engine.analysis.units import Unit
@@ -10,7 +10,7 @@ from tagcorpus.engine.model import Node, View, roles
 from tagcorpus.engine.text import quoted
 
 
-def settle_repeats(changes: list[Change], expected: View, actual: View) -> list[Change]:
+def settle_repeats(changes: list[Difference], expected: View, actual: View) -> list[Difference]:
     """One retagged header cell makes every repeat seem extra or missing, though nothing else has changed."""
     retagged = [each for each in changes if each.kind is Kind.RETAGGED and _swaps_th_and_td(each)]
     blamed = _tables(units_named(retagged))
@@ -28,12 +28,13 @@ def settle_repeats(changes: list[Change], expected: View, actual: View) -> list[
             settled.append(each)
         elif unit.role == "TD" and _tables([unit]) <= blamed_in_repeat:
             roles_now = "is tagged as TD, not TH" if each.actual else "is tagged as TH, not TD"
+            code = "header_cell_as_data" if each.actual else "data_cell_as_header"
             message = f"in a repeated header row, {quoted(unit.text)} {roles_now}"
-            settled.append(change(Kind.RETAGGED, message, each.expected, each.actual))
+            settled.append(difference(Kind.RETAGGED, message, each.expected, each.actual, code=code))
     return settled
 
 
-def _swaps_th_and_td(found: Change) -> bool:
+def _swaps_th_and_td(found: Difference) -> bool:
     return {unit.role for unit in units_named([found])} == roles.CELLS
 
 

@@ -5,8 +5,9 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from typing import TypeVar
 
 from tagcorpus.engine.align.changes import group_name, members
+from tagcorpus.engine.align.codes import EXTRA, MERGED, MISSING, SPLIT
 from tagcorpus.engine.align.grids import grid_change
-from tagcorpus.engine.align.kinds import Change, Kind, change, units_named
+from tagcorpus.engine.align.kinds import Difference, Kind, difference, units_named
 from tagcorpus.engine.align.matches import Alignment
 from tagcorpus.engine.analysis.joined_tables import whole_tables
 from tagcorpus.engine.analysis.surroundings import Slot
@@ -19,7 +20,7 @@ Pair = tuple[Unit, Unit]
 _Slotted = tuple[Unit, Unit, Slot, Slot]
 
 
-def structure_changes(alignment: Alignment, pairs: Sequence[Pair], touched: set[Unit]) -> list[Change]:
+def structure_changes(alignment: Alignment, pairs: Sequence[Pair], touched: set[Unit]) -> list[Difference]:
     """`pairs` are the blocks that agree, and `touched` those of both sides that a change already names."""
     slotted = [
         (first, second, first.slot, second.slot) for first, second in pairs if first.slot and second.slot
@@ -50,18 +51,21 @@ def _firsts(
     return (list(parts.values()) for parts in found.values() if len(parts) > 1)
 
 
-def _of(kind: Kind, message: str, parts: Sequence[_Slotted], at: int = 0) -> Change:
-    return change(kind, message, [each[0] for each in parts], [each[1] for each in parts], parts[at][1].page)
+def _of(
+    kind: Kind, message: str, parts: Sequence[_Slotted], at: int = 0, code: str | None = None
+) -> Difference:
+    expected, actual = [each[0] for each in parts], [each[1] for each in parts]
+    return difference(kind, message, expected, actual, actual[at].page, code=code)
 
 
-def _left_slots(pairs: Sequence[Pair]) -> Iterator[Change]:
+def _left_slots(pairs: Sequence[Pair]) -> Iterator[Difference]:
     for first, second in pairs:
         if first.slot and not second.slot:
-            yield change(
+            yield difference(
                 Kind.NESTING, f"{first.name} is no longer in its {first.slot.node.role}", [first], [second]
             )
         elif second.slot and not first.slot:
-            yield change(
+            yield difference(
                 Kind.NESTING,
                 f"{first.name} is now in {with_article(second.slot.node.role)}",
                 [first],
@@ -69,14 +73,20 @@ def _left_slots(pairs: Sequence[Pair]) -> Iterator[Change]:
             )
 
 
-def _slots_regrouped(slotted: list[_Slotted]) -> Iterator[Change]:
+def _slots_regrouped(slotted: list[_Slotted]) -> Iterator[Difference]:
     for parts in _firsts(slotted, lambda each: each[3], lambda each: each[2]):
         first, second = parts[:2]
         if first[2].group is not second[2].group and second[2].group:
             message = (
                 f"{group_name(second[2].group, [each[0] for each in parts[1:]])} is tagged as paragraphs"
             )
-            yield _of(Kind.RETAGGED, f"{message} of the {first[3].node.role} around it", parts, 1)
+            yield _of(
+                Kind.RETAGGED,
+                f"{message} of the {first[3].node.role} around it",
+                parts,
+                1,
+                MISSING[second[2].group.role],
+            )
         else:
             kind = Kind.CELL_FUSED if first[2].node.role in roles.CELLS else Kind.MERGED
             yield _of(
@@ -86,7 +96,11 @@ def _slots_regrouped(slotted: list[_Slotted]) -> Iterator[Change]:
         first, second = parts[:2]
         if first[3].group is not second[3].group and second[3].group:
             yield _of(
-                Kind.RETAGGED, f"{second[0].name} is tagged as {with_article(second[3].group.role)}", parts, 1
+                Kind.RETAGGED,
+                f"{second[0].name} is tagged as {with_article(second[3].group.role)}",
+                parts,
+                1,
+                EXTRA[second[3].group.role],
             )
         else:
             yield _of(
@@ -97,7 +111,7 @@ def _slots_regrouped(slotted: list[_Slotted]) -> Iterator[Change]:
             )
 
 
-def _depths(slotted: list[_Slotted]) -> Iterator[Change]:
+def _depths(slotted: list[_Slotted]) -> Iterator[Difference]:
     runs: list[list[_Slotted]] = [[]]
     for each in slotted:
         if each[2].depth != each[3].depth:
@@ -113,7 +127,7 @@ def _depths(slotted: list[_Slotted]) -> Iterator[Change]:
         yield _of(Kind.NESTING, f"{unit.name} is {place}{more}", run)
 
 
-def _left_cells(slotted: list[_Slotted]) -> Iterator[Change]:
+def _left_cells(slotted: list[_Slotted]) -> Iterator[Difference]:
     """A list or table that went into a cell or out of it, with nothing else to explain that."""
     firsts = {(each[2].top, each[3].top): each for each in reversed(slotted)}
     for (before, after), each in firsts.items():
@@ -126,7 +140,9 @@ def _is_in_a_cell(group: Node) -> bool:
     return group.nearest(*roles.CELLS) is not None
 
 
-def _groups_regrouped(alignment: Alignment, slotted: list[_Slotted], touched: set[Unit]) -> Iterator[Change]:
+def _groups_regrouped(
+    alignment: Alignment, slotted: list[_Slotted], touched: set[Unit]
+) -> Iterator[Difference]:
     blocks = members(alignment.expected)
 
     def is_parted_by_a_change(units: Sequence[Unit], unit: Unit) -> bool:
@@ -138,7 +154,7 @@ def _groups_regrouped(alignment: Alignment, slotted: list[_Slotted], touched: se
             message = (
                 f"{group_name(group, blocks[group])} is split into {len(parts)}, before {parts[1][0].name}"
             )
-            yield _of(Kind.SPLIT, message, parts, 1)
+            yield _of(Kind.SPLIT, message, parts, 1, SPLIT[group.role])
     for parts in _firsts(slotted, lambda each: each[3].group, lambda each: each[2].group):
         if (group := parts[1][2].group) and not is_parted_by_a_change(alignment.expected, parts[1][0]):
             yield _of(
@@ -146,10 +162,11 @@ def _groups_regrouped(alignment: Alignment, slotted: list[_Slotted], touched: se
                 f"{group_name(group, blocks[group])} is merged into the {group.role} before it",
                 parts,
                 1,
+                MERGED[group.role],
             )
 
 
-def _grids(slotted: list[_Slotted], blamed: set[Node]) -> Iterator[Change]:
+def _grids(slotted: list[_Slotted], blamed: set[Node]) -> Iterator[Difference]:
     by_tables: dict[tuple[Node, Node], list[Pair]] = defaultdict(list)
     for first, second, before, after in slotted:
         if before.group and after.group and before.group.role == after.group.role == "Table":
@@ -166,7 +183,7 @@ def _grids(slotted: list[_Slotted], blamed: set[Node]) -> Iterator[Change]:
                 yield found
 
 
-def label_changes(pairs: Sequence[Pair]) -> Iterator[Change]:
+def label_changes(pairs: Sequence[Pair]) -> Iterator[Difference]:
     """One for each list, note or heading whose text is the same but whose Lbl is not."""
     differing: dict[object, list[Pair]] = defaultdict(list)
     for first, second in pairs:
@@ -179,7 +196,8 @@ def label_changes(pairs: Sequence[Pair]) -> Iterator[Change]:
     for (first, second), *others in differing.values():
         now = f"the Lbl {quoted(_label(second))}" if _label(second) else "no Lbl"
         more = f" (likewise {counted(len(others), 'more item')})" if others else ""
-        yield change(Kind.LABEL, f"{first.name} has {now}{more}", [first], [second])
+        wanted, given = zip((first, second), *others, strict=True)
+        yield difference(Kind.LABEL, f"{first.name} has {now}{more}", wanted, given)
 
 
 def _label_runs(unit: Unit) -> list[str]:

@@ -1,24 +1,29 @@
 """What became of text that a side lacks, and where text that it gained comes from."""
 
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
+from itertools import accumulate
 from typing import NamedTuple, Protocol
 
 from tagcorpus.engine.align.glyphs import GlyphMap
 from tagcorpus.engine.align.kinds import Kind
 from tagcorpus.engine.align.matches import Match
 from tagcorpus.engine.analysis.exact import exact_text
+from tagcorpus.engine.analysis.margin_text import running_contents
 from tagcorpus.engine.analysis.surroundings import figure_around, settings_of
 from tagcorpus.engine.analysis.units import Unit, units_of
-from tagcorpus.engine.geometry import grown, intersection
+from tagcorpus.engine.geometry import Box, grown, intersection, union
 from tagcorpus.engine.model import Content, Marking, Node, Piece, View
 from tagcorpus.engine.text import with_article
 
 TELLING_LENGTH = 3
 """Shorter text is found on any page by chance."""
 MAX_SEARCHES = 200
-"""Each search reads the whole document, and only the first few reasons are shown."""
+"""For each search that reads the whole tree. Past them, what is missing is placed by its neighbours."""
+MAX_SEARCHED = 400_000_000
+"""The same for text outside the tree, in characters: there is mostly little of it."""
 
 
 class Fate(NamedTuple):
@@ -26,17 +31,28 @@ class Fate(NamedTuple):
     phrase: str = ""
     """What stands there instead."""
     page: int | None = None
+    box: Box | None = None
+    """Where it is painted, if only a search could tell."""
+
+
+class Origin(NamedTuple):
+    phrase: str = ""
+    code: str | None = None
+    """Of the fault, if its origin tells more than that it is extra."""
+
+
+_CLAIMED_TWICE = Origin("its content is claimed twice", "mcid_referenced_twice")
 
 
 class Whereabouts(Protocol):
     def fate(self, match: Match, text: str) -> Fate:
-        """Of this text of the match's expected side."""
+        """What became of this text of the match's expected side."""
 
-    def origin(self, match: Match) -> str:
-        """Of what only its actual side has; "" if unknown."""
+    def origin(self, match: Match) -> Origin:
+        """Where the text comes from that only the match's actual side has."""
 
     def figure_fate(self, figure: Node) -> Fate | None:
-        """None if it is still the same figure, or if that is unknown."""
+        """What became of a figure: None if it is still the same figure, or if that is unknown."""
 
 
 def _fate_of(content: Content, view: View) -> Fate:
@@ -70,12 +86,13 @@ class GlyphWhereabouts:
     def fate(self, match: Match, text: str) -> Fate:
         return _strays(match.expected, match.actual, self._glyphs.forward, self._actual) or Fate()
 
-    def origin(self, match: Match) -> str:
+    def origin(self, match: Match) -> Origin:
         fate = _strays(match.actual, match.expected, self._glyphs.backward, self._expected)
         if fate is None:
-            return ""
+            return Origin()
         twice = any(self._actual.claims[piece.content] is not piece for piece in self._twins(match))
-        return "its content is claimed twice" if twice else fate.phrase.replace("it is ", "it was ")
+        phrase = fate.phrase.replace("it is ", "it was ")
+        return _CLAIMED_TWICE if twice else Origin(phrase, _running_text_code(match, self._actual))
 
     def _twins(self, match: Match) -> list[Piece]:
         contents = {piece.content for unit in match.actual for piece in unit.pieces}
@@ -99,6 +116,14 @@ class GlyphWhereabouts:
         return _commonest(fates)
 
 
+def _running_text_code(match: Match, view: View) -> str | None:
+    unit, running = match.actual[0], view.derived(running_contents)
+    is_running = (
+        not match.expected and unit.role == "P" and any(each.content in running for each in unit.pieces)
+    )
+    return "margin_text_tagged" if is_running else None
+
+
 def _strays(
     units: Sequence[Unit], partners: Sequence[Unit], across: Callable[[Content], Counter[Content]], view: View
 ) -> Fate | None:
@@ -116,39 +141,62 @@ def _strays(
     )
 
 
+class _Painted:
+    """The text of some contents, in which a search leads back to them."""
+
+    def __init__(self, contents: list[Content]) -> None:
+        parts = [exact_text(content.painted).replace("-", "") for content in contents]
+        self._contents, self._ends = contents, list(accumulate(map(len, parts)))
+        self.text = "".join(parts)
+
+    def find(self, needle: str) -> list[Content]:
+        if (start := self.text.find(needle)) < 0:
+            return []
+        first, last = (bisect_right(self._ends, at) for at in (start, start + len(needle) - 1))
+        return self._contents[first : last + 1]
+
+
 class TextWhereabouts:
     """Looks for the text itself, among all that the actual document paints."""
 
     def __init__(self, actual: View) -> None:
         self._view = actual
-        self._searches = 0
+        self._searches = self._searched = 0
 
     def fate(self, match: Match, text: str) -> Fate:
-        self._searches += 1
         unit = match.expected[0]
         if not unit.is_text and unit.place:
             return self._at_place(unit)
         needle = exact_text(text).replace("-", "")
-        if len(needle) < TELLING_LENGTH or self._searches > MAX_SEARCHES:
+        if len(needle) < TELLING_LENGTH or self._searched > MAX_SEARCHED:
             return Fate()
-        for fate, haystack in self._outside.items():
-            if needle in haystack:
-                return fate
+        for fate, outside in self._outside.items():
+            self._searched += len(outside.text)
+            if contents := outside.find(needle):
+                return fate._replace(box=union(content.box for content in contents))
+        self._searches += 1
+        if self._searches > MAX_SEARCHES:
+            return Fate()
         # Blocks that a spec leaves to another check are the only ones that the aligner has not seen.
         for other in () if match.actual or unit.block else units_of(self._view):
             if other.slot and len(needle) >= 3 * TELLING_LENGTH and needle in other.key.replace("-", ""):
-                return Fate(Kind.MISSING, f"that text is in {with_article(other.role)}", other.page)
+                return Fate(
+                    Kind.MISSING,
+                    f"that text is in {with_article(other.role)}",
+                    other.page,
+                    other.block.bbox if other.block else None,
+                )
         return Fate()
 
     @cached_property
-    def _outside(self) -> dict[Fate, str]:
-        texts: dict[Fate, list[str]] = {}
+    def _outside(self) -> dict[Fate, _Painted]:
+        texts: dict[Fate, list[Content]] = {}
         for page in self._view.document.pages:
             for content in page.contents:
                 piece = self._view.claims.get(content)
                 if content.runs and (piece is None or figure_around(piece) or not piece.spoken):
-                    texts.setdefault(_fate_of(content, self._view), []).append(content.painted)
-        return {fate: exact_text("".join(parts)).replace("-", "") for fate, parts in texts.items()}
+                    texts.setdefault(_fate_of(content, self._view), []).append(content)
+        return {fate: _Painted(contents) for fate, contents in texts.items()}
 
     def _at_place(self, unit: Unit) -> Fate:
         pages = self._view.document.pages
@@ -159,10 +207,10 @@ class TextWhereabouts:
         inside = [each for each in contents if each.box and intersection(each.box, area) == each.box]
         return _commonest((_fate_of(each, self._view), 1) for each in inside) or Fate()
 
-    def origin(self, match: Match) -> str:
+    def origin(self, match: Match) -> Origin:
         claims = self._view.claims
         again = all(claims[piece.content] is not piece for unit in match.actual for piece in unit.pieces)
-        return "its content is claimed twice" if again else ""
+        return _CLAIMED_TWICE if again else Origin("", _running_text_code(match, self._view))
 
     def figure_fate(self, figure: Node) -> Fate | None:
         return None

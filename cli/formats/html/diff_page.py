@@ -11,8 +11,8 @@ from rapidfuzz.distance import Indel
 
 from tagcorpus.cli.formats.html.templates import load_template
 from tagcorpus.cli.formats.text.diff import Outcome, rounded_down
-from tagcorpus.engine.align.diff import alignment_of
-from tagcorpus.engine.align.kinds import Change, Kind
+from tagcorpus.engine.align.diff import Change, alignment_of
+from tagcorpus.engine.align.kinds import Kind
 from tagcorpus.engine.align.matches import Alignment, Match
 from tagcorpus.engine.analysis.units import Unit
 

@@ -11,13 +11,13 @@ from tagcorpus.corpus_tools.bench.converters.parts import Parts, measure_with
 from tagcorpus.corpus_tools.bench.converters.styles import style_scores
 from tagcorpus.corpus_tools.bench.converters.tables import table_scores
 from tagcorpus.corpus_tools.taggers.process import Finished, fill_command, last_words, run_process
+from tagcorpus.engine.decoding import decode_text
 from tagcorpus.engine.errors import InputError, OutputError
 from tagcorpus.engine.files import read_bytes, write_whole
 from tagcorpus.engine.limits import DEFAULT_LIMITS, Limits
 from tagcorpus.engine.metrics import Score
 from tagcorpus.engine.model import Document
 from tagcorpus.engine.readers.markdown import read_markdown
-from tagcorpus.engine.spec.decoding import decode_text
 
 Json = dict[str, Any]
 

@@ -12,15 +12,15 @@ from tagcorpus.corpus_tools.mutation.faults import (
     tables,
     wording,
 )
-from tagcorpus.corpus_tools.mutation.kinds import Fault
+from tagcorpus.corpus_tools.mutation.kinds import FaultKind
 
 _DEFINED = [
     value
     for module in (headings, tables, lists, figures, columns, blocks, wording, meanings)
     for value in vars(module).values()
-    if isinstance(value, Fault)
+    if isinstance(value, FaultKind)
 ]
 
-FAULTS: dict[str, Fault[Any]] = {
+FAULTS: dict[str, FaultKind[Any]] = {
     fault.name: fault for fault in sorted(_DEFINED, key=lambda fault: fault.strict_only)
 }

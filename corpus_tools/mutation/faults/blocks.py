@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from tagcorpus.corpus_tools.mutation import sites
-from tagcorpus.corpus_tools.mutation.kinds import Change, fault
+from tagcorpus.corpus_tools.mutation.kinds import Damage, fault
 from tagcorpus.corpus_tools.mutation.sites import name
 from tagcorpus.engine.edit.cutting import halve, run_together
 from tagcorpus.engine.edit.editing import Edit
@@ -12,6 +12,11 @@ from tagcorpus.engine.text import quoted, with_article
 
 _STRETCH = 4
 _NAMED_BLOCKS = ("BlockQuote", "Code", "BibEntry")
+_LOST_BY_ROLE = (
+    *("heading_missing", "caption_missing", "note_missing", "toc_entry_missing", "list_item_missing"),
+    *("cell_text_wrong", "table_row_missing"),
+)
+"""The codes of a lost block that is more than a paragraph."""
 
 
 def _paragraph_pairs(view: View) -> list[tuple[Node, Node]]:
@@ -49,27 +54,27 @@ def _named_blocks(view: View) -> list[Node]:
     return [node for node in view.derived(sites.text_blocks) if node.role in _NAMED_BLOCKS]
 
 
-def _regroup(edit: Edit, paragraphs: Sequence[Node], group: Element) -> Change:
+def _regroup(edit: Edit, paragraphs: Sequence[Node], group: Element) -> Damage:
     for paragraph in paragraphs:
         edit.remove(paragraph.element)
     edit.put(paragraphs[0].element, group)
     message = f"{len(paragraphs)} paragraphs from {name(paragraphs[0])} made {with_article(group.role)}"
-    return Change(message, tuple(paragraphs))
+    return Damage(message, tuple(paragraphs))
 
 
-@fault(sites.paragraphs, words=r"twice|duplicate|two elements|same (text|content)", diff="extra")
-def content_claimed_twice(edit: Edit, paragraph: Node) -> Change:
+@fault(sites.paragraphs, codes=["mcid_referenced_twice"], diff="extra")
+def content_claimed_twice(edit: Edit, paragraph: Node) -> Damage:
     """A second paragraph claims the content of one."""
     edit.add_after(paragraph.element, edit.new("P", paragraph.element.contents()))
     problem = (
         f"the ParentTree leads back to only one of the elements that claim {quoted(paragraph.quote, 40)}"
     )
     edit.parent_tree_problems.append(Problem(problem, paragraph.page))
-    return Change(f"{name(paragraph)} claimed twice", (paragraph,))
+    return Damage(f"{name(paragraph)} claimed twice", (paragraph,))
 
 
-@fault(_stacked_paragraphs, words=r"Table|\bT[DH]\b", diff="retagged")
-def paragraphs_made_table(edit: Edit, paragraphs: list[Node]) -> Change:
+@fault(_stacked_paragraphs, codes=["table_extra"], diff="retagged")
+def paragraphs_made_table(edit: Edit, paragraphs: list[Node]) -> Damage:
     """Plain paragraphs are made the cells of a table."""
     width = edit.random.choice([1, 2]) if len(paragraphs) % 2 == 0 else 1
     cells = [edit.new("TD", [paragraph.element]) for paragraph in paragraphs]
@@ -77,63 +82,60 @@ def paragraphs_made_table(edit: Edit, paragraphs: list[Node]) -> Change:
     return _regroup(edit, paragraphs, edit.new("Table", rows))
 
 
-@fault(_stacked_paragraphs, words=r"list|\bLI?\b", diff="retagged")
-def paragraphs_made_list(edit: Edit, paragraphs: list[Node]) -> Change:
+@fault(_stacked_paragraphs, codes=["list_extra"], diff="retagged")
+def paragraphs_made_list(edit: Edit, paragraphs: list[Node]) -> Damage:
     """Plain paragraphs are made the items of a list."""
     items = [edit.new("LI", [edit.new("LBody", [paragraph.element])]) for paragraph in paragraphs]
     return _regroup(edit, paragraphs, edit.new("L", items))
 
 
-@fault(_body_pairs, words=r"moved|swapped|order", diff="moved", strict_only=True)
-def blocks_swapped(edit: Edit, pair: tuple[Node, Node]) -> Change | None:
+@fault(_body_pairs, codes=["order_changed"], diff="moved", strict_only=True)
+def blocks_swapped(edit: Edit, pair: tuple[Node, Node]) -> Damage | None:
     """Two blocks, lists or tables change places."""
     if not sites.differ(*pair):
         return None
     edit.swap(pair[0].element, pair[1].element)
-    return Change(f"{name(pair[0])} swapped with {name(pair[1])}", pair)
+    return Damage(f"{name(pair[0])} swapped with {name(pair[1])}", pair)
 
 
-@fault(_paragraph_pairs, words=r"merged", diff="merged", strict_only=True)
-def blocks_merged(edit: Edit, pair: tuple[Node, Node]) -> Change:
+@fault(_paragraph_pairs, codes=["blocks_merged"], diff="merged", strict_only=True)
+def blocks_merged(edit: Edit, pair: tuple[Node, Node]) -> Damage:
     """Two paragraphs are made one."""
     first, second = pair
     edit.put(first.element, edit.new("P", run_together(edit, first.element, second.element)))
     edit.remove(second.element)
-    return Change(f"{name(first)} merged with {name(second)}", pair)
+    return Damage(f"{name(first)} merged with {name(second)}", pair)
 
 
-@fault(_splittable, words=r"split", diff="split", strict_only=True)
-def block_split(edit: Edit, block: Node) -> Change | None:
+@fault(_splittable, codes=["paragraph_split", "heading_split"], diff="split", strict_only=True)
+def block_split(edit: Edit, block: Node) -> Damage | None:
     """A paragraph or heading is cut in two."""
     halves = halve(edit, block)
     if halves is None:
         return None
     edit.put(block.element, halves.head, halves.tail)
-    return Change(f"{name(block)} split before {quoted(halves.tail_text, 30)}", (block,))
+    return Damage(f"{name(block)} split before {quoted(halves.tail_text, 30)}", (block,))
+
+
+@fault(sites.text_blocks, codes=["text_missing", *_LOST_BY_ROLE], diff="missing", strict_only=True)
+def block_dropped(edit: Edit, block: Node) -> Damage:
+    """The text of a block is left out of the tree."""
+    edit.update(block.element, kids=(), actual_text=None)
+    return Damage(f"{name(block)} dropped", (block,))
 
 
 @fault(
-    sites.text_blocks,
-    words=r"missing|not in the tree|unmarked|untagged|empty",
-    diff="missing",
-    strict_only=True,
+    sites.text_blocks, codes=["text_made_artifact", *_LOST_BY_ROLE], diff="made an artifact", strict_only=True
 )
-def block_dropped(edit: Edit, block: Node) -> Change:
-    """The text of a block is left out of the tree."""
-    edit.update(block.element, kids=(), actual_text=None)
-    return Change(f"{name(block)} dropped", (block,))
-
-
-@fault(sites.text_blocks, words=r"artifact|missing|empty", diff="made an artifact", strict_only=True)
-def block_made_artifact(edit: Edit, block: Node) -> Change:
+def block_made_artifact(edit: Edit, block: Node) -> Damage:
     """The text of a block is made an artifact."""
     edit.make_artifacts(block.element.contents())
     edit.update(block.element, kids=(), actual_text=None)
-    return Change(f"{name(block)} made an artifact", (block,))
+    return Damage(f"{name(block)} made an artifact", (block,))
 
 
-@fault(_named_blocks, words=r"tagged as", diff="retagged", strict_only=True)
-def block_retagged(edit: Edit, block: Node) -> Change:
+@fault(_named_blocks, codes=["role_changed"], diff="retagged", strict_only=True)
+def block_retagged(edit: Edit, block: Node) -> Damage:
     """A quotation, a piece of code or a bibliography entry is made a paragraph."""
     edit.retag(block.element, "P")
-    return Change(f"{name(block)} made a P", (block,))
+    return Damage(f"{name(block)} made a P", (block,))

@@ -6,7 +6,7 @@ from itertools import product
 from typing import NamedTuple
 
 from tagcorpus.corpus_tools.mutation import sites
-from tagcorpus.corpus_tools.mutation.kinds import Change, fault
+from tagcorpus.corpus_tools.mutation.kinds import Damage, fault
 from tagcorpus.corpus_tools.mutation.sites import name
 from tagcorpus.engine.analysis.layout import is_right_to_left, side_by_side
 from tagcorpus.engine.edit.cutting import lines_of
@@ -101,8 +101,8 @@ def _reorder(edit: Edit, columns: Columns, order: Sequence[Placed]) -> None:
     edit.reorder(places, [part.node.element for part in order])
 
 
-@fault(_columns, words=r"gutter|column|merged", diff="merged")
-def columns_fused(edit: Edit, columns: Columns) -> Change | None:
+@fault(_columns, codes=["element_spans_columns", "blocks_merged"], diff="merged")
+def columns_fused(edit: Edit, columns: Columns) -> Damage | None:
     """Two paragraphs side by side are made one, read line by line across the gutter."""
     first, second = columns.abreast
     # The box of a paragraph that runs on into a third column is beside text that none of its lines is.
@@ -117,26 +117,26 @@ def columns_fused(edit: Edit, columns: Columns) -> Change | None:
     lines.sort(key=lambda line: -round(line.runs[0].box[1] / size) if line.runs else 0)
     edit.put(first.element, edit.new("P", lines, lang=first.element.lang))
     edit.remove(second.element)
-    return Change(f"{name(first)} fused with {name(second)} across the gutter", columns.abreast)
+    return Damage(f"{name(first)} fused with {name(second)} across the gutter", columns.abreast)
 
 
-@fault(_distinct_columns, words=r"order|read (before|after|earlier|later)|moved", diff="moved")
-def columns_swapped(edit: Edit, columns: Columns) -> Change:
+@fault(_distinct_columns, codes=["order_changed"], diff="moved")
+def columns_swapped(edit: Edit, columns: Columns) -> Damage:
     """The second column is read before the first."""
     _reorder(edit, columns, columns.second + columns.first)
     first, second = columns.abreast
-    return Change(f"the column of {name(second)} read before that of {name(first)}", columns.abreast)
+    return Damage(f"the column of {name(second)} read before that of {name(first)}", columns.abreast)
 
 
-@fault(_distinct_columns, words=r"order|read (before|after|earlier|later)|moved", diff="moved")
-def columns_interleaved(edit: Edit, columns: Columns) -> Change | None:
+@fault(_distinct_columns, codes=["order_changed"], diff="moved")
+def columns_interleaved(edit: Edit, columns: Columns) -> Damage | None:
     """The blocks of two columns are read from top to bottom, whichever column they are in."""
     lowest, highest = min(columns.first, key=_top), max(columns.second, key=_top)
     if _top(highest) <= _top(lowest) + sites.type_size(lowest.node):
         return None
     _reorder(edit, columns, sorted(columns.first + columns.second, key=lambda part: -round(_top(part))))
     message = f"two columns read from top to bottom, so {name(highest.node)} before {name(lowest.node)}"
-    return Change(message, (lowest.node, highest.node))
+    return Damage(message, (lowest.node, highest.node))
 
 
 def _top(part: Placed) -> float:

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from tagcorpus.checks.shared.opaque_entries import doubled_figures
 from tagcorpus.corpus_tools.mutation import sites
-from tagcorpus.corpus_tools.mutation.kinds import Change, fault
+from tagcorpus.corpus_tools.mutation.kinds import Damage, fault
 from tagcorpus.corpus_tools.mutation.sites import name, said
 from tagcorpus.engine.edit.editing import Edit
 from tagcorpus.engine.model import Node, View, roles
@@ -58,22 +58,22 @@ def _figures_before_text(view: View) -> list[tuple[Node, Node]]:
     ]
 
 
-def _retag(edit: Edit, node: Node) -> Change | None:
+def _retag(edit: Edit, node: Node) -> Damage | None:
     role = edit.random.choice(["P", "Formula" if node.role == "Figure" else "Figure"])
     around = node.parent and node.parent.nearest("Figure")
     if role == "P" and node.alt is None and around in edit.view.derived(doubled_figures):
         return None  # The Figure around it is still the picture.
     edit.retag(node.element, role, **({"alt": None} if role == "P" else {}))
-    return Change(f"{name(node)} made a {role}", (node,))
+    return Damage(f"{name(node)} made a {role}", (node,))
 
 
-def _drop(edit: Edit, node: Node) -> Change:
+def _drop(edit: Edit, node: Node) -> Damage:
     edit.make_artifacts(node.element.contents())
     edit.remove(node.element)
-    return Change(f"{name(node)} dropped", (node,))
+    return Damage(f"{name(node)} dropped", (node,))
 
 
-def _lose_alt(edit: Edit, node: Node) -> Change | None:
+def _lose_alt(edit: Edit, node: Node) -> Damage | None:
     element = node.element
     own = any(text and not is_placeholder(text) for text in (element.alt, element.actual_text))
     holders = edit.ancestry.holders[element]
@@ -81,47 +81,47 @@ def _lose_alt(edit: Edit, node: Node) -> Change | None:
         return None
     alt = edit.random.choice([None, None, "image 1", "IMG_0042.png"])
     edit.update(element, alt=alt, actual_text=None)
-    return Change(f"alt text of {name(node)} " + (f'made "{alt}"' if alt else "removed"), (node,))
+    return Damage(f"alt text of {name(node)} " + (f'made "{alt}"' if alt else "removed"), (node,))
 
 
-@fault(_figures, words=r"no Figure|Figure.*(tagged as|missing)|not a Figure", diff="retagged")
-def figure_retagged(edit: Edit, figure: Node) -> Change | None:
+@fault(_figures, codes=["figure_missing"], diff="retagged")
+def figure_retagged(edit: Edit, figure: Node) -> Damage | None:
     """A figure is made a paragraph or a formula."""
     return _retag(edit, figure)
 
 
-@fault(_figures, words=r"no Figure|Figure.*(artifact|missing)", diff="made an artifact|missing")
-def figure_dropped(edit: Edit, figure: Node) -> Change:
+@fault(_figures, codes=["figure_missing"], diff="made an artifact|missing")
+def figure_dropped(edit: Edit, figure: Node) -> Damage:
     """A figure is made an artifact."""
     return _drop(edit, figure)
 
 
-@fault(_figures, words=r"\balt\b", diff="alt changed")
-def figure_alt_lost(edit: Edit, figure: Node) -> Change | None:
+@fault(_figures, codes=["figure_without_alt"], diff="alt changed")
+def figure_alt_lost(edit: Edit, figure: Node) -> Damage | None:
     """A figure's alt text is removed, or made a placeholder."""
     return _lose_alt(edit, figure)
 
 
-@fault(_formulas, words=r"no Formula|Formula.*(tagged as|missing)|not a Formula", diff="retagged")
-def formula_retagged(edit: Edit, formula: Node) -> Change | None:
+@fault(_formulas, codes=["formula_missing"], diff="retagged")
+def formula_retagged(edit: Edit, formula: Node) -> Damage | None:
     """A formula is made a paragraph or a figure."""
     return _retag(edit, formula)
 
 
-@fault(_formulas, words=r"no Formula|Formula.*(artifact|missing)", diff="made an artifact|missing")
-def formula_dropped(edit: Edit, formula: Node) -> Change:
+@fault(_formulas, codes=["formula_missing"], diff="made an artifact|missing")
+def formula_dropped(edit: Edit, formula: Node) -> Damage:
     """A formula is made an artifact."""
     return _drop(edit, formula)
 
 
-@fault(_formulas, words=r"\balt\b", diff="alt changed")
-def formula_alt_lost(edit: Edit, formula: Node) -> Change | None:
+@fault(_formulas, codes=["formula_without_alt"], diff="alt changed")
+def formula_alt_lost(edit: Edit, formula: Node) -> Damage | None:
     """A formula's alt text is removed, or made a placeholder."""
     return _lose_alt(edit, formula)
 
 
-@fault(_figures_with_paragraph, words=r"hid|swallow|in(side)? an? Figure", diff="hidden")
-def paragraph_swallowed(edit: Edit, pair: tuple[Node, Node]) -> Change | None:
+@fault(_figures_with_paragraph, codes=["text_hidden"], diff="hidden")
+def paragraph_swallowed(edit: Edit, pair: tuple[Node, Node]) -> Damage | None:
     """A figure takes in a paragraph of its page."""
     figure, paragraph = pair
     if sites.holds_role(paragraph, "Link", "Form") and not any(
@@ -130,11 +130,11 @@ def paragraph_swallowed(edit: Edit, pair: tuple[Node, Node]) -> Change | None:
         return None  # Links and fields stay visible in a figure.
     edit.update(figure.element, kids=(*figure.element.kids, paragraph.element))
     edit.remove(paragraph.element)
-    return Change(f"{name(paragraph)} swallowed by {name(figure)}", (paragraph, figure))
+    return Damage(f"{name(paragraph)} swallowed by {name(figure)}", (paragraph, figure))
 
 
-@fault(_figures_before_text, words=r"moved|order", diff="moved", strict_only=True)
-def figure_moved(edit: Edit, pair: tuple[Node, Node]) -> Change:
+@fault(_figures_before_text, codes=["order_changed"], diff="moved", strict_only=True)
+def figure_moved(edit: Edit, pair: tuple[Node, Node]) -> Damage:
     """A figure or formula is read after the block that followed it."""
     edit.swap(pair[0].element, pair[1].element)
-    return Change(f"{name(pair[0])} moved after {name(pair[1])}", pair)
+    return Damage(f"{name(pair[0])} moved after {name(pair[1])}", pair)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from tagcorpus.corpus_tools.mutation import sites
-from tagcorpus.corpus_tools.mutation.kinds import Change, fault
+from tagcorpus.corpus_tools.mutation.kinds import Damage, fault
 from tagcorpus.corpus_tools.mutation.sites import name
 from tagcorpus.engine.edit.cutting import run_together
 from tagcorpus.engine.edit.editing import Edit
@@ -12,10 +12,6 @@ from tagcorpus.engine.text import quoted, squash, with_article
 
 MARGIN_SHARE = 0.1
 """Of a page's height, at its top and at its bottom."""
-
-_EXTRA_HEADING = (
-    r"(extra|unexpected|made an?|tagged as( an?)?|is in an?) (heading|H\d)|headings?\b.*\b(extra|expected)"
-)
 
 
 def _section_headings(view: View) -> list[Node]:
@@ -65,55 +61,53 @@ def _plausible_heading(edit: Edit, near: Node) -> str:
     return earlier[-1] if earlier and earlier[-1] != "Title" else "H1"
 
 
-def _tag_artifact(edit: Edit, content: Content, after: Node, role: str) -> Change:
+def _tag_artifact(edit: Edit, content: Content, after: Node, role: str) -> Damage:
     tagged = replace(content, artifact=False)
     edit.repaint(content, [tagged])
     edit.add_after(after.element, edit.new(role, [tagged]))
-    return Change(f"running text {quoted(content.spoken, 40)} made {with_article(role)}", page=content.page)
+    return Damage(f"running text {quoted(content.spoken, 40)} made {with_article(role)}", page=content.page)
 
 
-@fault(
-    _section_headings, words=r"missing|no (heading|H\d)|tagged as|is in an? P|not a heading", diff="retagged"
-)
-def heading_demoted(edit: Edit, heading: Node) -> Change:
+@fault(_section_headings, codes=["heading_missing"], diff="retagged")
+def heading_demoted(edit: Edit, heading: Node) -> Damage:
     """A heading is made a paragraph."""
     edit.retag(heading.element, "P")
-    return Change(f"{name(heading)} made a P", (heading,))
+    return Damage(f"{name(heading)} made a P", (heading,))
 
 
-@fault(_numbered_headings, words=r"level|tagged as|H\d.*\bH\d", diff="retagged")
-def heading_level_moved(edit: Edit, heading: Node) -> Change:
+@fault(_numbered_headings, codes=["heading_level_wrong"], diff="retagged")
+def heading_level_moved(edit: Edit, heading: Node) -> Damage:
     """A heading moves up or down one level."""
     level = heading.level or 1
     moved = 2 if level == 1 else level - 1 if level >= 6 else level + edit.random.choice([-1, 1])
     edit.retag(heading.element, f"H{moved}")
-    return Change(f"{name(heading)} made an H{moved}", (heading,))
+    return Damage(f"{name(heading)} made an H{moved}", (heading,))
 
 
-@fault(_headings_with_sequel, words=r"merged|took in|takes in|runs on|fused|joined", diff="merged")
-def heading_merged(edit: Edit, pair: tuple[Node, Node]) -> Change:
+@fault(_headings_with_sequel, codes=["blocks_merged"], diff="merged")
+def heading_merged(edit: Edit, pair: tuple[Node, Node]) -> Damage:
     """A heading takes in the block that follows it."""
     heading, sequel = pair
     edit.put(heading.element, edit.new(heading.role, run_together(edit, heading.element, sequel.element)))
     edit.remove(sequel.element)
-    return Change(f"{name(heading)} merged with {name(sequel)}", pair)
+    return Damage(f"{name(heading)} merged with {name(sequel)}", pair)
 
 
-@fault(_plain_paragraphs, words=_EXTRA_HEADING, diff="retagged")
-def paragraph_made_heading(edit: Edit, paragraph: Node) -> Change:
+@fault(_plain_paragraphs, codes=["heading_extra"], diff="retagged")
+def paragraph_made_heading(edit: Edit, paragraph: Node) -> Damage:
     """A paragraph is made a heading."""
     role = _plausible_heading(edit, paragraph)
     edit.retag(paragraph.element, role)
-    return Change(f"{name(paragraph)} made {with_article(role)}", (paragraph,))
+    return Damage(f"{name(paragraph)} made {with_article(role)}", (paragraph,))
 
 
-@fault(_margin_artifacts, words=_EXTRA_HEADING + "|margin|running|artifact", diff="extra")
-def footer_made_heading(edit: Edit, site: tuple[Content, Node]) -> Change:
+@fault(_margin_artifacts, codes=["heading_extra", "margin_text_tagged"], diff="extra")
+def footer_made_heading(edit: Edit, site: tuple[Content, Node]) -> Damage:
     """A running header or footer is made a heading."""
     return _tag_artifact(edit, *site, _plausible_heading(edit, site[1]))
 
 
-@fault(_margin_artifacts, words=r"extra|margin|running|artifact", diff="extra", strict_only=True)
-def footer_made_paragraph(edit: Edit, site: tuple[Content, Node]) -> Change:
+@fault(_margin_artifacts, codes=["text_extra", "margin_text_tagged"], diff="extra", strict_only=True)
+def footer_made_paragraph(edit: Edit, site: tuple[Content, Node]) -> Damage:
     """A running header or footer is made a paragraph."""
     return _tag_artifact(edit, *site, "P")

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from tagcorpus.corpus_tools.mutation import sites
-from tagcorpus.corpus_tools.mutation.kinds import Change, fault
+from tagcorpus.corpus_tools.mutation.kinds import Damage, fault
 from tagcorpus.corpus_tools.mutation.sites import name, said
 from tagcorpus.engine.edit.cutting import cut, run_together, unwrapped
 from tagcorpus.engine.edit.editing import Edit
@@ -41,21 +41,17 @@ def _labels(view: View) -> list[Node]:
     return [label for label in labels if label and sites.is_editable(label) and said(label)]
 
 
-@fault(
-    _lists,
-    words=r"no (L|list|sublist)\b|not (in )?an? (L|list)\b|(list|\bLI?\b).*(missing|tagged as|is in a P)",
-    diff="retagged",
-)
-def list_made_paragraphs(edit: Edit, list_node: Node) -> Change:
+@fault(_lists, codes=["list_missing"], diff="retagged")
+def list_made_paragraphs(edit: Edit, list_node: Node) -> Damage:
     """A list is made a paragraph for each item."""
     for item in items_of(list_node):
         edit.put(item.element, edit.new("P", run_together(edit, item.element)))
     edit.retag(list_node.element, "Div", attributes={})
-    return Change(f"{name(list_node)} made paragraphs", (list_node,))
+    return Damage(f"{name(list_node)} made paragraphs", (list_node,))
 
 
-@fault(_item_pairs, words=r"merged|fused|\d+ items?", diff="merged")
-def items_merged(edit: Edit, pair: tuple[Node, Node]) -> Change | None:
+@fault(_item_pairs, codes=["list_items_merged"], diff="merged")
+def items_merged(edit: Edit, pair: tuple[Node, Node]) -> Damage | None:
     """Two items of a list are made one."""
     first, second = pair
     if sublists_of(first):
@@ -66,31 +62,31 @@ def items_merged(edit: Edit, pair: tuple[Node, Node]) -> Change | None:
     body = edit.new("LBody", run_together(edit, rest, second.element))
     edit.put(first.element, edit.new("LI", [*kept, body]))
     edit.remove(second.element)
-    return Change(f"{name(first)} merged with {name(second)}", pair)
+    return Damage(f"{name(first)} merged with {name(second)}", pair)
 
 
-@fault(_leaf_item_pairs, words=r"moved|swapped|order", diff="moved", strict_only=True)
-def items_swapped(edit: Edit, pair: tuple[Node, Node]) -> Change | None:
+@fault(_leaf_item_pairs, codes=["order_changed"], diff="moved", strict_only=True)
+def items_swapped(edit: Edit, pair: tuple[Node, Node]) -> Damage | None:
     """Two items of a list change places."""
     if not sites.differ(*pair):
         return None
     edit.swap(pair[0].element, pair[1].element)
-    return Change(f"{name(pair[0])} swapped with {name(pair[1])}", pair)
+    return Damage(f"{name(pair[0])} swapped with {name(pair[1])}", pair)
 
 
-@fault(_leaf_item_pairs, words=r"split|\bcut\b|\d+ items?|\d+ lists", diff="split", strict_only=True)
-def list_cut(edit: Edit, pair: tuple[Node, Node]) -> Change | None:
+@fault(_leaf_item_pairs, codes=["list_split"], diff="split", strict_only=True)
+def list_cut(edit: Edit, pair: tuple[Node, Node]) -> Damage | None:
     """A list is cut in two between items on one page."""
     first, second = pair
     list_node = second.parent or second
     if first.pages[-1:] != second.pages[:1] or list_node.element.actual_text is not None:
         return None
     edit.put(list_node.element, *cut(edit, list_node.element, {second.element}))
-    return Change(f"list cut in two before {name(second)}", (second, list_node))
+    return Damage(f"list cut in two before {name(second)}", (second, list_node))
 
 
-@fault(_sublists, words=r"depth|nest|level|sublist", diff="nesting changed", strict_only=True)
-def nesting_flattened(edit: Edit, site: tuple[Node, Node]) -> Change:
+@fault(_sublists, codes=["list_nesting_wrong"], diff="nesting changed", strict_only=True)
+def nesting_flattened(edit: Edit, site: tuple[Node, Node]) -> Damage:
     """The items of a sublist join the list around it."""
     item, sublist = site
     if any(element is sublist.element for element in item.element.elements()):
@@ -98,12 +94,12 @@ def nesting_flattened(edit: Edit, site: tuple[Node, Node]) -> Change:
         edit.add_after(item.element, *unwrapped(edit, sublist.element))
     else:
         edit.put(sublist.element, *unwrapped(edit, sublist.element))
-    return Change(f"the sublist of {name(item)} flattened", (sublist, item))
+    return Damage(f"the sublist of {name(item)} flattened", (sublist, item))
 
 
-@fault(_labels, words=r"Lbl|label", diff="label changed", strict_only=True)
-def label_lost(edit: Edit, label: Node) -> Change:
+@fault(_labels, codes=["list_label_wrong"], diff="label changed", strict_only=True)
+def label_lost(edit: Edit, label: Node) -> Damage:
     """An item's bullet or number is in no Lbl."""
     edit.retag(label.element, "Span")
     item = label.parent or label
-    return Change(f"the Lbl of {name(item)} made plain text", (item,))
+    return Damage(f"the Lbl of {name(item)} made plain text", (item,))

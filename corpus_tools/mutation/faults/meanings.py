@@ -3,7 +3,7 @@
 from itertools import pairwise
 
 from tagcorpus.corpus_tools.mutation import sites
-from tagcorpus.corpus_tools.mutation.kinds import Change, fault
+from tagcorpus.corpus_tools.mutation.kinds import Damage, fault
 from tagcorpus.corpus_tools.mutation.sites import name, said
 from tagcorpus.engine.edit.cutting import run_together, unwrapped
 from tagcorpus.engine.edit.editing import Edit, Kid
@@ -100,81 +100,81 @@ def _paragraphs_with_language(view: View) -> list[Node]:
     ]
 
 
-@fault(_links, words=r"link", diff="link changed", strict_only=True)
-def link_lost(edit: Edit, link: Node) -> Change:
+@fault(_links, codes=["link_missing"], diff="link changed", strict_only=True)
+def link_lost(edit: Edit, link: Node) -> Damage:
     """A link is made plain text, and its annotation is left out of the tree."""
     for annotation in link.annotations:
         edit.remove(annotation)
     edit.retag(link.element, "Span", alt=None)
-    return Change(f"{name(link)} made plain text", (link,))
+    return Damage(f"{name(link)} made plain text", (link,))
 
 
-@fault(_links, words=r"annotation", diff="link changed", strict_only=True)
-def link_annotation_lost(edit: Edit, link: Node) -> Change:
+@fault(_links, codes=["link_broken"], diff="link changed", strict_only=True)
+def link_annotation_lost(edit: Edit, link: Node) -> Damage:
     """A Link no longer owns its annotation."""
     for annotation in link.annotations:
         edit.remove(annotation)
-    return Change(f"{name(link)} parted from its annotation", (link,))
+    return Damage(f"{name(link)} parted from its annotation", (link,))
 
 
-@fault(_notes, words=r"note", diff="retagged", strict_only=True)
-def note_lost(edit: Edit, note: Node) -> Change:
+@fault(_notes, codes=["note_missing"], diff="retagged", strict_only=True)
+def note_lost(edit: Edit, note: Node) -> Damage:
     """A note is made a paragraph."""
     edit.retag(note.element, "P")
-    return Change(f"{name(note)} made a P", (note,))
+    return Damage(f"{name(note)} made a P", (note,))
 
 
-@fault(_captions, words=r"caption", diff="retagged|hidden", strict_only=True)
-def caption_lost(edit: Edit, caption: Node) -> Change:
+@fault(_captions, codes=["caption_missing"], diff="retagged|hidden", strict_only=True)
+def caption_lost(edit: Edit, caption: Node) -> Damage:
     """A caption is made a paragraph."""
     edit.retag(caption.element, "P")
-    return Change(f"{name(caption)} made a P", (caption,))
+    return Damage(f"{name(caption)} made a P", (caption,))
 
 
-@fault(_held_captions, words=r"caption|moved", diff="moved", strict_only=True)
-def caption_moved(edit: Edit, caption: Node) -> Change:
+@fault(_held_captions, codes=["caption_detached", "order_changed"], diff="moved", strict_only=True)
+def caption_moved(edit: Edit, caption: Node) -> Damage:
     """A caption is read at the end of the document, away from its figure or table."""
     edit.remove(caption.element)
     edit.add_after(sites.spoken_children(edit.view.root)[-1].element, caption.element)
-    return Change(f"{name(caption)} moved to the end", (caption,))
+    return Damage(f"{name(caption)} moved to the end", (caption,))
 
 
-@fault(_entries, words=r"TOC|contents|entry", diff="retagged", strict_only=True)
-def contents_entry_lost(edit: Edit, entry: Node) -> Change:
+@fault(_entries, codes=["toc_entry_missing"], diff="retagged", strict_only=True)
+def contents_entry_lost(edit: Edit, entry: Node) -> Damage:
     """An entry of a table of contents is made a paragraph."""
     edit.put(entry.element, edit.new("P", run_together(edit, entry.element)))
-    return Change(f"{name(entry)} made a P", (entry,))
+    return Damage(f"{name(entry)} made a P", (entry,))
 
 
-@fault(_inner_contents, words=r"depth|nest|level", diff="nesting changed", strict_only=True)
-def contents_flattened(edit: Edit, toc: Node) -> Change:
+@fault(_inner_contents, codes=["list_nesting_wrong"], diff="nesting changed", strict_only=True)
+def contents_flattened(edit: Edit, toc: Node) -> Damage:
     """The entries under an entry of a table of contents move up to its level."""
     edit.put(toc.element, *unwrapped(edit, toc.element))
-    return Change(f"{name(toc)} flattened", (toc,))
+    return Damage(f"{name(toc)} flattened", (toc,))
 
 
-@fault(_fields, words=r"field|widget|Form\b", diff="field changed", strict_only=True)
-def field_lost(edit: Edit, form: Node) -> Change:
+@fault(_fields, codes=["field_missing"], diff="field changed", strict_only=True)
+def field_lost(edit: Edit, form: Node) -> Damage:
     """A field's widget is in no Form element."""
     widget = _annotations(form, "Widget")[0]
     if edit.random.random() < 0.5:
         edit.remove(widget)
     edit.retag(form.element, "Span")
     label = widget.accessible_name or widget.field_name or ""
-    return Change(f"the field {quoted(label, 40)} taken out of its Form", (form,), widget.page)
+    return Damage(f"the field {quoted(label, 40)} taken out of its Form", (form,), widget.page)
 
 
-@fault(_foreign_passages, words=r"lang", diff="language changed", strict_only=True)
-def language_lost(edit: Edit, site: tuple[Element, Node]) -> Change:
+@fault(_foreign_passages, codes=["language_wrong"], diff="language changed", strict_only=True)
+def language_lost(edit: Edit, site: tuple[Element, Node]) -> Damage:
     """A passage in another language loses its Lang."""
     element, block = site
     edit.update(element, lang=None)
-    return Change(f"Lang {quoted(element.lang or '')} lost at {name(block)}", (block,))
+    return Damage(f"Lang {quoted(element.lang or '')} lost at {name(block)}", (block,))
 
 
-@fault(_paragraphs_with_language, words=r"lang", diff="language changed", strict_only=True)
-def language_changed(edit: Edit, paragraph: Node) -> Change:
+@fault(_paragraphs_with_language, codes=["language_wrong"], diff="language changed", strict_only=True)
+def language_changed(edit: Edit, paragraph: Node) -> Damage:
     """A paragraph is given the wrong language."""
     lang = "hu" if _primary(paragraph.lang) == "fi" else "fi"
     edit.update(paragraph.element, lang=lang)
-    return Change(f'{name(paragraph)} given Lang "{lang}"', (paragraph,))
+    return Damage(f'{name(paragraph)} given Lang "{lang}"', (paragraph,))

@@ -5,15 +5,12 @@ from functools import partial
 from itertools import pairwise
 
 from tagcorpus.corpus_tools.mutation import sites
-from tagcorpus.corpus_tools.mutation.kinds import Change, fault
+from tagcorpus.corpus_tools.mutation.kinds import Damage, fault
 from tagcorpus.corpus_tools.mutation.sites import name, said
 from tagcorpus.engine.edit.cutting import cut, run_together, unwrapped
 from tagcorpus.engine.edit.editing import Edit
 from tagcorpus.engine.model import Element, Node, View, roles
 from tagcorpus.engine.model.tables import Cell, Row, grid_of
-
-_NO_TABLE = r"no Table|not a Table|Table\b.*(missing|tagged as)"
-_HEADERS = r"header|\bTH\b|scope"
 
 
 def _spoken_rows(table: Node) -> list[Row]:
@@ -114,53 +111,53 @@ def _demote(edit: Edit, cell: Cell) -> None:
     edit.retag(cell.node.element, "TD", attributes=attributes)
 
 
-@fault(_tables, words=_NO_TABLE, diff="retagged")
-def table_made_list(edit: Edit, table: Node) -> Change:
+@fault(_tables, codes=["table_missing"], diff="retagged")
+def table_made_list(edit: Edit, table: Node) -> Damage:
     """A table is made a list, with an item for each row."""
     rows = [row.node.element for row in grid_of(table).rows]
     _remake(
         edit, table, "L", {row: edit.new("LI", [edit.new("LBody", run_together(edit, row))]) for row in rows}
     )
-    return Change(f"{name(table)} made a list", (table,))
+    return Damage(f"{name(table)} made a list", (table,))
 
 
-@fault(_tables, words=_NO_TABLE, diff="retagged")
-def table_made_paragraphs(edit: Edit, table: Node) -> Change:
+@fault(_tables, codes=["table_missing"], diff="retagged")
+def table_made_paragraphs(edit: Edit, table: Node) -> Damage:
     """A table is made a paragraph for each row or for each cell."""
     grid, unit = grid_of(table), edit.random.choice(["row", "cell"])
     parts = [row.node for row in grid.rows] if unit == "row" else [cell.node for cell in grid.cells]
     _remake(
         edit, table, "Div", {part.element: edit.new("P", run_together(edit, part.element)) for part in parts}
     )
-    return Change(f"{name(table)} made a P for each {unit}", (table,))
+    return Damage(f"{name(table)} made a P for each {unit}", (table,))
 
 
-@fault(_first_page_rows, words=r"\d+ Table|two Table|split|\bcut\b", diff="split")
-def table_cut(edit: Edit, row: Node) -> Change:
+@fault(_first_page_rows, codes=["table_split"], diff="split")
+def table_cut(edit: Edit, row: Node) -> Damage:
     """A table is cut in two on its first page."""
     table = row.parent or row
     edit.put(table.element, *cut(edit, table.element, {row.element}))
-    return Change(f"Table cut in two before {name(row)}", (table, row))
+    return Damage(f"Table cut in two before {name(row)}", (table, row))
 
 
-@fault(_tables_with_headers, words=_HEADERS, diff="retagged")
-def table_headers_lost(edit: Edit, table: Node) -> Change:
+@fault(_tables_with_headers, codes=["header_cell_as_data", "table_without_th"], diff="retagged")
+def table_headers_lost(edit: Edit, table: Node) -> Damage:
     """All header cells of a table are made data cells."""
     for cell in grid_of(table).cells:
         if cell.is_header:
             _demote(edit, cell)
-    return Change(f"every TH of {name(table)} made a TD", (table,))
+    return Damage(f"every TH of {name(table)} made a TD", (table,))
 
 
-@fault(_rows, words=r"\brows?\b|no Table", diff="missing")
-def row_dropped(edit: Edit, row: Node) -> Change:
+@fault(_rows, codes=["table_row_missing"], diff="missing")
+def row_dropped(edit: Edit, row: Node) -> Damage:
     """A row is left out of the tree."""
     edit.remove(row.element)
-    return Change(f"{name(row)} dropped", (row,))
+    return Damage(f"{name(row)} dropped", (row,))
 
 
-@fault(_cell_pairs, words=r"fused|merged|separate cells|every column|full rows?", diff="cell fused")
-def cells_fused(edit: Edit, pair: tuple[Cell, Cell]) -> Change:
+@fault(_cell_pairs, codes=["cells_fused"], diff="cell fused")
+def cells_fused(edit: Edit, pair: tuple[Cell, Cell]) -> Damage:
     """Two cells side by side are made one, which spans both, leaves an empty cell or shortens the row."""
     left, right = (cell.node for cell in pair)
     way = edit.random.choice(["spanning both", "leaving an empty cell", "shortening the row"])
@@ -172,30 +169,30 @@ def cells_fused(edit: Edit, pair: tuple[Cell, Cell]) -> Change:
         edit.update(right.element, kids=(), actual_text=None)
     else:
         edit.remove(right.element)
-    return Change(f"{name(left)} fused with {name(right)}, {way}", (left, right))
+    return Damage(f"{name(left)} fused with {name(right)}, {way}", (left, right))
 
 
-@fault(_row_pairs, words=r"moved|swapped|order", diff="moved", strict_only=True)
-def rows_swapped(edit: Edit, pair: tuple[Node, Node]) -> Change | None:
+@fault(_row_pairs, codes=["order_changed"], diff="moved", strict_only=True)
+def rows_swapped(edit: Edit, pair: tuple[Node, Node]) -> Damage | None:
     """Two rows change places."""
     if not sites.differ(*pair):
         return None
     edit.swap(pair[0].element, pair[1].element)
-    return Change(f"{name(pair[0])} swapped with {name(pair[1])}", pair)
+    return Damage(f"{name(pair[0])} swapped with {name(pair[1])}", pair)
 
 
-@fault(_cell_pairs, words=r"moved|swapped|order", diff="moved", strict_only=True)
-def cells_swapped(edit: Edit, pair: tuple[Cell, Cell]) -> Change | None:
+@fault(_cell_pairs, codes=["order_changed"], diff="moved", strict_only=True)
+def cells_swapped(edit: Edit, pair: tuple[Cell, Cell]) -> Damage | None:
     """Two cells of a row change places."""
     left, right = (cell.node for cell in pair)
     if not sites.differ(left, right):
         return None
     edit.swap(left.element, right.element)
-    return Change(f"{name(left)} swapped with {name(right)}", (left, right))
+    return Damage(f"{name(left)} swapped with {name(right)}", (left, right))
 
 
-@fault(_cells, words=r"span", diff="span changed", strict_only=True)
-def span_changed(edit: Edit, cell: Cell) -> Change:
+@fault(_cells, codes=["cell_span_wrong"], diff="span changed", strict_only=True)
+def span_changed(edit: Edit, cell: Cell) -> Damage:
     """A cell spans one row or column more, or one fewer."""
     table = cell.node.nearest("Table") or cell.node
     spans = [("ColSpan", cell.colspan + 1), ("ColSpan", cell.colspan - 1), ("RowSpan", cell.rowspan - 1)]
@@ -203,18 +200,18 @@ def span_changed(edit: Edit, cell: Cell) -> Change:
         spans.append(("RowSpan", cell.rowspan + 1))
     attribute, span = edit.random.choice([option for option in spans if option[1] > 0])
     edit.update(cell.node.element, attributes=_with(cell.node.element, **{attribute: span}))
-    return Change(f"{attribute} of {name(cell.node)} made {span}", (cell.node,))
+    return Damage(f"{attribute} of {name(cell.node)} made {span}", (cell.node,))
 
 
-@fault(_header_cells, words=_HEADERS, diff="retagged", strict_only=True)
-def header_cell_demoted(edit: Edit, cell: Cell) -> Change:
+@fault(_header_cells, codes=["header_cell_as_data"], diff="retagged", strict_only=True)
+def header_cell_demoted(edit: Edit, cell: Cell) -> Damage:
     """One header cell is made a data cell."""
     _demote(edit, cell)
-    return Change(f"{name(cell.node)} made a TD", (cell.node,))
+    return Damage(f"{name(cell.node)} made a TD", (cell.node,))
 
 
-@fault(_column_headers_by_scope, words=_HEADERS, diff="headers changed", strict_only=True)
-def scope_changed(edit: Edit, cell: Cell) -> Change:
+@fault(_column_headers_by_scope, codes=["cell_headers_wrong"], diff="headers changed", strict_only=True)
+def scope_changed(edit: Edit, cell: Cell) -> Damage:
     """The header of a column is made the header of its row."""
     edit.update(cell.node.element, attributes=_with(cell.node.element, Scope="Row"))
-    return Change(f"Scope of {name(cell.node)} made Row", (cell.node,))
+    return Damage(f"Scope of {name(cell.node)} made Row", (cell.node,))

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 
 from tagcorpus.corpus_tools.mutation import sites
-from tagcorpus.corpus_tools.mutation.kinds import Change, fault
+from tagcorpus.corpus_tools.mutation.kinds import Damage, fault
 from tagcorpus.corpus_tools.mutation.sites import name
 from tagcorpus.engine.edit.cutting import halve, is_divisible, with_runs, words_and_spaces
 from tagcorpus.engine.edit.editing import Edit
@@ -13,7 +13,6 @@ from tagcorpus.engine.model.spacing import is_unspaced
 from tagcorpus.engine.text import counted, quoted, squash
 
 _SPACE_BETWEEN_WORDS = re.compile(r"(\w)\s+(?=(\w))")
-_RUN_TOGETHER = r"space|run together|runs together"
 
 
 def _parts_words(text: str) -> bool:
@@ -53,23 +52,23 @@ def _lose_spaces(edit: Edit, block: Node) -> None:
             edit.put(content, *(part for part in parts if not part.artifact))
 
 
-@fault(_spaced_pages, words=_RUN_TOGETHER, diff="spacing changed")
-def spaces_lost(edit: Edit, blocks: list[Node]) -> Change:
+@fault(_spaced_pages, codes=["words_not_intact"], diff="spacing changed")
+def spaces_lost(edit: Edit, blocks: list[Node]) -> Damage:
     """Every space in the blocks of a page is made an artifact."""
     for block in blocks:
         _lose_spaces(edit, block)
-    return Change(f"the spaces of {counted(len(blocks), 'block')} made artifacts", tuple(blocks))
+    return Damage(f"the spaces of {counted(len(blocks), 'block')} made artifacts", tuple(blocks))
 
 
-@fault(_spaced_paragraphs, words=_RUN_TOGETHER, diff="spacing changed")
-def spaces_lost_in_paragraph(edit: Edit, paragraph: Node) -> Change:
+@fault(_spaced_paragraphs, codes=["words_not_intact"], diff="spacing changed")
+def spaces_lost_in_paragraph(edit: Edit, paragraph: Node) -> Damage:
     """Every space in one paragraph is made an artifact."""
     _lose_spaces(edit, paragraph)
-    return Change(f"the spaces of {name(paragraph)} made artifacts", (paragraph,))
+    return Damage(f"the spaces of {name(paragraph)} made artifacts", (paragraph,))
 
 
-@fault(sites.text_blocks, words=r"reordered|order", diff="reordered inside", strict_only=True)
-def pieces_swapped(edit: Edit, block: Node) -> Change | None:
+@fault(sites.text_blocks, codes=["order_inside_block"], diff="reordered inside", strict_only=True)
+def pieces_swapped(edit: Edit, block: Node) -> Damage | None:
     """The end of a block is read before its start."""
     halves = halve(edit, block)
     if halves is None:
@@ -78,26 +77,21 @@ def pieces_swapped(edit: Edit, block: Node) -> Change | None:
     if head + tail == tail + head:
         return None
     edit.update(block.element, kids=halves.tail.kids + halves.head.kids)
-    return Change(f"{name(block)} read from {quoted(halves.tail_text, 30)} first", (block,))
+    return Damage(f"{name(block)} read from {quoted(halves.tail_text, 30)} first", (block,))
 
 
-@fault(sites.text_blocks, words=r"missing|lost|lacks|cut short", diff="missing", strict_only=True)
-def words_dropped(edit: Edit, block: Node) -> Change | None:
+@fault(sites.text_blocks, codes=["text_missing", "cell_text_wrong"], diff="missing", strict_only=True)
+def words_dropped(edit: Edit, block: Node) -> Damage | None:
     """The end of a block is left out of the tree."""
     halves = halve(edit, block)
     if halves is None:
         return None
     edit.put(block.element, halves.head)
-    return Change(f"{name(block)} loses {quoted(halves.tail_text, 30)}", (block,))
+    return Damage(f"{name(block)} loses {quoted(halves.tail_text, 30)}", (block,))
 
 
-@fault(
-    sites.text_blocks,
-    words=r"reads|changed|differs|ActualText|is \"\", expected",
-    diff="text changed",
-    strict_only=True,
-)
-def text_replaced(edit: Edit, block: Node) -> Change | None:
+@fault(sites.text_blocks, codes=["text_changed", "cell_text_wrong"], diff="text changed", strict_only=True)
+def text_replaced(edit: Edit, block: Node) -> Damage | None:
     """An ActualText says a block with one letter or digit changed."""
     text = block.text
     places = [index for index, character in enumerate(text) if character.isalnum()]
@@ -106,4 +100,4 @@ def text_replaced(edit: Edit, block: Node) -> Change | None:
     at = edit.random.choice(places)
     other = next(each for each in ("78" if text[at].isdigit() else "xz") if each != squash(text[at]))
     edit.update(block.element, actual_text=text[:at] + other + text[at + 1 :])
-    return Change(f'{name(block)} read with "{other}" for "{text[at]}" as character {at + 1}', (block,))
+    return Damage(f'{name(block)} read with "{other}" for "{text[at]}" as character {at + 1}', (block,))

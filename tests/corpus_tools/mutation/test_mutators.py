@@ -5,6 +5,7 @@ import pytest
 from support.specimen import specimen
 from support.trees import document, el, image, numbered_list, table, text
 from tagcorpus.corpus_tools.mutation import FAULTS, HARMLESS, Latitude
+from tagcorpus.engine.faults import builtin_codes
 from tagcorpus.engine.model import Annotation, Element
 
 SOURCE = specimen()
@@ -162,6 +163,5 @@ def test_a_deep_tree_is_edited_without_recursion():
     assert [content.painted.strip() for content in mutant.document.root.contents()] == ["Two", "words"]
 
 
-def test_words_from_the_document_do_not_name_a_fault():
-    assert FAULTS["blocks_merged"].named_by('P "Fares" merged with the next')
-    assert not FAULTS["blocks_merged"].named_by('P "The firms merged" is missing')
+def test_every_code_that_a_kind_expects_is_listed():
+    assert {code for kind in FAULTS.values() for code in kind.codes} <= builtin_codes().keys()

@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import pytest
 
+import tagcorpus
 from support.specimen import specimen
 from support.trees import document, el, image, numbered_list, run, table, text
 from tagcorpus.corpus_tools.mutation import FAULTS, HARMLESS, Latitude
@@ -36,10 +37,10 @@ def test_each_fault_is_one_change_with_its_name(name):
     for mutant in mutants:
         diff = diff_documents(SOURCE, mutant.document)
         assert diff.aligned_by == "glyph"
-        assert [each.kind in FAULTS[name].diff_kinds for each in diff.changes] == [True], (
-            mutant.message,
-            changes(SOURCE, mutant.document),
-        )
+        assert len(diff.changes) == 1, (mutant.message, changes(SOURCE, mutant.document))
+        (change,) = diff.changes
+        assert change.kind in FAULTS[name].diff_kinds and change.code in FAULTS[name].codes, mutant.message
+        assert any(place.page and place.box for place in change.places), mutant.message
 
 
 @pytest.mark.parametrize("name", [name for name in FAULTS if not name.startswith("spaces")])
@@ -202,9 +203,9 @@ def test_the_title_the_language_and_the_parent_tree_are_compared():
     assert kinds(SOURCE, replace(SOURCE, parent_tree_problems=[Problem("wrong", 1)])) == ["document changed"]
 
 
-def test_an_empty_output_lacks_everything_in_one_change():
+def test_an_empty_output_lacks_each_block():
     diff = diff_documents(markdown("# One\n\nTwo\n\nThree"), markdown(""))
-    assert [each.kind for each in diff.changes] == ["missing"]
+    assert [each.code for each in diff.changes] == ["heading_missing", "text_missing", "text_missing"]
     assert set(diff.metrics.values()) == {0, None}
 
 
@@ -315,3 +316,30 @@ def test_a_table_that_holds_nothing_is_extra_or_missing(blank, name):
 def test_a_table_and_its_only_content_make_one_change(content):
     filled = markdown("One\n\n" + BLANK.replace("<td>", f"<td>{content}", 1))
     assert kinds(filled, markdown(f"One\n\n{BLANK}")) == kinds(filled, markdown("One")) == ["missing"]
+
+
+def test_thirty_retagged_paragraphs_are_thirty_located_faults():
+    lines = [text(f"Paragraph number {number}.", y=720 - 20 * number) for number in range(30)]
+    source, retagged = (document(*(el(role, line) for line in lines)) for role in ("P", "H2"))
+    spec = {"spec_version": 1, "flow": [{"P": line.painted} for line in lines]}
+    for faults in (
+        diff_documents(source, retagged).changes,
+        tagcorpus.score(retagged, spec).results[0].faults,
+    ):
+        assert all(isinstance(each, tagcorpus.Fault) for each in faults)
+        assert [(each.code, each.page, each.places[0].box) for each in faults] == [
+            ("heading_extra", 1, line.box) for line in lines
+        ]
+        assert len({each.subject for each in faults}) == 30
+
+
+def test_what_is_missing_is_located_where_it_should_be():
+    lines = [text(f"Paragraph number {number}.", y=720 - 20 * number) for number in range(3)]
+    source = document(*(el("P", line) for line in lines))
+    lacking = document(el("P", lines[0]), el("P", lines[2]), outside=[lines[1]])
+    spec = {"spec_version": 1, "flow": [{"P": line.painted} for line in lines]}
+    for (fault,) in (
+        diff_documents(source, lacking).changes,
+        tagcorpus.score(lacking, spec).results[0].faults,
+    ):
+        assert (fault.code, fault.places) == ("text_missing", ((1, lines[1].box, None, True),))

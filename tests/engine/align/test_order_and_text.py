@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tagcorpus.engine.analysis.exact import exact_text, order
+from tagcorpus.engine.align import order
+from tagcorpus.engine.analysis.exact import exact_text
 
 
 @pytest.mark.parametrize(

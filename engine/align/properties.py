@@ -3,15 +3,17 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import groupby
 
-from tagcorpus.engine.align.kinds import Change, Kind, change
+from tagcorpus.engine.align.kinds import Difference, Kind, difference
 from tagcorpus.engine.analysis.captions import captions_of
 from tagcorpus.engine.analysis.languages import languages_in, letters, primary, stretches_of
 from tagcorpus.engine.analysis.links import Link, links_of
 from tagcorpus.engine.analysis.lookup import unit_at, units_in
 from tagcorpus.engine.analysis.notes import notes_of
 from tagcorpus.engine.analysis.units import Unit
+from tagcorpus.engine.faults import Place, painted_subject, places_of
 from tagcorpus.engine.model import Block, Node, View
 from tagcorpus.engine.text import counted, quoted, squash
 
@@ -26,13 +28,15 @@ def _more(others: int, noun: str = "more block") -> str:
     return f" (likewise {counted(others, noun)})" if others else ""
 
 
-def alt_changes(figures: Sequence[tuple[Node, Node, Unit, Unit]]) -> Iterator[Change]:
+def alt_changes(figures: Sequence[tuple[Node, Node, Unit, Unit]]) -> Iterator[Difference]:
     """Wording is free, so alt text changes only if it comes, goes, or keeps none of its words."""
     for first, second, expected, actual in figures:
         before, after = first.alt, second.alt
         if first.role != second.role or before == after or (second.has_mathml and not after):
             continue
+        code = None
         if not after:
+            code = "figure_without_alt" if first.role == "Figure" else "formula_without_alt"
             message = f"{first.role} {quoted(before or '')} has no alt text"
         elif not before:
             message = f"{first.role} has the alt text {quoted(after)}, where it had none"
@@ -40,7 +44,8 @@ def alt_changes(figures: Sequence[tuple[Node, Node, Unit, Unit]]) -> Iterator[Ch
             message = f"{first.role} has the alt text {quoted(after)} instead of {quoted(before)}"
         else:
             continue
-        yield change(Kind.ALT, message, [expected], [actual], second.page)
+        found = difference(Kind.ALT, message, [expected], [actual], second.page, code=code)
+        yield replace(found, subjects=[("alt", *painted_subject(first))], places=places_of(second))
 
 
 def _keeps_a_word(before: str, after: str) -> bool:
@@ -58,7 +63,7 @@ def _by_block(view: View) -> dict[Block | None, list[Link]]:
     return links
 
 
-def link_changes(expected: View, actual: View, pairs: Sequence[Pair]) -> Iterator[Change]:
+def link_changes(expected: View, actual: View, pairs: Sequence[Pair]) -> Iterator[Difference]:
     wanted, given = _by_block(expected), _by_block(actual)
 
     # A link that both sides have has only gone along with a block that changed.
@@ -76,18 +81,24 @@ def link_changes(expected: View, actual: View, pairs: Sequence[Pair]) -> Iterato
             texts["#" if inside else link.target] += link.key
         return texts
 
+    units = (unit_at(link.node) for link in links_of(actual) if link.fault)
+    broken = {unit.block: "link_broken" for unit in units if unit}
     for first, second in pairs if unsettled else ():
         before, after = wanted.get(first.block, []), given.get(second.block, [])
         altered = any((link.key, link.target) in unsettled for link in (*before, *after))
         if altered and by_target(before) != by_target(after):
-            yield change(Kind.LINK, _link_message(before, after, first.name), [first], [second])
+            code, message = _link_fault(before, after, first.name)
+            yield difference(Kind.LINK, message, [first], [second], code=broken.get(second.block, code))
     # Links that have no text, and come before every block.
     before, after = wanted.get(None, []), given.get(None, [])
     if differing := [link for link in (*after, *before) if (link.key, link.target) in unsettled]:
-        yield Change(Kind.LINK, _link_message(before, after, "the document"), differing[0].page)
+        code, message = _link_fault(before, after, "the document")
+        page = differing[0].page
+        yield Difference(Kind.LINK, message, page, code=code, places=[Place(page, differing[0].node.bbox)])
 
 
-def _link_message(before: list[Link], after: list[Link], holder: str) -> str:
+def _link_fault(before: list[Link], after: list[Link], holder: str) -> tuple[str, str]:
+    """The code and the message of a block whose links differ."""
     lost, new = _surplus(before, after), _surplus(after, before)
 
     def described(link: Link) -> str:
@@ -95,10 +106,13 @@ def _link_message(before: list[Link], after: list[Link], holder: str) -> str:
         return f"{quoted(link.text, 40) if link.text else 'with no text'} to {target}"
 
     if lost and new:
-        return f"the link {described(lost[0])} is now {described(new[0])}"
-    if lost or new:
-        return f"the link {described((lost or new)[0])} is {'lost' if lost else 'new'}"
-    return f"{holder} has its links in another order"
+        code = "link_missing" if lost[0].target == new[0].target else "link_target_wrong"
+        return code, f"the link {described(lost[0])} is now {described(new[0])}"
+    if lost:
+        return "link_missing", f"the link {described(lost[0])} is lost"
+    if new:
+        return "link_extra", f"the link {described(new[0])} is new"
+    return "order_inside_block", f"{holder} has its links in another order"
 
 
 def _surplus(links: list[Link], others: list[Link]) -> list[Link]:
@@ -106,7 +120,7 @@ def _surplus(links: list[Link], others: list[Link]) -> list[Link]:
     return [link for link in links if (link.key, link.target) in more]
 
 
-def tie_changes(expected: View, actual: View, pairs: Sequence[Pair]) -> Iterator[Change]:
+def tie_changes(expected: View, actual: View, pairs: Sequence[Pair]) -> Iterator[Difference]:
     """Notes and captions that stand where they did, but no longer belong to the same thing."""
     partner = {first.block: (first, second) for first, second in pairs}
 
@@ -124,7 +138,7 @@ def tie_changes(expected: View, actual: View, pairs: Sequence[Pair]) -> Iterator
             and other
             and all(each.unit.block is not cited[1].block for each in other.citations)
         ):
-            yield change(
+            yield difference(
                 Kind.NOTE, f"{pair[0].name} is no longer tied to {cited[0].name}", pair[:1], pair[1:]
             )
     captions = {start(caption.node): caption for caption in captions_of(actual)}
@@ -133,7 +147,7 @@ def tie_changes(expected: View, actual: View, pairs: Sequence[Pair]) -> Iterator
         if pair and caption.owners and (twin := captions.get(pair[1].block)):
             role = caption.owners[0].role
             if all(owner.role != role for owner in twin.owners):
-                yield change(
+                yield difference(
                     Kind.CAPTION, f"{pair[0].name} no longer belongs to its {role}", pair[:1], pair[1:]
                 )
 
@@ -155,7 +169,7 @@ def _first_misread(first: Unit, second: Unit) -> tuple[str, str, str] | None:
     return None
 
 
-def language_changes(expected: View, actual: View, pairs: Sequence[Pair]) -> Iterator[Change]:
+def language_changes(expected: View, actual: View, pairs: Sequence[Pair]) -> Iterator[Difference]:
     """One for each pair of languages, since one Lang near the root reaches every block."""
     found: dict[tuple[str, str], list[tuple[Unit, Unit, str]]] = defaultdict(list)
     pieces = [*expected.pieces, *actual.pieces]
@@ -169,7 +183,7 @@ def language_changes(expected: View, actual: View, pairs: Sequence[Pair]) -> Ite
     for (before, after), places in found.items():
         now = f"the language {after}" if after else "no language"
         message = f"{quoted(places[0][2])} has {now}, not {before or 'none'}{_more(len(places) - 1)}"
-        yield change(Kind.LANGUAGE, message, [each[0] for each in places], [each[1] for each in places])
+        yield difference(Kind.LANGUAGE, message, [each[0] for each in places], [each[1] for each in places])
 
 
 def _spelling(unit: Unit) -> str:
@@ -184,7 +198,7 @@ def _spelling(unit: Unit) -> str:
     return "".join(parts)
 
 
-def spacing_changes(pairs: Sequence[Pair]) -> Iterator[Change]:
+def spacing_changes(pairs: Sequence[Pair]) -> Iterator[Difference]:
     """One for all blocks whose words run together, and one for those with more spaces."""
     found: dict[bool, list[tuple[Unit, Unit, str]]] = defaultdict(list)
     for first, second in pairs:
@@ -200,4 +214,4 @@ def spacing_changes(pairs: Sequence[Pair]) -> Iterator[Change]:
     for lost, places in found.items():
         fault = "words run together" if lost else "spaces are added"
         message = f"{fault} in {places[0][0].role}: {quoted(places[0][2], 40)}{_more(len(places) - 1)}"
-        yield change(Kind.SPACING, message, [each[0] for each in places], [each[1] for each in places])
+        yield difference(Kind.SPACING, message, [each[0] for each in places], [each[1] for each in places])

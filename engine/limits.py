@@ -19,6 +19,9 @@ class Limits:
     spec_bytes: int = 32 * MIB
     spec_depth: int = 100
     pattern_seconds: float = 2.0
+    render_seconds: float = 12.0
+    """For one page. A run and its HTML report each try once, and together stay under half a minute."""
+    render_bytes: int = 2048 * MIB
 
 
 DEFAULT_LIMITS = Limits()

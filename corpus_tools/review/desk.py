@@ -21,9 +21,8 @@ from tagcorpus.corpus_tools.store import Stored
 from tagcorpus.engine.errors import InputError, UsageError
 from tagcorpus.engine.limits import Limits
 from tagcorpus.engine.memory import paused_collection
-from tagcorpus.engine.model.document import GaveUp
 from tagcorpus.engine.readers import read_loaded
-from tagcorpus.engine.rendering.raster import render_png
+from tagcorpus.engine.rendering.raster import open_renderer
 from tagcorpus.engine.spec.decoding import decode_text, normalise_text
 from tagcorpus.engine.spec.ir import KeyPath
 from tagcorpus.engine.spec.protection import REVIEW_KEYS
@@ -74,10 +73,10 @@ class OpenDocument:
     def image(self, page: int, pixels_wide: int) -> bytes:
         points_wide = max(self.document.pages[self._page(page) - 1].width, 1)
         dpi, original = 72 * min(max(pixels_wide, 100), WIDEST_IMAGE) / points_wide, self.original
-        if any(isinstance(each, GaveUp) and each.page == page for each in self.document.unread):
-            raise InputError(f"{original.name}: page {page} is past a limit, and is not rendered")
-        with _MUPDF:
-            return render_png(original.data, page, dpi, name=original.name, password=original.password)
+        with open_renderer(
+            original.data, original.name, original.password, limits=self._limits, unread=self.document.unread
+        ) as renderer:
+            return renderer.png(page, dpi)
 
     def element(self, number: int) -> int:
         if not 0 < number < len(self.tree.elements):

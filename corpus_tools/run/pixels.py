@@ -1,31 +1,47 @@
 """Whether a tagger left the pages looking as they did."""
 
-import json
+from collections.abc import Sequence
 from contextlib import suppress
 
 from tagcorpus.corpus_tools.store.base import sha256
 from tagcorpus.corpus_tools.store.work import WorkDir
 from tagcorpus.engine import rendering
-from tagcorpus.engine.errors import InputError
+from tagcorpus.engine.errors import InputError, LimitError
 from tagcorpus.engine.evaluation.results import Result
 from tagcorpus.engine.faults import Place
 from tagcorpus.engine.files import write_whole
+from tagcorpus.engine.limits import Limits
+from tagcorpus.engine.model import Problem
 
 PIXELS = "output.pixels"
 
 
-def compare_with_input(work: WorkDir, expected: bytes, output: bytes) -> Result:
-    """The input's pages are rendered once for each version of the renderer; the output's, every time."""
-    with suppress(InputError):  # The full comparison says which file is at fault.
-        if _input_digests(work, expected) == rendering.page_digests(output):
-            return Result(PIXELS, "output", True)
-    return compare(expected, output, "input.pdf")
+def compare(
+    work: WorkDir,
+    expected: bytes,
+    name: str,
+    output: bytes,
+    *,
+    limits: Limits,
+    unread: Sequence[Problem],
+    if_same: str = "",
+) -> Result:
+    """`expected` is rendered once for each version of the renderer; the output, every time.
 
-
-def compare(expected: bytes, output: bytes, name: str, *, if_same: str = "") -> Result:
+    Raises `LimitError` if a page takes too much.
+    """
     try:
-        difference = rendering.describe_difference(expected, output, names=(name, "the output"))
+        difference = rendering.describe_difference(
+            expected,
+            output,
+            names=(name, "the output"),
+            limits=limits,
+            unread=unread,
+            expected_digests=_kept_digests(work, expected, name, limits),
+        )
     except InputError as error:
+        if isinstance(error, LimitError) and not unread:  # What is unread has a result that says more.
+            raise
         return unproven(str(error))
     if difference is None:
         return Result(PIXELS, "output", True, remark=if_same)
@@ -37,11 +53,11 @@ def unproven(cause: str) -> Result:
     return Result.unevaluated(PIXELS, "output", cause)
 
 
-def _input_digests(work: WorkDir, data: bytes) -> object:
-    renderer = sha256(f"{rendering.renderer_version()} {rendering.DPI}".encode())[:16]
-    path = work.folder("pixels") / f"{sha256(data)}-{renderer}.json"
+def _kept_digests(work: WorkDir, data: bytes, name: str, limits: Limits) -> list[str]:
+    renderer = sha256(rendering.renderer_version().encode())[:16]
+    path = work.folder("pixels") / f"{sha256(data)}-{renderer}.txt"
     with suppress(OSError, ValueError):
-        return json.loads(path.read_bytes())
-    digests = rendering.page_digests(data)
-    write_whole(path, json.dumps(digests))
+        return path.read_text(encoding="ascii").split()
+    digests = rendering.page_digests(data, name=name, limits=limits)
+    write_whole(path, "\n".join(digests))
     return digests

@@ -4,6 +4,7 @@ import errno
 import shutil
 import tempfile
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -101,14 +102,11 @@ class _Attempt:
                 verdict = read_verdict(private / _RESULT)
                 self.entry.route = verdict.route
                 output = self._read(data, verdict)
+                assert data is not None
+                same_pixels = self._compare_pixels(given, data, output, verdict, private)
             except InputError as error:
                 self.entry.fail("output", _without(private, str(error)))
                 return None
-            assert data is not None
-            if output.unread:  # The renderer has no limits of its own, and might never finish.
-                same_pixels = pixels.unproven("some of the output's content could not be read")
-            else:
-                same_pixels = self._compare_pixels(given, data, verdict, private)
         scored = evaluate(output, spec, limits=self.limits)
         self.entry.results = (*scored.results, same_pixels, _verdict_result(verdict))
         return output
@@ -156,9 +154,12 @@ class _Attempt:
             message += " (its command has no {output})"
         raise InputError(message)
 
-    def _compare_pixels(self, given: bytes, output: bytes, verdict: Verdict, private: Path) -> Result:
+    def _compare_pixels(
+        self, given: bytes, output: bytes, document: Document, verdict: Verdict, private: Path
+    ) -> Result:
+        compare = partial(pixels.compare, self.corpus.work, limits=self.limits, unread=document.unread)
         if verdict.pixel_baseline is None:
-            return pixels.compare_with_input(self.corpus.work, given, output)
+            return compare(given, layout.INPUT, output)
         self.entry.pixel_baseline = _without(private, verdict.pixel_baseline)
         name = f"the tagger's pixel_baseline ({self.entry.pixel_baseline})"
         paths = [folder / verdict.pixel_baseline for folder in (private, self.task.tagger.cwd)]
@@ -171,7 +172,7 @@ class _Attempt:
         if baseline is None:
             return pixels.unproven(f"{name} is missing or cannot be read")
         note = "; that is the output itself, so nothing is proven" if baseline == output else ""
-        return pixels.compare(baseline, output, name, if_same=f"compared with {name}, not input.pdf{note}")
+        return compare(baseline, name, output, if_same=f"compared with {name}, not input.pdf{note}")
 
     def _grade(self, meta: dict[str, Any], output: Document | None) -> None:
         """Metrics do not gate, so their failure is a warning. No output counts as an empty one."""

@@ -1,6 +1,6 @@
-"""Pages as pixels. The only use of PyMuPDF beside the reader's last resort for undecoded text."""
+"""Pages as pixels. MuPDF sees a document only here, in a process whose time and memory are bounded."""
 
 from tagcorpus.engine.rendering.compare import describe_difference, page_digests
-from tagcorpus.engine.rendering.raster import DPI, render_png, renderer_version
+from tagcorpus.engine.rendering.raster import DPI, open_renderer, renderer_version
 
-__all__ = ["DPI", "describe_difference", "page_digests", "render_png", "renderer_version"]
+__all__ = ["DPI", "describe_difference", "open_renderer", "page_digests", "renderer_version"]

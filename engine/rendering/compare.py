@@ -1,8 +1,9 @@
 """Whether two PDFs look the same."""
 
-import hashlib
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from tagcorpus.engine.limits import DEFAULT_LIMITS, Limits
 from tagcorpus.engine.model import Problem
 from tagcorpus.engine.rendering.raster import DPI, UNNAMED, is_full_resolution, open_renderer
 
@@ -10,16 +11,11 @@ if TYPE_CHECKING:
     import pymupdf
 
 
-def page_digests(data: bytes, *, name: str = UNNAMED, password: str | None = None) -> list[str]:
-    """A hash of each page's size and pixels. Comparable only under one version of PyMuPDF."""
-    with open_renderer(data, name, password) as renderer:
-        return [_digest(renderer.render(number)) for number in renderer.pages]
-
-
-def _digest(pixmap: "pymupdf.Pixmap") -> str:
-    digest = hashlib.sha256(f"{pixmap.width}x{pixmap.height}:".encode())
-    digest.update(pixmap.samples_mv)
-    return digest.hexdigest()
+def page_digests(
+    data: bytes, *, name: str = UNNAMED, password: str | None = None, limits: Limits = DEFAULT_LIMITS
+) -> list[str]:
+    with open_renderer(data, name, password, limits=limits) as renderer:
+        return [renderer.digest(number) for number in renderer.pages]
 
 
 def describe_difference(
@@ -28,26 +24,33 @@ def describe_difference(
     *,
     names: tuple[str, str] = (UNNAMED, UNNAMED),
     password: str | None = None,
+    limits: Limits = DEFAULT_LIMITS,
+    unread: Sequence[Problem] = (),
+    expected_digests: Sequence[str] = (),
 ) -> Problem | None:
-    """The first way in which `actual` renders differently; None if every pixel of every page is the same."""
-    with (
-        open_renderer(expected, names[0], password) as before,
-        open_renderer(actual, names[1], password) as after,
-    ):
-        if before.pages != after.pages:
-            return Problem(f"the page count is {len(after.pages)}, not {len(before.pages)}")
-        for number in before.pages:
-            if difference := _page_difference(before.render(number), after.render(number)):
-                return Problem(f"page {number} {difference}", number)
-    return None
+    """The first way in which `actual` renders differently; None if every pixel of every page is the same.
+
+    `unread` is that of `actual`, and `expected_digests` saves rendering `expected`, if the caller has them.
+    """
+    digests = expected_digests or page_digests(expected, name=names[0], password=password, limits=limits)
+    with open_renderer(actual, names[1], password, limits=limits, unread=unread) as renderer:
+        if len(digests) != len(renderer.pages):
+            return Problem(f"the page count is {len(renderer.pages)}, not {len(digests)}")
+        number = next((each for each in renderer.pages if renderer.digest(each) != digests[each - 1]), None)
+        if number is None:
+            return None
+        after = renderer.render(number)
+    with open_renderer(expected, names[0], password, limits=limits) as renderer:
+        difference = _page_difference(renderer.render(number), after)
+    return Problem(f"page {number} {difference}", number)
 
 
-def _page_difference(before: "pymupdf.Pixmap", after: "pymupdf.Pixmap") -> str | None:
+def _page_difference(before: "pymupdf.Pixmap", after: "pymupdf.Pixmap") -> str:
     if (before.width, before.height) != (after.width, after.height):
         return f"is {after.width}×{after.height} pixels, not {before.width}×{before.height}"
     old, new, stride = before.samples, after.samples, before.stride
     if old == new:
-        return None
+        return "renders differently from one time to the next"
     count, left, right, rows = 0, before.width, 0, []
     for row in range(before.height):
         line = slice(row * stride, (row + 1) * stride)

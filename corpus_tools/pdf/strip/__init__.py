@@ -61,7 +61,7 @@ def strip_pdf(
     if leftover:
         raise StripError(f"{name}: cannot be stripped: {leftover}")
     if difference := describe_difference(
-        data, stripped, names=(name, f"{name}, stripped"), password=password
+        data, stripped, names=(name, f"{name}, stripped"), password=password, limits=limits
     ):
         raise StripError(f"{name}: cannot be stripped to the same pixels: {difference.message}")
     report = {

@@ -10,6 +10,7 @@ from support.commands import tagcorpus
 from support.corpora import assert_ended, files_in, pids_in, review, scripted_tagger
 from support.pdfs import PdfBuilder, element, marked
 from tagcorpus.engine import rendering
+from tagcorpus.engine.rendering.raster import Renderer
 
 
 def run(tagger, *arguments, code):
@@ -70,14 +71,14 @@ def test_one_changed_pixel_fails_even_if_the_tagger_changes_its_input_to_match(c
 
 
 def test_the_input_is_rendered_once_for_each_renderer_and_the_output_always(corpus, monkeypatch):
-    real, log = rendering.page_digests, Path("rendered")
+    real, log = Renderer.digest, Path("rendered")
 
-    def logged(data):
+    def logged(renderer, number):
         with log.open("a") as file:
-            file.write("output " if b"StructTreeRoot" in data else "input ")
-        return real(data)
+            file.write("output " if "output" in renderer._name else "input ")
+        return real(renderer, number)
 
-    monkeypatch.setattr(rendering, "page_digests", logged)
+    monkeypatch.setattr(Renderer, "digest", logged)
     for version in ("1", "1", "2"):
         monkeypatch.setattr(rendering, "renderer_version", lambda version=version: version)
         run_one(corpus, 'cp "$source" "$2"', code=0)

@@ -5,7 +5,7 @@ import pytest
 from PIL import Image
 
 from tagcorpus.engine.errors import InputError, PasswordError
-from tagcorpus.engine.rendering import describe_difference, page_digests, render_png
+from tagcorpus.engine.rendering import describe_difference, open_renderer, page_digests
 
 
 def pdf(*contents, size=(72, 144), **saving):
@@ -17,6 +17,11 @@ def pdf(*contents, size=(72, 144), **saving):
     buffer = io.BytesIO()
     made.save(buffer, **saving)
     return buffer.getvalue()
+
+
+def render_png(data, page, dpi=100):
+    with open_renderer(data) as renderer:
+        return renderer.png(page, dpi)
 
 
 SQUARE = b"18 36 18 18 re f"

@@ -98,12 +98,13 @@ def _evaluate_one(assertion: Assertion[Any], spec: Spec, context: Context, regis
     try:
         violations = _violations(assertion, context, registry)
         faults = tuple(_fault(each, assertion, spec, registry) for each in violations)
+        asks = max(registry.checks[assertion.kind].asks(assertion.params, context), 1)
     except (Exception, SystemExit) as error:
         cause = str(error) if isinstance(error, CannotEvaluate) else f"{type(error).__name__}: {error}"
-        return replace(Result.unevaluated(assertion.id, assertion.kind, cause), spec_line=line)
+        return replace(Result.unevaluated(assertion.id, assertion.kind, cause), spec_line=line, asks=1)
     line = (faults[0].spec_line if faults else None) or line
     marks = assertion.advisory, assertion.expected_failure
-    return Result(assertion.id, assertion.kind, not faults, faults, *marks, line)
+    return Result(assertion.id, assertion.kind, not faults, faults, *marks, line, asks=asks)
 
 
 def _violations(assertion: Assertion[Any], context: Context, registry: Registry) -> list[Violation]:

@@ -1,9 +1,10 @@
 """What scoring gives."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from tagcorpus.engine.evaluation.quality import quality_of
 from tagcorpus.engine.faults import Fault, Impact, Place, fault_of
 from tagcorpus.engine.geometry import Box, rounded
 from tagcorpus.engine.ir import Diagnostic
@@ -25,6 +26,8 @@ class Result:
     spec_line: int | None = None
     remark: str = ""
     """What there is to say of a pass."""
+    asks: int = 0
+    """How many subjects its assertion asks about. 0 for a result that no assertion of the spec gave."""
 
     @classmethod
     def failure(cls, id: str, kind: str, code: str, message: str, *places: Place) -> "Result":
@@ -38,6 +41,10 @@ class Result:
     @property
     def evaluated(self) -> bool:
         return not any(fault.code == "could_not_evaluate" for fault in self.faults[:1])
+
+    @property
+    def required(self) -> bool:
+        return not self.advisory and self.expected_failure is None
 
     @property
     def fails_document(self) -> bool:
@@ -88,6 +95,7 @@ class Result:
             "element": self.element,
             "spec_line": self.spec_line,
             "more": list(self.more) or None,
+            "asks": self.asks or None,
             "faults": [fault.to_json() for fault in self.faults],
         }
         return {name: value for name, value in values.items() if value is not None}
@@ -104,6 +112,7 @@ class Result:
             data.get("expected_failure"),
             data.get("spec_line"),
             "" if faults else data["reason"],
+            data.get("asks", 0),
         )
 
 
@@ -139,8 +148,28 @@ class Report:
     def passed(self) -> bool:
         return bool(self.results) and not self.failures
 
+    @property
+    def quality(self) -> float:
+        """The share of what the spec asks that is right, weighted by impact: 1 only for a pass, 0 if untagged."""
+        if self.passed or is_untagged(self.results):
+            return float(self.passed)
+        required = (each for each in self.results if each.required or each.fails_document)
+        return quality_of((each.asks, each.faults) for each in required)
+
     def __bool__(self) -> bool:
         return self.passed
 
     def to_json(self) -> dict[str, Any]:
-        return {"passed": self.passed, "results": [result.to_json() for result in self.results]}
+        results = [result.to_json() for result in self.results]
+        return {"passed": self.passed, "quality": self.quality, "results": results}
+
+
+def is_untagged(results: Iterable[Result]) -> bool:
+    return any(result.id == "document.tagged" and not result.passed for result in results)
+
+
+def telling(results: Sequence[Result]) -> Sequence[Result]:
+    """The results worth showing. With no tree every assertion fails too, and would bury the one cause."""
+    if not is_untagged(results):
+        return results
+    return [result for result in results if result.id == "document.tagged" or result.kind == "output"]

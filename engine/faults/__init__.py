@@ -2,7 +2,7 @@
 
 from tagcorpus.engine.faults.catalogue import Code, Impact, Topic, builtin_codes
 from tagcorpus.engine.faults.fault import Fault, Place, fault_of, places_of
-from tagcorpus.engine.faults.subjects import Subject, painted_subject, subject_id, wholes_of
+from tagcorpus.engine.faults.subjects import Subject, is_whole, painted_subject, subject_id, wholes_of
 
 __all__ = [
     "Code",
@@ -13,6 +13,7 @@ __all__ = [
     "Topic",
     "builtin_codes",
     "fault_of",
+    "is_whole",
     "painted_subject",
     "places_of",
     "subject_id",

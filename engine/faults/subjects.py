@@ -24,6 +24,11 @@ def wholes_of(subject: str) -> list[str]:
     return [".".join(steps[:count]) for count in range(1, len(steps))]
 
 
+def is_whole(subject: str) -> bool:
+    """Whether a subject is all of its assertion."""
+    return "." not in subject
+
+
 @lru_cache(4096)
 def _digest(step: object) -> str:
     return blake2b(repr(step).encode(), digest_size=6).hexdigest()

@@ -1,0 +1,118 @@
+"""Two sets of results for one document, compared subject by subject."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from tagcorpus.engine.evaluation.results import Result, is_untagged, telling
+from tagcorpus.engine.faults import Fault, wholes_of
+
+
+class AssertionFault(NamedTuple):
+    """A fault, with the result that it belongs to."""
+
+    assertion: str
+    check: str
+    required: bool
+    """Whether it fails the document: its assertion is neither advisory nor expected to fail."""
+    fault: Fault
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "assertion": self.assertion,
+            "check": self.check,
+            "required": self.required,
+            **self.fault.to_json(),
+        }
+
+    @classmethod
+    def from_json(cls, data: Mapping[str, Any]) -> "AssertionFault":
+        return cls(data["assertion"], data["check"], data["required"], Fault.from_json(data))
+
+
+class FaultChanges(NamedTuple):
+    regressions: Sequence[AssertionFault] = ()
+    """Today's faults on what was right, or was wrong with a lower impact."""
+    fixed: Sequence[AssertionFault] = ()
+    """The earlier faults on what is right today."""
+    standing: Sequence[AssertionFault] = ()
+    """The rest of today's faults."""
+
+
+def compare_results(
+    before: Sequence[Result], now: Sequence[Result], *, coarsely: bool = False
+) -> FaultChanges:
+    """Takes time in step with the faults. `coarsely`, or without a subject, a fault is all of its assertion."""
+    was_wrong, is_wrong = _Wrong(before, coarsely), _Wrong(now, coarsely)
+    regressions, standing = [], []
+    for each in faults_of(now):
+        # An assertion that was expected to fail and passes asks for an edit to the spec; nothing got worse.
+        is_worse = each.fault.code != "expected_failure_passes" and not was_wrong.takes(each)
+        (regressions if is_worse else standing).append(each)
+    fixed = [each for each in faults_of(before) if not is_wrong.touches(each)]
+    return FaultChanges(regressions, fixed, standing)
+
+
+def faults_of(results: Sequence[Result]) -> Iterable[AssertionFault]:
+    for result in telling(results):
+        for fault in result.faults:
+            yield AssertionFault(result.id, result.kind, result.fails_document, fault)
+
+
+def by_assertion(faults: Iterable[AssertionFault]) -> dict[str, list[Fault]]:
+    found: dict[str, list[Fault]] = {}
+    for each in faults:
+        found.setdefault(each.assertion, []).append(each.fault)
+    return found
+
+
+class _Wrong:
+    """All the subjects that some results find wrong."""
+
+    def __init__(self, results: Sequence[Result], coarsely: bool) -> None:
+        self._coarsely = coarsely
+        self._has_results, self._untagged = bool(results), is_untagged(results)
+        self._assertions: set[str] = set()
+        self._without_subjects: set[str] = set()
+        self._ranks: dict[str, int] = {}
+        self._unmatched: Counter[str] = Counter()
+        for assertion, _, _, fault in faults_of(results):
+            if fault.code == "expected_failure_passes":
+                continue
+            self._assertions.add(assertion)
+            if not fault.subject:
+                self._without_subjects.add(assertion)
+            for subject in {fault.subject, *fault.covers}:
+                self._ranks[subject] = max(self._ranks.get(subject, 0), fault.impact.rank)
+                self._unmatched[subject] += 1
+
+    def takes(self, each: AssertionFault) -> bool:
+        """Whether all of the fault was wrong here, at least as badly. A fault here answers for one only."""
+        if (known := self._as_a_whole(each)) is not None:
+            return known
+        fault = each.fault
+        self._unmatched[fault.subject] -= 1
+        if self._unmatched[fault.subject] < 0 and not self._has_whole_of(fault.subject):
+            return False
+        return all(
+            self._ranks.get(subject, -1) >= fault.impact.rank or self._has_whole_of(subject)
+            for subject in (fault.subject, *fault.covers)
+        )
+
+    def touches(self, each: AssertionFault) -> bool:
+        """Whether any of the fault is wrong here."""
+        if (known := self._as_a_whole(each)) is not None:
+            return known
+        subjects = (each.fault.subject, *each.fault.covers)
+        return any(subject in self._ranks or self._has_whole_of(subject) for subject in subjects)
+
+    def _as_a_whole(self, each: AssertionFault) -> bool | None:
+        """The answer, where subjects cannot give it."""
+        if not self._has_results or (self._untagged and each.check != "output"):
+            return True
+        if self._coarsely or not each.fault.subject or each.assertion in self._without_subjects:
+            return each.assertion in self._assertions
+        return None
+
+    def _has_whole_of(self, subject: str) -> bool:
+        return any(whole in self._ranks for whole in wholes_of(subject))

@@ -1,0 +1,77 @@
+"""Results compared subject by subject, and their quality."""
+
+import random
+from dataclasses import replace
+
+import pytest
+
+from tagcorpus.corpus_tools.reports.fault_changes import compare_results
+from tagcorpus.engine.evaluation.results import Report, Result
+from tagcorpus.engine.faults import Impact, fault_of
+
+UNTAGGED = Result.failure("document.tagged", "document", "document_untagged", "untagged")
+PIXELS = Result.failure("output.pixels", "output", "pixels_changed", "pixels")
+
+
+def fault(subject, impact="serious", covers=""):
+    """`a.b` is the part b of the part a of the assertion `t`, and the empty subject is all of `t`."""
+    steps = [("t", *filter(None, each.split("."))) for each in (subject, *covers.split())]
+    return fault_of("cell_text_wrong", subject, steps[0], impact=Impact(impact), covers=steps[1:])
+
+
+def table(*faults, asks=10):
+    return [
+        Result(
+            "t", "tables", not faults, tuple(fault(f) if isinstance(f, str) else f for f in faults), asks=asks
+        )
+    ]
+
+
+def messages(changes):
+    return tuple([each.fault.message for each in side] for side in changes)
+
+
+@pytest.mark.parametrize(
+    ("before", "now", "regressions", "fixed", "standing"),
+    [
+        (table("a"), table("a", "b"), ["b"], [], ["a"]),
+        (table("a"), table("b"), ["b"], ["a"], []),
+        (table("a"), table("a", "a"), ["a"], [], ["a"]),
+        (table(""), table("a.x", "b"), [], [""], ["a.x", "b"]),
+        (table("a.x"), table("a"), ["a"], [], []),
+        (table(fault("a", "minor")), table("a"), ["a"], [], []),
+        (table("a"), table(fault("a", "minor")), [], [], ["a"]),
+        (table(fault("a", covers="b")), table("b", "a"), [], [], ["b", "a"]),
+        (table(fault("a", covers="b")), table(fault("a", covers="b c")), ["a"], [], []),
+        ([UNTAGGED, *table("")], [*table("a"), PIXELS], ["pixels"], ["untagged"], ["a"]),
+        (table("a"), [UNTAGGED, *table("")], ["untagged"], [], []),
+        ([], table("a"), [], [], ["a"]),
+        (table("a"), [], [], [], []),
+        (table(replace(fault("a"), subject="")), table("b", "c"), [], [], ["b", "c"]),
+        (table(replace(fault("a"), subject="")), [*table(), PIXELS], ["pixels"], ["a"], []),
+    ],
+)
+def test_what_got_worse_and_what_was_fixed(before, now, regressions, fixed, standing):
+    assert messages(compare_results(before, now)) == (regressions, fixed, standing)
+
+
+def test_quality_is_one_for_a_pass_and_zero_without_a_tree():
+    advisory = replace(table("a")[0], id="advice", advisory=True)
+    assert Report((*table(), advisory)).quality == 1
+    assert Report((UNTAGGED, *table())).quality == Report(()).quality == 0
+    assert Report(tuple(table(fault("a", "critical")))).quality == pytest.approx(0.9)
+    assert Report(tuple(table(fault("a", "minor")))).quality == pytest.approx(0.975)
+    assert Report(tuple(table(""))).quality < Report(tuple(table("a", "b"))).quality
+
+
+def test_quality_falls_with_every_further_fault_and_stays_above_zero():
+    chance = random.Random(14)
+    for _ in range(50):
+        asks = [chance.choice([0, 1, 3, 1000]) for _ in range(4)] + [2]
+        faults, last = [[] for _ in asks], 1.0
+        for number in range(60):
+            chance.choice(faults).append(fault(str(number), chance.choice(list(Impact))))
+            results = [table(*found, asks=count)[0] for found, count in zip(faults, asks, strict=True)]
+            quality = Report(tuple(results)).quality
+            assert 0 < quality < last
+            last = quality

@@ -2,17 +2,19 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Literal
 
 from tagcorpus.engine.errors import UsageError
 from tagcorpus.engine.evaluation.registry import Registry
 from tagcorpus.engine.evaluation.shapes import COMMON_KEYS
+from tagcorpus.engine.faults import Code, builtin_codes
+from tagcorpus.engine.faults.catalogue import TOPICS
 from tagcorpus.engine.spec.lint.codes import LINT_CODES, RESULTS
 from tagcorpus.grammar.suggestions import did_you_mean
 from tagcorpus.schemas import load_schema
 
-Kind = Literal["check", "invariant", "key", "result", "lint", "flag"]
+Kind = Literal["check", "invariant", "key", "result", "lint", "code"]
 
 # What stands around a check's key in the id of a result: `table-2.cells`, `outline.exact`.
 _ID_TAIL = re.compile(r"(?:-\d+)?(?:\..*)?$")
@@ -34,22 +36,37 @@ class Entry:
 
 
 def all_entries(registry: Registry) -> list[Entry]:
-    from tagcorpus.checks.inspections import FLAGS
-
     entries = []
     codes: dict[str, str] = {}
     for key, check in registry.checks.items():
         kind: Kind = "check" if check.section == "top" else "invariant"
         manual = check.manual
-        entries.append(
-            Entry(key, kind, manual.summary, manual.text, manual.example, dict(_keys(check.schema)))
-        )
+        listed_apart = {*TOPICS, *registry.inspect.levels} if check is registry.inspect else ()
+        keys = {
+            name: text for name, text in _keys(check.schema) if name.rpartition(".")[2] not in listed_apart
+        }
+        entries.append(Entry(key, kind, manual.summary, manual.text, manual.example, keys))
         codes = {**check.lint_codes, **codes}
     for key, schema in {**load_schema("spec")["properties"], **COMMON_KEYS}.items():
         entries.append(Entry(key, "key", schema["description"], keys=dict(_keys(schema))))
     entries += [_plain(name, "result", text) for name, text in RESULTS.items()]
     entries += [_plain(name, "lint", text) for name, text in sorted({**codes, **LINT_CODES}.items())]
-    return entries + [_plain(name, "flag", text) for name, text in FLAGS.items()]
+    own = (code for check in registry.checks.values() for code in check.codes)
+    return entries + [_of_code(code, registry) for code in (*builtin_codes().values(), *own)]
+
+
+def _of_code(code: Code, registry: Registry) -> Entry:
+    level = registry.inspect.levels.get(code.name)
+    facts = {
+        "Effect": code.effect,
+        "Remedy": code.remedy,
+        "See": ", ".join(code.references),
+        "Topic": f"{code.topic}, with {code.impact} impact",
+        "Inspection": level or "",
+    }
+    entry = _plain(code.name, "code", code.meaning)
+    lines = "\n".join(f"- {name}: {text}" for name, text in facts.items() if text)
+    return replace(entry, text=f"{entry.text}\n\n{lines}".lstrip())
 
 
 def _plain(name: str, kind: Kind, text: str) -> Entry:
@@ -72,7 +89,7 @@ def entries_named(name: str, entries: list[Entry]) -> list[Entry]:
     """By name; else the check that a result's id or an inner key belongs to."""
     stem = _ID_TAIL.sub("", name).removesuffix("[]")
     for names in (
-        {name},
+        {name.removeprefix("inspect.")},
         {name.lower().replace("_", "-"), name.lower().replace("-", "_")},
         {stem, f"{stem}s"},
     ):
@@ -81,4 +98,4 @@ def entries_named(name: str, entries: list[Entry]) -> list[Entry]:
     if found := [entry for entry in entries if any(key.rpartition(".")[2] == name for key in entry.keys)]:
         return found
     hint = did_you_mean(name, [entry.name for entry in entries]) or "`tagcorpus explain` lists all there is"
-    raise UsageError(f"no check, key, lint code or flag is named `{name}`; {hint}")
+    raise UsageError(f"no check, key or code is named `{name}`; {hint}")

@@ -3,6 +3,7 @@
 import inspect
 from collections import Counter
 from collections.abc import Iterator
+from itertools import groupby
 from pathlib import Path
 
 import click
@@ -10,6 +11,7 @@ import click
 from tagcorpus.cli.group import tagcorpus
 from tagcorpus.cli.manual import Entry, all_entries
 from tagcorpus.engine.evaluation.registry import default_registry
+from tagcorpus.engine.faults import builtin_codes
 
 NOTE = "<!-- Written by `make manual`. -->"
 
@@ -73,25 +75,39 @@ def commands_page() -> str:
     return opening + "\n\n".join([NOTE, *blocks]) + "\n"
 
 
+def codes_page() -> str:
+    levels = default_registry().inspect.levels
+    blocks = [
+        f"# Fault codes\n\n{NOTE}",
+        "Checks, inspections and `diff` name each fault by one of these. The level is that at which "
+        "`inspect` reports it; a code without one needs a spec or a second file. `tagcorpus explain CODE` adds what "
+        "a listener suffers, the remedy, and the clauses of WCAG, Matterhorn and PDF/UA.",
+    ]
+    for topic, codes in groupby(builtin_codes().values(), key=lambda code: code.topic):
+        rows = (
+            f"| `{code.name}` | {levels.get(code.name, '')} | {code.impact} | {code.meaning} |"
+            for code in sorted(codes)
+        )
+        blocks += [
+            f"## {topic}",
+            "\n".join(["| Code | Level | Impact | Meaning |", "|---|---|---|---|", *rows]),
+        ]
+    return "\n\n".join(blocks) + "\n"
+
+
 def pages() -> dict[str, str]:
     entries = all_entries(default_registry())
     checks = [entry for entry in entries if entry.kind in ("check", "invariant")]
     index = [f"| [`{each.name}`](#{each.name}) | {each.summary} |" for each in checks]
-    flags = {each.name: f"{each.summary} {each.text}" for each in entries if each.kind == "flag"}
     checks_page = [
         f"# Checks\n\n{NOTE}",
         "[Specs](spec.md) has what they share. `tagcorpus explain NAME` prints any of these entries.",
         "\n".join(["| Key | Passes when |", "|---|---|", *index]),
         *map(section, checks),
     ]
-    flags_page = [
-        f"# Review flags\n\n{NOTE}",
-        "A [draft](drafting.md) lists these under `review_flags`, where its source looks wrong. They fail nothing.",
-        table(("Code", "Raised when"), flags),
-    ]
     return {
         "checks.md": "\n\n".join(checks_page) + "\n",
-        "flags.md": "\n\n".join(flags_page) + "\n",
+        "codes.md": codes_page(),
         "commands.md": commands_page(),
     }
 

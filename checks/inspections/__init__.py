@@ -1,35 +1,32 @@
-"""Review flags: places where a source looks wrong, since a wrong source makes a wrong answer key."""
+"""The built-in inspections: rules that need no spec. Each module here holds those of one subject."""
 
+import importlib
+import pkgutil
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from tagcorpus.checks.inspections import boundaries, content, headings, integrity, lists, order
-from tagcorpus.checks.inspections.manual import FLAGS
 from tagcorpus.engine.evaluation.check import Flag
+from tagcorpus.engine.evaluation.inspection import Inspection
+from tagcorpus.engine.evaluation.registry import Registry, default_registry
 from tagcorpus.engine.model import View
-
-__all__ = ["FLAGS", "find_flags", "grouped"]
 
 PAGES_NAMED = 8
 
-_FINDERS = (
-    *integrity.FINDERS,
-    *headings.FINDERS,
-    *lists.FINDERS,
-    *order.FINDERS,
-    *boundaries.FINDERS,
-    *content.FINDERS,
-)
+
+def builtin_inspections() -> list[Inspection]:
+    modules = (importlib.import_module(f"{__name__}.{each.name}") for each in pkgutil.iter_modules(__path__))
+    found = (value for module in modules for value in vars(module).values() if isinstance(value, Inspection))
+    return list(dict.fromkeys(found))
 
 
-def find_flags(view: View) -> Iterator[Flag]:
-    """Those that need no check. The others are raised as each check drafts itself."""
-    for finder in _FINDERS:
-        yield from finder(view)
+def find_flags(view: View, registry: Registry | None = None) -> Iterator[Flag]:
+    """The inspections' faults, as a draft shows them to its reviewer."""
+    for fault in (registry or default_registry()).inspect.faults(view):
+        yield Flag(fault.code, fault.page, fault.message, fault.corrections)
 
 
 def grouped(flags: Iterable[Flag]) -> list[Flag]:
-    """One flag for each kind: its first place, and the pages of the others."""
+    """One flag for each code: its first place, and the pages of the others."""
     kinds: dict[str, list[Flag]] = defaultdict(list)
     for flag in flags:
         kinds[flag.code].append(flag)
@@ -38,6 +35,7 @@ def grouped(flags: Iterable[Flag]) -> list[Flag]:
 
 def _as_one(flags: list[Flag]) -> Flag:
     first, *others = sorted(flags, key=lambda flag: flag.page or 0)
+    first = first._replace(corrections=list(first.corrections))
     if not others:
         return first
     pages = sorted({flag.page for flag in others if flag.page})

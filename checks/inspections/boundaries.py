@@ -8,7 +8,8 @@ from tagcorpus.engine.analysis.labels import follows, leading_label
 from tagcorpus.engine.analysis.layout import Segment, in_one_column, whole_line
 from tagcorpus.engine.analysis.placed import Placed, placed_blocks
 from tagcorpus.engine.analysis.typography import body_look, ends_sentence, is_free_paragraph, look_of
-from tagcorpus.engine.evaluation.check import Flag
+from tagcorpus.engine.evaluation.check import Violation
+from tagcorpus.engine.evaluation.inspection import inspection
 from tagcorpus.engine.model import View
 from tagcorpus.engine.model.roles import is_heading
 from tagcorpus.engine.model.spacing import gap_between
@@ -20,7 +21,8 @@ PARAGRAPH_SPACE = 0.5
 """In ems: how much further apart two paragraphs stand than the lines of one, at least."""
 
 
-def cut_in_mid_line(view: View) -> Iterator[Flag]:
+@inspection(advisories=["heading_split", "paragraph_split"])
+def cut_in_mid_line(view: View) -> Iterator[Violation]:
     for first, second in pairwise(view.derived(placed_blocks)):
         a, b = first.block, second.block
         if a.node is b.node or a.role != b.role or first.look != second.look:
@@ -30,12 +32,13 @@ def cut_in_mid_line(view: View) -> Iterator[Flag]:
             continue
         texts = f"{quoted('…' + a.text[-30:])} and {quoted(b.text, 30)}"
         if is_heading(a.role):
-            yield Flag("heading_split", second.page, f"{texts} are two {a.role}s on one line")
+            yield Violation(f"{texts} are two {a.role}s on one line", page=second.page, code="heading_split")
         elif is_free_paragraph(a) and is_free_paragraph(b) and a.text[-1:].isalpha() and b.text[:1].islower():
-            yield Flag("paragraph_split", second.page, f"{texts} are two Ps on one line")
+            yield Violation(f"{texts} are two Ps on one line", page=second.page, code="paragraph_split")
 
 
-def merged_blocks(view: View) -> Iterator[Flag]:
+@inspection(advisories=["blocks_merged"])
+def merged_blocks(view: View) -> Iterator[Violation]:
     for placed in view.derived(placed_blocks):
         block = placed.block
         if placed.angle or len(placed.lines) < 2 or any(piece.hidden for piece in block.pieces):
@@ -51,7 +54,9 @@ def merged_blocks(view: View) -> Iterator[Flag]:
             second = _next_paragraph(lines, placed) if is_free_paragraph(block) else None
         if second is not None:
             message = f"the {block.role} {quoted(lines[0].text, 30)} also holds {quoted(second.text, 30)}"
-            yield Flag("blocks_merged", placed.page, f"{message}, which looks like a block of its own")
+            yield Violation(
+                f"{message}, which looks like a block of its own", page=placed.page, code="blocks_merged"
+            )
 
 
 def _changes_column(lines: list[Segment]) -> bool:
@@ -79,6 +84,3 @@ def _next_paragraph(lines: list[Segment], placed: Placed) -> Segment | None:
         return None
     wide = ((a, b) for step, a, b in steps if step >= usual + PARAGRAPH_SPACE * size)
     return next((below for above, below in wide if ends_sentence(above.text)), None)
-
-
-FINDERS = (cut_in_mid_line, merged_blocks)

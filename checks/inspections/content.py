@@ -8,7 +8,8 @@ from tagcorpus.checks.shared.opaque_entries import own_box
 from tagcorpus.engine.analysis.layout import Segment, segments
 from tagcorpus.engine.analysis.margin_text import BAND_SHARE
 from tagcorpus.engine.analysis.placed import placed_blocks
-from tagcorpus.engine.evaluation.check import Flag
+from tagcorpus.engine.evaluation.check import Violation
+from tagcorpus.engine.evaluation.inspection import inspection
 from tagcorpus.engine.geometry import Box, area, centre, contains, grown
 from tagcorpus.engine.model import Marking, Node, Page, View
 from tagcorpus.engine.text import quoted, squash
@@ -29,7 +30,8 @@ def _artifact_lines(view: View, page: Page) -> list[Segment]:
     return [each for each in segments(inner) if low < centre(each.box)[1] < high]
 
 
-def text_made_artifact(view: View) -> Iterator[Flag]:
+@inspection(advisories=["text_made_artifact"])
+def text_made_artifact(view: View) -> Iterator[Violation]:
     found = [each for page in view.document.pages for each in _artifact_lines(view, page)]
     repeats = Counter(re.sub(r"\d", "", squash(each.text)) for each in found)
     wordy = [each for each in found if len(re.findall(r"[^\W\d_]{2,}", each.text)) >= REAL_TEXT_WORDS]
@@ -44,10 +46,10 @@ def text_made_artifact(view: View) -> Iterator[Flag]:
             and not _on_figure(view, segment)
         ):
             flagged.add(segment.page)
-            yield Flag(
-                "text_made_artifact",
-                segment.page,
+            yield Violation(
                 f"{quoted(segment.text)} is an artifact, and is said nowhere else",
+                page=segment.page,
+                code="text_made_artifact",
             )
 
 
@@ -60,7 +62,8 @@ def _on_figure(view: View, segment: Segment) -> bool:
     )
 
 
-def decoration_made_figure(view: View) -> Iterator[Flag]:
+@inspection(advisories=["decoration_made_figure"])
+def decoration_made_figure(view: View) -> Iterator[Violation]:
     for node in view.with_role("Figure"):
         box = node.bbox
         if (
@@ -69,7 +72,9 @@ def decoration_made_figure(view: View) -> Iterator[Flag]:
             and not node.painted
             and (cause := _decoration(node, node.page, box))
         ):
-            yield Flag("decoration_made_figure", node.page, f"a Figure looks like decoration: {cause}")
+            yield Violation(
+                f"a Figure looks like decoration: {cause}", page=node.page, code="decoration_made_figure"
+            )
 
 
 def _decoration(node: Node, page: int, box: Box) -> str | None:
@@ -90,7 +95,8 @@ def _decoration(node: Node, page: int, box: Box) -> str | None:
     return None
 
 
-def untagged_graphics(view: View) -> Iterator[Flag]:
+@inspection(advisories=["untagged_graphics"])
+def untagged_graphics(view: View) -> Iterator[Violation]:
     for page in view.document.pages:
         unmarked = (
             each for each in page.contents if each.graphics and view.marking(each) is Marking.UNMARKED
@@ -100,17 +106,21 @@ def untagged_graphics(view: View) -> Iterator[Flag]:
         sized = (g for g in shown if g.kind == "image" or area(g.visible) < 0.95 * page.width * page.height)
         if graphic := next(sized, None):
             name = "an image" if graphic.kind == "image" else "a drawing"
-            yield Flag("untagged_graphics", page.number, f"{name} is neither tagged nor an artifact")
+            yield Violation(
+                f"{name} is neither tagged nor an artifact", page=page.number, code="untagged_graphics"
+            )
 
 
-def tagged_page_numbers(view: View) -> Iterator[Flag]:
+@inspection(advisories=["margin_text_tagged"])
+def tagged_page_numbers(view: View) -> Iterator[Violation]:
     """In a longer document, a page number shows itself by recurring."""
     pages = view.document.pages
     for placed in view.derived(placed_blocks) if len(pages) == 1 else ():
         at_foot = not placed.angle and placed.box[3] < BAND_SHARE * pages[0].height
         is_number = re.fullmatch(r"(?i)\W*(page\W*)?1(\W*(of)?\W+1)?\W*", placed.block.text)
         if at_foot and is_number and not placed.block.node.nearest("Table", "L", "Note", "FENote"):
-            yield Flag("margin_text_tagged", 1, f"the page number {quoted(placed.block.text)} is no artifact")
-
-
-FINDERS = (text_made_artifact, tagged_page_numbers, decoration_made_figure, untagged_graphics)
+            yield Violation(
+                f"the page number {quoted(placed.block.text)} is no artifact",
+                page=1,
+                code="margin_text_tagged",
+            )

@@ -14,7 +14,8 @@ from tagcorpus.engine.analysis.typography import (
     is_free_paragraph,
     look_of,
 )
-from tagcorpus.engine.evaluation.check import Flag
+from tagcorpus.engine.evaluation.check import Violation
+from tagcorpus.engine.evaluation.inspection import inspection
 from tagcorpus.engine.model import View
 from tagcorpus.engine.model.roles import is_heading
 from tagcorpus.engine.text import quoted, squash
@@ -25,7 +26,8 @@ HEADING_LENGTH = 90
 TITLE_TO_H1 = 1.5
 
 
-def paragraphs_like_headings(view: View) -> Iterator[Flag]:
+@inspection(advisories=["paragraph_looks_like_heading"])
+def paragraphs_like_headings(view: View) -> Iterator[Violation]:
     blocks, body = view.derived(placed_blocks), view.derived(body_look)
     margins = view.derived(running_contents)
     first_heading = view.headings[0].pieces.start if view.headings else None
@@ -40,10 +42,10 @@ def paragraphs_like_headings(view: View) -> Iterator[Flag]:
             continue
         if _worded_like_heading(above) and _stands_out(above, below, body):
             look = f"{above.look.size:g} pt{', bold' * above.look.bold}"
-            yield Flag(
-                "paragraph_looks_like_heading",
-                above.page,
+            yield Violation(
                 f"the P {quoted(block.text)} ({look}) heads smaller or lighter text",
+                page=above.page,
+                code="paragraph_looks_like_heading",
             )
 
 
@@ -81,21 +83,23 @@ def _stands_out(above: Placed, below: Placed, body: Look) -> bool:
     )
 
 
-def headings_like_paragraphs(view: View) -> Iterator[Flag]:
+@inspection(advisories=["heading_looks_like_paragraph"])
+def headings_like_paragraphs(view: View) -> Iterator[Violation]:
     body = view.derived(body_look)
     for node in view.headings:
         look, text = look_of(node.runs), node.text
         if body and look and look.size <= body.size and look.bold <= body.bold:
             is_sentence = text.endswith((".", "。")) and len(text.split()) >= 4
             if is_sentence or len(text) > 2 * HEADING_LENGTH:
-                yield Flag(
-                    "heading_looks_like_paragraph",
-                    node.page,
+                yield Violation(
                     f"the {node.role} {quoted(text)} is a sentence in body type",
+                    page=node.page,
+                    code="heading_looks_like_paragraph",
                 )
 
 
-def split_headings(view: View) -> Iterator[Flag]:
+@inspection(advisories=["heading_split"])
+def split_headings(view: View) -> Iterator[Violation]:
     for first, second in pairwise(view.derived(placed_blocks)):
         same_kind = (
             is_heading(first.block.role)
@@ -104,10 +108,15 @@ def split_headings(view: View) -> Iterator[Flag]:
         )
         if same_kind and first.block.node is not second.block.node and first.is_above(second, within=0.7):
             texts = f"{quoted(first.block.text, 40)} and {quoted(second.block.text, 40)}"
-            yield Flag("heading_split", first.page, f"{texts} look like the lines of one {first.block.role}")
+            yield Violation(
+                f"{texts} look like the lines of one {first.block.role}",
+                page=first.page,
+                code="heading_split",
+            )
 
 
-def levels_against_sizes(view: View) -> Iterator[Flag]:
+@inspection(advisories=["heading_level_against_size"])
+def levels_against_sizes(view: View) -> Iterator[Violation]:
     sized = [(node, look.size) for node in view.headings if node.level and (look := look_of(node.runs))]
     tops = [(node, size) for node, size in sized if node.level == 1]
     if (
@@ -116,7 +125,7 @@ def levels_against_sizes(view: View) -> Iterator[Flag]:
         and tops[0][1] >= TITLE_TO_H1 * max(size for _, size in tops[1:])
     ):
         message = f"the H1 {quoted(tops[0][0].text)} is far larger than the other H1s, as a title above them would be"
-        yield Flag("heading_level_against_size", 1, message)
+        yield Violation(message, page=1, code="heading_level_against_size")
     for (outer, outer_size), (inner, size) in pairwise(sized):
         if (
             (inner.level or 0) > (outer.level or 0)
@@ -124,20 +133,12 @@ def levels_against_sizes(view: View) -> Iterator[Flag]:
             and inner.page == outer.page
         ):
             message = f"the {inner.role} {quoted(inner.text)} is larger than the {outer.role} above it"
-            yield Flag("heading_level_against_size", inner.page, message)
+            yield Violation(message, page=inner.page, code="heading_level_against_size")
 
 
-def mixed_headings(view: View) -> Iterator[Flag]:
+@inspection(advisories=["mixed_headings"])
+def mixed_headings(view: View) -> Iterator[Violation]:
     unnumbered = view.with_role("H")
     if unnumbered and any(node.level for node in view.headings):
         message = f"{quoted(unnumbered[0].text)} is an H, in a document with numbered headings"
-        yield Flag("mixed_headings", unnumbered[0].page, message)
-
-
-FINDERS = (
-    paragraphs_like_headings,
-    headings_like_paragraphs,
-    split_headings,
-    levels_against_sizes,
-    mixed_headings,
-)
+        yield Violation(message, page=unnumbered[0].page, code="mixed_headings")

@@ -7,7 +7,8 @@ from tagcorpus.engine.analysis.labels import ORDERED, follows, leading_label, nu
 from tagcorpus.engine.analysis.layout import whole_line
 from tagcorpus.engine.analysis.placed import Placed, placed_blocks
 from tagcorpus.engine.analysis.typography import ends_sentence, is_free_paragraph
-from tagcorpus.engine.evaluation.check import Flag
+from tagcorpus.engine.evaluation.check import Violation
+from tagcorpus.engine.evaluation.inspection import inspection
 from tagcorpus.engine.model import Node, View
 from tagcorpus.engine.model.lists import items_of, label_of, own_text
 from tagcorpus.engine.text import quoted, with_article
@@ -22,7 +23,8 @@ def _label_text(item: Node) -> str | None:
     return (label.text if label else None) or leading_label(own_text(item).text)
 
 
-def paragraphs_like_lists(view: View) -> Iterator[Flag]:
+@inspection(advisories=["paragraphs_look_like_list"])
+def paragraphs_like_lists(view: View) -> Iterator[Violation]:
     paragraphs = [each for each in view.derived(placed_blocks) if each.block.role in ("P", "TD")]
     in_run = False
     for first, second in pairwise(paragraphs):
@@ -35,7 +37,9 @@ def paragraphs_like_lists(view: View) -> Iterator[Flag]:
         )
         if is_pair and not in_run:
             texts = f"{quoted(first.block.text, 30)} and {quoted(second.block.text, 30)}"
-            yield Flag("paragraphs_look_like_list", first.page, f"{texts} are paragraphs with labels")
+            yield Violation(
+                f"{texts} are paragraphs with labels", page=first.page, code="paragraphs_look_like_list"
+            )
         in_run = is_pair
     for each in paragraphs:
         if len(each.lines) > 1 and not each.block.node.nearest("LI"):
@@ -44,10 +48,11 @@ def paragraphs_like_lists(view: View) -> Iterator[Flag]:
                 message = (
                     f"the lines of the {each.block.role} {quoted(each.block.text, 40)} begin with labels"
                 )
-                yield Flag("paragraphs_look_like_list", each.page, message)
+                yield Violation(message, page=each.page, code="paragraphs_look_like_list")
 
 
-def lists_like_paragraphs(view: View) -> Iterator[Flag]:
+@inspection(advisories=["list_looks_like_paragraphs"])
+def lists_like_paragraphs(view: View) -> Iterator[Violation]:
     for node in view.with_role("L"):
         items = items_of(node)
         texts = [own_text(item).text for item in items]
@@ -58,10 +63,10 @@ def lists_like_paragraphs(view: View) -> Iterator[Flag]:
             len(text) >= PROSE_LENGTH and ends_sentence(text) and text[0].isalpha() for text in texts
         )
         if items and unlabelled and is_prose and not _has_bullet_beside(node):
-            yield Flag(
-                "list_looks_like_paragraphs",
-                node.page,
+            yield Violation(
                 f"the items of {quoted(texts[0], 40)} are prose with no labels",
+                page=node.page,
+                code="list_looks_like_paragraphs",
             )
 
 
@@ -77,7 +82,8 @@ def _has_bullet_beside(node: Node) -> bool:
     )
 
 
-def split_lists(view: View) -> Iterator[Flag]:
+@inspection(advisories=["list_split"])
+def split_lists(view: View) -> Iterator[Violation]:
     latest: dict[Node | None, Node] = {}
     for node in view.with_role("L"):
         previous, latest[node.parent] = latest.get(node.parent), node
@@ -89,25 +95,26 @@ def split_lists(view: View) -> Iterator[Flag]:
             piece.spoken.strip() for piece in view.pieces[previous.pieces.stop : node.pieces.start]
         )
         if adjacent and labels[0] and labels[1] and follows(labels[0], labels[1]):
-            yield Flag(
-                "list_split",
-                first.page,
+            yield Violation(
                 f"the list that begins {quoted(first.text, 40)} continues the one before it",
+                page=first.page,
+                code="list_split",
             )
 
 
-def broken_parts(view: View) -> Iterator[Flag]:
+@inspection(advisories=["list_parts_broken"])
+def broken_parts(view: View) -> Iterator[Violation]:
     for role, parent in (("LI", "L"), ("LBody", "LI")):
         for node in view.with_role(role):
             if node.parent is None or node.parent.role != parent:
-                yield Flag(
-                    "list_parts_broken",
-                    node.page,
+                yield Violation(
                     f"the {role} {quoted(node.text, 40)} is not in an {parent}",
+                    page=node.page,
+                    code="list_parts_broken",
                 )
     for node in view.with_role("L"):
         if fault := next(_list_faults(node), None):
-            yield Flag("list_parts_broken", node.page, fault)
+            yield Violation(fault, page=node.page, code="list_parts_broken")
 
 
 def _list_faults(node: Node) -> Iterator[str]:
@@ -145,35 +152,40 @@ def _list_faults(node: Node) -> Iterator[str]:
             yield f"the item {quoted(second.text, 40)} is indented under the one before it, but is in no sublist"
 
 
-def numbering(view: View) -> Iterator[Flag]:
+@inspection(advisories=["list_numbering"])
+def numbering(view: View) -> Iterator[Violation]:
     for node in view.with_role("L"):
         labels = [label for item in items_of(node) if (label := _label_text(item))]
         fitting, declared = numberings(labels), node.element.attributes.get("ListNumbering")
         ordered = sorted(fitting.intersection(ORDERED))
         name = f"the list {quoted(node.text, 30)}"
         if ordered and declared in (None, "None", "Unordered"):
-            yield Flag("list_numbering", node.page, f"{name} is numbered, but has no ListNumbering for it")
+            yield Violation(
+                f"{name} is numbered, but has no ListNumbering for it", page=node.page, code="list_numbering"
+            )
         elif fitting and declared not in (None, "None", "Unordered", "Ordered", "Description", *fitting):
-            yield Flag(
-                "list_numbering",
-                node.page,
+            yield Violation(
                 f"{name} has the labels of {min(fitting)}, but its ListNumbering is {declared}",
+                page=node.page,
+                code="list_numbering",
             )
         elif (
             declared in ORDERED
             and labels
             and not any(character.isalnum() for label in labels for character in label)
         ):
-            yield Flag(
-                "list_numbering", node.page, f"{name} has bullets, but its ListNumbering is {declared}"
+            yield Violation(
+                f"{name} has bullets, but its ListNumbering is {declared}",
+                page=node.page,
+                code="list_numbering",
             )
         elif ordered and (
             jump := next(((a, b) for a, b in pairwise(labels) if _restarts(a, b, ordered)), None)
         ):
-            yield Flag(
-                "list_numbering",
-                node.page,
+            yield Violation(
                 f"{name} goes from {jump[0]} back to {jump[1]}, as two lists would",
+                page=node.page,
+                code="list_numbering",
             )
 
 
@@ -181,7 +193,8 @@ def _restarts(first: str, second: str, kinds: list[str]) -> bool:
     return all(readings(second)[kind] < readings(first)[kind] for kind in kinds)
 
 
-def paragraphs_like_tables(view: View) -> Iterator[Flag]:
+@inspection(advisories=["paragraphs_look_like_table"])
+def paragraphs_like_tables(view: View) -> Iterator[Violation]:
     """Three lines in a row, outside any table, whose parts stand in the same three columns."""
     streak: list[list[float]] = []
     last: Placed | None = None
@@ -197,19 +210,9 @@ def paragraphs_like_tables(view: View) -> Iterator[Flag]:
             )
             streak = [*streak, edges] if in_columns else [edges] if len(edges) >= 3 else []
             if len(streak) == 3:
-                yield Flag(
-                    "paragraphs_look_like_table",
-                    placed.page,
+                yield Violation(
                     f"{quoted(whole_line(line).text)} and the lines above stand in columns",
+                    page=placed.page,
+                    code="paragraphs_look_like_table",
                 )
         last = placed
-
-
-FINDERS = (
-    paragraphs_like_lists,
-    lists_like_paragraphs,
-    split_lists,
-    broken_parts,
-    numbering,
-    paragraphs_like_tables,
-)

@@ -7,7 +7,8 @@ from tagcorpus.engine.analysis.layout import in_one_column, is_right_to_left, si
 from tagcorpus.engine.analysis.margin_text import BAND_SHARE
 from tagcorpus.engine.analysis.placed import Placed, placed_blocks
 from tagcorpus.engine.analysis.typography import ends_sentence, is_free_paragraph
-from tagcorpus.engine.evaluation.check import Flag
+from tagcorpus.engine.evaluation.check import Violation
+from tagcorpus.engine.evaluation.inspection import inspection
 from tagcorpus.engine.geometry import upright
 from tagcorpus.engine.model import Run, View, roles
 from tagcorpus.engine.model.spacing import gap_between
@@ -41,7 +42,8 @@ def _in_margin(view: View, placed: Placed) -> bool:
     )
 
 
-def order_between_blocks(view: View) -> Iterator[Flag]:
+@inspection(advisories=["order_against_layout"])
+def order_between_blocks(view: View) -> Iterator[Violation]:
     blocks = [each for each in view.derived(_main_text) if not _in_margin(view, each)]
     for index, (first, second) in enumerate(pairwise(blocks)):
         if not first.shares_plane(second) or first.block.node is second.block.node:
@@ -51,22 +53,22 @@ def order_between_blocks(view: View) -> Iterator[Flag]:
         if second.is_above(first) and any(
             second.is_above(each, NEAR) and _aligned(second, each) for each in earlier
         ):
-            yield Flag(
-                "order_against_layout",
-                first.page,
+            yield Violation(
                 "{} is read before {}, which stands above it".format(*texts),
+                page=first.page,
+                code="order_against_layout",
             )
         elif _is_earlier_column(second, first):
-            yield Flag(
-                "order_against_layout",
-                first.page,
+            yield Violation(
                 "{} is read before {}, in the column before it".format(*texts),
+                page=first.page,
+                code="order_against_layout",
             )
         elif _interrupts(second, first, blocks[index + 2 : index + 2 + LOOK_AHEAD]):
-            yield Flag(
-                "order_against_layout",
-                first.page,
+            yield Violation(
                 "the column of {} is interrupted by {} beside it".format(*texts),
+                page=first.page,
+                code="order_against_layout",
             )
 
 
@@ -107,7 +109,8 @@ def _interrupts(aside: Placed, first: Placed, later: list[Placed]) -> bool:
     return first.is_above(resumed, NEAR) and first.look == resumed.look
 
 
-def order_inside_blocks(view: View) -> Iterator[Flag]:
+@inspection(advisories=["order_inside_block"])
+def order_inside_blocks(view: View) -> Iterator[Violation]:
     # On a page with right-to-left text, even numbers and Latin words may be read leftward.
     mixed_pages = {piece.content.page for piece in view.pieces if is_right_to_left(piece.content.painted)}
     for placed in view.derived(placed_blocks):
@@ -120,10 +123,10 @@ def order_inside_blocks(view: View) -> Iterator[Flag]:
         for before, after in pairwise(inked):
             if _goes_back(before[-1], after[0], backwards):
                 texts = f"{quoted(before[-1].text, 30)} is read before {quoted(after[0].text, 30)}"
-                yield Flag(
-                    "order_inside_block",
-                    placed.page,
+                yield Violation(
                     f"in one {placed.block.role}, {texts}, which is painted ahead of it",
+                    page=placed.page,
+                    code="order_inside_block",
                 )
                 break
 
@@ -139,7 +142,8 @@ def _goes_back(first: Run, second: Run, backwards: bool) -> bool:
     return b[1] > a[1] and not side_by_side(a, b) and (not in_next_column or b[0] - a[2] < 0)
 
 
-def split_paragraphs(view: View) -> Iterator[Flag]:
+@inspection(advisories=["paragraph_split"])
+def split_paragraphs(view: View) -> Iterator[Violation]:
     for first, second in pairwise(view.derived(_main_text)):
         a, b = first.block, second.block
         if (
@@ -162,7 +166,4 @@ def split_paragraphs(view: View) -> Iterator[Flag]:
         )
         if ends_open and is_prose and follows:
             message = f"a sentence runs from one P into the next: {quoted('…' + a.text[-30:])}, {quoted(b.text, 30)}"
-            yield Flag("paragraph_split", first.page, message)
-
-
-FINDERS = (order_between_blocks, order_inside_blocks, split_paragraphs)
+            yield Violation(message, page=first.page, code="paragraph_split")

@@ -11,7 +11,7 @@ from tagcorpus.cli.output import console_for, emit_json, warn
 @format_option()
 @output_option
 def command(name: str | None, output_format: str, output: Path | None) -> int:
-    """Show the manual entry of a check, key, lint code, result or review flag; with no NAME, list them."""
+    """Show the manual entry of a check, key, lint code, result or fault code; with no NAME, list them."""
     from tagcorpus.cli.formats.text.explain import print_entry, print_index
     from tagcorpus.cli.manual import all_entries, entries_named
     from tagcorpus.engine.evaluation.registry import default_registry

@@ -4,7 +4,6 @@ import json
 import re
 from typing import Any
 
-from tagcorpus.checks.inspections import FLAGS as FLAG_MEANINGS
 from tagcorpus.corpus_tools.review import decisions
 from tagcorpus.corpus_tools.review.locating import Locator, Places
 from tagcorpus.corpus_tools.review.remembering import Remembering
@@ -13,6 +12,7 @@ from tagcorpus.engine.evaluation.evaluator import evaluate
 from tagcorpus.engine.evaluation.registry import default_registry
 from tagcorpus.engine.evaluation.results import Result
 from tagcorpus.engine.evaluation.shapes import COMMON_KEYS
+from tagcorpus.engine.faults import builtin_codes
 from tagcorpus.engine.ir import Assertion, Diagnostic, KeyPath, SpecError
 from tagcorpus.engine.limits import Limits
 from tagcorpus.engine.memory import paused_collection
@@ -141,7 +141,7 @@ class _Cards:
                 {
                     **self._card(code, "flag", "flag", (decisions.FLAGS, index), places),
                     "summary": message,
-                    "meaning": FLAG_MEANINGS.get(code),
+                    "meaning": known.meaning if (known := builtin_codes().get(code)) else None,
                     "reasons": [message] if message else [],
                     "touches": _touched(code, message, places, assertions),
                 }

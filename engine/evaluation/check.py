@@ -6,7 +6,17 @@ from dataclasses import dataclass, field
 from typing import Any, ClassVar, Generic, Literal, NamedTuple, TypeVar
 
 from tagcorpus.engine.errors import CannotEvaluate
-from tagcorpus.engine.faults import Code, Fault, Impact, Place, Subject, fault_of, painted_subject, places_of
+from tagcorpus.engine.faults import (
+    Code,
+    Fault,
+    Impact,
+    Place,
+    Subject,
+    Topic,
+    fault_of,
+    painted_subject,
+    places_of,
+)
 from tagcorpus.engine.geometry import Box
 from tagcorpus.engine.limits import DEFAULT_LIMITS, Limits
 from tagcorpus.engine.model import Passage, View
@@ -31,6 +41,8 @@ class Rule(Generic[Params]):
     name (`table-#`). By default it is the check's key; ids that still collide are numbered."""
     advisory: bool = False
     """Its value makes it advisory, as the `inspect` key's levels do."""
+    setting: bool = False
+    """A later spec's rule of the same name replaces it. One whose `params` is None only turns that off."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,6 +115,7 @@ class Flag(NamedTuple):
     code: str
     page: int | None
     message: str
+    corrections: Sequence[Mapping[str, Any]] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -181,6 +194,8 @@ class Check(ABC, Generic[Params]):
     """The manual entry of each code of its own that `lint` yields."""
     codes: ClassVar[Sequence[Code]] = ()
     """The fault codes that a plugin adds to the built-in ones."""
+    topics: ClassVar[tuple[Topic, ...]] = ()
+    """The topics of the source's faults that its draft may copy."""
 
     @abstractmethod
     def compile(self, value: Any) -> Iterable[Rule[Params]]:
@@ -193,6 +208,10 @@ class Check(ABC, Generic[Params]):
     def asks(self, params: Params, context: Context) -> int:
         """How many subjects the assertion asks about. It must be the same for any tagging of the same pages."""
         return 1
+
+    def locate(self, params: Params, context: Context) -> Iterable[Passage]:
+        """The nodes or blocks that the assertion is about, for the review page."""
+        return ()
 
     def lint(self, params: Params, spec: Mapping[str, Any]) -> Iterable[Finding]:
         """Problems of one assertion; `spec` is the whole spec, for those that involve other entries."""

@@ -13,8 +13,8 @@ from ruamel.yaml import YAML
 from support.commands import tagcorpus
 from support.environment import ROOT
 from support.pdfs import paragraphs_pdf
-from tagcorpus.checks.inspections import FLAGS
 from tagcorpus.engine.evaluation.registry import default_registry
+from tagcorpus.engine.faults import builtin_codes
 
 EXAMPLES = ROOT / "examples/documents"
 PDF = EXAMPLES / "newsletter.pdf"
@@ -175,7 +175,7 @@ def test_the_schema_is_valid_and_describes_every_key():
 def test_explain_has_every_check_and_flag():
     entries = tagcorpus("explain", "--format", "json").json("explain")["entries"]
     index = tagcorpus("explain").out
-    assert {*default_registry().checks, *FLAGS, "spec.empty", "advisory"} <= {
+    assert {*default_registry().checks, *builtin_codes(), "spec.empty", "advisory"} <= {
         entry["name"] for entry in entries
     }
     assert all(entry["summary"] and entry["name"] in index for entry in entries)
@@ -190,7 +190,7 @@ def test_explain_has_every_check_and_flag():
         ("reading_order-2", "reading_order (invariant)"),
         ("document.tagged", "document.tagged (result)"),
         ("unknown_key", "unknown-key (lint code)"),
-        ("h1_flood", "h1_flood (review flag)"),
+        ("h1_flood", "h1_flood (fault code)"),
     ],
 )
 def test_explain_finds_an_entry_by_any_name_that_output_shows(name, title):

@@ -15,9 +15,9 @@ _TITLES = {
     "key": "Other keys",
     "result": "Results that fail closed",
     "lint": "Lint codes",
-    "flag": "Review flags",
+    "code": "Fault codes",
 }
-_KINDS = {"lint": "lint code", "flag": "review flag"}
+_KINDS = {"lint": "lint code", "code": "fault code"}
 
 
 def print_index(console: Console, entries: list[Entry]) -> None:

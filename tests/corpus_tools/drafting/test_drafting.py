@@ -6,8 +6,8 @@ from ruamel.yaml import YAML
 import tagcorpus
 from support.environment import ROOT, data_folder
 from support.trees import document, el
-from tagcorpus.checks.inspections import FLAGS
 from tagcorpus.corpus_tools.drafting import draft_spec
+from tagcorpus.engine.faults import builtin_codes
 from tagcorpus.engine.spec.lint.linter import lint_text
 from tagcorpus.engine.spec.load import load_spec_text
 
@@ -20,7 +20,7 @@ def assert_drafts_pass(path):
         draft = draft_spec(doc, strict=strict)
         assert tagcorpus.score(doc, load_spec_text(draft.text, path.name)).failures == [], path.name
         assert lint_text(draft.text, path.name) == [], path.name
-        assert {flag.code for flag in draft.flags} <= set(FLAGS)
+        assert {flag.code for flag in draft.flags} <= set(builtin_codes())
 
 
 @pytest.mark.parametrize("path", EXAMPLES, ids=lambda path: path.stem)

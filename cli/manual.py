@@ -14,7 +14,8 @@ from tagcorpus.engine.spec.lint.codes import LINT_CODES, RESULTS
 from tagcorpus.grammar.suggestions import did_you_mean
 from tagcorpus.schemas import load_schema
 
-Kind = Literal["check", "invariant", "key", "result", "lint", "code"]
+Kind = Literal["check", "invariant", "key", "result", "lint", "flag"]
+"""A `flag` is a fault code, which a draft shows as a review flag."""
 
 # What stands around a check's key in the id of a result: `table-2.cells`, `outline.exact`.
 _ID_TAIL = re.compile(r"(?:-\d+)?(?:\..*)?$")
@@ -64,7 +65,7 @@ def _of_code(code: Code, registry: Registry) -> Entry:
         "Topic": f"{code.topic}, with {code.impact} impact",
         "Inspection": level or "",
     }
-    entry = _plain(code.name, "code", code.meaning)
+    entry = _plain(code.name, "flag", code.meaning)
     lines = "\n".join(f"- {name}: {text}" for name, text in facts.items() if text)
     return replace(entry, text=f"{entry.text}\n\n{lines}".lstrip())
 

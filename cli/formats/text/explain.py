@@ -15,9 +15,9 @@ _TITLES = {
     "key": "Other keys",
     "result": "Results that fail closed",
     "lint": "Lint codes",
-    "code": "Fault codes",
+    "flag": "Fault codes",
 }
-_KINDS = {"lint": "lint code", "code": "fault code"}
+_KINDS = {"lint": "lint code", "flag": "fault code"}
 
 
 def print_index(console: Console, entries: list[Entry]) -> None:

@@ -1,25 +1,26 @@
 """Running someone else's program: never through a shell, within a time limit, leaving no process behind."""
 
+import io
 import os
 import re
 import shlex
-import signal
 import subprocess
 import sys
-import tempfile
 import threading
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO
+
+import psutil
 
 from tagcorpus.corpus_tools.parallel.protocol import describe_exit
 from tagcorpus.engine.errors import UsageError
 
 _LOG_BYTES_KEPT = 256 * 1024
 _QUOTED_CHARACTERS = 300
+_SECONDS_FOR_LAST_WORDS = 5
 # Leads the program's process group, and ends the group when its input closes: even if we are killed outright.
 _GUARD = ("/bin/sh", "-c", "trap '' HUP INT TERM; read _; kill -s KILL 0")
 
@@ -59,54 +60,82 @@ def fill_command(words: Sequence[str], **paths: Path) -> list[str]:
 def run_process(
     words: Sequence[str], *, timeout: float, env: Mapping[str, str] | None = None, cwd: Path | None = None
 ) -> Finished:
-    with tempfile.TemporaryFile() as log, _process_group() as group:
+    with _process_group() as group:
+        family = _Family(group)
         started = time.perf_counter()
         try:
             process = subprocess.Popen(
-                words, stdin=subprocess.DEVNULL, stdout=log, stderr=log, env=env, cwd=cwd, process_group=group
+                words,
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.STDOUT,
+                env={**(os.environ if env is None else env), family.mark: "1"},
+                cwd=cwd,
+                process_group=group,
             )
         except (OSError, ValueError) as error:
             return Finished(f"could not be started: {words[0]}: {getattr(error, 'strerror', error)}", 0.0)
-        timed_out = _wait(process, timeout, lambda: _kill(process, group))
-        seconds = time.perf_counter() - started
-        if timed_out:
-            return Finished(f"timed out after {timeout:g} s", seconds, _tail(log), timed_out=True)
-        return Finished(
-            describe_exit(process.returncode) if process.returncode else None, seconds, _tail(log)
-        )
+        tail = bytearray()
+        listener = threading.Thread(target=_keep_tail, args=(process.stdout, tail), daemon=True)
+        timer = threading.Timer(timeout, family.kill, [process])  # `wait(timeout)` polls, and blurs the time.
+        timer.daemon = True
+        try:
+            listener.start()
+            timer.start()
+            process.wait()
+            seconds = time.perf_counter() - started
+        finally:
+            timer.cancel()
+            family.kill(process)
+            process.wait()
+    listener.join(_SECONDS_FOR_LAST_WORDS)
+    log = bytes(tail).decode("utf-8", "replace")
+    if seconds >= timeout:
+        return Finished(f"timed out after {timeout:g} s", seconds, log, timed_out=True)
+    return Finished(describe_exit(process.returncode) if process.returncode else None, seconds, log)
 
 
-def _wait(process: "subprocess.Popen[bytes]", timeout: float, kill: Callable[[], None]) -> bool:
-    """Whether time ran out. A timer, since `wait(timeout)` polls and would blur the time taken."""
-    expired = threading.Event()
-
-    def expire() -> None:
-        expired.set()
-        kill()
-
-    timer = threading.Timer(timeout, expire)
-    timer.daemon = True
-    try:
-        timer.start()
-        process.wait()
-    finally:
-        timer.cancel()
-        kill()
-        process.wait()
-    return expired.is_set()
+def _keep_tail(output: io.BufferedReader, tail: bytearray) -> None:
+    with output:
+        while piece := output.read1():
+            tail += piece
+            del tail[:-_LOG_BYTES_KEPT]
 
 
-def _kill(process: "subprocess.Popen[bytes]", group: int | None) -> None:
-    if group is not None:
-        if process.returncode is None:
-            _kill_group(process.pid)  # It may have made a group of its own, as `timeout` and `setsid` do.
-        _kill_group(group)
-    process.kill()
+class _Family:
+    """A program's processes: its group, its descendants, and the orphans that inherited its mark."""
 
+    def __init__(self, group: int | None) -> None:
+        self.mark = f"TAGCORPUS_PROCESS_{os.urandom(8).hex().upper()}"
+        """The name of a variable."""
+        self._group, self._began = group, psutil.Process(group).create_time()
 
-def _kill_group(group: int) -> None:
-    with suppress(ProcessLookupError, PermissionError):
-        os.killpg(group, signal.SIGKILL)
+    def kill(self, program: "subprocess.Popen[bytes]") -> None:
+        # All are stopped first, so that none starts another or loses its parent meanwhile.
+        found: set[psutil.Process] = set()
+        while more := self._members(program, found) - found:
+            found |= more
+            for member in more:
+                with suppress(psutil.Error):
+                    member.suspend()
+        for member in found:
+            with suppress(psutil.Error):
+                member.kill()
+
+    def _members(self, program: "subprocess.Popen[bytes]", found: set[psutil.Process]) -> set[psutil.Process]:
+        parents = {each.pid for each in found}
+        members = set()
+        for pid in psutil.pids():
+            with suppress(psutil.Error, OSError):
+                each = psutil.Process(pid)
+                if each.create_time() >= self._began and (
+                    (pid == program.pid and program.returncode is None)
+                    or each.ppid() in parents
+                    or (self._group not in (None, pid) and os.getpgid(pid) == self._group)
+                    or self.mark in each.environ()
+                ):
+                    members.add(each)
+        return members
 
 
 @contextmanager
@@ -119,8 +148,3 @@ def _process_group() -> Iterator[int | None]:
         _GUARD, stdin=subprocess.PIPE, stdout=quiet, stderr=quiet, process_group=0
     ) as guard:
         yield guard.pid
-
-
-def _tail(log: IO[bytes]) -> str:
-    log.seek(max(0, log.seek(0, os.SEEK_END) - _LOG_BYTES_KEPT))
-    return log.read(_LOG_BYTES_KEPT).decode("utf-8", "replace")

@@ -45,6 +45,23 @@ def test_no_child_outlives_the_program(tmp_path, ending, timeout, failure):
     assert_ended(pids_in(tmp_path / "pids"))
 
 
+@pytest.mark.parametrize("ending", ["sleep 600", "exit"])
+def test_no_descendant_escapes_by_a_group_or_session_of_its_own(tmp_path, ending):
+    (tmp_path / "stay.sh").write_text("echo $$ > $1; exec sleep 600")
+    script = (
+        "timeout 600 sh stay.sh grouped & (setsid sh stay.sh orphaned &); "
+        "sh -c 'env -i setsid sh stay.sh unmarked; :' & "
+        f"until [ -s grouped -a -s orphaned -a -s unmarked ]; do sleep 0.05; done; {ending}"
+    )
+    run_process(["sh", "-c", script], timeout=2, cwd=tmp_path)
+    assert_ended([pid for name in ("grouped", "orphaned", "unmarked") for pid in pids_in(tmp_path / name)])
+
+
+def test_endless_output_goes_to_no_file():
+    finished = run_process(["sh", "-c", "[ -f /dev/stdout ] && exit 9; yes"], timeout=0.5)
+    assert finished.timed_out and set(finished.log.split()) == {"y"} and len(finished.log) < 300_000
+
+
 def test_only_the_end_of_a_long_log_is_kept():
     log = run_process(["sh", "-c", r"head -c 3000000 /dev/zero; printf '\n\377 end' >&2"], timeout=60).log
     assert len(log) < 300_000 and log.endswith("\ufffd end")

@@ -47,9 +47,16 @@ def judging_options(command: Command) -> Command:
 
 
 def corpus_from(
-    store: str | None, work_dir: Path | None, config_file: Path | None, *, read_only: bool = False
+    store: str | None,
+    work_dir: Path | None,
+    config_file: Path | None,
+    *,
+    read_only: bool = False,
+    password: str | None = None,
 ) -> "Corpus":
     from tagcorpus.corpus_tools.config import load_config
     from tagcorpus.corpus_tools.store.corpus import open_corpus
 
-    return open_corpus(store, work_dir, config=load_config(config_file), read_only=read_only)
+    return open_corpus(
+        store, work_dir, config=load_config(config_file), read_only=read_only, password=password
+    )

@@ -31,7 +31,9 @@ def _unless_dash(context: click.Context, parameter: click.Parameter, path: Path 
 
 
 def password_option(command: Command) -> Command:
-    return click.option("--password", help="Opens an encrypted PDF.")(command)
+    return click.option(
+        "--password", envvar="TAGCORPUS_PASSWORD", show_envvar=True, help="Opens an encrypted PDF."
+    )(command)
 
 
 def configured_limits() -> Limits:

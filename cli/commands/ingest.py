@@ -40,7 +40,7 @@ def command(
     from tagcorpus.corpus_tools.ingest import ingest
 
     refuse_to_overwrite(output, *files)
-    corpus = corpus_from(store, work_dir, config_file)
+    corpus = corpus_from(store, work_dir, config_file, password=password)
     with progress_bar("Ingesting") as progress:
         outcomes = ingest(
             corpus,
@@ -48,7 +48,6 @@ def command(
             doc_type,
             strict=strict,
             drop_metadata=drop_metadata,
-            password=password,
             jobs=jobs,
             progress=progress,
         )

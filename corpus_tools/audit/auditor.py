@@ -107,7 +107,8 @@ class Auditor:
         else:
             name = self.source.name
             data = REWRITES[kind].apply(self._data, name, password=self._password, limits=self._limits)
-            yield Mutant(kind, None, REWRITES[kind].summary, read_pdf(data, name, limits=self._limits)), data
+            document = read_pdf(data, name, password=self._password, limits=self._limits)
+            yield Mutant(kind, None, REWRITES[kind].summary, document), data
 
     def _write(self, path: Path, document: Document, data: bytes | None) -> str:
         from tagcorpus.corpus_tools.pdf.writer import write_tagged

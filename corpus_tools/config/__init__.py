@@ -25,6 +25,7 @@ BUILT_IN_TYPES = (
 )
 CONFIG_NAME = "tagcorpus.toml"
 PROJECT_NAME = "pyproject.toml"
+PASSWORD_VARIABLE = "TAGCORPUS_PASSWORD"
 
 
 @dataclass(frozen=True, slots=True)

@@ -40,7 +40,6 @@ def ingest(
     *,
     strict: bool = False,
     drop_metadata: bool = False,
-    password: str | None = None,
     jobs: int | None = None,
     progress: Progress | None = None,
 ) -> list[Outcome]:
@@ -58,7 +57,7 @@ def ingest(
         candidates = local_candidates(files, doc_type)
     else:
         raise UsageError(f"local files need --type, one of {', '.join(types)}")
-    intake = Intake.begin(corpus, Recipe(strict, drop_metadata), password)
+    intake = Intake.begin(corpus, Recipe(strict, drop_metadata))
     if store.read(layout.README) is None:
         store.create(layout.README, _README.format(types=", ".join(types)).encode())
     outcomes = parallel_map(intake, candidates, jobs=corpus.jobs(jobs), progress=progress)

@@ -8,7 +8,7 @@ from typing import Any, Literal
 from tagcorpus.corpus_tools.ingest import claims
 from tagcorpus.corpus_tools.ingest.candidates import Candidate
 from tagcorpus.corpus_tools.ingest.notes import source_problem
-from tagcorpus.corpus_tools.ingest.preparing import Prepared, Recipe, Submission, prepare, unlocked
+from tagcorpus.corpus_tools.ingest.preparing import Prepared, Recipe, Submission, prepare
 from tagcorpus.corpus_tools.ingest.rejection import reject
 from tagcorpus.corpus_tools.store import Store, StoreError, layout
 from tagcorpus.corpus_tools.store.base import sha256
@@ -50,10 +50,10 @@ class Intake:
     password: str | None = field(default=None, repr=False)
 
     @classmethod
-    def begin(cls, corpus: Corpus, recipe: Recipe, password: str | None = None) -> "Intake":
+    def begin(cls, corpus: Corpus, recipe: Recipe) -> "Intake":
         folders = sorted(layout.list_folders(corpus.store), key=lambda each: each.complete)
         listed = {each.id.rpartition("-")[2]: each for each in folders}
-        return cls(corpus.store, recipe, corpus.config.limits, corpus.config.types, listed, password)
+        return cls(corpus.store, recipe, corpus.config.limits, corpus.config.types, listed, corpus.password)
 
     def __call__(self, candidate: Candidate) -> Outcome:
         if candidate.problem:
@@ -87,34 +87,29 @@ class Intake:
             self.store.create(candidate.notes, notes.data)
         return outcome.remarking("a new file of this name came meanwhile, and waits in the inbox")
 
-    def _admit(self, candidate: Candidate, given: bytes, notes: bytes | None) -> Outcome:
+    def _admit(self, candidate: Candidate, source: bytes, notes: bytes | None) -> Outcome:
         name = candidate.name.encode(errors="replace").decode()
         ours = Submission(name, candidate.type, notes, self.recipe)
-        try:
-            source = unlocked(given, name, self.password, self.limits)
-        except TagcorpusError as error:
-            return self._reject(candidate, given, ours, error)
-        outcome = self._admit_unlocked(candidate, given, source, ours)
-        if outcome.status != "ingested":
-            return outcome
-        decrypted = None if source is given else "it is stored without its password"
-        return outcome.remarking(decrypted, source_problem(notes))
+        outcome = self._admit_as(candidate, source, ours)
+        return outcome.remarking(source_problem(notes)) if outcome.status == "ingested" else outcome
 
-    def _reject(self, candidate: Candidate, given: bytes, ours: Submission, error: TagcorpusError) -> Outcome:
+    def _reject(
+        self, candidate: Candidate, source: bytes, ours: Submission, error: TagcorpusError
+    ) -> Outcome:
         reason = str(error).removeprefix(f"{ours.name}: ")
-        kept_at = reject(self.store, given, ours, reason)
+        kept_at = reject(self.store, source, ours, reason)
         return Outcome("rejected", candidate.place, reason=reason, kept_at=kept_at)
 
-    def _admit_unlocked(self, candidate: Candidate, given: bytes, source: bytes, ours: Submission) -> Outcome:
+    def _admit_as(self, candidate: Candidate, source: bytes, ours: Submission) -> Outcome:
         digest, notes = sha256(source), ours.notes
         listed = self.listed.get(digest[: layout.ID_HASH_DIGITS])
         if listed and listed.complete:
             return self._duplicate(candidate, listed.id, digest, notes)
         ours = replace(ours, type=listed.type) if listed else ours
         try:
-            prepared = prepare(source, ours, self.limits)
+            prepared = prepare(source, ours, self.limits, self.password)
         except TagcorpusError as error:
-            return self._reject(candidate, given, ours, error)
+            return self._reject(candidate, source, ours, error)
         while True:
             held = claims.claim(self.store, digest, ours)
             # A claim is released when its document is finished, so only now is looking conclusive.
@@ -122,7 +117,7 @@ class Intake:
                 return self._duplicate(candidate, doc_id, digest, notes)
             if held:
                 break
-        prepared = prepared if held == ours else prepare(source, held, self.limits)
+        prepared = prepared if held == ours else prepare(source, held, self.limits, self.password)
         doc_id = layout.document_id(held.type, digest)
         is_new = self._write(doc_id, source, held, prepared)
         claims.release(self.store, digest)
@@ -167,6 +162,7 @@ class Intake:
             "original_name": submission.name,
             "sha256": digest,
             "input_sha256": sha256(stripped),
+            "needs_password": prepared.strip_report["needs_password"],
             "pages": prepared.pages,
             "ingested_at": datetime.now(UTC).isoformat(timespec="seconds"),
             "strip": prepared.strip_report,

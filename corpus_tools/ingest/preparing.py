@@ -1,13 +1,14 @@
 """From a source PDF to the files of its document. Nothing here touches the store."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from tagcorpus.corpus_tools.ingest.notes import source_in
-from tagcorpus.engine.errors import PasswordError, TagcorpusError
+from tagcorpus.engine.errors import PasswordError
 from tagcorpus.engine.limits import Limits
 
 if TYPE_CHECKING:
+    from tagcorpus.corpus_tools.pdf.strip import StripReport
     from tagcorpus.engine.model import Problem
 
 
@@ -36,44 +37,32 @@ class Drafted(NamedTuple):
 
 class Prepared(NamedTuple):
     input: bytes
-    strip_report: dict[str, Any]
+    strip_report: "StripReport"
     spec: bytes
     pages: int
     flags: int
 
 
-def unlocked(source: bytes, name: str, password: str | None, limits: Limits) -> bytes:
-    """Nobody gives a password to `run`, `respec` or `review`, so the corpus holds a copy that needs none."""
-    from tagcorpus.corpus_tools.pdf.writer.objects import save
-    from tagcorpus.engine.readers.pdf import open_pdf
-
-    try:
-        with open_pdf(source, name, limits=limits):
-            return source
-    except PasswordError as error:
-        if not password:
-            raise PasswordError(f"{error}; ingest it again with --password") from None
-    except TagcorpusError:
-        return source  # It may be in the corpus already, under other limits. If not, `prepare` says why.
-    with open_pdf(source, name, password=password, limits=limits) as pdf:
-        return save(pdf)
-
-
-def prepare(source: bytes, submission: Submission, limits: Limits) -> Prepared:
+def prepare(source: bytes, submission: Submission, limits: Limits, password: str | None) -> Prepared:
     """Raises a `TagcorpusError` for a file that cannot be in the corpus."""
     from tagcorpus.corpus_tools.pdf.strip import strip_pdf
 
-    spec, pages, flags, unread = draft(source, submission, limits)
+    try:
+        spec, pages, flags, unread = draft(source, submission, limits, password)
+    except PasswordError as error:
+        raise error if password else PasswordError(f"{error}; ingest it again with --password") from None
     drop_metadata = submission.recipe.drop_metadata
-    stripped = strip_pdf(source, submission.name, drop_metadata=drop_metadata, limits=limits, unread=unread)
+    stripped = strip_pdf(
+        source, submission.name, drop_metadata=drop_metadata, password=password, limits=limits, unread=unread
+    )
     return Prepared(stripped.data, stripped.report, spec, pages, flags)
 
 
-def draft(source: bytes, submission: Submission, limits: Limits) -> Drafted:
+def draft(source: bytes, submission: Submission, limits: Limits, password: str | None = None) -> Drafted:
     from tagcorpus.corpus_tools.drafting import draft_spec
     from tagcorpus.engine.readers.pdf import read_pdf
 
-    document = read_pdf(source, submission.name, limits=limits)
+    document = read_pdf(source, submission.name, password=password, limits=limits)
     drafted = draft_spec(
         document,
         strict=submission.recipe.strict,

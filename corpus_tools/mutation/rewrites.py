@@ -19,10 +19,11 @@ class Rewrite:
     def apply(
         self, data: bytes, name: str = "", *, password: str | None = None, limits: Limits = DEFAULT_LIMITS
     ) -> bytes:
-        """The same document in other bytes, which open without a password."""
+        """The same document in other bytes, which need a password only if these do."""
         import pikepdf
 
         from tagcorpus.corpus_tools.mutation import spelling
+        from tagcorpus.corpus_tools.pdf.writer.objects import needs_password
         from tagcorpus.engine.readers.pdf import open_pdf
 
         saving: dict[str, Any] = {"linearize": self.options.get("linearised", False)}
@@ -37,6 +38,8 @@ class Rewrite:
             for step in self.steps:
                 change: Callable[[pikepdf.Pdf], None] = getattr(spelling, step)
                 change(pdf)
+            if needs_password(pdf):
+                saving |= {"encryption": True, "deterministic_id": False}
             pdf.save(output, fix_metadata_version=False, **saving)
         return output.getvalue()
 

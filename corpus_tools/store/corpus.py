@@ -3,16 +3,17 @@
 import os
 import re
 from collections.abc import Collection
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from tagcorpus.corpus_tools.config import Config, load_config
+from tagcorpus.corpus_tools.config import PASSWORD_VARIABLE, Config, load_config
 from tagcorpus.corpus_tools.parallel import available_cores
 from tagcorpus.corpus_tools.store import layout, open_store
 from tagcorpus.corpus_tools.store.base import Store
 from tagcorpus.corpus_tools.store.work import WorkDir
-from tagcorpus.engine.errors import UsageError
+from tagcorpus.engine.errors import InputError, PasswordError, UsageError
 
 _DIGEST_FIELDS = {layout.SOURCE: "sha256", layout.INPUT: "input_sha256"}
 
@@ -22,6 +23,8 @@ class Corpus:
     store: Store
     work: WorkDir
     config: Config
+    password: str | None = field(default=None, repr=False)
+    """Opens the documents that need one."""
 
     def jobs(self, given: int | None) -> int:
         jobs: int = given or self.config.values.get("jobs") or available_cores()
@@ -37,6 +40,27 @@ class Corpus:
         ]
 
     def read_pdf(self, doc_id: str, name: str, meta: dict[str, Any]) -> bytes:
+        """The stored PDF, decrypted if need be. Nothing made from it may be kept but through `locked_for`."""
+        data = self.stored_pdf(doc_id, name, meta)
+        if not _needs_password(meta):
+            return data
+        if not self.password:
+            raise PasswordError(f"{name}: is password-protected; give --password or set {PASSWORD_VARIABLE}")
+        from tagcorpus.corpus_tools.pdf.passwords import decrypted
+
+        return decrypted(data, name, self.password, self.config.limits)
+
+    def locked_for(self, meta: dict[str, Any], data: bytes) -> bytes | None:
+        """A PDF made from a document, under that document's password if it has one. None if that fails."""
+        if not _needs_password(meta):
+            return data
+        from tagcorpus.corpus_tools.pdf.passwords import encrypted
+
+        with suppress(InputError):
+            return encrypted(data, "", self.password, self.config.limits) if self.password else None
+        return None
+
+    def stored_pdf(self, doc_id: str, name: str, meta: dict[str, Any]) -> bytes:
         """`source.pdf` or `input.pdf`, held against the hash in the document's `meta.json`."""
         digest = meta.get(_DIGEST_FIELDS[name])
         known = isinstance(digest, str) and re.fullmatch("[0-9a-f]{64}", digest)
@@ -53,12 +77,17 @@ class Corpus:
             )
 
 
+def _needs_password(meta: dict[str, Any]) -> bool:
+    return meta.get("needs_password") is True
+
+
 def open_corpus(
     store: str | Path | None = None,
     work_dir: Path | None = None,
     *,
     config: Config | None = None,
     read_only: bool = False,
+    password: str | None = None,
 ) -> Corpus:
     """What is not given comes from the environment, then the config, then the defaults."""
     config = config or load_config()
@@ -75,4 +104,6 @@ def open_corpus(
         or os.environ.get("TAGCORPUS_WORK_DIR")
         or config.path(config.values.get("work_dir", ".work"))
     )
-    return Corpus(opened, WorkDir(Path(work).absolute()), config)
+    return Corpus(
+        opened, WorkDir(Path(work).absolute()), config, password or os.environ.get(PASSWORD_VARIABLE)
+    )

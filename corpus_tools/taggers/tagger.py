@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from tagcorpus.corpus_tools.config import Config
+from tagcorpus.corpus_tools.config import PASSWORD_VARIABLE, Config
 from tagcorpus.corpus_tools.taggers.process import Finished, fill_command, run_process, split_command
 from tagcorpus.engine.errors import InputError, UsageError
 from tagcorpus.engine.files import read_bytes
@@ -56,7 +56,8 @@ class Tagger:
         raise UsageError(f"{self.name}: a Python tagger is written python:package.module:function")
 
     def environment(self) -> dict[str, str]:
-        kept = (name for name in os.environ if not any(fnmatchcase(name, each) for each in self.removed))
+        removed = (*self.removed, PASSWORD_VARIABLE)
+        kept = (name for name in os.environ if not any(fnmatchcase(name, each) for each in removed))
         env = {name: os.environ[name] for name in kept} | dict(self.variables)
         if self.pythonpath:
             folders = [*map(str, self.pythonpath), env.get("PYTHONPATH", "")]

@@ -18,10 +18,13 @@ def describe_strip(report: Mapping[str, Any], output_name: str) -> str:
     lines = [first]
     if report["metadata_dropped"]:
         lines.append("Removed the title and language.")
+    encryption = ", which is not encrypted" if report["decrypted"] else ""
+    if report["needs_password"]:
+        encryption = ", which has the same password"
     lines += [
         "✓ No tag is left.",
         f"✓ No pixel changed on {_count(report['pages'], 'page')} at {report['dpi']} dpi.",
-        f"Wrote {one_line(output_name)}{', which is not encrypted' if report['decrypted'] else ''}.",
+        f"Wrote {one_line(output_name)}{encryption}.",
     ]
     return "\n".join(lines) + "\n"
 

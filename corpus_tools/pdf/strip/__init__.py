@@ -2,14 +2,14 @@
 
 import hashlib
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypedDict
 
 import pikepdf
 
 from tagcorpus.corpus_tools.pdf.strip.leftovers import find_leftovers
 from tagcorpus.corpus_tools.pdf.strip.removal import remove_tagging
 from tagcorpus.corpus_tools.pdf.writer.marks import UnreadableContent
-from tagcorpus.corpus_tools.pdf.writer.objects import save
+from tagcorpus.corpus_tools.pdf.writer.objects import needs_password, save
 from tagcorpus.engine.errors import TagcorpusError
 from tagcorpus.engine.limits import DEFAULT_LIMITS, Limits
 from tagcorpus.engine.model.document import GaveUp, Problem
@@ -27,10 +27,24 @@ class StripError(TagcorpusError):
     exit_code = 1
 
 
+class StripReport(TypedDict):
+    """What `strip.schema.json` describes."""
+
+    format_version: int
+    pages: int
+    removed: dict[str, int]
+    metadata_dropped: bool
+    decrypted: bool
+    needs_password: bool
+    tags_left: int
+    pixel_identical: bool
+    dpi: int
+    sha256: str
+
+
 class Stripped(NamedTuple):
     data: bytes
-    report: dict[str, Any]
-    """As in `strip.schema.json`."""
+    report: StripReport
 
 
 def strip_pdf(
@@ -42,9 +56,9 @@ def strip_pdf(
     limits: Limits = DEFAULT_LIMITS,
     unread: Sequence[Problem] | None = None,
 ) -> Stripped:
-    """The same source gives the same bytes. A file that does not open raises `InputError`.
+    """The same source gives the same bytes, unless it needs a password, which it keeps.
 
-    `unread` is the document's, from a caller that has read it already.
+    A file that does not open raises `InputError`. `unread` is from a caller that has read it already.
     """
     if unread is None:
         unread = read_pdf(data, name, password=password, limits=limits).unread
@@ -52,10 +66,10 @@ def strip_pdf(
         raise StripError(f"{name}: cannot be stripped: on p{stopped[-1].page}, {stopped[-1].message}")
     try:
         with open_pdf(data, name, password=password, limits=limits) as pdf:
-            pages, decrypted = len(pdf.pages), pdf.is_encrypted
+            pages, was_encrypted, locked = len(pdf.pages), pdf.is_encrypted, needs_password(pdf)
             removed = remove_tagging(pdf, drop_metadata, limits)
             stripped = save(pdf)
-        leftover = next(find_leftovers(stripped), None)
+        leftover = next(find_leftovers(stripped, (locked and password) or ""), None)
     except (pikepdf.PdfError, UnreadableContent) as error:
         raise StripError(f"{name}: cannot be stripped: {error}") from error
     if leftover:
@@ -64,12 +78,13 @@ def strip_pdf(
         data, stripped, names=(name, f"{name}, stripped"), password=password, limits=limits
     ):
         raise StripError(f"{name}: cannot be stripped to the same pixels: {difference.message}")
-    report = {
+    report: StripReport = {
         "format_version": REPORT_VERSION,
         "pages": pages,
         "removed": removed,
         "metadata_dropped": drop_metadata,
-        "decrypted": decrypted,
+        "decrypted": was_encrypted and not locked,
+        "needs_password": locked,
         "tags_left": 0,
         "pixel_identical": True,
         "dpi": DPI,

@@ -21,8 +21,8 @@ from tagcorpus.engine.readers.pdf.objects import items, name
 _TAG_PROPERTIES = ("/MCID", "/Alt", "/E")
 
 
-def find_leftovers(data: bytes) -> Iterator[str]:
-    with pikepdf.open(io.BytesIO(data)) as pdf:
+def find_leftovers(data: bytes, password: str = "") -> Iterator[str]:
+    with pikepdf.open(io.BytesIO(data), password=password) as pdf:
         for item in containers([pdf.trailer, *pdf.objects]):
             if isinstance(item, MAPPINGS):
                 yield from _in_object(item)

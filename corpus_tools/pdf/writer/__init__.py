@@ -29,7 +29,7 @@ def write_tagged(
 
     Content is found by page and serial. What the tree does not hold is an artifact where `Page.contents` says
     so, and otherwise unmarked. One content takes several MCIDs if it is not painted in one stretch, or if one
-    mark around it would not nest. The result is not encrypted.
+    mark around it would not nest. A file that needs a password keeps it.
     """
     name = document.name or "the PDF"
     try:

@@ -65,18 +65,32 @@ def indirect_annotation(pdf: pikepdf.Pdf, page: Any, index: int) -> Any:
     return listed[index]
 
 
-def save(pdf: pikepdf.Pdf) -> bytes:
-    """Unencrypted, without unreferenced objects, and the same bytes for the same document."""
+def needs_password(pdf: pikepdf.Pdf) -> bool:
+    """False too for a file that is encrypted with an empty password, which anyone can open."""
+    return pdf.is_encrypted and not (pdf.user_password_matched and not pdf.encryption.user_password)
+
+
+def save(pdf: pikepdf.Pdf, *, decrypt: bool = False) -> bytes:
+    """The file without unreferenced objects. One that needed a password keeps its passwords.
+
+    Any other gives the same bytes for the same document.
+    """
+    # Either way no stream is decoded.
+    options: dict[str, Any] = {
+        "deterministic_id": True,
+        "stream_decode_level": pikepdf.StreamDecodeLevel.none,
+    }
+    if needs_password(pdf) and not decrypt:
+        options = {"encryption": True, "compress_streams": False}
     buffer = io.BytesIO()
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # About faults that the source has too, such as a widget in no form.
         pdf.save(
             buffer,
-            deterministic_id=True,
             fix_metadata_version=False,
             # Preserved, an object stream brings along the one that it extends, with all that was removed.
             object_stream_mode=pikepdf.ObjectStreamMode.disable,
-            stream_decode_level=pikepdf.StreamDecodeLevel.none,
+            **options,
         )
     return buffer.getvalue()
 

@@ -165,6 +165,10 @@ def test_an_encrypted_pdf_is_audited_with_its_password(tmp_path):
     ]
     assert tagcorpus(*arguments).code == 2
     assert tagcorpus(*arguments, "--password", "key").code == 0
+    for name in ("heading_demoted-1.pdf", "kids_bare-1.pdf"):
+        with pytest.raises(pikepdf.PasswordError):
+            pikepdf.open(tmp_path / "out" / name)
+        assert read_document(tmp_path / "out" / name, password="key").is_tagged
 
 
 def test_an_audit_that_tried_nothing_does_not_pass():

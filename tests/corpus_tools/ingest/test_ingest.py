@@ -248,7 +248,7 @@ def test_status_lists_what_needs_someone(root):
     assert files_in(root) == before
 
 
-def test_a_password_admits_a_decrypted_copy_and_is_never_stored(root, tmp_path):
+def test_a_password_admits_the_file_as_it_came_and_stays_on_every_copy(root, tmp_path):
     for name, source in (("locked", FERRIES), ("untagged", UNTAGGED)):
         with pikepdf.open(io.BytesIO(source)) as pdf:
             pdf.save(tmp_path / f"{name}.pdf", encryption=pikepdf.Encryption(user="sesame", owner="owner"))
@@ -257,12 +257,14 @@ def test_a_password_admits_a_decrypted_copy_and_is_never_stored(root, tmp_path):
     assert ingest(*locked, "--password", "barley", code=1)[0]["reason"] == "the password is wrong"
     put(tmp_path / "open.pdf", BUSES)
     taken, plain, refused = ingest(*locked, "open.pdf", "untagged.pdf", "--password", "sesame", code=1)
-    assert (taken["status"], taken["reason"]) == ("ingested", "it is stored without its password")
+    assert (taken["status"], taken["reason"]) == ("ingested", None)
     assert (plain["id"], plain["reason"]) == (id_of("report", BUSES), None)
     assert (root / refused["kept_at"]).read_bytes() == (tmp_path / "untagged.pdf").read_bytes()
     folder = root / "docs" / taken["id"]
-    assert taken["id"] == id_of("report", (folder / "source.pdf").read_bytes())
-    assert tagcorpus("score", folder / "source.pdf", folder / "spec.yaml").code == 0
+    assert (folder / "source.pdf").read_bytes() == (tmp_path / "locked.pdf").read_bytes()
+    with pytest.raises(pikepdf.PasswordError):
+        pikepdf.open(folder / "input.pdf")
+    assert tagcorpus("score", folder / "source.pdf", folder / "spec.yaml", "--password", "sesame").code == 0
     assert ingest(*locked, "--password", "sesame")[0]["status"] == "duplicate"
     assert not any(b"sesame" in path.read_bytes() for path in root.rglob("*") if path.is_file())
 

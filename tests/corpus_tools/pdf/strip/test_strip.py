@@ -317,9 +317,12 @@ def test_an_encrypted_source(tmp_path):
     source, output = tmp_path / "in.pdf", tmp_path / "out.pdf"
     source.write_bytes(page_pdf(MARKED, add_tree, encryption=pikepdf.Encryption(user="open", owner="owner")))
     assert tagcorpus("strip", source, "-o", output).code == 2
-    assert "not encrypted" in tagcorpus("strip", source, "-o", output, "--password", "open").out
-    assert strip_pdf(source.read_bytes(), "in", password="open").data == output.read_bytes()
-    assert not tags_seen_by_playa(output.read_bytes())
+    assert "the same password" in tagcorpus("strip", source, "-o", output, "--password", "owner").out
+    with pytest.raises(pikepdf.PasswordError):
+        pikepdf.open(output)
+    with pikepdf.open(output, password="open") as pdf:
+        pdf.save(tmp_path / "plain.pdf")
+    assert not tags_seen_by_playa((tmp_path / "plain.pdf").read_bytes())
 
 
 @pytest.mark.parametrize("data", [b"", b"words", b"%PDF-1.7\n1 0 obj", None])

@@ -12,8 +12,10 @@ from pikepdf import Dictionary, Name
 from support.rewriting import facts, form, page_pdf
 from support.trees import el
 from tagcorpus.corpus_tools.demo.examples import EXAMPLES
+from tagcorpus.corpus_tools.pdf.passwords import decrypted
 from tagcorpus.corpus_tools.pdf.writer import write_tagged
 from tagcorpus.engine.errors import InputError
+from tagcorpus.engine.limits import DEFAULT_LIMITS
 from tagcorpus.engine.model import Content
 from tagcorpus.engine.model.document import ROOT_ROLE
 from tagcorpus.engine.readers.pdf import read_pdf
@@ -224,7 +226,10 @@ def test_an_encrypted_file_and_no_tree():
         b"/P <</MCID 0>> BDC " + WORDS + b" EMC", encryption=pikepdf.Encryption(user="u", owner="o")
     )
     written = write_tagged(data, read_pdf(data, "test", password="u"), password="u")
-    assert owners_by_playa(written) == [(None, "one"), (None, "two"), (None, "six")]
+    with pytest.raises(pikepdf.PasswordError):
+        pikepdf.open(io.BytesIO(written))
+    plain = decrypted(written, "test", "u", DEFAULT_LIMITS)
+    assert owners_by_playa(plain) == [(None, "one"), (None, "two"), (None, "six")]
 
 
 def test_the_tree_of_another_file_is_refused():

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple, Protocol
 
 from tagcorpus.engine.geometry import NO_BOX, Box, intersection, union
 from tagcorpus.engine.model.spacing import join_painted, join_spoken
+from tagcorpus.engine.text import legible
 
 
 class Marking(StrEnum):
@@ -32,6 +33,25 @@ class Glyph(NamedTuple):
     box: Box
     serial: int
     """Its place in the painting order of its page, where each glyph and each graphic counts one."""
+
+
+class Described(str):
+    """An Alt that is read in place of text, where ActualText would be."""
+
+    __slots__ = ()
+
+
+class Expanded(Described):
+    """An E that is read in place of text."""
+
+    __slots__ = ()
+
+
+def spoken_instead(alt: str | None, expansion: str | None) -> Described | None:
+    """Alt and E stand for whole words (ISO 32000, 14.9.3 and 14.9.5), so a space parts them from their neighbours."""
+    if alt and legible(alt):
+        return Described(f" {alt} ")
+    return Expanded(f" {expansion} ") if expansion and legible(expansion) else None
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -70,7 +90,7 @@ class Run(NamedTuple):
     """The box, clipped; None if nothing of it shows."""
     style: Style = Style()
     actual: str | None = None
-    """ActualText in the content: all of it on the first run that it covers, and "" on the others."""
+    """ActualText in the content, or else Alt or E: all of it on the first run that it covers, and "" on the others."""
     lang: str | None = None
     """Lang in the content. An empty one says that the language is unknown."""
     source: GlyphSource | None = None

@@ -130,11 +130,26 @@ class Document:
 
     @property
     def is_tagged(self) -> bool:
-        """Whether there is a tree, and it holds anything."""
-        return self.root is not None and any(
-            bool(item.runs or item.graphics) if isinstance(item, Content) else isinstance(item, Annotation)
-            for item in self.root.descend()
-        )
+        """Whether there is a tree, and it holds anything outside Artifact elements."""
+        return self.why_untagged is None
+
+    @property
+    def why_untagged(self) -> str | None:
+        """The cause, as a clause; None if it is tagged."""
+        if self.root is None:
+            return "there is no structure tree"
+        cause = "the structure tree holds nothing"
+        pending = [(self.root, False)]
+        while pending:
+            element, in_artifact = pending.pop()
+            for kid in element.kids:
+                if isinstance(kid, Element):
+                    pending.append((kid, in_artifact or kid.role == "Artifact"))
+                elif isinstance(kid, Annotation) or kid.runs or kid.graphics:
+                    if not in_artifact:
+                        return None
+                    cause = "all that the structure tree holds is in Artifact elements"
+        return cause
 
     def view(self, wrappers: frozenset[str] = DEFAULT_WRAPPERS) -> "View":
         """The document normalised for these wrapper roles, built once."""

@@ -1,11 +1,30 @@
 """The items of a list."""
 
+from tagcorpus.engine.model.element import Element
 from tagcorpus.engine.model.node import Node, Passage, Piece
+from tagcorpus.engine.model.view import View
 
 
 def items_of(list_node: Node) -> list[Node]:
     """The list's own items, not those of its sublists."""
     return [child for child in list_node.children if child.role == "LI"]
+
+
+def numbering_of(list_node: Node) -> str | None:
+    """A list's ListNumbering, its own or inherited from any element above it."""
+    return list_node.view.derived(_numberings).get(list_node.element)
+
+
+def _numberings(view: View) -> dict[Element, str]:
+    found: dict[Element, str] = {}
+    pending: list[tuple[Element, object]] = [(view.root.element, None)]
+    while pending:
+        element, inherited = pending.pop()
+        numbering = element.attributes.get("ListNumbering", inherited)
+        if element.role == "L" and isinstance(numbering, str):
+            found[element] = numbering
+        pending += [(child, numbering) for child in element.children]
+    return found
 
 
 def sublists_of(item: Node) -> list[Node]:

@@ -1,32 +1,18 @@
 """The normalised tree: what checks see. Nothing here changes once its view is built."""
 
-import re
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, final, overload
 
 from tagcorpus.engine.geometry import Box, union
 from tagcorpus.engine.model.content import Annotation, Content, Run
 from tagcorpus.engine.model.element import Element
+from tagcorpus.engine.model.placeholders import is_placeholder as is_placeholder
 from tagcorpus.engine.model.reading import Form, keeps_words, read
 from tagcorpus.engine.model.roles import heading_level
-from tagcorpus.engine.text import collapse, legible, squash
+from tagcorpus.engine.text import collapse, squash
 
 if TYPE_CHECKING:
     from tagcorpus.engine.model.view import View
-
-_PLACEHOLDER = re.compile(
-    r"(?:(?:an?|the|untitled|inline|pasted|embedded)[\W_]+)?"
-    r"(?:image|img|picture|pic|photo|figure|fig|graphic|object|formula|equation|alt|alt[\W_]*text|"
-    r"placeholder|untitled|todo|tbd|n/a|none|null|description)[\W\d_]*"
-    r"|(?:[a-z]:\\.*|\S+(?: \S+){0,3})\.(?:png|jpe?g|gif|bmp|tiff?|svg|eps|emf|wmf|webp|pdf|psd|ai|heic)"
-    r"|[\s._\"'“”]*",
-    re.IGNORECASE,
-)
-
-
-def is_placeholder(alt: str) -> bool:
-    """Whether alt text says nothing: blank, invisible, "...", "image 3", a file name."""
-    return _PLACEHOLDER.fullmatch(legible(alt)) is not None
 
 
 @final
@@ -47,7 +33,7 @@ class Piece:
         self.hidden = hidden
         """Inside a Figure or Formula, which reads as its alt text instead."""
         self.replaced_by: Element | None = None
-        """The element whose ActualText, or alt text if `hidden`, is read in its place."""
+        """The element whose ActualText, Alt or E is read in its place."""
         self.replacement: str | None = None
         """That text on the first piece that it covers, and "" on the others."""
 
@@ -73,7 +59,7 @@ class Passage:
 
     @property
     def text(self) -> str:
-        """What a screen reader gets: ActualText for what it covers, and alt text for a figure."""
+        """What a screen reader gets: ActualText, Alt and E for what they cover, and alt text for a figure."""
         if self._text is None:
             self._text = read(self.pieces, Form.SPOKEN)
         return self._text
@@ -219,7 +205,7 @@ class Node(Passage):
         self.items: list[Node | Piece | Annotation] = []
         """Its children, with the content and annotations between them."""
         self.raw_alt = element.alt
-        """Its Alt, or that of a wrapper around it, placeholders included."""
+        """Its Alt, placeholders included; for a figure, else that of its content or of a wrapper around it alone."""
         self.swallowed: tuple[Element, ...] = ()
         """The elements that it hides, if it is a Figure or Formula."""
 

@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 
 from tagcorpus.engine.model import roles
-from tagcorpus.engine.model.content import Annotation, Content
+from tagcorpus.engine.model.content import Annotation, Content, spoken_instead
 from tagcorpus.engine.model.element import Element
-from tagcorpus.engine.model.node import Node, Piece, is_placeholder
+from tagcorpus.engine.model.node import Node, Piece
+from tagcorpus.engine.model.placeholders import is_placeholder
 
 Item = Node | Piece | Annotation
 
@@ -114,9 +115,11 @@ class Normaliser:
 
     def _leave(self, frame: _Frame) -> Node | None:
         element = frame.element
+        replaces = element.actual_text is not None or element.alt or "E" in element.attributes
         if frame.kind is not _Kind.VISIBLE:
-            if not frame.hidden and (element.alt or element.actual_text is not None):
-                self._apply_wrapper(frame)
+            if replaces and not frame.hidden:
+                self._describe_only_figure(frame)
+                self._replace_text(frame)
             if not frame.in_block and element.role not in roles.INLINE:
                 frame.items.append(None)
             return None
@@ -124,7 +127,7 @@ class Normaliser:
         if frame.opaque is frame:
             node.swallowed = tuple(frame.swallowed)
             self._read_as_alt(frame, node)
-        elif element.actual_text is not None:
+        elif replaces:
             self._replace_text(frame)
         node.items = self._arrange(frame, node)
         return node
@@ -135,10 +138,16 @@ class Normaliser:
             own = [Piece(Content(), frame.lang, hidden=True)]
             self._pieces.append(own[0])
             frame.items.insert(0, own[0])
+        if node.raw_alt is None:
+            glosses = (gloss.alt for piece in own for gloss in piece.content.glosses if gloss.alt)
+            node.raw_alt = " ".join(dict.fromkeys(glosses)) or None
         _cover(own, frame.element, node.alt or "")
 
     def _replace_text(self, frame: _Frame) -> None:
-        text = frame.element.actual_text or ""
+        text = frame.element.actual_text
+        if text is None:
+            self._read_gloss(frame)
+            return
         covered = self._pieces[frame.first_piece :]
         shown = [piece for piece in covered if not piece.hidden]
         if not covered and text:
@@ -147,19 +156,26 @@ class Normaliser:
         # ActualText stands for all beneath it, so a figure in there is not read a second time.
         _cover(shown + [piece for piece in covered if piece.hidden], frame.element, text)
 
-    def _apply_wrapper(self, frame: _Frame) -> None:
-        """A wrapper's Alt and ActualText pass to what it holds."""
+    def _read_gloss(self, frame: _Frame) -> None:
+        """Alt or E stands for all beneath it, if there is text among that."""
         element = frame.element
-        held = [item for item in frame.items[frame.first_item :] if isinstance(item, Node)]
-        texts = (element.alt, element.actual_text)
-        alt = next((text for text in texts if text and not is_placeholder(text)), None)
-        for node in held:
-            if alt and node.alt is None and (element.alt or node.role in roles.OPAQUE):
+        alt = None if element.role in roles.DESCRIBED_BY_ALT else element.alt
+        if text := spoken_instead(alt, element.expansion):
+            covered = self._pieces[frame.first_piece :]
+            shown = [piece for piece in covered if not piece.hidden]
+            if any(piece.content.painted.strip() for piece in shown):
+                _cover(shown + [piece for piece in covered if piece.hidden], element, text)
+
+    def _describe_only_figure(self, frame: _Frame) -> None:
+        """The text of a wrapper is a figure's alt text only if that figure is all that it holds."""
+        element = frame.element
+        held = [item for item in frame.items[frame.first_item :] if item and not _is_blank(item)]
+        node = held[0] if len(held) == 1 and element.role != "Document" else None
+        if isinstance(node, Node) and node.role in roles.OPAQUE and node.alt is None:
+            texts = (element.alt, element.actual_text)
+            if alt := next((text for text in texts if text and not is_placeholder(text)), None):
                 node.raw_alt = alt
-                if node.role in roles.OPAQUE:
-                    _cover([item for item in node.items if isinstance(item, Piece)], element, alt)
-        if element.actual_text is not None:
-            self._replace_text(frame)
+                _cover([item for item in node.items if isinstance(item, Piece)], element, alt)
 
     def _arrange(self, frame: _Frame, node: Node) -> list[Item]:
         role = node.role
@@ -199,6 +215,10 @@ class Normaliser:
             if item is not None:
                 grouped.append(item)
         return grouped
+
+
+def _is_blank(item: Item) -> bool:
+    return isinstance(item, Piece) and not item.content.graphics and not item.content.painted.strip()
 
 
 def _cover(pieces: list[Piece], element: Element, text: str) -> None:

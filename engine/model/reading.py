@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from enum import Enum, auto
 from typing import TYPE_CHECKING
 
+from tagcorpus.engine.model.content import Expanded
 from tagcorpus.engine.model.spacing import separator
 from tagcorpus.engine.text import UNDECODED, collapse, squash
 
@@ -13,6 +14,8 @@ if TYPE_CHECKING:
 
 CLUSTER_LENGTH = 2
 """ActualText over this few letters spells out a ligature or a cluster; it does not reword."""
+ABBREVIATION_LENGTH = 12
+"""E over more letters than this expands no abbreviation: it hides words."""
 _SIGNS = re.compile(r"[+#$%&<=>]|(?<!\w)-(?=\d)|(?<=\d)\.(?=\d)")
 """What squashing drops, though it is part of a word or a number."""
 
@@ -54,7 +57,7 @@ def read(pieces: "Iterable[Piece]", form: Form) -> str:
 
 
 def replacements(pieces: "Iterable[Piece]") -> Iterator[tuple[str, str]]:
-    """Each ActualText among the pieces, as the painted text and what is read in its place."""
+    """Each ActualText, Alt and E among the pieces, as the painted text and what is read in its place."""
     painted: list[str] = []
     actual: str | None = None
     last_run = None
@@ -80,13 +83,14 @@ def replacements(pieces: "Iterable[Piece]") -> Iterator[tuple[str, str]]:
 
 
 def keeps_words(pieces: "Iterable[Piece]") -> bool:
-    """Whether no ActualText among the pieces hides or changes words."""
-    return all(_respells(painted, actual) for painted, actual in replacements(pieces))
+    """Whether no replacement among the pieces hides or changes words."""
+    return all(respells(painted, actual) for painted, actual in replacements(pieces))
 
 
-def _respells(painted: str, actual: str) -> bool:
+def respells(painted: str, actual: str) -> bool:
+    """Whether a replacement says what is painted, in other characters or in full."""
     before, after = squash(painted), squash(actual)
-    if not before:
+    if not before or (isinstance(actual, Expanded) and len(before) <= ABBREVIATION_LENGTH):
         return True
     if before == after:
         return not (painted + actual).isascii() or _SIGNS.findall(painted) == _SIGNS.findall(actual)

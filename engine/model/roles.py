@@ -19,6 +19,8 @@ ROW_GROUPS = frozenset(["THead", "TBody", "TFoot"])
 CELLS = frozenset(["TH", "TD"])
 OPAQUE = frozenset(["Figure", "Formula"])
 VISIBLE_IN_FIGURE = frozenset(["Caption", "Link", "Form"])
+DESCRIBED_BY_ALT = frozenset(["Link", "Reference", "Annot", "Form", "Table", "L", "TOC"])
+"""Readers give these their Alt as a name, and still go into them. On any other, it replaces the text."""
 NOTES = frozenset(["Note", "FENote"])
 TABLE_PARTS = frozenset(["Table", "TR"]) | CELLS | ROW_GROUPS
 LIST_PARTS = frozenset(["L", "LI", "Lbl", "LBody"])

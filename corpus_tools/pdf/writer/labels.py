@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from tagcorpus.engine.geometry import union
 from tagcorpus.engine.model import Content, Document, Gloss, Graphic, Run
+from tagcorpus.engine.model.content import Described
 
 
 class Span(NamedTuple):
@@ -88,7 +89,9 @@ class Labels:
             if run.actual is None:
                 replacement = None
             elif run.actual or replacement is None:
-                replacement = Span(run.actual, None, next(self._span_numbers))
+                # Alt and E are written from the gloss.
+                actual = None if isinstance(run.actual, Described) else run.actual
+                replacement = Span(actual, None, next(self._span_numbers))
             span = replacement or (_PLAIN if run.lang is not None or run.gloss else None)
             span = span and span._replace(lang=run.lang, gloss=run.gloss)
             # An MCID is read in painting order, so a content that goes back needs another one from there on.

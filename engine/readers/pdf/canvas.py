@@ -1,7 +1,7 @@
 """Where painted things go: the marked-content stack, and the run that is being built."""
 
 from tagcorpus.engine.geometry import Box
-from tagcorpus.engine.model.content import Gloss, Graphic, Run
+from tagcorpus.engine.model.content import Described, Gloss, Graphic, Run, spoken_instead
 from tagcorpus.engine.model.document import Breach
 from tagcorpus.engine.model.spacing import WORD_GAP
 from tagcorpus.engine.readers.pdf.layout import Layout, Shown, continues
@@ -72,6 +72,8 @@ class Canvas:
             stretch = Stretch(True, artifact_kind=artifact_kind)
             self.stretches.append(stretch)
             self._unmarked = None
+        if actual is None and (alt or expansion):
+            actual = spoken_instead(alt, expansion)
         if actual is not None and replacement is None:
             replacement = Replacement(actual)
         if gloss is None and (alt or expansion):
@@ -103,6 +105,8 @@ class Canvas:
 
     def replace(self, replacement: Replacement, point: tuple[float, float]) -> None:
         """An empty run for ActualText over graphics, or over nothing at `point`."""
+        if isinstance(replacement.text, Described):
+            return  # It describes a drawing, whose `gloss` has it.
         if replacement.stretch is not None and (replacement.text or replacement.box):
             box = replacement.box or (*point, *point)
             run = Run("", self.page, self.serial, box, replacement.box, actual=replacement.text)

@@ -34,6 +34,11 @@ def squash(text: str) -> str:
     return text.casefold().translate(_KEPT)
 
 
+def key_of(text: str) -> str:
+    """The text squashed; or its symbols, if it has nothing else."""
+    return squash(text) or "".join(text.split()).replace("\ufe0f", "")
+
+
 def collapse(text: str) -> str:
     """Each stretch of whitespace as one space, and none at the ends."""
     return " ".join(text.split())

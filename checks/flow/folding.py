@@ -6,6 +6,9 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from tagcorpus.engine.align.wordings import with_optional_labels, with_plain_bullets
+from tagcorpus.engine.analysis.joined_lists import whole_list_of
+from tagcorpus.engine.analysis.joined_tables import next_page_tables, whole_table_of
+from tagcorpus.engine.analysis.lookup import units_in
 from tagcorpus.engine.analysis.surroundings import GROUP_OF, GROUPS, Slot, settings_of
 from tagcorpus.engine.analysis.units import Unit, units_of, without_label
 from tagcorpus.engine.model import Block, Node, View
@@ -101,10 +104,25 @@ def folded_like(view: View, lines: Sequence[Unit]) -> list[Unit]:
     everywhere = Counter(line.key for line in lines if line.is_text)
     keys: dict[Whole, str] = {}
     spelled = set()
-    for whole in wholes_of(view):
+    by_node = {whole.node: whole for whole in wholes_of(view)}
+    on_next_page = set(view.derived(next_page_tables).values())
+
+    def key_for(role: str, opening: str) -> str | None:
+        return next((opening[:length] for length in lengths if (role, opening[:length]) in named), None)
+
+    found = {
+        whole: key_for(whole.node.role, _opening_over_pages(whole, by_node)) for whole in by_node.values()
+    }
+    spare = Counter((whole.node.role, key) for whole, key in found.items())
+    spare.subtract({name: len(places) for name, places in named.items()})
+    for whole, key in found.items():
         role, opening = whole.node.role, squash(whole.opening)
-        key = next((opening[:length] for length in lengths if (role, opening[:length]) in named), None)
-        if key is not None:
+        # Where a page break falls between two tables or lists, the spec has the last word on whether they are one.
+        if named and spare[role, key] > 0 and whole.node in on_next_page and _follows_a_cell(whole):
+            spare[role, key] -= 1
+            if key is None and _is_listed(whole, everywhere):
+                spelled.add(whole)
+        elif key is not None:
             keys[whole], places = key, named[role, key]
             if places and _is_listed(whole, _lines_under(lines, places.popleft(), whole)):
                 spelled.add(whole)
@@ -112,7 +130,40 @@ def folded_like(view: View, lines: Sequence[Unit]) -> list[Unit]:
             spelled.add(whole)
         else:
             keys[whole] = f"\0{opening}"
+    for part in (part for whole in wholes_of(view) for part in _later_parts(whole)):
+        key = key_for(part.node.role, squash(part.opening))
+        if key is not None and named[part.node.role, key]:
+            named[part.node.role, key].popleft()
+            keys[part] = key
     return list(folded(view, keys, spelled))
+
+
+def _opening_over_pages(whole: Whole, by_node: dict[Node, Whole]) -> str:
+    following = whole.node.view.derived(next_page_tables).get(whole.node)
+    rest = by_node.get(following) if following else None
+    return squash(whole.opening + (rest.opening if rest else ""))
+
+
+def _follows_a_cell(whole: Whole) -> bool:
+    pieces = whole.node.view.pieces
+    earlier = (pieces[index] for index in reversed(range(whole.node.pieces.start)))
+    last = next((piece for piece in earlier if piece.spoken.strip()), None)
+    return last is not None and last.node.nearest("Table") is not None
+
+
+def _later_parts(whole: Whole) -> Iterator[Whole]:
+    """Each Table or L in it that continues another on a later page, as if that stood alone."""
+    own = set(whole.units)
+    for group in dict.fromkeys(unit.slot.group for unit in whole.units if unit.slot):
+        if group is None or group.role == "TOC":
+            continue
+        repeats = whole_table_of(group).repeats if group.role == "Table" else {}
+        for part in (whole_table_of(group) if group.role == "Table" else whole_list_of(group)).parts[1:]:
+            units = [unit for unit in units_in(part) if unit in own]
+            texts = [row.quote for row in part.children if row in repeats]
+            texts += [without_label(unit) for unit in units if unit.is_text]
+            if units:
+                yield Whole(part, units, opening=" ".join(texts))
 
 
 def _lines_under(lines: Sequence[Unit], at: int, whole: Whole) -> Counter[str]:

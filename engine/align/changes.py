@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
 
 from tagcorpus.engine.align.codes import EXTRA, MISSING
-from tagcorpus.engine.align.kinds import Difference, Kind, difference
+from tagcorpus.engine.align.kinds import Difference, Kind, difference, units_named
 from tagcorpus.engine.align.matches import Alignment
 from tagcorpus.engine.align.moves import name_moves
 from tagcorpus.engine.align.naming import name_match, roles_of
@@ -77,7 +77,7 @@ def _whole_groups(alignment: Alignment, changes: list[Difference], *, lost: bool
         if found := (_group_lost if lost else _group_gained)(alignment, group, units):
             wholes.append(found)
             absorbed.update(found.expected, found.actual)
-    return [each for each in changes if not absorbed.issuperset([*each.expected, *each.actual])] + wholes
+    return [each for each in changes if not (own := units_named([each])) or not own <= absorbed] + wholes
 
 
 def _group_lost(alignment: Alignment, group: Node, units: list[Unit]) -> Difference | None:
@@ -137,12 +137,14 @@ def _runs_joined(alignment: Alignment, changes: list[Difference]) -> Iterator[Di
             runs.append(run)
         run.append(found)
     for first, *rest in runs:
+        if not rest:
+            yield first
+            continue
         expected = [unit for each in (first, *rest) for unit in each.expected]
         actual = [unit for each in (first, *rest) for unit in each.actual]
         more = f" (likewise {counted(len(rest), 'more block')}, up to {(expected or actual)[-1].name})"
         places = [place for each in (first, *rest) for place in each.places]
-        joined = replace(first, message=first.message + more, expected=expected, actual=actual, places=places)
-        yield joined if rest else first
+        yield replace(first, message=first.message + more, expected=expected, actual=actual, places=places)
 
 
 def _follows(alignment: Alignment, first: Difference, second: Difference) -> bool:

@@ -1,58 +1,45 @@
-"""Header rows that later pages repeat. They count once only while they are all TH on both pages."""
+"""Header rows that later pages repeat. They are no blocks, so the alignment cannot see what is wrong in them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator
 
-from tagcorpus.engine.align.kinds import Difference, Kind, difference, units_named
-from tagcorpus.engine.analysis.exact import exact_text
-from tagcorpus.engine.analysis.joined_tables import whole_tables
-from tagcorpus.engine.analysis.units import Unit
-from tagcorpus.engine.model import Node, View, roles
+from tagcorpus.engine.align.kinds import Difference, Kind
+from tagcorpus.engine.analysis.joined_tables import cells_of, has_text, row_key, whole_tables
+from tagcorpus.engine.faults import painted_subject, places_of
+from tagcorpus.engine.model import Node, View
+from tagcorpus.engine.model.tables import spans_of
 from tagcorpus.engine.text import quoted
 
 
 def settle_repeats(changes: list[Difference], expected: View, actual: View) -> list[Difference]:
-    """One retagged header cell makes every repeat seem extra or missing, though nothing else has changed."""
-    retagged = [each for each in changes if each.kind is Kind.RETAGGED and _swaps_th_and_td(each)]
-    blamed = _tables(units_named(retagged))
-    gained, lost = _repeated_cells(expected), _repeated_cells(actual)
-    repeats = {
-        each: unit
-        for each in changes
-        if (unit := _alone(each.actual, each.expected, gained) or _alone(each.expected, each.actual, lost))
+    """The changes, and those of repeated cells. A repeat that only one side tags is held to its first row."""
+    wanted = _repeated_cells(expected)
+    found = (
+        change
+        for key, (cell, first) in _repeated_cells(actual).items()
+        if key in wanted or first.role == "TH"
+        for change in _changes(wanted[key][0] if key in wanted else first, cell)
+    )
+    return [*changes, *found]
+
+
+def _repeated_cells(view: View) -> dict[object, tuple[Node, Node]]:
+    """Each with the cell that it repeats, by its page, its row's text and its place in that."""
+    return {
+        (row.page, row_key(row), place): cells
+        for table in whole_tables(view)
+        for row, original in table.repeats.items()
+        for place, cells in enumerate(zip(cells_of(row), cells_of(original), strict=True))
     }
-    blamed_in_repeat = _tables(unit for unit in repeats.values() if unit.role == "TD") - blamed
-    settled = []
-    for each in changes:
-        unit = repeats.get(each)
-        if unit is None or not _tables([unit]) & (blamed | blamed_in_repeat):
-            settled.append(each)
-        elif unit.role == "TD" and _tables([unit]) <= blamed_in_repeat:
-            roles_now = "is tagged as TD, not TH" if each.actual else "is tagged as TH, not TD"
-            code = "header_cell_as_data" if each.actual else "data_cell_as_header"
-            message = f"in a repeated header row, {quoted(unit.text)} {roles_now}"
-            settled.append(difference(Kind.RETAGGED, message, each.expected, each.actual, code=code))
-    return settled
 
 
-def _swaps_th_and_td(found: Difference) -> bool:
-    return {unit.role for unit in units_named([found])} == roles.CELLS
+def _changes(wanted: Node, cell: Node) -> Iterator[Difference]:
+    def change(kind: Kind, code: str, what: str) -> Difference:
+        message = f"in a repeated header row, {quoted(cell.text)} {what}"
+        subject = (*painted_subject(cell), kind.value)
+        return Difference(kind, message, cell.page, code=code, subjects=[subject], places=places_of(cell))
 
-
-def _tables(units: Iterable[Unit]) -> set[Node]:
-    return {unit.slot.group for unit in units if unit.slot and unit.slot.group}
-
-
-def _repeated_cells(view: View) -> dict[int | None, str]:
-    """By page, the text of its repeated rows."""
-    texts: dict[int | None, str] = {}
-    for row in (row for table in whole_tables(view) for row in table.repeated):
-        texts[row.page] = texts.get(row.page, "") + exact_text(row.quote).replace("-", "")
-    return texts
-
-
-def _alone(units: Sequence[Unit], partners: Sequence[Unit], repeated: dict[int | None, str]) -> Unit | None:
-    """A cell's block that only one side has, where the other side has that text in a repeated row."""
-    if partners or len(units) != 1 or units[0].role not in roles.CELLS:
-        return None
-    key = units[0].key.replace("-", "")
-    return units[0] if key and key in repeated.get(units[0].page, "") else None
+    if cell.role != wanted.role and has_text(cell):
+        code = "header_cell_as_data" if cell.role == "TD" else "data_cell_as_header"
+        yield change(Kind.RETAGGED, code, f"is tagged as {cell.role}, not {wanted.role}")
+    if spans_of(cell) != spans_of(wanted):
+        yield change(Kind.SPAN, "cell_span_wrong", "has another span")

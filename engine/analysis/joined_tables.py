@@ -1,79 +1,193 @@
-"""A document's tables, however they are cut at page breaks."""
+"""A document's tables as a reader meets them, however they are cut at page breaks."""
 
-from collections.abc import Hashable
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from itertools import dropwhile
 
-from tagcorpus.engine.analysis.exact import exact_text
-from tagcorpus.engine.model import Node, View
+from tagcorpus.engine.analysis.page_breaks import only_a_break_between, says_continued
+from tagcorpus.engine.model import Node, Passage, View
 from tagcorpus.engine.model.roles import CELLS
-from tagcorpus.engine.model.tables import Grid, build_grid, grid_of, rows_of, spans_of
+from tagcorpus.engine.model.tables import Cell, Grid, Row, build_grid, grid_of, rows_of
+from tagcorpus.engine.phrases import Phrase
+from tagcorpus.engine.text import key_of
+
+_MOST_HEADER_ROWS = 4
+"""So many first rows may be a header that is not tagged as one."""
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+def has_text(passage: Passage) -> bool:
+    """Whether it says or shows anything; a figure counts, whatever its alt text."""
+    return any(piece.hidden or piece.spoken.strip() for piece in passage.pieces)
+
+
+def cells_of(row: Node) -> list[Node]:
+    return [child for child in row.children if child.role in CELLS]
+
+
+def is_header_row(row: Node) -> bool:
+    """Whether it is all TH, but for empty cells: an empty corner is rightly a TD."""
+    cells = cells_of(row)
+    return any(cell.role == "TH" for cell in cells) and all(c.role == "TH" or not has_text(c) for c in cells)
+
+
+def row_key(row: Node) -> tuple[str, ...]:
+    return tuple(key_of(cell.quote) for cell in cells_of(row))
+
+
 class WholeTable:
-    parts: list[Node]
-    """The Table elements that continue one another."""
-    grid: Grid
-    repeated: list[Node]
-    """Header rows that a later part repeats. They are not in the grid."""
+    """Table elements that continue one another, as one grid."""
+
+    def __init__(self, parts: Sequence[Node]) -> None:
+        self.parts = parts
+        rows = [row for part in parts for row in rows_of(part)]
+        self.repeats = _repeats(rows)
+        """Each header row at the top of a later page, with the row that it repeats. It is not in the grid."""
+        self.grid: Grid = (
+            build_grid([row for row in rows if row not in self.repeats])
+            if self.repeats or len(parts) > 1
+            else grid_of(parts[0])
+        )
+
+    @cached_property
+    def rows(self) -> list[Row]:
+        """The grid's rows less each TR with nothing in it, not even a cell, which is a producer's habit."""
+        return [row for row in self.grid.rows if row.width or has_text(row.node)]
+
+    @cached_property
+    def filled(self) -> set[Cell]:
+        return {cell for cell in self.grid.cells if has_text(cell.node)}
+
+    @property
+    def header_cells(self) -> list[Cell]:
+        return [cell for cell in self.grid.cells if cell.is_header and cell in self.filled]
+
+    @property
+    def body(self) -> list[Row]:
+        """The rows below the leading header rows."""
+        return list(dropwhile(lambda row: is_header_row(row.node), self.rows))
+
+    @property
+    def short_rows(self) -> list[Row]:
+        return [row for row in self.rows if row.width < self.grid.columns]
+
+    @property
+    def implicit_headers(self) -> list[Cell]:
+        """The TH cells that have no Scope and that no cell names."""
+        named: set[object] = set()
+        for cell in self.grid.cells:
+            headers = cell.node.element.attributes.get("Headers")
+            named.update(headers if isinstance(headers, tuple) else ())
+        for row, original in self.repeats.items():
+            pairs = zip(cells_of(row), cells_of(original), strict=True)
+            named.update([first.element.id for cell, first in pairs if cell.element.id in named])
+        elements = ((cell, cell.node.element) for cell in self.header_cells)
+        return [
+            cell
+            for cell, element in elements
+            if not element.attributes.get("Scope") and element.id not in named
+        ]
 
 
 def whole_tables(view: View) -> list[WholeTable]:
-    """In reading order. A Table continues the one right before it if it begins on a later page."""
+    """The document's tables, in reading order."""
     return view.derived(_join_tables)
 
 
-def _join_tables(view: View) -> list[WholeTable]:
-    groups: list[list[Node]] = []
-    latest: dict[Node | None, list[Node]] = {}
+def whole_table_of(part: Node) -> WholeTable:
+    return part.view.derived(_by_part)[part]
+
+
+def next_page_tables(view: View) -> dict[Node, Node]:
+    """For each Table, the one after it, if that begins on a later page and so could be the rest of it."""
+    following: dict[Node, Node] = {}
+    latest: dict[Node | None, Node] = {}
     for table in view.with_role("Table"):
-        group = latest.get(table.parent)
-        if group is None or not _continues(group[-1], table):
-            group = latest[table.parent] = []
-            groups.append(group)
-        group.append(table)
-    return [_joined(group) for group in groups]
+        around = table.parent and table.parent.nearest("Table", "LI", *CELLS)
+        if (before := latest.get(around)) is not None:
+            ends, begins = _first_page(reversed(rows_of(before))), _first_page(rows_of(table))
+            if 0 < ends < begins:
+                following[before] = table
+        latest[around] = table
+    return following
 
 
-def _continues(first: Node, second: Node) -> bool:
-    pieces = first.view.pieces
-    if any(pieces[place].spoken.strip() for place in range(first.pieces.stop, second.pieces.start)):
+def _first_page(rows: Iterable[Node]) -> int:
+    return next((page for row in rows if (page := row.page)), 0)
+
+
+def _by_part(view: View) -> dict[Node, WholeTable]:
+    return {part: table for table in whole_tables(view) for part in table.parts}
+
+
+def _join_tables(view: View) -> list[WholeTable]:
+    following = view.derived(next_page_tables)
+    groups: list[list[Node]] = []
+    continued: dict[Node, list[Node]] = {}
+    for table in view.with_role("Table"):
+        parts = continued.pop(table, [])
+        if not parts:
+            groups.append(parts)
+        parts.append(table)
+        if table in following and _continues(parts, following[table]):
+            continued[following[table]] = parts
+    return list(map(WholeTable, groups))
+
+
+def _continues(parts: list[Node], table: Node) -> bool:
+    """Whether it has the table's header again, or its columns and no header or caption of its own."""
+    first, last, page = parts[0], parts[-1], _first_page(rows_of(table))
+    if page > last.pages[-1] + 1 or not only_a_break_between(last, table, page):
         return False
-    ends = next((page for row in reversed(rows_of(first)) if (page := row.page)), None)
-    begins = next((page for row in rows_of(second) if (page := row.page)), None)
-    return ends is not None and begins is not None and begins > ends
+    caption = _caption(table)
+    if caption and _caption(first) and key_of(caption) != key_of(_caption(first)):
+        return says_continued(caption)
+    top, rows = rows_of(table)[0], rows_of(first)
+    if any(_says_the_same(top, row) for row in rows[:_MOST_HEADER_ROWS]):
+        return True
+    # A header row begins a group of rows if it is one of many down the table, or one cell under column headers.
+    has_groups = any(map(is_header_row, rows[_MOST_HEADER_ROWS:])) or any(
+        map(is_header_row, dropwhile(is_header_row, rows))
+    )
+    is_one_cell = sum(map(has_text, cells_of(top))) == 1 < sum(map(has_text, cells_of(rows[0])))
+    if is_header_row(top) and not (has_groups or is_one_cell):
+        return False
+    return not _widths(table).isdisjoint(_widths(first) | _widths(last))
 
 
-def _header_key(row: Node) -> Hashable | None:
-    cells = [cell for cell in row.children if cell.role in CELLS]
-    texts = tuple(exact_text(cell.quote) for cell in cells)
-    is_header = all(cell.role == "TH" or not text for cell, text in zip(cells, texts, strict=True))
-    if not is_header or not any(texts):
-        return None
-    return texts, tuple(map(spans_of, cells))
+def _caption(table: Node) -> str:
+    return next((child.text for child in table.children if child.role == "Caption"), "")
 
 
-def _joined(parts: list[Node]) -> WholeTable:
-    if len(parts) == 1 and len({piece.content.page for piece in parts[0].pieces}) < 2:
-        return WholeTable(parts, grid_of(parts[0]), [])
-    rows = [row for part in parts for row in rows_of(part)]
-    first_page = next((page for row in rows if (page := row.page)), None)
-    headers = set()
+def _widths(table: Node) -> set[int]:
+    grid = grid_of(table)
+    return {row.width for row in grid.rows if 2 * row.width > grid.columns}
+
+
+def _says_the_same(row: Node, other: Node) -> bool:
+    key = row_key(row)
+    pairs = zip(cells_of(row), cells_of(other), strict=False)
+    return (
+        any(key) and key == row_key(other) and all(Phrase(a.quote).equals(Phrase(b.quote)) for a, b in pairs)
+    )
+
+
+def _repeats(rows: list[Node]) -> dict[Node, Node]:
+    """A header is known by its text, so that one which has lost its TH on some page still counts once."""
+    page = _first_page(rows)
+    if page == _first_page(reversed(rows)):
+        return {}
+    first_rows = [row for row in rows if row.page in (None, page)]
+    depth = next((n for n, row in enumerate(first_rows) if n and not is_header_row(row)), len(first_rows))
+    repeats: dict[Node, Node] = {}
+    unmet: dict[Node, bool] = {}
     for row in rows:
-        # In a table that is all TH, the rows of later pages are no headers to repeat.
-        if (key := _header_key(row)) is None or row.page not in (None, first_page):
-            break
-        headers.add(key)
-    repeated: list[Node] = []
-    page = None
-    at_top = False
-    for row in rows if headers else ():
-        here = row.page or page
-        at_top = (at_top or (page is not None and here != page)) and _header_key(row) in headers
-        if at_top:
-            repeated.append(row)
-        page = here
-    if len(parts) == 1 and not repeated:
-        return WholeTable(parts, grid_of(parts[0]), [])
-    skipped = set(repeated)
-    return WholeTable(parts, build_grid([row for row in rows if row not in skipped]), repeated)
+        if row.page not in (None, page):
+            page = row.page or page
+            unmet = {each: n < depth for n, each in enumerate(first_rows[: max(depth, _MOST_HEADER_ROWS)])}
+        headers = (each for each, is_header in unmet.items() if is_header or is_header_row(row))
+        if original := next((each for each in headers if _says_the_same(row, each)), None):
+            repeats[row] = original
+            del unmet[original]
+        else:
+            unmet = {}
+    return repeats

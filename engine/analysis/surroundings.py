@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from tagcorpus.engine.analysis.joined_tables import whole_tables
+from tagcorpus.engine.analysis.joined_lists import WholeList, whole_lists
+from tagcorpus.engine.analysis.joined_tables import WholeTable, whole_tables
 from tagcorpus.engine.model import Node, Piece, View, roles
 
 GROUP_OF = {"TH": "Table", "TD": "Table", "LI": "L", "TOCI": "TOC"}
@@ -16,7 +17,7 @@ class Slot:
 
     node: Node
     group: Node | None
-    """Its Table (the first, if that is cut at page breaks), L or TOC; None if it is outside one."""
+    """Its Table or L (the first, if that is cut at page breaks) or TOC; None if it is outside one."""
     top: Node | None
     """The same, but for a sublist the list that it is part of."""
     depth: int
@@ -46,8 +47,9 @@ def figure_around(piece: Piece) -> Node | None:
 
 def _find_settings(view: View) -> list[Setting]:
     tables = whole_tables(view)
-    first_part = {part: table.parts[0] for table in tables for part in table.parts}
-    repeated = {row for table in tables for row in table.repeated}
+    wholes: list[WholeTable | WholeList] = [*tables, *whole_lists(view)]
+    first_part = {part: whole.parts[0] for whole in wholes for part in whole.parts}
+    repeated = {row for table in tables for row in table.repeats}
     settings = [Setting()]
     for node in view.nodes[1:]:
         around = settings[node.parent.order if node.parent else 0]

@@ -98,7 +98,7 @@ def _cells_by_id(view: View) -> dict[str, Node]:
 
 def _likenesses(rows: Iterable[Node | None]) -> dict[Node, tuple[int, int]]:
     """What each cell shares with its copy in a repeated header row: the row's text, and its place in it."""
-    found = {}
+    found: dict[Node, tuple[int, int]] = {}
     for row in filter(None, dict.fromkeys(rows)):
         text = hash(tuple(squash(cell.quote) for cell in row.children))
         found |= {cell: (text, index) for index, cell in enumerate(row.children)}

@@ -6,12 +6,14 @@ from dataclasses import dataclass
 from typing import Any
 
 from tagcorpus.checks.shared.matching import assign_even_if_faulty
+from tagcorpus.engine.align.whereabouts import missing_text_places
 from tagcorpus.engine.analysis.captions import CAPTIONED, Caption, captions_of
 from tagcorpus.engine.analysis.exact import exact_text
 from tagcorpus.engine.analysis.lookup import find_text, on_page, whereabouts_of
 from tagcorpus.engine.errors import CannotEvaluate
 from tagcorpus.engine.evaluation import shapes
 from tagcorpus.engine.evaluation.check import Check, Context, Finding, Manual, Rule, Source, Violation
+from tagcorpus.engine.faults import Place
 from tagcorpus.engine.geometry import Box, area, grown, intersection
 from tagcorpus.engine.model import Node, Passage
 from tagcorpus.engine.text import quoted, with_article
@@ -68,6 +70,7 @@ def _assign(context: Context) -> dict[CaptionEntry, Caption]:
 class CaptionsCheck(Check[CaptionEntry]):
     key = "captions"
     order = 240
+    topics = ("figures",)
     schema = shapes.array(
         "Captions, and what each belongs to.",
         shapes.assertion(
@@ -113,7 +116,13 @@ captions:
             found = (
                 f"it is only part of {unit.name}" if unit and unit.role == "Caption" else whereabouts_of(unit)
             )
-            yield Violation(f"no Caption is {quoted(params.text)}; {found}", unit.block if unit else None)
+            yield Violation(
+                f"no Caption is {quoted(params.text)}; {found}",
+                unit.block if unit else None,
+                code="caption_missing",
+                subject=(),
+                places=() if unit else missing_text_places(context.view, params.text, params.page),
+            )
         elif not _belongs(caption, params):
             owner = next(iter(caption.owners), None)
             instead = f"{with_article(owner.role)}{on_page(owner.page)}" if owner else "nothing"
@@ -121,8 +130,17 @@ captions:
                 f"the Caption {quoted(params.text)} is away from its {params.of or 'figure or table'}"
                 f"{on_page(params.page)}: it belongs to {instead}",
                 caption.node,
-                expected_bbox=params.bbox if caption.node.page == params.page else None,
+                code="caption_detached",
+                subject=("owner",),
+                places=[Place(params.page, params.bbox, expected=True)] if params.page else (),
             )
+
+    def asks(self, params: CaptionEntry, context: Context) -> int:
+        return 2  # That it is a Caption, and whose.
+
+    def locate(self, params: CaptionEntry, context: Context) -> list[Passage]:
+        caption = context.shared(_assign).get(params)
+        return [caption.node] if caption else []
 
     def lint(self, params: CaptionEntry, spec: Mapping[str, Any]) -> Iterator[Finding]:
         if params.bbox is not None and params.page is None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import groupby, pairwise
 from typing import Any
 
-from tagcorpus.checks.shared.values import ALLOW, allowance_from, beyond_allowance, faults_by_page, present
+from tagcorpus.checks.shared.allowances import ALLOWANCE, LINES_OF_A_PAGE, Allowance, drafted_allowance
 from tagcorpus.engine.analysis.gutters import Gutter, find_gutters
 from tagcorpus.engine.analysis.layout import in_one_column, inked, is_right_to_left, side_by_side
 from tagcorpus.engine.analysis.typography import ends_sentence
@@ -33,7 +33,7 @@ _EVEN = 0.08
 @dataclass(frozen=True, slots=True)
 class Columns:
     gutters: Mapping[int, Sequence[Gutter]]
-    allow: Mapping[int, int]
+    allowance: Allowance
 
 
 def fused_blocks(view: View, page: int, gutter: Gutter) -> Iterator[Violation]:
@@ -56,7 +56,11 @@ def fused_blocks(view: View, page: int, gutter: Gutter) -> Iterator[Violation]:
         if not _runs_on(runs, middle, view, block):
             texts = f"{quoted(pair[0].text, 30)} and {quoted(pair[1].text, 30)}"
             reason = f"{with_article(block.role)} on p{page} joins two columns: {texts} are fused across the gutter"
-            yield Violation(reason, block, page)
+            # Each fused line is a subject, so that a block that takes in more is seen to.
+            heights = {round(b.box[1]) for b in right if any(side_by_side(a.box, b.box) for a in left)}
+            subject, *covers = ((("page", page), (round(middle), y)) for y in sorted(heights, reverse=True))
+            code, box = "element_spans_columns", block.box_on(page)
+            yield Violation(reason, block, page, box, code=code, subject=subject, covers=covers)
 
 
 def _off_full_lines(runs: list[Run], middle: float) -> list[Run]:
@@ -149,10 +153,16 @@ def _column_goes_on(view: View, page: int, space: Box, middle: float) -> bool:
     )
 
 
+def _require_on_page(gutter: Gutter, width: float, page: str) -> None:
+    if not 0 < (gutter[0] + gutter[1]) / 2 < width:
+        raise CannotEvaluate(f"the gutter {list(gutter)} is outside {page}, so nothing can cross it")
+
+
 class ColumnsCheck(Check[Columns]):
     key = "no_element_spans_columns"
     section = "invariants"
     order = 100
+    topics = ("order",)
     schema = shapes.assertion(
         "No block joins two columns.",
         {
@@ -165,7 +175,7 @@ class ColumnsCheck(Check[Columns]):
                 ),
                 "minProperties": 1,
             },
-            "allow": ALLOW,
+            **ALLOWANCE,
         },
         required=["gutters"],
     )
@@ -181,18 +191,27 @@ class ColumnsCheck(Check[Columns]):
 
     def compile(self, value: Mapping[str, Any]) -> Iterator[Rule[Columns]]:
         gutters = {int(page): [(a, b) for a, b in each] for page, each in value["gutters"].items()}
-        yield Rule(Columns(gutters, allowance_from(value)))
+        for gutter in (gutter for each in gutters.values() for gutter in each):
+            if gutter[0] > gutter[1]:
+                raise CannotEvaluate(f"the gutter {list(gutter)} is inverted: it is [left, right]")
+            _require_on_page(gutter, math.inf, "any page")
+        yield Rule(Columns(gutters, Allowance.of(value)))
 
     def evaluate(self, params: Columns, context: Context) -> Iterator[Violation]:
         context.require_pages()
+        view, pages = context.view, context.view.document.pages
+        faults: list[Violation] = []
         for page, gutters in params.gutters.items():
-            if page > len(context.view.document.pages):
+            if page > len(pages):
                 raise CannotEvaluate(f"there is no page {page}")
             for gutter in gutters:
-                if gutter[0] > gutter[1]:
-                    raise CannotEvaluate(f"the gutter {list(gutter)} is inverted: it is [left, right]")
-            faults = (fault for gutter in gutters for fault in fused_blocks(context.view, page, gutter))
-            yield from beyond_allowance(faults, params.allow)
+                width = pages[page - 1].width
+                _require_on_page(gutter, width, f"p{page}, which is {width:g} points wide")
+                faults += fused_blocks(view, page, gutter)
+        return params.allowance.exceeded_by(faults, context)
+
+    def asks(self, params: Columns, context: Context) -> int:
+        return LINES_OF_A_PAGE * sum(map(len, params.gutters.values()))
 
     def draft(self, source: Source) -> Iterator[Any]:
         view = source.view
@@ -211,7 +230,7 @@ class ColumnsCheck(Check[Columns]):
         for fault in faults:
             source.flag("element_spans_columns", fault.page, fault.reason)
         if drafted:
-            yield present(gutters=drafted, allow=faults_by_page(faults))
+            yield {"gutters": drafted, **drafted_allowance(faults)}
 
 
 CHECK = ColumnsCheck()

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from tagcorpus.checks.shared.values import present
+from tagcorpus.engine.analysis.languages import language_of, languages_agree
 from tagcorpus.engine.analysis.text_search import anchor_of, opening
 from tagcorpus.engine.errors import CannotEvaluate
 from tagcorpus.engine.evaluation import shapes
@@ -24,19 +25,16 @@ class Fact:
     expected: Any
 
 
-def primary_language(tag: str) -> str:
-    return re.split(r"[-_]", tag.strip())[0].lower()
-
-
 class DocumentCheck(Check[Fact]):
     key = "document"
     order = 10
+    topics = ("document",)
     schema = shapes.assertion(
         "Facts about the whole document.",
         {
             "pages": shapes.count("The number of pages.", minimum=1),
             "lang": {
-                **shapes.text("The language, such as en-GB. Only its first part is compared."),
+                **shapes.text("The language, such as en-GB. Its region is not compared."),
                 "minLength": 1,
             },
             "title_contains": shapes.anchor("Text that the title has."),
@@ -45,7 +43,8 @@ class DocumentCheck(Check[Fact]):
     manual = Manual(
         "The page count, the language and the title.",
         "`pages` is the page count. `lang` has the same primary language as the catalog's, so `en-GB` matches "
-        "`en`. The title (from XMP, else from Info) contains `title_contains`.",
+        "`en`, and no other script: `zh-Hant` does not match `zh-Hans` or `zh-CN`. "
+        "The title (from XMP, else from Info) contains `title_contains`.",
         'document: {pages: 3, lang: en-GB, title_contains: "Ferry Guide"}',
     )
 
@@ -59,19 +58,23 @@ class DocumentCheck(Check[Fact]):
         if params.name == "pages":
             context.require_pages()
             if len(document.pages) != expected:
-                yield Violation(f"{counted(len(document.pages), 'page')}, expected {expected}")
+                yield Violation(
+                    f"{counted(len(document.pages), 'page')}, expected {expected}", code="page_count_changed"
+                )
         elif params.name == "lang":
-            if not primary_language(expected):
+            if not language_of(expected):
                 raise CannotEvaluate(f"{quoted(expected)} is no language")
             if not document.lang:
-                yield Violation(f"the document has no language, expected {expected}")
-            elif primary_language(document.lang) != primary_language(expected):
-                yield Violation(f"the language is {quoted(document.lang)}, expected {expected}")
+                yield Violation(f"the document has no language, expected {expected}", code="no_lang")
+            elif not languages_agree(document.lang, expected):
+                yield Violation(
+                    f"the language is {quoted(document.lang)}, expected {expected}", code="language_wrong"
+                )
         elif find(anchor_of(expected, "title_contains"), squash(document.title or "")) < 0:
             found = (
                 f"the title is {quoted(document.title)}" if document.title else "the document has no title"
             )
-            yield Violation(f"{found}, expected one with {quoted(expected)}")
+            yield Violation(f"{found}, expected one with {quoted(expected)}", code="title_changed")
 
     def draft(self, source: Source) -> Iterator[Any]:
         document = source.view.document

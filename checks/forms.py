@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 from tagcorpus.checks.shared.matching import assign_even_if_faulty
 from tagcorpus.engine.analysis.fields import Field, fields_of
@@ -12,6 +12,7 @@ from tagcorpus.engine.analysis.lookup import on_page
 from tagcorpus.engine.errors import CannotEvaluate
 from tagcorpus.engine.evaluation import shapes
 from tagcorpus.engine.evaluation.check import Check, Context, Finding, Manual, Rule, Source, Violation
+from tagcorpus.engine.faults import Place, Subject
 from tagcorpus.engine.geometry import Box, centre, contains, grown, union
 from tagcorpus.engine.model import Passage, Piece, View
 from tagcorpus.engine.text import quoted, squash, with_article
@@ -61,7 +62,7 @@ def _assign(context: Context) -> dict[FieldEntry, Field]:
     return assign_even_if_faulty(
         context.rivals("forms"),
         lambda entry: _candidates(entry, context.view) if entry.is_located else (),
-        lambda entry, field: not _fault(entry, field),
+        lambda entry, field: not any(_flaws(entry, field)),
     )
 
 
@@ -100,17 +101,24 @@ def _words(passage: Passage, step: int) -> str:
     return " ".join(words[said[0] : said[-1] + 1]).strip("_. ") if said else ""
 
 
-def _fault(entry: FieldEntry, field: Field) -> str | None:
+class _Flaw(NamedTuple):
+    code: str
+    subject: Subject
+    phrase: str
+
+
+def _flaws(entry: FieldEntry, field: Field) -> Iterator[_Flaw]:
     if field.form is None:
         where = f"is in {with_article(field.owner.role)}" if field.owner else "is not in the tree"
-        return f"is in no Form element: its widget {where}"
+        yield _Flaw("field_missing", (), f"is in no Form element: its widget {where}")
+        return
     if entry.named and not field.name:
-        return "has no accessible name"
+        yield _Flaw("field_broken", ("name",), "has no accessible name")
     steps = [_STEPS[entry.read]] if entry.read in _STEPS else list(_STEPS.values())
-    if entry.label is None or any(_is_beside(field, squash(entry.label), step) for step in steps):
-        return None
-    before, after = (quoted(_words(field.beside(step), step), 40) for step in _STEPS.values())
-    return f"is not read {entry.read or 'beside'} its label {quoted(entry.label)}, but between {before} and {after}"
+    if entry.label is not None and not any(_is_beside(field, squash(entry.label), step) for step in steps):
+        before, after = (quoted(_words(field.beside(step), step), 40) for step in _STEPS.values())
+        phrase = f"is not read {entry.read or 'beside'} its label {quoted(entry.label)}"
+        yield _Flaw("field_misplaced", ("label",), f"{phrase}, but between {before} and {after}")
 
 
 def _distance(passage: Passage, step: int, field: Field) -> float:
@@ -146,6 +154,7 @@ def _draft_entry(field: Field, earlier: Field | None, view: View) -> dict[str, A
 class FormsCheck(Check[FieldEntry]):
     key = "forms"
     order = 260
+    topics = ("forms",)
     schema = shapes.array(
         "Form fields.",
         shapes.assertion(
@@ -194,18 +203,25 @@ forms:
         name = f"field {quoted(params.field)}" if params.field is not None else "field"
         field = context.shared(_assign).get(params)
         if field is None:
+            places = [Place(params.page, params.bbox, expected=True)] if params.page else []
             yield Violation(
-                f"no widget of the {name}{on_page(params.page)}", page=params.page, expected_bbox=params.bbox
+                f"no widget of the {name}{on_page(params.page)}", code="field_missing", places=places
             )
             return
-        fault = _fault(params, field)
-        if fault is None and params in context.shared(_out_of_turn):
-            fault = "is moved: it is not read next after the field of the entry above"
-        if fault:
-            widget = field.widget
-            yield Violation(
-                f"the {name}{on_page(widget.page)} {fault}", field.form, widget.page or None, widget.box
-            )
+        flaws, widget = list(_flaws(params, field)), field.widget
+        if params in context.shared(_out_of_turn):
+            phrase = "is moved: it is not read next after the field of the entry above"
+            flaws.append(_Flaw("field_misplaced", ("turn",), phrase))
+        for code, subject, phrase in flaws:
+            reason = f"the {name}{on_page(widget.page)} {phrase}"
+            yield Violation(reason, field.form, widget.page or None, widget.box, code=code, subject=subject)
+
+    def asks(self, params: FieldEntry, context: Context) -> int:
+        return 1 + params.named + (params.label is not None) + (params.read == _NEXT)
+
+    def locate(self, params: FieldEntry, context: Context) -> list[Passage]:
+        field = context.shared(_assign).get(params)
+        return [field.form] if field and field.form else []
 
     def lint(self, params: FieldEntry, spec: Mapping[str, Any]) -> Iterator[Finding]:
         if not params.is_located:

@@ -1,22 +1,34 @@
 """`languages`: the language in which passages are read."""
 
+import math
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate
 from typing import Any
 
-from tagcorpus.engine.analysis.languages import Stretch, languages_in, letters, primary, stretches_of
+from tagcorpus.checks.shared.allowances import line_subjects, lines_asked
+from tagcorpus.engine.align.whereabouts import missing_text_places
+from tagcorpus.engine.analysis.languages import (
+    Stretch,
+    language_of,
+    languages_agree,
+    languages_in,
+    letters,
+    stretches_of,
+)
 from tagcorpus.engine.analysis.lookup import on_page
 from tagcorpus.engine.analysis.units import units_of
 from tagcorpus.engine.errors import CannotEvaluate
 from tagcorpus.engine.evaluation import shapes
 from tagcorpus.engine.evaluation.check import Check, Context, Finding, Manual, Rule, Source, Violation
+from tagcorpus.engine.faults import Impact, places_of
 from tagcorpus.engine.model import View
-from tagcorpus.engine.text import quoted
+from tagcorpus.engine.text import counted, quoted
 
 ANY = "any"
+_TENTHS = 10
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -25,6 +37,12 @@ class LanguageEntry:
     text: str | None
     """None for all the text that no other entry names."""
     page: int | None
+    letters: int | None = None
+    """In place of `text`: how many letters at least are in this language."""
+
+    @property
+    def is_rest(self) -> bool:
+        return self.text is None and self.letters is None
 
     @property
     def problem(self) -> str | None:
@@ -90,66 +108,116 @@ class _Claims:
         entries: list[LanguageEntry] = [entry for rank in context.rivals("languages") for entry in rank]
         named = [entry for entry in entries if entry.text is not None and not entry.problem]
         # Most of a document is in the language of "the rest", which needs no closer look.
-        rest = {entry.lang for entry in entries if entry.text is None}
-        skipped = rest - {entry.lang for entry in named} if len(rest) == 1 else set()
+        rest = {entry.lang for entry in entries if entry.is_rest}
+        self.counted = [entry for entry in entries if entry.letters is not None]
+        skipped = rest - {entry.lang for entry in (*named, *self.counted)} if len(rest) == 1 else set()
         by_lang: dict[str, list[Stretch]] = defaultdict(list)
         for unit in units_of(view):
-            if not skipped.issuperset(map(primary, languages_in(unit))):
+            if not skipped.issuperset(map(language_of, languages_in(unit))):
                 for stretch in stretches_of(unit):
                     by_lang[stretch.lang].append(stretch)
         self.pools = {lang: _Pool(stretches) for lang, stretches in by_lang.items()}
         self.failed = dict.fromkeys(named)
         for whole in (True, False):
             for entry in list(self.failed):
-                langs = sorted(self.pools.keys() - rest) if entry.lang == ANY else [entry.lang]
-                pools = (self.pools[lang] for lang in langs if lang in self.pools)
+                others = [self.pools[lang] for lang in sorted(self.pools.keys() - rest)]
+                pools = others if entry.lang == ANY else self.pools_of(entry.lang)
                 needle, page = letters(entry.text or ""), entry.page if view.paged else None
                 if any(pool.claim(needle, page, whole=whole) for pool in pools):
                     del self.failed[entry]
         self.failed = {entry: None for entry in self.failed if entry.lang != ANY}
+
+    def pools_of(self, lang: str) -> list[_Pool]:
+        return [pool for other, pool in self.pools.items() if languages_agree(lang, other)]
 
 
 def _called(lang: str) -> str:
     return f"the language {lang}" if lang else "no language"
 
 
+def _wrong_language(stretch: Stretch) -> str:
+    return "language_wrong" if stretch.lang else "no_lang"
+
+
 def _misread(entry: LanguageEntry, view: View) -> Violation:
     pool, needle = view.derived(_whole_text), letters(entry.text or "")
     for start in pool.occurrences(needle, entry.page if view.paged else None):
         for stretch in pool.over(start, len(needle)):
-            if stretch.lang != entry.lang:
+            if not languages_agree(stretch.lang, entry.lang):
                 reason = f"{quoted(entry.text or '')}{on_page(stretch.page)} has {_called(stretch.lang)}"
-                return Violation(f"{reason}, not {entry.lang}", stretch.unit.block, stretch.page or None)
+                place = stretch.unit.block, stretch.page or None
+                return Violation(
+                    f"{reason}, not {entry.lang}", *place, code="language_wrong", subject=("lang",)
+                )
     reason = f"no passage {quoted(entry.text or '')}{on_page(entry.page)} has {_called(entry.lang)}"
-    return Violation(f"{reason}; that text is not there", page=entry.page)
+    places = missing_text_places(view, entry.text or "", entry.page)
+    return Violation(
+        f"{reason}; that text is not there", code="text_missing", places=places, impact=Impact.SERIOUS
+    )
 
 
-def _unnamed(entry: LanguageEntry, claims: _Claims) -> Iterator[Violation]:
+def _too_few(entry: LanguageEntry, claims: _Claims) -> Iterator[Violation]:
+    wanted, found = entry.letters or 0, sum(len(pool.text) for pool in claims.pools_of(entry.lang))
+    if found < wanted:
+        # Each tenth that is lacking is a subject, so that a loss that grows is seen.
+        subject, *covers = ((("tenth", at),) for at in range(math.ceil(_TENTHS * (1 - found / wanted))))
+        reason = f"{counted(found, 'letter')} of the text have the language {entry.lang}, expected at least {wanted}"
+        yield Violation(reason, code="language_wrong", subject=subject, covers=covers)
+
+
+def _unnamed(entry: LanguageEntry, claims: _Claims) -> Iterator[Stretch]:
     # Text of an entry that failed is left over too, and has been reported.
     reported = {(failed.lang, failed.page) for failed in claims.failed}
     failed_text = "\0".join(letters(failed.text or "") for failed in claims.failed)
     for lang, pool in claims.pools.items():
-        for stretch in pool.unclaimed() if lang != entry.lang else ():
-            known = reported & {(lang, stretch.page), (lang, None)} or letters(stretch.text) in failed_text
-            if not known and entry.page in (None, stretch.page or entry.page):
-                reason = f"{quoted(stretch.text)}{on_page(stretch.page)} has {_called(lang)}"
-                yield Violation(f"{reason}, not {entry.lang}", stretch.unit.block, stretch.page or None)
+        if not any(languages_agree(lang, each.lang) for each in (entry, *claims.counted)):
+            for stretch in pool.unclaimed():
+                known = (
+                    reported & {(lang, stretch.page), (lang, None)} or letters(stretch.text) in failed_text
+                )
+                if not known and entry.page in (None, stretch.page or entry.page):
+                    yield stretch
+
+
+def _rest_faults(entry: LanguageEntry, claims: _Claims, view: View) -> Iterator[Violation]:
+    """All that has the document's own, wrong language is one fault."""
+    inherited: list[Violation] = []
+    for stretch in _unnamed(entry, claims):
+        block, page = stretch.unit.block, stretch.page or None
+        reason = f"{quoted(stretch.text)}{on_page(page)} has {_called(stretch.lang)}, not {entry.lang}"
+        if stretch.lang == language_of(view.document.lang):
+            inherited.append(
+                Violation(reason, block, page, code=_wrong_language(stretch), subject=("inherited",))
+            )
+            continue
+        lines = line_subjects(run for run in stretch.runs if run.visible)
+        subject = lines[0] if lines else None
+        yield Violation(reason, block, page, code="language_wrong", subject=subject, covers=lines[1:])
+    if inherited:
+        first, *others = inherited
+        more = f" (likewise {counted(len(others), 'more block')})" if others else ""
+        places = [place for each in others if each.at for place in places_of(each.at, each.page)]
+        yield replace(first, reason=first.reason + more, places=places)
 
 
 class LanguagesCheck(Check[LanguageEntry]):
     key = "languages"
     order = 230
+    topics = ("language",)
     schema = shapes.array(
         "The language of passages.",
         shapes.assertion(
             "One passage or, without `text`, all the text that no other entry names.",
             {
                 "lang": {
-                    **shapes.text("A language tag, or `any`. Only the primary language counts."),
+                    **shapes.text("A language tag, or `any`. Its region does not count."),
                     "minLength": 1,
                 },
                 "page": shapes.page("The page on which the passage begins."),
                 "text": shapes.text("The passage."),
+                "letters": shapes.count(
+                    "In place of `text`: how many letters at least are in this language."
+                ),
             },
             ["lang"],
         ),
@@ -161,11 +229,13 @@ class LanguagesCheck(Check[LanguageEntry]):
         "A passage has this language, its own or inherited.",
         """\
 Passes when every letter of `text` is read in `lang`, whether that comes from the content, an element or the
-document. Only the primary language counts, so `en-GB` meets `en`; `any` exempts a passage. The
-passage is found by its letters alone, and each occurrence serves one entry. Alt text is written `[Figure]`.
+document. The region does not count, so `en-GB` meets `en`, but the script does: `zh-Hant` does not meet
+`zh-Hans`. `any` exempts a passage. The passage is found by its letters alone, and each occurrence serves one
+entry. Alt text is written `[Figure]`.
 
 An entry without `text` speaks of all the text that no other entry names, and so catches a language that was
-added by mistake.""",
+added by mistake. With `letters` it asks only that the document has that much text in `lang`, all of which is
+then exempt from the rest.""",
         """\
 languages:
   - {lang: en}
@@ -174,9 +244,17 @@ languages:
     )
 
     def compile(self, value: Any) -> Iterator[Rule[LanguageEntry]]:
+        has_rest = any(not entry.keys() & {"text", "letters"} for entry in value)
         for index, entry in enumerate(value):
-            lang = primary(entry["lang"])
-            yield Rule(LanguageEntry(lang, entry.get("text"), entry.get("page")), (index,), "language-#")
+            params = LanguageEntry(language_of(entry["lang"]), *map(entry.get, ("text", "page", "letters")))
+            only_exempts = params.lang == ANY or params.letters == 0
+            if params.letters is not None and (params.text is not None or params.page):
+                raise CannotEvaluate("`letters` counts in the whole document, in place of `text` and `page`")
+            if only_exempts and not has_rest:
+                raise CannotEvaluate("it cannot fail: it only exempts text, and no entry speaks of the rest")
+            if params.lang == ANY and params.text is None:
+                raise CannotEvaluate("`any` needs `text`")
+            yield Rule(params, (index,), "language-#")
 
     def evaluate(self, params: LanguageEntry, context: Context) -> Iterator[Violation]:
         if params.problem:
@@ -184,10 +262,15 @@ languages:
         claims = context.shared(_Claims)
         if params in claims.failed:
             yield _misread(params, context.view)
-        elif params.text is None:
+        elif params.letters is not None:
+            yield from _too_few(params, claims)
+        elif params.is_rest:
             if not any(any(map(str.isalpha, unit.text)) for unit in units_of(context.view)):
-                yield Violation("the tree has no letters, so nothing has a language")
-            yield from _unnamed(params, claims)
+                yield Violation("the tree has no letters, so nothing has a language", code="text_missing")
+            yield from _rest_faults(params, claims, context.view)
+
+    def asks(self, params: LanguageEntry, context: Context) -> int:
+        return lines_asked(context) if params.is_rest else 2 if params.letters is None else _TENTHS
 
     def lint(self, params: LanguageEntry, spec: Mapping[str, Any]) -> Iterator[Finding]:
         if params.problem:
@@ -204,7 +287,7 @@ languages:
         main = weights.most_common(1)[0][0]
         entries: list[dict[str, Any]] = [{"lang": main}] if main else []
         for stretch in stretches:
-            if stretch.lang != main and letters(stretch.text):
+            if not languages_agree(stretch.lang, main) and letters(stretch.text):
                 entries.append(
                     {"lang": stretch.lang or ANY, "text": stretch.text}
                     | ({"page": stretch.page} if stretch.page else {})

@@ -11,8 +11,11 @@ from tagcorpus.engine.analysis.lookup import find_text, on_page, whereabouts_of
 from tagcorpus.engine.errors import CannotEvaluate
 from tagcorpus.engine.evaluation import shapes
 from tagcorpus.engine.evaluation.check import Check, Context, Finding, Manual, Rule, Source, Violation
+from tagcorpus.engine.faults import Impact, Place
+from tagcorpus.engine.model import Annotation, Passage, View
 from tagcorpus.engine.text import quoted
 
+_WORKS, _TARGET, _TEXT = ("annotation",), ("target",), ("text",)
 _NO_SUBJECT = "a link needs `text` or `target`"
 
 
@@ -97,28 +100,47 @@ def _violation(entry: LinkEntry, serving: _Serving, context: Context) -> Violati
         if entry.key in link.key and (entry.key or not link.key):
             name = f"the Link {quoted(link.text)}{on_page(link.page)}"
             if link.fault:
-                return Violation(f"{name} {link.fault}", link.node)
+                return Violation(
+                    f"{name} {link.fault}", link.node, code="link_broken", subject=_WORKS, covers=[_TARGET]
+                )
             if entry.target not in (None, link.target):
                 leads = f"to {quoted(link.target, 100)}" if link.target else "nowhere"
-                return Violation(f"{name} leads {leads}, not to {quoted(entry.target or '', 100)}", link.node)
+                reason = f"{name} leads {leads}, not to {quoted(entry.target or '', 100)}"
+                return Violation(reason, link.node, code="link_target_wrong", subject=_TARGET)
     if not entry.key:
-        return Violation(
-            f"no Link{on_page(entry.page)} leads to {quoted(entry.target or '', 100)}", page=entry.page
-        )
+        reason = f"no Link{on_page(entry.page)} leads to {quoted(entry.target or '', 100)}"
+        return Violation(reason, code="link_missing", subject=(), places=_annotation_places(entry, context))
     for link in near:
         if entry.target and link.target == entry.target:
             reason = (
                 f"the Link to {quoted(entry.target, 100)} reads {quoted(link.text)}, not {quoted(entry.text)}"
             )
-            return Violation(reason + on_page(link.page), link.node)
+            reason += on_page(link.page)
+            return Violation(reason, link.node, code="link_missing", subject=_TEXT, impact=Impact.MODERATE)
     unit = find_text(context.view, entry.text, entry.page)
     reason = f"{quoted(entry.text)} is in no Link{on_page(entry.page)}; {whereabouts_of(unit)}"
-    return Violation(reason, unit.block if unit else None, entry.page)
+    places = _annotation_places(entry, context)
+    return Violation(
+        reason, unit.block if unit else None, entry.page, code="link_missing", subject=(), places=places
+    )
+
+
+def _strays(view: View) -> dict[tuple[str | None, int | None], Annotation]:
+    strays = stray_annotations(view)[::-1]
+    return {(each.target, page): each for each in strays for page in (each.page, None)}
+
+
+def _annotation_places(entry: LinkEntry, context: Context) -> list[Place]:
+    """Where the link should be: at an annotation with its target that no Link owns."""
+    stray = context.view.derived(_strays).get((entry.target, entry.page))
+    page, box = (stray.page, stray.box) if stray else (entry.page, None)
+    return [Place(page, box, expected=True)] if page else []
 
 
 class LinksCheck(Check[LinkEntry]):
     key = "links"
     order = 210
+    topics = ("links",)
     schema = shapes.array(
         "Text that must be a working link.",
         shapes.assertion(
@@ -158,6 +180,13 @@ links:
         serving = context.shared(_Serving)
         if params not in serving.served:
             yield _violation(params, serving, context)
+
+    def asks(self, params: LinkEntry, context: Context) -> int:
+        return len((_WORKS, _TARGET, _TEXT))
+
+    def locate(self, params: LinkEntry, context: Context) -> list[Passage]:
+        links = links_of(context.view)
+        return [each.node for each in links if each.key == params.key and params.page in (None, each.page)]
 
     def lint(self, params: LinkEntry, spec: Mapping[str, Any]) -> Iterator[Finding]:
         if not params.key and not params.target:

@@ -1,10 +1,12 @@
 """`margin_text_is_artifact`: running headers and footers are artifacts."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from tagcorpus.checks.shared.allowances import pages_asked
 from tagcorpus.checks.shared.values import EXCEPT_PAGES, present
 from tagcorpus.checks.tables.joined import row_key
 from tagcorpus.engine.analysis.margin_text import (
@@ -45,6 +47,7 @@ class MarginsCheck(Check[Margin]):
     key = "margin_text_is_artifact"
     section = "invariants"
     order = 150
+    topics = ("artifacts",)
     schema = shapes.array(
         "Running headers and footers, which must be artifacts.",
         shapes.assertion(
@@ -85,11 +88,13 @@ class MarginsCheck(Check[Margin]):
         ]
         if not checked:
             yield Violation(
-                f"/{params.pattern}/ matches no text in the {params.band or 'top or bottom'} band"
+                f"/{params.pattern}/ matches no text in the {params.band or 'top or bottom'} band",
+                code="assertion_failed",
             )
         tagged = {c for text in checked for c in text.contents if view.marking(c) is not Marking.ARTIFACT}
         tagged -= _in_repeated_rows(view, tagged)
-        reported = set()
+        reported: set[Content] = set()
+        on_page: Counter[int] = Counter()
         for text in checked:
             wrong = next((each for each in text.contents if each in tagged), None)
             if wrong is not None and wrong not in reported:
@@ -98,7 +103,13 @@ class MarginsCheck(Check[Margin]):
                 name = "header" if text.band == "top" else "footer"
                 state = home_of(piece) if piece else "unmarked"
                 reason = f"the {name} {quoted(text.segment.text)} on p{text.page} is {state}, not an artifact"
-                yield Violation(reason, piece and piece.block, text.page, text.segment.box)
+                on_page[text.page] += 1
+                subject = ("page", text.page), on_page[text.page]
+                place = piece.block if piece else None, text.page, text.segment.box
+                yield Violation(reason, *place, code="margin_text_tagged", subject=subject)
+
+    def asks(self, params: Margin, context: Context) -> int:
+        return pages_asked(context)
 
     def draft(self, source: Source) -> Iterator[Any]:
         view = source.view

@@ -1,16 +1,24 @@
 """`no_duplicate_text`: nothing is read twice."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections import Counter, defaultdict
+from collections.abc import Iterator
 from typing import Any
 
-from tagcorpus.checks.shared.values import ALLOW, allowance_from, beyond_allowance, faults_by_page, options_of
+from tagcorpus.checks.shared.allowances import (
+    ALLOWANCE,
+    Allowance,
+    drafted_allowance,
+    line_subjects,
+    lines_asked,
+    run_subject,
+)
+from tagcorpus.checks.shared.values import options_of
 from tagcorpus.engine.analysis.text_search import on_page
 from tagcorpus.engine.evaluation import shapes
 from tagcorpus.engine.evaluation.check import Check, Context, Manual, Rule, Source, Violation
+from tagcorpus.engine.faults import painted_subject
 from tagcorpus.engine.geometry import iou
-from tagcorpus.engine.model import Piece, Run, View
+from tagcorpus.engine.model import Content, Piece, Run, View
 from tagcorpus.engine.text import quoted, squash, with_article
 
 SAME_PLACE = 0.7
@@ -18,21 +26,23 @@ SAME_PLACE = 0.7
 _CELL = 4.0
 
 
-@dataclass(frozen=True, slots=True)
-class NoDuplicates:
-    allow: Mapping[int, int]
-
-
 def claimed_twice(view: View) -> Iterator[Violation]:
     if len(view.claims) == len(view.pieces):
         return
+    claims: Counter[Content] = Counter()
     for piece in view.pieces:
         content, first = piece.content, view.claims[piece.content]
         if first is not piece and (content.runs or content.graphics):
             what = quoted(content.painted) if content.painted.strip() else "content"
             owners = f"{with_article(first.block.role)} and {with_article(piece.block.role)}"
             reason = f"duplicate: {what}{on_page(content.page)} is claimed twice, by {owners}"
-            yield Violation(reason, piece.block, content.page, content.box)
+            claims[content] += 1
+            lines = line_subjects(content.runs) if content.page else []
+            subject, *covers = (
+                (*each, ("claim", claims[content])) for each in lines or [painted_subject(content)]
+            )
+            place = piece.block, content.page or None, content.box
+            yield Violation(reason, *place, code="mcid_referenced_twice", subject=subject, covers=covers)
 
 
 def overprinted(view: View) -> Iterator[Violation]:
@@ -49,7 +59,8 @@ def overprinted(view: View) -> Iterator[Violation]:
                 repeats.update(_in_one_place(placed))
         for piece, run in sorted(repeats.items(), key=lambda repeat: repeat[0].index):
             reason = f"duplicate: {quoted(run.text)} on p{page.number} is tagged twice at the same place"
-            yield Violation(reason, piece.block, page.number, run.box)
+            subject = (*run_subject(run), "copy")
+            yield Violation(reason, piece.block, page.number, run.box, code="duplicate_text", subject=subject)
 
 
 def _in_one_place(placed: list[tuple[Run, Piece]]) -> Iterator[tuple[Piece, Run]]:
@@ -64,11 +75,12 @@ def _in_one_place(placed: list[tuple[Run, Piece]]) -> Iterator[tuple[Piece, Run]
         grid[int(run.box[0] / _CELL), int(run.box[1] / _CELL)] = run, piece
 
 
-class NoDuplicateTextCheck(Check[NoDuplicates]):
+class NoDuplicateTextCheck(Check[Allowance]):
     key = "no_duplicate_text"
     section = "invariants"
     order = 110
-    schema = shapes.switch("Nothing is read twice.", {"allow": ALLOW})
+    topics = ("text",)
+    schema = shapes.switch("Nothing is read twice.", ALLOWANCE)
     manual = Manual(
         "Nothing is read twice.",
         "No marked content is claimed twice, and no two pieces of the tree carry the same text at the same place "
@@ -77,19 +89,22 @@ class NoDuplicateTextCheck(Check[NoDuplicates]):
         "invariants:\n  - no_duplicate_text: true",
     )
 
-    def compile(self, value: Any) -> Iterator[Rule[NoDuplicates]]:
+    def compile(self, value: Any) -> Iterator[Rule[Allowance]]:
         if value is not False:
-            yield Rule(NoDuplicates(allowance_from(options_of(value))))
+            yield Rule(Allowance.of(options_of(value)))
 
-    def evaluate(self, params: NoDuplicates, context: Context) -> Iterator[Violation]:
-        return beyond_allowance([*claimed_twice(context.view), *overprinted(context.view)], params.allow)
+    def evaluate(self, params: Allowance, context: Context) -> Iterator[Violation]:
+        return params.exceeded_by([*claimed_twice(context.view), *overprinted(context.view)], context)
+
+    def asks(self, params: Allowance, context: Context) -> int:
+        return lines_asked(context)
 
     def draft(self, source: Source) -> Iterator[Any]:
         twice, copies = list(claimed_twice(source.view)), list(overprinted(source.view))
         for code, faults in (("mcid_referenced_twice", twice), ("duplicate_text", copies)):
             for fault in faults:
                 source.flag(code, fault.page, fault.reason.removeprefix("duplicate: "))
-        yield {"allow": faults_by_page(twice + copies)} if twice or copies else True
+        yield drafted_allowance(twice + copies) or True
 
 
 CHECK = NoDuplicateTextCheck()

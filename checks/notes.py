@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from tagcorpus.checks.shared.matching import assign_even_if_faulty
+from tagcorpus.engine.align.whereabouts import missing_text_places
 from tagcorpus.engine.analysis.exact import exact_text
 from tagcorpus.engine.analysis.lookup import find_text, on_page, whereabouts_of
 from tagcorpus.engine.analysis.notes import Citation, Note, notes_of
@@ -26,18 +27,19 @@ class NoteEntry:
     cited_at: str | None
 
 
-def _fault(entry: NoteEntry, note: Note) -> str | None:
+def _faults(entry: NoteEntry, note: Note) -> Iterator[Violation]:
     name = f"the note {quoted(note.text, 40)}{on_page(note.node.page)}"
     if entry.label is not None and exact_text(entry.label) != exact_text(note.label or ""):
         found = f"the Lbl {quoted(note.label)}" if note.label else "no Lbl"
-        return f"{name} has {found}, where {quoted(entry.label)} is its label"
+        reason = f"{name} has {found}, where {quoted(entry.label)} is its label"
+        yield Violation(reason, note.node, code="list_label_wrong", subject=("label",))
     if entry.cited_at is None:
-        return None
+        return
     place = squash(entry.cited_at)
-    if any(place in squash(each.unit.block.quote) for each in note.citations if each.unit.block):
-        return None
-    instead = f"; it follows {note.citations[-1].unit.name}" if note.citations else ""
-    return f"{name} is not tied to the place that cites it, {quoted(entry.cited_at)}{instead}"
+    if not any(place in squash(each.unit.block.quote) for each in note.citations if each.unit.block):
+        instead = f"; it follows {note.citations[-1].unit.name}" if note.citations else ""
+        reason = f"{name} is not tied to the place that cites it, {quoted(entry.cited_at)}{instead}"
+        yield Violation(reason, note.node, code="note_not_tied", subject=("tie",))
 
 
 def _assign(context: Context) -> dict[NoteEntry, Note]:
@@ -49,7 +51,7 @@ def _assign(context: Context) -> dict[NoteEntry, Note]:
     return assign_even_if_faulty(
         context.rivals("notes"),
         lambda entry: by_text.get(exact_text(entry.text), ()),
-        lambda entry, note: not _fault(entry, note),
+        lambda entry, note: not any(_faults(entry, note)),
     )
 
 
@@ -61,7 +63,8 @@ def _absent(entry: NoteEntry, context: Context) -> Violation:
         )
     else:
         reason = f"{quoted(entry.text)} is no Note; {whereabouts_of(unit)}"
-    return Violation(reason, unit.block if unit else None)
+    places = () if unit else missing_text_places(context.view, entry.text)
+    return Violation(reason, unit.block if unit else None, code="note_missing", subject=(), places=places)
 
 
 def _citing_words(citation: Citation) -> str | None:
@@ -76,6 +79,7 @@ def _citing_words(citation: Citation) -> str | None:
 class NotesCheck(Check[NoteEntry]):
     key = "notes"
     order = 220
+    topics = ("notes",)
     schema = shapes.array(
         "Footnotes and endnotes.",
         shapes.assertion(
@@ -114,8 +118,15 @@ notes:
         note = context.shared(_assign).get(params)
         if note is None:
             yield _absent(params, context)
-        elif reason := _fault(params, note):
-            yield Violation(reason, note.node)
+        else:
+            yield from _faults(params, note)
+
+    def asks(self, params: NoteEntry, context: Context) -> int:
+        return 1 + (params.label is not None) + (params.cited_at is not None)
+
+    def locate(self, params: NoteEntry, context: Context) -> list[Passage]:
+        note = context.shared(_assign).get(params)
+        return [note.node] if note else []
 
     def lint(self, params: NoteEntry, spec: Mapping[str, Any]) -> Iterator[Finding]:
         if not exact_text(params.text):

@@ -3,14 +3,35 @@
 from collections.abc import Iterator
 from typing import Any
 
+from tagcorpus.checks.shared.allowances import line_subjects, lines_asked
+from tagcorpus.checks.shared.values import options_of
+from tagcorpus.engine.errors import CannotEvaluate
 from tagcorpus.engine.evaluation import shapes
 from tagcorpus.engine.evaluation.check import Check, Context, Manual, Rule, Source, Violation
+from tagcorpus.engine.faults import Subject, painted_subject
+from tagcorpus.engine.model import Content, Problem
+
+_CODE = "parent_tree_broken"
+
+
+def _violation(problem: Problem) -> Violation:
+    about = problem.about
+    subjects: list[Subject] = [(("page", problem.page),) if problem.page else ()]
+    if about is not None:
+        subjects = (line_subjects(about.runs) if isinstance(about, Content) else []) or [
+            painted_subject(about)
+        ]
+    box = about.box if about else None
+    return Violation(
+        problem.message, None, problem.page, box, code=_CODE, subject=subjects[0], covers=subjects[1:]
+    )
 
 
 class ParentTreeCheck(Check[frozenset[int]]):
     key = "parent_tree_consistent"
     section = "invariants"
     order = 290
+    topics = ("tree",)
     schema = shapes.switch(
         "The ParentTree leads from each piece of content back to the element that claims it.",
         {"except_pages": shapes.array("Pages whose entries are not checked.", shapes.page())},
@@ -29,15 +50,21 @@ invariants:
     )
 
     def compile(self, value: Any) -> Iterator[Rule[frozenset[int]]]:
-        yield Rule(frozenset(value.get("except_pages", ()) if isinstance(value, dict) else ()))
+        if value is not False:
+            yield Rule(frozenset(options_of(value).get("except_pages", ())))
 
     def evaluate(self, params: frozenset[int], context: Context) -> Iterator[Violation]:
         context.require_pages()
-        if not context.view.document.is_tagged:
-            yield Violation("the structure tree claims no content, so no ParentTree entry leads back to it")
-        for problem in context.view.document.parent_tree_problems:
-            if problem.page not in params:
-                yield Violation(problem.message, page=problem.page)
+        document = context.view.document
+        if params.issuperset(page.number for page in document.pages):
+            raise CannotEvaluate("`except_pages` has every page, so it cannot fail")
+        if not document.is_tagged:
+            reason = "the structure tree claims no content, so no ParentTree entry leads back to it"
+            yield Violation(reason, code=_CODE)
+        yield from (_violation(each) for each in document.parent_tree_problems if each.page not in params)
+
+    def asks(self, params: frozenset[int], context: Context) -> int:
+        return lines_asked(context)
 
     def draft(self, source: Source) -> Iterator[Any]:
         if not source.strict or not source.view.paged:

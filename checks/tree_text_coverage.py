@@ -3,12 +3,16 @@
 import math
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
+from tagcorpus.checks.shared.allowances import ALLOWANCE, Allowance, drafted_allowance, lines_asked
+from tagcorpus.engine.analysis.lost_text import OutsideLine, lines_outside, lost_lines
 from tagcorpus.engine.analysis.margin_text import running_contents, tagged_running_texts
+from tagcorpus.engine.errors import CannotEvaluate
 from tagcorpus.engine.evaluation import shapes
 from tagcorpus.engine.evaluation.check import Check, Context, Manual, Rule, Source, Violation
+from tagcorpus.engine.faults import Impact, painted_subject
 from tagcorpus.engine.model import Content, Marking, View
 from tagcorpus.engine.text import UNDECODED, quoted, squash
 
@@ -19,6 +23,8 @@ DRAFT_MARGIN = 0.02
 @dataclass(frozen=True, slots=True)
 class Coverage:
     least: float
+    lines: Allowance | None
+    """None unless every line must be in the tree."""
 
 
 def amount_of(content: Content) -> int:
@@ -46,10 +52,27 @@ def longest_outside(view: View, *markings: Marking) -> Content:
     )
 
 
+def _lost_lines(view: View) -> Iterator[Violation]:
+    return (_violation(line) for line in lost_lines(view))
+
+
+def _violation(line: OutsideLine) -> Violation:
+    segment = line.segment
+    state, code = (
+        ("an artifact", "text_made_artifact") if line.is_artifact else ("not tagged", "text_missing")
+    )
+    reason = f"{quoted(segment.text)} on p{segment.page} is {state}"
+    subject = painted_subject(Content(segment.page, tuple(segment.runs)))
+    return Violation(
+        reason, None, segment.page, segment.box, code=code, subject=subject, impact=Impact.CRITICAL
+    )
+
+
 class CoverageCheck(Check[Coverage]):
     key = "tree_text_coverage"
     section = "invariants"
     order = 170
+    topics = ("text",)
     schema = shapes.assertion(
         "How much of the painted text is in the tree.",
         {
@@ -58,31 +81,49 @@ class CoverageCheck(Check[Coverage]):
                 "minimum": 0,
                 "maximum": 1,
                 "description": "The least share, from 0 to 1.",
-            }
+            },
+            "lines": shapes.boolean("Besides, every line of the body is in the tree."),
+            **ALLOWANCE,
         },
         required=["min"],
     )
     manual = Manual(
         "The text is in the tree.",
         "At least `min` of all painted letters and digits, artifacts included, are in the tree. Text inside a "
-        "Figure counts; text in an `Artifact` element does not. It fails where no text is painted.",
+        "Figure counts; text in an `Artifact` element does not. It fails where no text is painted.\n\n"
+        "With `lines`, each line outside the tree is a fault too, unless it is running text, stands at the edge of the "
+        "page or on a figure, or only repeats a tagged copy or a table's header. `allow` gives the number of known "
+        "faults by page.",
         "invariants:\n  - tree_text_coverage: {min: 0.93}",
     )
 
     def compile(self, value: Mapping[str, Any]) -> Iterator[Rule[Coverage]]:
-        yield Rule(Coverage(value["min"]))
+        if not value["min"]:
+            raise CannotEvaluate("`min: 0` cannot fail: give a share above 0")
+        if not value.get("lines") and value.keys() & ALLOWANCE:
+            raise CannotEvaluate("`allow` counts lines, and needs `lines: true`")
+        yield Rule(Coverage(value["min"], Allowance.of(value) if value.get("lines") else None))
 
     def evaluate(self, params: Coverage, context: Context) -> Iterator[Violation]:
         context.require_pages()
-        amounts = context.view.derived(text_by_marking)
+        view = context.view
+        amounts = view.derived(text_by_marking)
         if not amounts.total():
-            yield Violation("no text is painted, so there is nothing to cover")
-        elif (share := amounts[Marking.TAGGED] / amounts.total()) < params.least:
-            example = longest_outside(context.view, Marking.ARTIFACT, Marking.UNMARKED)
-            state = "an artifact" if context.view.marking(example) is Marking.ARTIFACT else "not tagged"
+            yield Violation("no text is painted, so there is nothing to cover", code="text_missing")
+            return
+        lost = list(params.lines.exceeded_by(_lost_lines(view), context)) if params.lines else []
+        if (share := amounts[Marking.TAGGED] / amounts.total()) < params.least:
+            # Running text is rightly outside, so it explains nothing while there is other text.
+            lost = lost or list(_lost_lines(view)) or [_violation(each) for each in lines_outside(view)]
             reason = f"{math.floor(share * 1000) / 10}% of the text is in the tree, expected {params.least * 100:g}%"
-            cause = f"{quoted(example.painted)} on p{example.page} is {state}"
-            yield Violation(f"missing text: {reason}; {cause}", page=example.page, bbox=example.box)
+            lost.sort(key=lambda each: each.bbox[0] - each.bbox[2] if each.bbox else 0)
+            lost[:1] = [replace(each, reason=f"{reason}; {each.reason}") for each in lost[:1]] or [
+                Violation(reason, code="text_missing")
+            ]
+        yield from (replace(each, reason=f"missing text: {each.reason}") for each in lost)
+
+    def asks(self, params: Coverage, context: Context) -> int:
+        return lines_asked(context)
 
     def draft(self, source: Source) -> Iterator[Any]:
         if source.strict:
@@ -96,7 +137,7 @@ class CoverageCheck(Check[Coverage]):
         )
         share = (amounts[Marking.TAGGED] - running_text) / (amounts.total() or 1)
         if (least := math.floor((share - DRAFT_MARGIN) * 100) / 100) > 0:
-            yield {"min": least}
+            yield {"min": least, "lines": True, **drafted_allowance(_lost_lines(view))}
 
 
 CHECK = CoverageCheck()

@@ -1,22 +1,23 @@
 """`words_intact`: words are neither run together nor broken, in the characters that a screen reader gets."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
-from tagcorpus.checks.shared.values import (
-    ALLOW,
-    allowance_from,
-    beyond_allowance,
-    faults_by_page,
-    options_of,
-    present,
+from tagcorpus.checks.shared.allowances import (
+    ALLOWANCE,
+    Allowance,
+    drafted_allowance,
+    lines_asked,
+    run_subject,
 )
+from tagcorpus.checks.shared.values import options_of
 from tagcorpus.engine.analysis.text_search import TreeText, on_page
 from tagcorpus.engine.evaluation import shapes
 from tagcorpus.engine.evaluation.check import Check, Context, Manual, Rule, Source, Violation
+from tagcorpus.engine.faults import painted_subject
 from tagcorpus.engine.geometry import upright
 from tagcorpus.engine.model import Block, Run, View
 from tagcorpus.engine.model.reading import replacements
@@ -30,6 +31,7 @@ TOUCHING = 0.08
 SILENCED = 20
 """How many letters and digits ActualText may not hide. Fewer may be an ornament or a label."""
 OPTIONS = ("gaps", "line_ends", "hyphens")
+_CAUSES = {"gaps": "no space is in the gap", "line_ends": "no space ends the line"}
 _ALWAYS = "always"
 _HIDDEN_HYPHEN = "hidden hyphen"
 _MOST_ALLOWED = 0.05
@@ -39,12 +41,24 @@ _MOST_ALLOWED = 0.05
 @dataclass(frozen=True, slots=True)
 class Intact:
     kinds: frozenset[str]
-    allow: Mapping[int, int]
+    allowance: Allowance
 
 
 class _Joint(NamedTuple):
     kind: str
     fault: Violation
+
+
+def _at_run(kind: str, reason: str, block: Block, run: Run) -> _Joint:
+    """A fault of the joint before a run."""
+    return _Joint(
+        kind, Violation(reason, block, run.page, run.box, code="words_not_intact", subject=run_subject(run))
+    )
+
+
+def _of_replacement(reason: str, block: Block, code: str, number: int) -> _Joint:
+    subject = (*painted_subject(block), ("replacement", number))
+    return _Joint(_ALWAYS, Violation(reason, block, block.page, block.bbox, code=code, subject=subject))
 
 
 class _Unread:
@@ -132,7 +146,7 @@ def _inside(block: Block, unread: _Unread) -> Iterator[_Joint]:
             kind = _joint_kind(last, run, said, text, silenced, unread)
             if kind is not None:
                 words = said.rpartition(" ")[2][-25:], text.partition(" ")[0][:25]
-                yield _Joint(kind, Violation(_joint_reason(kind, *words, run.page), block, run.page, run.box))
+                yield _at_run(kind, _joint_reason(kind, *words, run.page), block, run)
         last, said, silenced = run, (said[-25:] + text if len(text) < 25 and last else text), ""
 
 
@@ -168,31 +182,30 @@ def _joint_kind(last: Run, run: Run, said: str, text: str, silenced: str, unread
 def _joint_reason(kind: str, first: str, second: str, page: int) -> str:
     if kind in ("hyphens", _HIDDEN_HYPHEN):
         return f"a word is broken on p{page}: the line-break hyphen stays in {quoted(first + second)}"
-    cause = {"gaps": "no space is in the gap", "line_ends": "no space ends the line"}.get(
-        kind, "the space is lost"
-    )
-    return f"words run together on p{page}: {quoted(first + second)}; {cause}"
+    # Every other text shows a space wherever the page has a gap, so the words are quoted apart as well.
+    words = f"{quoted(first + second)} where the page shows {quoted(f'{first} {second}')}"
+    return f"words run together on p{page}: {words}; {_CAUSES.get(kind, 'the space is lost')}"
 
 
 def _respaced(block: Block) -> Iterator[_Joint]:
     """ActualText with the painted letters, but other word boundaries, or with only some of them."""
     if all(piece.spoken is piece.content.painted for piece in block.pieces):
         return
-    for painted, actual in replacements(block.pieces):
+    for number, (painted, actual) in enumerate(replacements(block.pieces)):
         if squash(painted) and squash(painted) == squash(actual):
             before, after = _boundaries(painted), _boundaries(actual)
             if before != after:
                 fault = "words run together" if before - after else "a word is broken"
                 cause = f"ActualText {quoted(actual)} changes the spaces of {quoted(painted)}"
                 reason = f"{fault}{on_page(block.page)}: {cause}"
-                yield _Joint(_ALWAYS, Violation(reason, block, block.page))
+                yield _of_replacement(reason, block, "words_not_intact", number)
         elif _silences(painted, actual, block):
             lost = quoted(painted.removeprefix(actual).removesuffix(actual))
             cause = f"a blank ActualText hides {lost}"
             if squash(actual):
                 cause = f"{with_article(block.role)} is merged with {lost}, which its ActualText hides"
             reason = f"words are lost{on_page(block.page)}: {cause}"
-            yield _Joint(_ALWAYS, Violation(reason, block, block.page))
+            yield _of_replacement(reason, block, "text_missing", number)
 
 
 def _silences(painted: str, actual: str, block: Block) -> bool:
@@ -225,25 +238,27 @@ def _cut_words(view: View) -> Iterator[_Joint]:
             if gap is not None and abs(gap) <= TOUCHING:
                 word = quoted(last.text.rpartition(" ")[2] + run.text.partition(" ")[0])
                 reason = f"a word is broken on p{run.page}: {word} is split over two blocks"
-                yield _Joint(_ALWAYS, Violation(reason, second, run.page, run.box))
+                yield _at_run(_ALWAYS, reason, second, run)
 
 
 class WordsIntactCheck(Check[Intact]):
     key = "words_intact"
     section = "invariants"
     order = 120
+    topics = ("text",)
     schema = shapes.switch(
         "Words are neither run together nor broken.",
         {
             "gaps": shapes.boolean("Each gap between two words has a space character."),
             "line_ends": shapes.boolean("Each line that ends between two words has a space character."),
             "hyphens": shapes.boolean("A hyphen at a line break is soft, or is not read."),
-            "allow": ALLOW,
+            **ALLOWANCE,
         },
     )
     manual = Manual(
         "Words are neither run together nor broken.",
-        "It looks at the characters that a screen reader gets, with no space inferred from a gap. A space that is "
+        "It looks at the characters that a screen reader gets, with no space inferred from a gap, as `query` and "
+        "the other checks infer one. A space that is "
         "painted between two words of a block is in the tree; `ActualText` neither drops nor adds spaces, nor hides 20 "
         "letters that are read nowhere else on the page; and no word is cut over two blocks.\n\n"
         "`gaps`, `line_ends` and `hyphens` ask for more, and drafts set those that the source keeps to. `allow` gives "
@@ -254,11 +269,16 @@ class WordsIntactCheck(Check[Intact]):
     def compile(self, value: Any) -> Iterator[Rule[Intact]]:
         if value is not False:
             options = options_of(value)
-            yield Rule(Intact(frozenset([_ALWAYS, *filter(options.get, OPTIONS)]), allowance_from(options)))
+            yield Rule(Intact(frozenset([_ALWAYS, *filter(options.get, OPTIONS)]), Allowance.of(options)))
 
     def evaluate(self, params: Intact, context: Context) -> Iterator[Violation]:
         found = context.view.derived(joints)
-        return beyond_allowance((joint.fault for joint in found if joint.kind in params.kinds), params.allow)
+        return params.allowance.exceeded_by(
+            (each.fault for each in found if each.kind in params.kinds), context
+        )
+
+    def asks(self, params: Intact, context: Context) -> int:
+        return lines_asked(context)
 
     def draft(self, source: Source) -> Iterator[Any]:
         view = source.view
@@ -274,10 +294,10 @@ class WordsIntactCheck(Check[Intact]):
         for joint in found:
             if joint.kind == _ALWAYS:
                 source.flag("words_not_intact", joint.fault.page, joint.fault.reason)
-        allowed = faults_by_page(
+        allowed = drafted_allowance(
             joint.fault for joint in found if wanted.get(joint.kind, joint.kind == _ALWAYS)
         )
-        yield present(**{name: True for name in OPTIONS if wanted[name]}, allow=allowed) or True
+        yield {name: True for name in OPTIONS if wanted[name]} | allowed or True
 
 
 CHECK = WordsIntactCheck()

@@ -94,6 +94,7 @@ def _is_detailed(role: str, spec: Mapping[str, Any]) -> bool:
 class FlowCheck(Check[Flow]):
     key = "flow"
     order = 200
+    topics = ("order", "text", "headings")
     schema = {  # noqa: RUF012
         **shapes.assertion("", {"blocks": _LINES}, ["blocks"]),
         **_LINES,

@@ -1,18 +1,13 @@
 """Values of a spec that several checks read and draft."""
 
 import math
-from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from tagcorpus.engine.errors import CannotEvaluate
 from tagcorpus.engine.evaluation import shapes
-from tagcorpus.engine.evaluation.check import Violation
 from tagcorpus.engine.geometry import Box
 
-ALLOW = shapes.by_page(
-    "How many such faults each page may have: those of the source.", shapes.count("Faults.")
-)
 EXCEPT_PAGES = shapes.array("Pages that are not checked.", shapes.page())
 
 
@@ -37,28 +32,6 @@ def drafted_box(box: Box) -> list[float]:
 def options_of(value: Any) -> Mapping[str, Any]:
     """The options of an invariant that is `true` or a mapping."""
     return value if isinstance(value, Mapping) else {}
-
-
-def allowance_from(options: Mapping[str, Any]) -> dict[int, int]:
-    return {int(page): count for page, count in options.get("allow", {}).items()}
-
-
-def faults_by_page(faults: Iterable[Violation]) -> dict[int, int]:
-    return dict(sorted(Counter(fault.page for fault in faults if fault.page).items()))
-
-
-def beyond_allowance(faults: Iterable[Violation], allowed: Mapping[int, int]) -> Iterator[Violation]:
-    """The faults of each page that has more than it may."""
-    known: dict[int, list[Violation]] = {}
-    for fault in faults:
-        if fault.page and allowed.get(fault.page):
-            known.setdefault(fault.page, []).append(fault)
-        else:
-            yield fault
-    for page, found in known.items():
-        if len(found) > allowed[page]:
-            note = f" (one of {len(found)} on that page, {allowed[page]} allowed)"
-            yield from (Violation(each.reason + note, each.at, page, each.bbox) for each in found)
 
 
 def present(**values: Any) -> dict[str, Any]:

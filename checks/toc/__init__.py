@@ -8,6 +8,7 @@ from tagcorpus.engine.analysis.lookup import without_leaders
 from tagcorpus.engine.analysis.units import text_unit
 from tagcorpus.engine.evaluation import shapes
 from tagcorpus.engine.evaluation.check import Check, Context, Finding, Manual, Rule, Source, Violation
+from tagcorpus.engine.model import Passage
 
 _ENTRY = {
     **shapes.mapping(
@@ -27,6 +28,7 @@ _ENTRIES = shapes.array("Every entry of the document's tables of contents, in or
 class TocCheck(Check[Contents]):
     key = "toc"
     order = 250
+    topics = ("lists",)
     schema = {  # noqa: RUF012
         **shapes.assertion("", {"entries": _ENTRIES}, ["entries"]),
         **_ENTRIES,
@@ -68,6 +70,9 @@ toc:
 
     def asks(self, params: Contents, context: Context) -> int:
         return len(params.lines)
+
+    def locate(self, params: Contents, context: Context) -> list[Passage]:
+        return list(context.view.with_role("TOC"))
 
     def lint(self, params: Contents, spec: Mapping[str, Any]) -> Iterator[Finding]:
         return (

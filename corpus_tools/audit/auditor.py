@@ -8,6 +8,7 @@ from pathlib import Path
 from tagcorpus.corpus_tools.audit.findings import Audit, Trial
 from tagcorpus.corpus_tools.audit.suggestions import Suggester
 from tagcorpus.corpus_tools.mutation import FAULTS, HARMLESS, REWRITES, Latitude, Mutant
+from tagcorpus.engine.edit.corrections import answer_key
 from tagcorpus.engine.errors import TagcorpusError, UntaggedError, UsageError
 from tagcorpus.engine.evaluation.evaluator import evaluate
 from tagcorpus.engine.files import write_whole
@@ -68,12 +69,13 @@ class Auditor:
         progress: Callable[[int, int], None] | None = None,
     ) -> Audit:
         """Try each kind at up to `places` places. With `folder`, write every mutant there as a PDF."""
-        self._require_a_pass(spec)
-        suggester = Suggester(self.source, spec, self._limits)
+        key = answer_key(self.source, spec)
+        self._require_a_pass(key, spec)
+        suggester = Suggester(key, spec, self._limits)
         trials: list[Trial] = []
         numbers: Counter[str] = Counter()
         for done, kind in enumerate(kinds, 1):
-            for mutant, data in self._mutants(kind, spec, seed, places):
+            for mutant, data in self._mutants(key, kind, spec, seed, places):
                 numbers[kind] += 1
                 path = folder and folder / f"{kind}-{numbers[kind]}.pdf"
                 file = self._write(path, mutant.document, data) if path else None
@@ -85,8 +87,8 @@ class Auditor:
                 progress(done, len(kinds))
         return Audit(tuple(trials), seed)
 
-    def _require_a_pass(self, spec: Spec) -> None:
-        failures = evaluate(self.source, spec, limits=self._limits).failures
+    def _require_a_pass(self, key: Document, spec: Spec) -> None:
+        failures = evaluate(key, spec, limits=self._limits).failures
         if failures:
             raise SourceFails(
                 f"{spec.file}: cannot be audited, since {self.source.name} fails it unchanged "
@@ -94,10 +96,10 @@ class Auditor:
             )
 
     def _mutants(
-        self, kind: str, spec: Spec, seed: int, places: int
+        self, key: Document, kind: str, spec: Spec, seed: int, places: int
     ) -> Iterator[tuple[Mutant, bytes | None]]:
         """Each with its bytes, if it was made from the file and not in memory."""
-        view = self.source.view(spec.wrappers)
+        view = key.view(spec.wrappers)
         if kind in FAULTS:
             yield from ((each, None) for each in FAULTS[kind].mutants(view, seed=seed, places=places))
         elif kind in HARMLESS:
@@ -106,14 +108,16 @@ class Auditor:
             yield from ((each, None) for each in mutants)
         else:
             name = self.source.name
-            data = REWRITES[kind].apply(self._data, name, password=self._password, limits=self._limits)
+            written = self._data if key is self.source else self._bytes_of(key)
+            data = REWRITES[kind].apply(written, name, password=self._password, limits=self._limits)
             document = read_pdf(data, name, password=self._password, limits=self._limits)
             yield Mutant(kind, None, REWRITES[kind].summary, document), data
 
     def _write(self, path: Path, document: Document, data: bytes | None) -> str:
+        write_whole(path, data or self._bytes_of(document))
+        return str(path)
+
+    def _bytes_of(self, document: Document) -> bytes:
         from tagcorpus.corpus_tools.pdf.writer import write_tagged
 
-        write_whole(
-            path, data or write_tagged(self._data, document, password=self._password, limits=self._limits)
-        )
-        return str(path)
+        return write_tagged(self._data, document, password=self._password, limits=self._limits)

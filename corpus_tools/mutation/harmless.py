@@ -7,10 +7,10 @@ from random import Random
 from typing import Any
 
 from tagcorpus.corpus_tools.mutation import regrouping
+from tagcorpus.corpus_tools.mutation.chance import RandomEdit
 from tagcorpus.corpus_tools.mutation.kinds import Mutant
 from tagcorpus.corpus_tools.mutation.sites import editable
 from tagcorpus.engine.edit.cutting import cut, lines_of
-from tagcorpus.engine.edit.editing import Edit
 from tagcorpus.engine.model import Element, View, roles
 from tagcorpus.engine.model.node import is_placeholder
 from tagcorpus.engine.model.tables import grid_of
@@ -37,7 +37,7 @@ class Latitude:
         return cls(tuple(dict.fromkeys(words)), not forbidden)
 
 
-Step = Callable[[Edit, float, Latitude], None]
+Step = Callable[[RandomEdit, float, Latitude], None]
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -53,7 +53,7 @@ class Harmless:
             share = _SHARES[round_number % len(_SHARES)]
             document, changes = view.document, 0
             for step in random.sample(self.steps, len(self.steps)):
-                edit = Edit(document.view(view.wrappers), random)
+                edit = RandomEdit(document.view(view.wrappers), random)
                 step(edit, share, latitude)
                 if len(edit):
                     document, changes = edit.finish(), changes + len(edit)
@@ -62,14 +62,14 @@ class Harmless:
                 yield Mutant(self.name, None, message, document)
 
 
-def roles_renamed(edit: Edit, share: float, latitude: Latitude) -> None:
+def roles_renamed(edit: RandomEdit, share: float, latitude: Latitude) -> None:
     """Elements get custom names that map to their roles."""
     for element in regrouping.some_elements(edit, share):
         if roles.is_standard(element.role):
             edit.update(element, tag=f"My{element.role}Style")
 
 
-def content_cut(edit: Edit, share: float, latitude: Latitude) -> None:
+def content_cut(edit: RandomEdit, share: float, latitude: Latitude) -> None:
     """Each line of text has an MCID of its own."""
     for content in dict.fromkeys(edit.ancestry.root.contents()):
         lines = lines_of(content)
@@ -78,7 +78,7 @@ def content_cut(edit: Edit, share: float, latitude: Latitude) -> None:
             edit.put(content, *lines)
 
 
-def alt_reworded(edit: Edit, share: float, latitude: Latitude) -> None:
+def alt_reworded(edit: RandomEdit, share: float, latitude: Latitude) -> None:
     """Alt text is reworded around the words that it must mention, and grows no longer."""
     for node in editable(edit.view, *sorted(roles.OPAQUE)):
         field = "alt" if node.element.alt and not is_placeholder(node.element.alt) else "actual_text"
@@ -91,7 +91,7 @@ def alt_reworded(edit: Edit, share: float, latitude: Latitude) -> None:
                 edit.update(node.element, **{field: new})
 
 
-def table_cut_by_page(edit: Edit, share: float, latitude: Latitude) -> None:
+def table_cut_by_page(edit: RandomEdit, share: float, latitude: Latitude) -> None:
     """A table over several pages is made one Table for each."""
     for table in editable(edit.view, "Table") if latitude.continuation else ():
         rows = [row for row in grid_of(table).rows if row.node.pieces and row.node.page]
@@ -104,7 +104,7 @@ def table_cut_by_page(edit: Edit, share: float, latitude: Latitude) -> None:
             edit.transform(table.element, _cutter(edit, starts))
 
 
-def _cutter(edit: Edit, uids: set[int]) -> Callable[[Element], list[Element]]:
+def _cutter(edit: RandomEdit, uids: set[int]) -> Callable[[Element], list[Element]]:
     def cut_table(table: Element) -> list[Element]:
         attributes = {key: value for key, value in table.attributes.items() if key != "BBox"}
         starts = {element for element in table.elements() if element.uid in uids}
@@ -113,7 +113,7 @@ def _cutter(edit: Edit, uids: set[int]) -> Callable[[Element], list[Element]]:
     return cut_table
 
 
-def _regardless(step: Callable[[Edit, float], None]) -> Step:
+def _regardless(step: Callable[[RandomEdit, float], None]) -> Step:
     return lambda edit, share, _: step(edit, share)
 
 

@@ -6,7 +6,7 @@ from itertools import islice
 from random import Random
 from typing import Generic, NamedTuple, TypeVar
 
-from tagcorpus.engine.edit.editing import Edit
+from tagcorpus.corpus_tools.mutation.chance import RandomEdit
 from tagcorpus.engine.faults import Fault
 from tagcorpus.engine.model import Document, Passage, View
 
@@ -33,7 +33,7 @@ class Damage(NamedTuple):
 
 
 Sites = Callable[[View], Iterable[Site]]
-Apply = Callable[[Edit, Site], Damage | None]
+Apply = Callable[[RandomEdit, Site], Damage | None]
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -58,7 +58,7 @@ class FaultKind(Generic[Site]):
         sites = list(view.derived(self.sites))
         random.shuffle(sites)
         for site in sites:
-            edit = Edit(view, random)
+            edit = RandomEdit(view, random)
             damage = self.apply(edit, site)
             if damage is not None:
                 page = damage.page or next((part.page for part in damage.changed), None)

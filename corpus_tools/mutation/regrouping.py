@@ -5,14 +5,15 @@ from dataclasses import replace
 from functools import partial
 from itertools import groupby
 
-from tagcorpus.engine.edit.editing import Edit, Kid
+from tagcorpus.corpus_tools.mutation.chance import RandomEdit
+from tagcorpus.engine.edit.editing import Kid
 from tagcorpus.engine.model import Element, View, roles
 
 _BODIES = roles.CELLS | {"LBody"}
 _LONGEST_GROUP = 4
 
 
-def some_elements(edit: Edit, share: float) -> list[Element]:
+def some_elements(edit: RandomEdit, share: float) -> list[Element]:
     """A share of the elements, but for the root and MathML, whose names and nesting are their meaning."""
     elements = list(edit.ancestry.root.elements())[1:]
     in_math = {kid for each in elements if each.mathml for kid in each.children}
@@ -26,7 +27,7 @@ def _pointed_at(view: View) -> set[int]:
     return targets | {each.target_element for each in annotations if each.target_element is not None}
 
 
-def _says_nothing(edit: Edit, element: Element) -> bool:
+def _says_nothing(edit: RandomEdit, element: Element) -> bool:
     spoken = element.lang or element.alt or element.actual_text is not None or "E" in element.attributes
     return not spoken and not element.refs and element.uid not in edit.view.derived(_pointed_at)
 
@@ -40,7 +41,7 @@ def _has_block_edges(kids: Sequence[Kid]) -> bool:
     return bool(kids) and _is_block(kids[0]) and _is_block(kids[-1])
 
 
-def _wrap_kids(edit: Edit, element: Element) -> list[Element]:
+def _wrap_kids(edit: RandomEdit, element: Element) -> list[Element]:
     inline = sorted(edit.view.wrappers & roles.INLINE)
     grouping = sorted(edit.view.wrappers & roles.CONTAINERS)
     kids: list[Kid] = []
@@ -54,7 +55,7 @@ def _wrap_kids(edit: Edit, element: Element) -> list[Element]:
     return [replace(element, kids=tuple(kids))]
 
 
-def wrappers_added(edit: Edit, share: float) -> None:
+def wrappers_added(edit: RandomEdit, share: float) -> None:
     """Wrappers are put around content and elements, at every depth."""
     for element in some_elements(edit, share) if edit.view.wrappers else ():
         if element.kids:
@@ -65,7 +66,7 @@ def _unwrap(element: Element) -> Sequence[Kid]:
     return element.kids if element.role in roles.INLINE or _has_block_edges(element.kids) else [element]
 
 
-def wrappers_removed(edit: Edit, share: float) -> None:
+def wrappers_removed(edit: RandomEdit, share: float) -> None:
     """Wrappers are removed, unless they carry text or a language, or bound an anonymous block."""
     for element in some_elements(edit, share):
         if element.role in edit.view.wrappers and _says_nothing(edit, element):
@@ -76,7 +77,7 @@ def _is_row(kid: Kid) -> bool:
     return isinstance(kid, Element) and kid.role == "TR"
 
 
-def _group_rows(edit: Edit, table: Element) -> list[Element]:
+def _group_rows(edit: RandomEdit, table: Element) -> list[Element]:
     kids: list[Kid] = []
     for are_rows, stretch in groupby(table.kids, key=_is_row):
         rows = list(stretch)
@@ -93,14 +94,14 @@ def _spans_rows(row: Kid) -> bool:
     return isinstance(row, Element) and any(cell.attributes.get("RowSpan", 1) != 1 for cell in row.children)
 
 
-def row_groups_added(edit: Edit, share: float) -> None:
+def row_groups_added(edit: RandomEdit, share: float) -> None:
     """Rows are put in THead, TBody and TFoot."""
     for element in some_elements(edit, share):
         if element.role == "Table" and any(map(_is_row, element.kids)):
             edit.transform(element, partial(_group_rows, edit))
 
 
-def row_groups_removed(edit: Edit, share: float) -> None:
+def row_groups_removed(edit: RandomEdit, share: float) -> None:
     """THead, TBody and TFoot are removed."""
     for element in some_elements(edit, share):
         if element.role in roles.ROW_GROUPS and _says_nothing(edit, element):
@@ -119,19 +120,19 @@ def _is_inline(kid: Kid) -> bool:
     return all(each.role in roles.INLINE or each.role in roles.OPAQUE for each in inside)
 
 
-def _add_paragraph(edit: Edit, body: Element) -> list[Element]:
+def _add_paragraph(edit: RandomEdit, body: Element) -> list[Element]:
     text = _before_sublists(body)
     return [replace(body, kids=(edit.new("P", text), *body.kids[len(text) :]))]
 
 
-def only_paragraph_added(edit: Edit, share: float) -> None:
+def only_paragraph_added(edit: RandomEdit, share: float) -> None:
     """The text of a cell or list body is put in a P."""
     for element in some_elements(edit, share):
         if element.role in _BODIES and (text := _before_sublists(element)) and all(map(_is_inline, text)):
             edit.transform(element, partial(_add_paragraph, edit))
 
 
-def only_paragraph_removed(edit: Edit, share: float) -> None:
+def only_paragraph_removed(edit: RandomEdit, share: float) -> None:
     """The only P of a cell or list body is removed."""
     for element in some_elements(edit, share):
         text = _before_sublists(element) if element.role in _BODIES else ()

@@ -16,7 +16,7 @@ from tagcorpus.engine.align.matches import Alignment
 from tagcorpus.engine.align.repeats import settle_repeats
 from tagcorpus.engine.align.structure import label_changes, structure_changes
 from tagcorpus.engine.align.whereabouts import GlyphWhereabouts, TextWhereabouts
-from tagcorpus.engine.analysis.languages import primary
+from tagcorpus.engine.analysis.languages import language_of, languages_agree
 from tagcorpus.engine.analysis.units import Unit
 from tagcorpus.engine.faults import Fault, Place, builtin_codes, subject_id
 from tagcorpus.engine.memory import paused_collection
@@ -158,9 +158,9 @@ def _tree_changes(comparison: Comparison) -> list[Difference]:
 
 
 def _language_changes(comparison: Comparison, pairs: list[properties.Pair]) -> list[Difference]:
-    before, after = (primary(view.document.lang) for view in (comparison.expected, comparison.actual))
+    before, after = (language_of(view.document.lang) for view in (comparison.expected, comparison.actual))
     changes = list(properties.language_changes(comparison.expected, comparison.actual, pairs))
-    if before != after and not changes:
+    if not languages_agree(before, after) and not changes:
         message = f"the document's language is {after or 'not set'}, not {before or 'unset'}"
         return [Difference(Kind.LANGUAGE, message, code="language_wrong" if after else "no_lang")]
     return changes

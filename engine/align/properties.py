@@ -8,7 +8,13 @@ from itertools import groupby
 
 from tagcorpus.engine.align.kinds import Difference, Kind, difference
 from tagcorpus.engine.analysis.captions import captions_of
-from tagcorpus.engine.analysis.languages import languages_in, letters, primary, stretches_of
+from tagcorpus.engine.analysis.languages import (
+    language_of,
+    languages_agree,
+    languages_in,
+    letters,
+    stretches_of,
+)
 from tagcorpus.engine.analysis.links import Link, links_of
 from tagcorpus.engine.analysis.lookup import unit_at, units_in
 from tagcorpus.engine.analysis.notes import notes_of
@@ -164,7 +170,7 @@ def _first_misread(first: Unit, second: Unit) -> tuple[str, str, str] | None:
         for unit in (first, second)
     ]
     for (before, text), (after, other) in zip(*sides, strict=False):
-        if before != after:
+        if not languages_agree(before, after):
             return before, after, min(text, other, key=len)
     return None
 
@@ -174,10 +180,10 @@ def language_changes(expected: View, actual: View, pairs: Sequence[Pair]) -> Ite
     found: dict[tuple[str, str], list[tuple[Unit, Unit, str]]] = defaultdict(list)
     pieces = [*expected.pieces, *actual.pieces]
     written = {piece.lang for piece in pieces} | {
-        run.lang or piece.lang for piece in pieces for run in piece.content.runs
+        piece.lang_of(run) for piece in pieces for run in piece.content.runs
     }
-    for first, second in pairs if len(set(map(primary, written))) > 1 else ():
-        spoken = {primary(lang) for lang in languages_in(first) | languages_in(second)}
+    for first, second in pairs if len(set(map(language_of, written))) > 1 else ():
+        spoken = {language_of(lang) for lang in languages_in(first) | languages_in(second)}
         if len(spoken) > 1 and (misread := _first_misread(first, second)):
             found[misread[:2]].append((first, second, misread[2]))
     for (before, after), places in found.items():

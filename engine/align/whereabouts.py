@@ -13,7 +13,8 @@ from tagcorpus.engine.align.matches import Match
 from tagcorpus.engine.analysis.exact import exact_text
 from tagcorpus.engine.analysis.margin_text import running_contents
 from tagcorpus.engine.analysis.surroundings import figure_around, settings_of
-from tagcorpus.engine.analysis.units import Unit, units_of
+from tagcorpus.engine.analysis.units import Unit, text_unit, units_of
+from tagcorpus.engine.faults import Place
 from tagcorpus.engine.geometry import Box, grown, intersection, union
 from tagcorpus.engine.model import Content, Marking, Node, Piece, View
 from tagcorpus.engine.text import with_article
@@ -214,3 +215,9 @@ class TextWhereabouts:
 
     def figure_fate(self, figure: Node) -> Fate | None:
         return None
+
+
+def missing_text_places(view: View, text: str, page: int | None = None) -> list[Place]:
+    """Where text that no block has is painted, or else the page on which it is expected."""
+    fate = view.derived(TextWhereabouts).fate(Match([text_unit("P", text)]), text)
+    return [Place(fate.page or page, fate.box, expected=True)] if fate.page or page else []

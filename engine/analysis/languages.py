@@ -10,6 +10,8 @@ from tagcorpus.engine.model.reading import keeps_words
 from tagcorpus.engine.model.spacing import join_painted
 from tagcorpus.engine.text import collapse
 
+_CHINESE_SCRIPTS = {"cn": "hans", "sg": "hans", "tw": "hant", "hk": "hant", "mo": "hant"}
+
 
 @dataclass(slots=True, eq=False)
 class Stretch:
@@ -17,7 +19,7 @@ class Stretch:
 
     unit: Unit
     lang: str
-    """The primary language; "" if it has none."""
+    """As `language_of` gives it."""
     page: int
     runs: list[Run] = field(default_factory=list)
 
@@ -30,6 +32,21 @@ def primary(lang: str | None) -> str:
     return (lang or "").strip(" \0").lower().replace("_", "-").partition("-")[0]
 
 
+def language_of(tag: str | None) -> str:
+    """The primary language, with its script if the tag tells that: `en`, `zh-Hant`. Empty if there is none."""
+    first, *others = (tag or "").strip(" \0").lower().replace("_", "-").partition("-x-")[0].split("-")
+    script = next((each for each in others[:2] if len(each) == 4 and each.isalpha()), None)
+    if script is None and first == "zh":
+        script = next(filter(None, map(_CHINESE_SCRIPTS.get, others)), None)
+    return f"{first}-{script.title()}" if first and script else first
+
+
+def languages_agree(first: str | None, second: str | None) -> bool:
+    """Whether two tags have one primary language, and do not name different scripts."""
+    a, b = language_of(first), language_of(second)
+    return a == b or a == primary(b) or primary(a) == b
+
+
 def letters(text: str) -> str:
     if not text.isascii():
         text = unicodedata.normalize("NFKD", text)
@@ -38,7 +55,7 @@ def letters(text: str) -> str:
 
 def languages_in(unit: Unit) -> set[str | None]:
     """As written, and quick to find: most blocks have only one."""
-    return {run.lang or piece.lang for piece in unit.pieces for run in piece.content.runs or _NO_RUNS}
+    return {piece.lang_of(run) for piece in unit.pieces for run in piece.content.runs or _NO_RUNS}
 
 
 _NO_RUNS = (Run(""),)
@@ -48,10 +65,10 @@ def stretches_of(unit: Unit) -> list[Stretch]:
     stretches: list[Stretch] = []
     for piece, run in _spoken_runs(unit):
         if any(map(str.isalpha, run.text)):
-            lang = primary(run.lang or piece.lang)
+            lang = language_of(piece.lang_of(run))
             if not stretches or (stretches[-1].lang, stretches[-1].page) != (lang, run.page):
                 stretches.append(Stretch(unit, lang, run.page))
-        elif not stretches or primary(run.lang or piece.lang) != stretches[-1].lang:
+        elif not stretches or language_of(piece.lang_of(run)) != stretches[-1].lang:
             continue
         stretches[-1].runs.append(run)
     return stretches

@@ -4,7 +4,6 @@ import itertools
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
-from random import Random
 from typing import Any
 
 from tagcorpus.engine.model import Annotation, Content, Document, Element, Page, Problem, View, roles
@@ -37,10 +36,9 @@ class Ancestry:
 class Edit:
     """Changes to one document, collected and then applied from the leaves upward."""
 
-    def __init__(self, view: View, random: Random | None = None, *, prune: bool = False) -> None:
+    def __init__(self, view: View, *, prune: bool = False) -> None:
         """With `prune`, an element that the changes leave empty goes too, unless it is a cell."""
         self.view = view
-        self.random = random or Random(0)
         self._prune = prune
         self.ancestry = view.derived(Ancestry)
         self._uids = itertools.count(self.ancestry.last_uid + 1)

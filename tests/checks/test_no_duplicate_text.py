@@ -1,4 +1,4 @@
-from support.scoring import drafted_invariant, flags, invariant_fault
+from support.scoring import drafted_invariant, flags, invariant_fault, score
 from support.trees import document, el, text
 from tagcorpus.engine.model import Problem
 
@@ -34,4 +34,6 @@ def test_a_draft_allows_the_sources_duplicates_and_no_more():
     [rule] = drafted_invariant(source, "no_duplicate_text")
     worse = document(el("P", first), el("P", first), el("P", second), el("P", second))
     assert invariant_fault(source, no_duplicate_text=rule) is None
-    assert "one of 2 on that page, 1 allowed" in invariant_fault(worse, no_duplicate_text=rule)
+    assert "one of 2 on that page, 1 allowed" in invariant_fault(worse, no_duplicate_text={"allow": {1: 1}})
+    (new,) = score(worse, invariants=[{"no_duplicate_text": rule}]).failures[0].faults
+    assert (new.code, new.places[0].box) == ("mcid_referenced_twice", second.box)

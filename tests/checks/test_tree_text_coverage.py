@@ -23,7 +23,7 @@ def test_six_of_eight_letters_are_75_percent(doc):
 
 
 def test_fails_where_no_text_is_painted():
-    assert "no text is painted" in coverage(document(el("Figure", image((0, 0, 9, 9)), alt="A dot")), 0)
+    assert "no text is painted" in coverage(document(el("Figure", image((0, 0, 9, 9)), alt="A dot")), 0.1)
 
 
 def test_unmarked_text_over_two_percent_is_flagged():

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from tagcorpus.corpus_tools.mutation import sites
+from tagcorpus.corpus_tools.mutation.chance import RandomEdit, halve
 from tagcorpus.corpus_tools.mutation.kinds import Damage, fault
 from tagcorpus.corpus_tools.mutation.sites import name
-from tagcorpus.engine.edit.cutting import halve, run_together
-from tagcorpus.engine.edit.editing import Edit
+from tagcorpus.engine.edit.cutting import run_together
 from tagcorpus.engine.model import Element, Node, Problem, View
 from tagcorpus.engine.text import quoted, with_article
 
@@ -54,7 +54,7 @@ def _named_blocks(view: View) -> list[Node]:
     return [node for node in view.derived(sites.text_blocks) if node.role in _NAMED_BLOCKS]
 
 
-def _regroup(edit: Edit, paragraphs: Sequence[Node], group: Element) -> Damage:
+def _regroup(edit: RandomEdit, paragraphs: Sequence[Node], group: Element) -> Damage:
     for paragraph in paragraphs:
         edit.remove(paragraph.element)
     edit.put(paragraphs[0].element, group)
@@ -63,7 +63,7 @@ def _regroup(edit: Edit, paragraphs: Sequence[Node], group: Element) -> Damage:
 
 
 @fault(sites.paragraphs, codes=["mcid_referenced_twice"], diff="extra")
-def content_claimed_twice(edit: Edit, paragraph: Node) -> Damage:
+def content_claimed_twice(edit: RandomEdit, paragraph: Node) -> Damage:
     """A second paragraph claims the content of one."""
     edit.add_after(paragraph.element, edit.new("P", paragraph.element.contents()))
     problem = (
@@ -74,7 +74,7 @@ def content_claimed_twice(edit: Edit, paragraph: Node) -> Damage:
 
 
 @fault(_stacked_paragraphs, codes=["table_extra"], diff="retagged")
-def paragraphs_made_table(edit: Edit, paragraphs: list[Node]) -> Damage:
+def paragraphs_made_table(edit: RandomEdit, paragraphs: list[Node]) -> Damage:
     """Plain paragraphs are made the cells of a table."""
     width = edit.random.choice([1, 2]) if len(paragraphs) % 2 == 0 else 1
     cells = [edit.new("TD", [paragraph.element]) for paragraph in paragraphs]
@@ -83,14 +83,14 @@ def paragraphs_made_table(edit: Edit, paragraphs: list[Node]) -> Damage:
 
 
 @fault(_stacked_paragraphs, codes=["list_extra"], diff="retagged")
-def paragraphs_made_list(edit: Edit, paragraphs: list[Node]) -> Damage:
+def paragraphs_made_list(edit: RandomEdit, paragraphs: list[Node]) -> Damage:
     """Plain paragraphs are made the items of a list."""
     items = [edit.new("LI", [edit.new("LBody", [paragraph.element])]) for paragraph in paragraphs]
     return _regroup(edit, paragraphs, edit.new("L", items))
 
 
 @fault(_body_pairs, codes=["order_changed"], diff="moved", strict_only=True)
-def blocks_swapped(edit: Edit, pair: tuple[Node, Node]) -> Damage | None:
+def blocks_swapped(edit: RandomEdit, pair: tuple[Node, Node]) -> Damage | None:
     """Two blocks, lists or tables change places."""
     if not sites.differ(*pair):
         return None
@@ -99,7 +99,7 @@ def blocks_swapped(edit: Edit, pair: tuple[Node, Node]) -> Damage | None:
 
 
 @fault(_paragraph_pairs, codes=["blocks_merged"], diff="merged", strict_only=True)
-def blocks_merged(edit: Edit, pair: tuple[Node, Node]) -> Damage:
+def blocks_merged(edit: RandomEdit, pair: tuple[Node, Node]) -> Damage:
     """Two paragraphs are made one."""
     first, second = pair
     edit.put(first.element, edit.new("P", run_together(edit, first.element, second.element)))
@@ -108,7 +108,7 @@ def blocks_merged(edit: Edit, pair: tuple[Node, Node]) -> Damage:
 
 
 @fault(_splittable, codes=["paragraph_split", "heading_split"], diff="split", strict_only=True)
-def block_split(edit: Edit, block: Node) -> Damage | None:
+def block_split(edit: RandomEdit, block: Node) -> Damage | None:
     """A paragraph or heading is cut in two."""
     halves = halve(edit, block)
     if halves is None:
@@ -118,7 +118,7 @@ def block_split(edit: Edit, block: Node) -> Damage | None:
 
 
 @fault(sites.text_blocks, codes=["text_missing", *_LOST_BY_ROLE], diff="missing", strict_only=True)
-def block_dropped(edit: Edit, block: Node) -> Damage:
+def block_dropped(edit: RandomEdit, block: Node) -> Damage:
     """The text of a block is left out of the tree."""
     edit.update(block.element, kids=(), actual_text=None)
     return Damage(f"{name(block)} dropped", (block,))
@@ -127,7 +127,7 @@ def block_dropped(edit: Edit, block: Node) -> Damage:
 @fault(
     sites.text_blocks, codes=["text_made_artifact", *_LOST_BY_ROLE], diff="made an artifact", strict_only=True
 )
-def block_made_artifact(edit: Edit, block: Node) -> Damage:
+def block_made_artifact(edit: RandomEdit, block: Node) -> Damage:
     """The text of a block is made an artifact."""
     edit.make_artifacts(block.element.contents())
     edit.update(block.element, kids=(), actual_text=None)
@@ -135,7 +135,7 @@ def block_made_artifact(edit: Edit, block: Node) -> Damage:
 
 
 @fault(_named_blocks, codes=["role_changed"], diff="retagged", strict_only=True)
-def block_retagged(edit: Edit, block: Node) -> Damage:
+def block_retagged(edit: RandomEdit, block: Node) -> Damage:
     """A quotation, a piece of code or a bibliography entry is made a paragraph."""
     edit.retag(block.element, "P")
     return Damage(f"{name(block)} made a P", (block,))

@@ -6,11 +6,11 @@ from itertools import product
 from typing import NamedTuple
 
 from tagcorpus.corpus_tools.mutation import sites
+from tagcorpus.corpus_tools.mutation.chance import RandomEdit
 from tagcorpus.corpus_tools.mutation.kinds import Damage, fault
 from tagcorpus.corpus_tools.mutation.sites import name
 from tagcorpus.engine.analysis.layout import is_right_to_left, side_by_side
 from tagcorpus.engine.edit.cutting import lines_of
-from tagcorpus.engine.edit.editing import Edit
 from tagcorpus.engine.geometry import Box
 from tagcorpus.engine.model import Content, Node, View
 
@@ -96,13 +96,13 @@ def _follow_the_script(columns: Columns) -> bool:
     return leftward == is_right_to_left(" ".join(node.quote for node in columns.abreast))
 
 
-def _reorder(edit: Edit, columns: Columns, order: Sequence[Placed]) -> None:
+def _reorder(edit: RandomEdit, columns: Columns, order: Sequence[Placed]) -> None:
     places = [part.node.element for part in columns.first + columns.second]
     edit.reorder(places, [part.node.element for part in order])
 
 
 @fault(_columns, codes=["element_spans_columns", "blocks_merged"], diff="merged")
-def columns_fused(edit: Edit, columns: Columns) -> Damage | None:
+def columns_fused(edit: RandomEdit, columns: Columns) -> Damage | None:
     """Two paragraphs side by side are made one, read line by line across the gutter."""
     first, second = columns.abreast
     # The box of a paragraph that runs on into a third column is beside text that none of its lines is.
@@ -121,7 +121,7 @@ def columns_fused(edit: Edit, columns: Columns) -> Damage | None:
 
 
 @fault(_distinct_columns, codes=["order_changed"], diff="moved")
-def columns_swapped(edit: Edit, columns: Columns) -> Damage:
+def columns_swapped(edit: RandomEdit, columns: Columns) -> Damage:
     """The second column is read before the first."""
     _reorder(edit, columns, columns.second + columns.first)
     first, second = columns.abreast
@@ -129,7 +129,7 @@ def columns_swapped(edit: Edit, columns: Columns) -> Damage:
 
 
 @fault(_distinct_columns, codes=["order_changed"], diff="moved")
-def columns_interleaved(edit: Edit, columns: Columns) -> Damage | None:
+def columns_interleaved(edit: RandomEdit, columns: Columns) -> Damage | None:
     """The blocks of two columns are read from top to bottom, whichever column they are in."""
     lowest, highest = min(columns.first, key=_top), max(columns.second, key=_top)
     if _top(highest) <= _top(lowest) + sites.type_size(lowest.node):

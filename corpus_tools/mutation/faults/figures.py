@@ -5,9 +5,9 @@ from itertools import pairwise
 
 from tagcorpus.checks.shared.opaque_entries import doubled_figures
 from tagcorpus.corpus_tools.mutation import sites
+from tagcorpus.corpus_tools.mutation.chance import RandomEdit
 from tagcorpus.corpus_tools.mutation.kinds import Damage, fault
 from tagcorpus.corpus_tools.mutation.sites import name, said
-from tagcorpus.engine.edit.editing import Edit
 from tagcorpus.engine.model import Node, View, roles
 from tagcorpus.engine.model.node import is_placeholder
 from tagcorpus.engine.text import squash
@@ -58,7 +58,7 @@ def _figures_before_text(view: View) -> list[tuple[Node, Node]]:
     ]
 
 
-def _retag(edit: Edit, node: Node) -> Damage | None:
+def _retag(edit: RandomEdit, node: Node) -> Damage | None:
     role = edit.random.choice(["P", "Formula" if node.role == "Figure" else "Figure"])
     around = node.parent and node.parent.nearest("Figure")
     if role == "P" and node.alt is None and around in edit.view.derived(doubled_figures):
@@ -67,13 +67,13 @@ def _retag(edit: Edit, node: Node) -> Damage | None:
     return Damage(f"{name(node)} made a {role}", (node,))
 
 
-def _drop(edit: Edit, node: Node) -> Damage:
+def _drop(edit: RandomEdit, node: Node) -> Damage:
     edit.make_artifacts(node.element.contents())
     edit.remove(node.element)
     return Damage(f"{name(node)} dropped", (node,))
 
 
-def _lose_alt(edit: Edit, node: Node) -> Damage | None:
+def _lose_alt(edit: RandomEdit, node: Node) -> Damage | None:
     element = node.element
     own = any(text and not is_placeholder(text) for text in (element.alt, element.actual_text))
     holders = edit.ancestry.holders[element]
@@ -85,43 +85,43 @@ def _lose_alt(edit: Edit, node: Node) -> Damage | None:
 
 
 @fault(_figures, codes=["figure_missing"], diff="retagged")
-def figure_retagged(edit: Edit, figure: Node) -> Damage | None:
+def figure_retagged(edit: RandomEdit, figure: Node) -> Damage | None:
     """A figure is made a paragraph or a formula."""
     return _retag(edit, figure)
 
 
 @fault(_figures, codes=["figure_missing"], diff="made an artifact|missing")
-def figure_dropped(edit: Edit, figure: Node) -> Damage:
+def figure_dropped(edit: RandomEdit, figure: Node) -> Damage:
     """A figure is made an artifact."""
     return _drop(edit, figure)
 
 
 @fault(_figures, codes=["figure_without_alt"], diff="alt changed")
-def figure_alt_lost(edit: Edit, figure: Node) -> Damage | None:
+def figure_alt_lost(edit: RandomEdit, figure: Node) -> Damage | None:
     """A figure's alt text is removed, or made a placeholder."""
     return _lose_alt(edit, figure)
 
 
 @fault(_formulas, codes=["formula_missing"], diff="retagged")
-def formula_retagged(edit: Edit, formula: Node) -> Damage | None:
+def formula_retagged(edit: RandomEdit, formula: Node) -> Damage | None:
     """A formula is made a paragraph or a figure."""
     return _retag(edit, formula)
 
 
 @fault(_formulas, codes=["formula_missing"], diff="made an artifact|missing")
-def formula_dropped(edit: Edit, formula: Node) -> Damage:
+def formula_dropped(edit: RandomEdit, formula: Node) -> Damage:
     """A formula is made an artifact."""
     return _drop(edit, formula)
 
 
 @fault(_formulas, codes=["formula_without_alt"], diff="alt changed")
-def formula_alt_lost(edit: Edit, formula: Node) -> Damage | None:
+def formula_alt_lost(edit: RandomEdit, formula: Node) -> Damage | None:
     """A formula's alt text is removed, or made a placeholder."""
     return _lose_alt(edit, formula)
 
 
 @fault(_figures_with_paragraph, codes=["text_hidden"], diff="hidden")
-def paragraph_swallowed(edit: Edit, pair: tuple[Node, Node]) -> Damage | None:
+def paragraph_swallowed(edit: RandomEdit, pair: tuple[Node, Node]) -> Damage | None:
     """A figure takes in a paragraph of its page."""
     figure, paragraph = pair
     if sites.holds_role(paragraph, "Link", "Form") and not any(
@@ -134,7 +134,7 @@ def paragraph_swallowed(edit: Edit, pair: tuple[Node, Node]) -> Damage | None:
 
 
 @fault(_figures_before_text, codes=["order_changed"], diff="moved", strict_only=True)
-def figure_moved(edit: Edit, pair: tuple[Node, Node]) -> Damage:
+def figure_moved(edit: RandomEdit, pair: tuple[Node, Node]) -> Damage:
     """A figure or formula is read after the block that followed it."""
     edit.swap(pair[0].element, pair[1].element)
     return Damage(f"{name(pair[0])} moved after {name(pair[1])}", pair)

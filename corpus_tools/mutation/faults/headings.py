@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 from tagcorpus.corpus_tools.mutation import sites
+from tagcorpus.corpus_tools.mutation.chance import RandomEdit
 from tagcorpus.corpus_tools.mutation.kinds import Damage, fault
 from tagcorpus.corpus_tools.mutation.sites import name
 from tagcorpus.engine.edit.cutting import run_together
-from tagcorpus.engine.edit.editing import Edit
 from tagcorpus.engine.model import Content, Marking, Node, View
 from tagcorpus.engine.text import quoted, squash, with_article
 
@@ -55,13 +55,13 @@ def _margin_artifacts(view: View) -> list[tuple[Content, Node]]:
     ]
 
 
-def _plausible_heading(edit: Edit, near: Node) -> str:
+def _plausible_heading(edit: RandomEdit, near: Node) -> str:
     """The role of the heading before, so that no skipped level gives the fault away."""
     earlier = [heading.role for heading in edit.view.headings if heading.order <= near.order]
     return earlier[-1] if earlier and earlier[-1] != "Title" else "H1"
 
 
-def _tag_artifact(edit: Edit, content: Content, after: Node, role: str) -> Damage:
+def _tag_artifact(edit: RandomEdit, content: Content, after: Node, role: str) -> Damage:
     tagged = replace(content, artifact=False)
     edit.repaint(content, [tagged])
     edit.add_after(after.element, edit.new(role, [tagged]))
@@ -69,14 +69,14 @@ def _tag_artifact(edit: Edit, content: Content, after: Node, role: str) -> Damag
 
 
 @fault(_section_headings, codes=["heading_missing"], diff="retagged")
-def heading_demoted(edit: Edit, heading: Node) -> Damage:
+def heading_demoted(edit: RandomEdit, heading: Node) -> Damage:
     """A heading is made a paragraph."""
     edit.retag(heading.element, "P")
     return Damage(f"{name(heading)} made a P", (heading,))
 
 
 @fault(_numbered_headings, codes=["heading_level_wrong"], diff="retagged")
-def heading_level_moved(edit: Edit, heading: Node) -> Damage:
+def heading_level_moved(edit: RandomEdit, heading: Node) -> Damage:
     """A heading moves up or down one level."""
     level = heading.level or 1
     moved = 2 if level == 1 else level - 1 if level >= 6 else level + edit.random.choice([-1, 1])
@@ -85,7 +85,7 @@ def heading_level_moved(edit: Edit, heading: Node) -> Damage:
 
 
 @fault(_headings_with_sequel, codes=["blocks_merged"], diff="merged")
-def heading_merged(edit: Edit, pair: tuple[Node, Node]) -> Damage:
+def heading_merged(edit: RandomEdit, pair: tuple[Node, Node]) -> Damage:
     """A heading takes in the block that follows it."""
     heading, sequel = pair
     edit.put(heading.element, edit.new(heading.role, run_together(edit, heading.element, sequel.element)))
@@ -94,7 +94,7 @@ def heading_merged(edit: Edit, pair: tuple[Node, Node]) -> Damage:
 
 
 @fault(_plain_paragraphs, codes=["heading_extra"], diff="retagged")
-def paragraph_made_heading(edit: Edit, paragraph: Node) -> Damage:
+def paragraph_made_heading(edit: RandomEdit, paragraph: Node) -> Damage:
     """A paragraph is made a heading."""
     role = _plausible_heading(edit, paragraph)
     edit.retag(paragraph.element, role)
@@ -102,12 +102,12 @@ def paragraph_made_heading(edit: Edit, paragraph: Node) -> Damage:
 
 
 @fault(_margin_artifacts, codes=["heading_extra", "margin_text_tagged"], diff="extra")
-def footer_made_heading(edit: Edit, site: tuple[Content, Node]) -> Damage:
+def footer_made_heading(edit: RandomEdit, site: tuple[Content, Node]) -> Damage:
     """A running header or footer is made a heading."""
     return _tag_artifact(edit, *site, _plausible_heading(edit, site[1]))
 
 
 @fault(_margin_artifacts, codes=["text_extra", "margin_text_tagged"], diff="extra", strict_only=True)
-def footer_made_paragraph(edit: Edit, site: tuple[Content, Node]) -> Damage:
+def footer_made_paragraph(edit: RandomEdit, site: tuple[Content, Node]) -> Damage:
     """A running header or footer is made a paragraph."""
     return _tag_artifact(edit, *site, "P")

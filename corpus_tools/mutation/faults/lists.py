@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 from tagcorpus.corpus_tools.mutation import sites
+from tagcorpus.corpus_tools.mutation.chance import RandomEdit
 from tagcorpus.corpus_tools.mutation.kinds import Damage, fault
 from tagcorpus.corpus_tools.mutation.sites import name, said
 from tagcorpus.engine.edit.cutting import cut, run_together, unwrapped
-from tagcorpus.engine.edit.editing import Edit
 from tagcorpus.engine.model import Node, View
 from tagcorpus.engine.model.lists import items_of, label_of, own_text, sublists_of
 
@@ -42,7 +42,7 @@ def _labels(view: View) -> list[Node]:
 
 
 @fault(_lists, codes=["list_missing"], diff="retagged")
-def list_made_paragraphs(edit: Edit, list_node: Node) -> Damage:
+def list_made_paragraphs(edit: RandomEdit, list_node: Node) -> Damage:
     """A list is made a paragraph for each item."""
     for item in items_of(list_node):
         edit.put(item.element, edit.new("P", run_together(edit, item.element)))
@@ -51,7 +51,7 @@ def list_made_paragraphs(edit: Edit, list_node: Node) -> Damage:
 
 
 @fault(_item_pairs, codes=["list_items_merged"], diff="merged")
-def items_merged(edit: Edit, pair: tuple[Node, Node]) -> Damage | None:
+def items_merged(edit: RandomEdit, pair: tuple[Node, Node]) -> Damage | None:
     """Two items of a list are made one."""
     first, second = pair
     if sublists_of(first):
@@ -66,7 +66,7 @@ def items_merged(edit: Edit, pair: tuple[Node, Node]) -> Damage | None:
 
 
 @fault(_leaf_item_pairs, codes=["order_changed"], diff="moved", strict_only=True)
-def items_swapped(edit: Edit, pair: tuple[Node, Node]) -> Damage | None:
+def items_swapped(edit: RandomEdit, pair: tuple[Node, Node]) -> Damage | None:
     """Two items of a list change places."""
     if not sites.differ(*pair):
         return None
@@ -75,7 +75,7 @@ def items_swapped(edit: Edit, pair: tuple[Node, Node]) -> Damage | None:
 
 
 @fault(_leaf_item_pairs, codes=["list_split"], diff="split", strict_only=True)
-def list_cut(edit: Edit, pair: tuple[Node, Node]) -> Damage | None:
+def list_cut(edit: RandomEdit, pair: tuple[Node, Node]) -> Damage | None:
     """A list is cut in two between items on one page."""
     first, second = pair
     list_node = second.parent or second
@@ -86,7 +86,7 @@ def list_cut(edit: Edit, pair: tuple[Node, Node]) -> Damage | None:
 
 
 @fault(_sublists, codes=["list_nesting_wrong"], diff="nesting changed", strict_only=True)
-def nesting_flattened(edit: Edit, site: tuple[Node, Node]) -> Damage:
+def nesting_flattened(edit: RandomEdit, site: tuple[Node, Node]) -> Damage:
     """The items of a sublist join the list around it."""
     item, sublist = site
     if any(element is sublist.element for element in item.element.elements()):
@@ -98,7 +98,7 @@ def nesting_flattened(edit: Edit, site: tuple[Node, Node]) -> Damage:
 
 
 @fault(_labels, codes=["list_label_wrong"], diff="label changed", strict_only=True)
-def label_lost(edit: Edit, label: Node) -> Damage:
+def label_lost(edit: RandomEdit, label: Node) -> Damage:
     """An item's bullet or number is in no Lbl."""
     edit.retag(label.element, "Span")
     item = label.parent or label

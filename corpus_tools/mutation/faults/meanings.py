@@ -3,10 +3,11 @@
 from itertools import pairwise
 
 from tagcorpus.corpus_tools.mutation import sites
+from tagcorpus.corpus_tools.mutation.chance import RandomEdit
 from tagcorpus.corpus_tools.mutation.kinds import Damage, fault
 from tagcorpus.corpus_tools.mutation.sites import name, said
 from tagcorpus.engine.edit.cutting import run_together, unwrapped
-from tagcorpus.engine.edit.editing import Edit, Kid
+from tagcorpus.engine.edit.editing import Kid
 from tagcorpus.engine.model import Annotation, Content, Element, Node, View, roles
 from tagcorpus.engine.text import quoted
 
@@ -101,7 +102,7 @@ def _paragraphs_with_language(view: View) -> list[Node]:
 
 
 @fault(_links, codes=["link_missing"], diff="link changed", strict_only=True)
-def link_lost(edit: Edit, link: Node) -> Damage:
+def link_lost(edit: RandomEdit, link: Node) -> Damage:
     """A link is made plain text, and its annotation is left out of the tree."""
     for annotation in link.annotations:
         edit.remove(annotation)
@@ -110,7 +111,7 @@ def link_lost(edit: Edit, link: Node) -> Damage:
 
 
 @fault(_links, codes=["link_broken"], diff="link changed", strict_only=True)
-def link_annotation_lost(edit: Edit, link: Node) -> Damage:
+def link_annotation_lost(edit: RandomEdit, link: Node) -> Damage:
     """A Link no longer owns its annotation."""
     for annotation in link.annotations:
         edit.remove(annotation)
@@ -118,21 +119,21 @@ def link_annotation_lost(edit: Edit, link: Node) -> Damage:
 
 
 @fault(_notes, codes=["note_missing"], diff="retagged", strict_only=True)
-def note_lost(edit: Edit, note: Node) -> Damage:
+def note_lost(edit: RandomEdit, note: Node) -> Damage:
     """A note is made a paragraph."""
     edit.retag(note.element, "P")
     return Damage(f"{name(note)} made a P", (note,))
 
 
 @fault(_captions, codes=["caption_missing"], diff="retagged|hidden", strict_only=True)
-def caption_lost(edit: Edit, caption: Node) -> Damage:
+def caption_lost(edit: RandomEdit, caption: Node) -> Damage:
     """A caption is made a paragraph."""
     edit.retag(caption.element, "P")
     return Damage(f"{name(caption)} made a P", (caption,))
 
 
 @fault(_held_captions, codes=["caption_detached", "order_changed"], diff="moved", strict_only=True)
-def caption_moved(edit: Edit, caption: Node) -> Damage:
+def caption_moved(edit: RandomEdit, caption: Node) -> Damage:
     """A caption is read at the end of the document, away from its figure or table."""
     edit.remove(caption.element)
     edit.add_after(sites.spoken_children(edit.view.root)[-1].element, caption.element)
@@ -140,21 +141,21 @@ def caption_moved(edit: Edit, caption: Node) -> Damage:
 
 
 @fault(_entries, codes=["toc_entry_missing"], diff="retagged", strict_only=True)
-def contents_entry_lost(edit: Edit, entry: Node) -> Damage:
+def contents_entry_lost(edit: RandomEdit, entry: Node) -> Damage:
     """An entry of a table of contents is made a paragraph."""
     edit.put(entry.element, edit.new("P", run_together(edit, entry.element)))
     return Damage(f"{name(entry)} made a P", (entry,))
 
 
 @fault(_inner_contents, codes=["list_nesting_wrong"], diff="nesting changed", strict_only=True)
-def contents_flattened(edit: Edit, toc: Node) -> Damage:
+def contents_flattened(edit: RandomEdit, toc: Node) -> Damage:
     """The entries under an entry of a table of contents move up to its level."""
     edit.put(toc.element, *unwrapped(edit, toc.element))
     return Damage(f"{name(toc)} flattened", (toc,))
 
 
 @fault(_fields, codes=["field_missing"], diff="field changed", strict_only=True)
-def field_lost(edit: Edit, form: Node) -> Damage:
+def field_lost(edit: RandomEdit, form: Node) -> Damage:
     """A field's widget is in no Form element."""
     widget = _annotations(form, "Widget")[0]
     if edit.random.random() < 0.5:
@@ -165,7 +166,7 @@ def field_lost(edit: Edit, form: Node) -> Damage:
 
 
 @fault(_foreign_passages, codes=["language_wrong"], diff="language changed", strict_only=True)
-def language_lost(edit: Edit, site: tuple[Element, Node]) -> Damage:
+def language_lost(edit: RandomEdit, site: tuple[Element, Node]) -> Damage:
     """A passage in another language loses its Lang."""
     element, block = site
     edit.update(element, lang=None)
@@ -173,7 +174,7 @@ def language_lost(edit: Edit, site: tuple[Element, Node]) -> Damage:
 
 
 @fault(_paragraphs_with_language, codes=["language_wrong"], diff="language changed", strict_only=True)
-def language_changed(edit: Edit, paragraph: Node) -> Damage:
+def language_changed(edit: RandomEdit, paragraph: Node) -> Damage:
     """A paragraph is given the wrong language."""
     lang = "hu" if _primary(paragraph.lang) == "fi" else "fi"
     edit.update(paragraph.element, lang=lang)

@@ -5,10 +5,10 @@ from functools import partial
 from itertools import pairwise
 
 from tagcorpus.corpus_tools.mutation import sites
+from tagcorpus.corpus_tools.mutation.chance import RandomEdit
 from tagcorpus.corpus_tools.mutation.kinds import Damage, fault
 from tagcorpus.corpus_tools.mutation.sites import name, said
 from tagcorpus.engine.edit.cutting import cut, run_together, unwrapped
-from tagcorpus.engine.edit.editing import Edit
 from tagcorpus.engine.model import Element, Node, View, roles
 from tagcorpus.engine.model.tables import Cell, Row, grid_of
 
@@ -88,7 +88,7 @@ def _column_headers_by_scope(view: View) -> list[Cell]:
     ]
 
 
-def _remake(edit: Edit, table: Node, role: str, parts: Mapping[Element, Element]) -> None:
+def _remake(edit: RandomEdit, table: Node, role: str, parts: Mapping[Element, Element]) -> None:
     """Put something else for a table's rows or cells, and keep whatever else it holds."""
     for part, instead in parts.items():
         edit.put(part, instead)
@@ -106,13 +106,13 @@ def _with(element: Element, **attributes: object) -> dict[str, object]:
     return {**element.attributes, **attributes}
 
 
-def _demote(edit: Edit, cell: Cell) -> None:
+def _demote(edit: RandomEdit, cell: Cell) -> None:
     attributes = {key: value for key, value in cell.node.element.attributes.items() if key != "Scope"}
     edit.retag(cell.node.element, "TD", attributes=attributes)
 
 
 @fault(_tables, codes=["table_missing"], diff="retagged")
-def table_made_list(edit: Edit, table: Node) -> Damage:
+def table_made_list(edit: RandomEdit, table: Node) -> Damage:
     """A table is made a list, with an item for each row."""
     rows = [row.node.element for row in grid_of(table).rows]
     _remake(
@@ -122,7 +122,7 @@ def table_made_list(edit: Edit, table: Node) -> Damage:
 
 
 @fault(_tables, codes=["table_missing"], diff="retagged")
-def table_made_paragraphs(edit: Edit, table: Node) -> Damage:
+def table_made_paragraphs(edit: RandomEdit, table: Node) -> Damage:
     """A table is made a paragraph for each row or for each cell."""
     grid, unit = grid_of(table), edit.random.choice(["row", "cell"])
     parts = [row.node for row in grid.rows] if unit == "row" else [cell.node for cell in grid.cells]
@@ -133,7 +133,7 @@ def table_made_paragraphs(edit: Edit, table: Node) -> Damage:
 
 
 @fault(_first_page_rows, codes=["table_split"], diff="split")
-def table_cut(edit: Edit, row: Node) -> Damage:
+def table_cut(edit: RandomEdit, row: Node) -> Damage:
     """A table is cut in two on its first page."""
     table = row.parent or row
     edit.put(table.element, *cut(edit, table.element, {row.element}))
@@ -141,7 +141,7 @@ def table_cut(edit: Edit, row: Node) -> Damage:
 
 
 @fault(_tables_with_headers, codes=["header_cell_as_data", "table_without_th"], diff="retagged")
-def table_headers_lost(edit: Edit, table: Node) -> Damage:
+def table_headers_lost(edit: RandomEdit, table: Node) -> Damage:
     """All header cells of a table are made data cells."""
     for cell in grid_of(table).cells:
         if cell.is_header:
@@ -150,14 +150,14 @@ def table_headers_lost(edit: Edit, table: Node) -> Damage:
 
 
 @fault(_rows, codes=["table_row_missing"], diff="missing")
-def row_dropped(edit: Edit, row: Node) -> Damage:
+def row_dropped(edit: RandomEdit, row: Node) -> Damage:
     """A row is left out of the tree."""
     edit.remove(row.element)
     return Damage(f"{name(row)} dropped", (row,))
 
 
 @fault(_cell_pairs, codes=["cells_fused"], diff="cell fused")
-def cells_fused(edit: Edit, pair: tuple[Cell, Cell]) -> Damage:
+def cells_fused(edit: RandomEdit, pair: tuple[Cell, Cell]) -> Damage:
     """Two cells side by side are made one, which spans both, leaves an empty cell or shortens the row."""
     left, right = (cell.node for cell in pair)
     way = edit.random.choice(["spanning both", "leaving an empty cell", "shortening the row"])
@@ -173,7 +173,7 @@ def cells_fused(edit: Edit, pair: tuple[Cell, Cell]) -> Damage:
 
 
 @fault(_row_pairs, codes=["order_changed"], diff="moved", strict_only=True)
-def rows_swapped(edit: Edit, pair: tuple[Node, Node]) -> Damage | None:
+def rows_swapped(edit: RandomEdit, pair: tuple[Node, Node]) -> Damage | None:
     """Two rows change places."""
     if not sites.differ(*pair):
         return None
@@ -182,7 +182,7 @@ def rows_swapped(edit: Edit, pair: tuple[Node, Node]) -> Damage | None:
 
 
 @fault(_cell_pairs, codes=["order_changed"], diff="moved", strict_only=True)
-def cells_swapped(edit: Edit, pair: tuple[Cell, Cell]) -> Damage | None:
+def cells_swapped(edit: RandomEdit, pair: tuple[Cell, Cell]) -> Damage | None:
     """Two cells of a row change places."""
     left, right = (cell.node for cell in pair)
     if not sites.differ(left, right):
@@ -192,7 +192,7 @@ def cells_swapped(edit: Edit, pair: tuple[Cell, Cell]) -> Damage | None:
 
 
 @fault(_cells, codes=["cell_span_wrong"], diff="span changed", strict_only=True)
-def span_changed(edit: Edit, cell: Cell) -> Damage:
+def span_changed(edit: RandomEdit, cell: Cell) -> Damage:
     """A cell spans one row or column more, or one fewer."""
     table = cell.node.nearest("Table") or cell.node
     spans = [("ColSpan", cell.colspan + 1), ("ColSpan", cell.colspan - 1), ("RowSpan", cell.rowspan - 1)]
@@ -204,14 +204,14 @@ def span_changed(edit: Edit, cell: Cell) -> Damage:
 
 
 @fault(_header_cells, codes=["header_cell_as_data"], diff="retagged", strict_only=True)
-def header_cell_demoted(edit: Edit, cell: Cell) -> Damage:
+def header_cell_demoted(edit: RandomEdit, cell: Cell) -> Damage:
     """One header cell is made a data cell."""
     _demote(edit, cell)
     return Damage(f"{name(cell.node)} made a TD", (cell.node,))
 
 
 @fault(_column_headers_by_scope, codes=["cell_headers_wrong"], diff="headers changed", strict_only=True)
-def scope_changed(edit: Edit, cell: Cell) -> Damage:
+def scope_changed(edit: RandomEdit, cell: Cell) -> Damage:
     """The header of a column is made the header of its row."""
     edit.update(cell.node.element, attributes=_with(cell.node.element, Scope="Row"))
     return Damage(f"Scope of {name(cell.node)} made Row", (cell.node,))

@@ -4,10 +4,10 @@ import re
 from collections import defaultdict
 
 from tagcorpus.corpus_tools.mutation import sites
+from tagcorpus.corpus_tools.mutation.chance import RandomEdit, halve
 from tagcorpus.corpus_tools.mutation.kinds import Damage, fault
 from tagcorpus.corpus_tools.mutation.sites import name
-from tagcorpus.engine.edit.cutting import halve, is_divisible, with_runs, words_and_spaces
-from tagcorpus.engine.edit.editing import Edit
+from tagcorpus.engine.edit.cutting import is_divisible, with_runs, words_and_spaces
 from tagcorpus.engine.model import Content, Node, View
 from tagcorpus.engine.model.spacing import is_unspaced
 from tagcorpus.engine.text import counted, quoted, squash
@@ -42,7 +42,7 @@ def _spaced_pages(view: View) -> list[list[Node]]:
     return list(by_page.values())
 
 
-def _lose_spaces(edit: Edit, block: Node) -> None:
+def _lose_spaces(edit: RandomEdit, block: Node) -> None:
     for piece in block.pieces:
         content = piece.content
         if piece.replacement is None and is_divisible(content):
@@ -53,7 +53,7 @@ def _lose_spaces(edit: Edit, block: Node) -> None:
 
 
 @fault(_spaced_pages, codes=["words_not_intact"], diff="spacing changed")
-def spaces_lost(edit: Edit, blocks: list[Node]) -> Damage:
+def spaces_lost(edit: RandomEdit, blocks: list[Node]) -> Damage:
     """Every space in the blocks of a page is made an artifact."""
     for block in blocks:
         _lose_spaces(edit, block)
@@ -61,14 +61,14 @@ def spaces_lost(edit: Edit, blocks: list[Node]) -> Damage:
 
 
 @fault(_spaced_paragraphs, codes=["words_not_intact"], diff="spacing changed")
-def spaces_lost_in_paragraph(edit: Edit, paragraph: Node) -> Damage:
+def spaces_lost_in_paragraph(edit: RandomEdit, paragraph: Node) -> Damage:
     """Every space in one paragraph is made an artifact."""
     _lose_spaces(edit, paragraph)
     return Damage(f"the spaces of {name(paragraph)} made artifacts", (paragraph,))
 
 
 @fault(sites.text_blocks, codes=["order_inside_block"], diff="reordered inside", strict_only=True)
-def pieces_swapped(edit: Edit, block: Node) -> Damage | None:
+def pieces_swapped(edit: RandomEdit, block: Node) -> Damage | None:
     """The end of a block is read before its start."""
     halves = halve(edit, block)
     if halves is None:
@@ -81,7 +81,7 @@ def pieces_swapped(edit: Edit, block: Node) -> Damage | None:
 
 
 @fault(sites.text_blocks, codes=["text_missing", "cell_text_wrong"], diff="missing", strict_only=True)
-def words_dropped(edit: Edit, block: Node) -> Damage | None:
+def words_dropped(edit: RandomEdit, block: Node) -> Damage | None:
     """The end of a block is left out of the tree."""
     halves = halve(edit, block)
     if halves is None:
@@ -91,7 +91,7 @@ def words_dropped(edit: Edit, block: Node) -> Damage | None:
 
 
 @fault(sites.text_blocks, codes=["text_changed", "cell_text_wrong"], diff="text changed", strict_only=True)
-def text_replaced(edit: Edit, block: Node) -> Damage | None:
+def text_replaced(edit: RandomEdit, block: Node) -> Damage | None:
     """An ActualText says a block with one letter or digit changed."""
     text = block.text
     places = [index for index, character in enumerate(text) if character.isalnum()]

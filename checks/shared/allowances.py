@@ -1,0 +1,125 @@
+"""Faults that a source has itself, which an invariant allows for page by page."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from tagcorpus.checks.shared.values import present
+from tagcorpus.engine.analysis.layout import segments
+from tagcorpus.engine.errors import CannotEvaluate
+from tagcorpus.engine.evaluation import shapes
+from tagcorpus.engine.evaluation.check import Context, Violation
+from tagcorpus.engine.faults import Subject, painted_subject
+from tagcorpus.engine.model import Content, Page, Run
+
+MOST_ON_A_PAGE = 10_000
+"""No page has this many words."""
+MOST_HEIGHTS = 48
+"""A draft gives this many heights at most, for the pages that need fewest."""
+LINES_OF_A_PAGE = 20
+_SAME_HEIGHT = 2.0
+
+ALLOWANCE = {
+    "allow": shapes.by_page(
+        "How many such faults each page may have: those of the source.", shapes.count("Faults.")
+    ),
+    "allowed_at": shapes.by_page(
+        "Where the allowed faults are, so that a failure names only the new ones.",
+        shapes.array("Heights in points, from the bottom of the page.", {"type": "number"}),
+    ),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Allowance:
+    counts: Mapping[int, int]
+    heights: Mapping[int, Sequence[float]]
+
+    @classmethod
+    def of(cls, options: Mapping[str, Any]) -> "Allowance":
+        counts, heights = (
+            {int(page): each for page, each in options.get(key, {}).items()} for key in ALLOWANCE
+        )
+        for page, count in counts.items():
+            if count >= MOST_ON_A_PAGE:
+                raise _too_large(page, count)
+        return cls(counts, heights)
+
+    def exceeded_by(self, faults: Iterable[Violation], context: Context) -> Iterator[Violation]:
+        """The faults of each page that has more than it may, less those that are known to be the allowed ones."""
+        excusable: dict[int, list[Violation]] = defaultdict(list)
+        for fault in faults:
+            if fault.page and self.counts.get(fault.page):
+                excusable[fault.page].append(fault)
+            else:
+                yield fault
+        for page in context.view.document.pages if self.counts else ():
+            allowed, found = self.counts.get(page.number, 0), excusable[page.number]
+            if len(found) > allowed:
+                yield from self._beyond(found, allowed, self.heights.get(page.number, ()))
+            elif allowed > len(found) and allowed > _things_on(page):
+                raise _too_large(page.number, allowed)
+
+    @staticmethod
+    def _beyond(found: list[Violation], allowed: int, heights: Sequence[float]) -> Iterator[Violation]:
+        def is_known(fault: Violation) -> bool:
+            return any(abs(_height(fault) - height) <= _SAME_HEIGHT for height in heights)
+
+        new = [fault for fault in found if not is_known(fault)]
+        if heights and len(found) - allowed <= len(new) < len(found):
+            yield from new
+            return
+        # Which are new cannot be told. Faults that came together mostly share a block.
+        crowd = Counter(fault.at for fault in found)
+        note = f" (one of {len(found)} on that page, {allowed} allowed)"
+        for fault in sorted(found, key=lambda fault: (is_known(fault), -crowd[fault.at])):
+            yield replace(fault, reason=fault.reason + note)
+
+
+def _too_large(page: int, count: int) -> CannotEvaluate:
+    return CannotEvaluate(
+        f"`allow` excuses {count} faults on p{page}, more than it could have, so it cannot fail"
+    )
+
+
+def _things_on(page: Page) -> int:
+    return sum(len(content.painted.split()) + len(content.graphics) for content in page.contents)
+
+
+def _height(fault: Violation) -> int:
+    return round(fault.bbox[1]) if fault.bbox else 0
+
+
+def drafted_allowance(faults: Iterable[Violation]) -> dict[str, Any]:
+    """The options that allow for just these faults."""
+    by_page: dict[int, list[int]] = defaultdict(list)
+    for fault in faults:
+        if fault.page:
+            by_page[fault.page].append(_height(fault))
+    heights, room = {}, MOST_HEIGHTS
+    for page in sorted(by_page, key=lambda page: len(by_page[page])):
+        room -= len(distinct := sorted(set(by_page[page]), reverse=True))
+        if room >= 0:
+            heights[page] = distinct
+    counts = {page: len(by_page[page]) for page in sorted(by_page)}
+    return present(allow=counts, allowed_at=dict(sorted(heights.items())))
+
+
+def run_subject(run: Run) -> Subject:
+    return painted_subject(Content(run.page, (run,)))
+
+
+def line_subjects(runs: Iterable[Run]) -> list[Subject]:
+    """A subject for each line of some text, so that they hold however the text is cut into blocks."""
+    return [painted_subject(Content(segment.page, tuple(segment.runs))) for segment in segments(runs)]
+
+
+def pages_asked(context: Context) -> int:
+    """What an invariant of every page asks about."""
+    return max(len(context.view.document.pages), 1)
+
+
+def lines_asked(context: Context) -> int:
+    """What an invariant of every line asks about. Counting the lines would cost more than it tells."""
+    return LINES_OF_A_PAGE * pages_asked(context)

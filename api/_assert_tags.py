@@ -13,7 +13,6 @@ from tagcorpus.engine.errors import InputError, TagcorpusError, UsageError
 from tagcorpus.engine.evaluation.evaluator import score_document
 from tagcorpus.engine.evaluation.report_text import report_parts
 from tagcorpus.engine.evaluation.results import Report
-from tagcorpus.engine.files import read_bytes, write_whole
 from tagcorpus.engine.ir import Spec
 from tagcorpus.engine.model import Document
 from tagcorpus.engine.readers import DocumentSource, read_document
@@ -94,20 +93,17 @@ class AssertTags:
                     f"{self._shown(path)}: no such spec; draft it with pytest --tagcorpus-update"
                 )
             return
-        from tagcorpus._refresh import refreshed_spec
+        from tagcorpus._refresh import refresh_file
+        from tagcorpus.corpus_tools.drafting.updating import Depth
 
         # Of several tests with one spec, the first drafts it and the others are held to it.
         updated = config.stash.setdefault(_UPDATED, set())
         if path.resolve() in updated:
             return
-        old = read_bytes(path, self._limits.spec_bytes) if path.exists() else None
-        new = refreshed_spec(old, self._shown(path), document, strict=strict, limits=self._limits)
+        done = refresh_file(path, document, Depth(strict, portable=True), self._limits)
         updated.add(path.resolve())
-        if new is None:
-            self._note(f"kept {self._shown(path)}: it is reviewed, or does not parse")
-        elif new.encode() != old:
-            write_whole(path, new)
-            self._note(f"{'drafted' if old is None else 'refreshed'} {self._shown(path)}")
+        if done:
+            self._note(done.format(self._shown(path)))
 
     def _shown(self, path: Path) -> str:
         start = self._request.config.invocation_params.dir

@@ -18,7 +18,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     parser.getgroup("tagcorpus").addoption(
         "--tagcorpus-update",
         action="store_true",
-        help="Draft the specs that assert_tags finds missing, and refresh those that are not reviewed.",
+        help="Draft the specs that assert_tags finds missing, and refresh what tagcorpus drafted in the others.",
     )
 
 

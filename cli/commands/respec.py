@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from tagcorpus.cli.corpus_options import corpus_from, jobs_option, selection_options, store_options
-from tagcorpus.cli.options import format_option, output_option
+from tagcorpus.cli.options import format_option, output_option, password_option
 from tagcorpus.cli.output import console_for, emit_json
 from tagcorpus.cli.progress import progress_bar
 
@@ -17,6 +17,7 @@ from tagcorpus.cli.progress import progress_bar
 @store_options
 @format_option()
 @output_option
+@password_option
 def command(
     ids: tuple[str, ...],
     types: tuple[str, ...],
@@ -27,14 +28,16 @@ def command(
     config_file: Path | None,
     output_format: str,
     output: Path | None,
+    password: str | None,
 ) -> int:
     """Draft the corpus's specs again.
 
-    A spec that someone has reviewed or edited stays as it is, and the draft goes to spec.generated.yaml.
+    Each keeps its depth. A spec that someone has reviewed or edited stays as it is, and the draft, made from
+    the source as that spec corrects it, goes to spec.generated.yaml.
     """
     from tagcorpus.corpus_tools.ingest.respec import respec
 
-    corpus = corpus_from(store, work_dir, config_file)
+    corpus = corpus_from(store, work_dir, config_file, password=password)
     with progress_bar("Drafting") as progress:
         redrafts = respec(corpus, ids, types, strict=strict, jobs=jobs, progress=progress)
     passed = not any(each.status == "error" for each in redrafts)

@@ -55,10 +55,8 @@ def command(
 
     if pdf is not None and (store or ids or types):
         raise UsageError("name a PDF, or choose from the corpus with --store, --id and --type, but not both")
-    if pdf is None and password:
-        raise UsageError("--password goes with a PDF: the documents of a corpus open without one")
     if pdf is None:
-        desk = Desk(StoreShelf(corpus_from(store, work_dir, config_file), ids, types))
+        desk = Desk(StoreShelf(corpus_from(store, work_dir, config_file, password=password), ids, types))
     else:
         desk = _desk_with(pdf, spec, config_file, password)
     with ReviewServer(desk, port, reviewer) as server, suppress(KeyboardInterrupt):
@@ -66,7 +64,7 @@ def command(
         warn("The review page is at this address. Ctrl+C stops it.")
         if not no_browser:
             # A browser in the terminal holds its caller until it ends.
-            threading.Thread(target=webbrowser.open, args=[server.url], daemon=True).start()
+            threading.Thread(target=webbrowser.open, args=[server.launcher().as_uri()], daemon=True).start()
         server.serve_forever()
     return 0
 

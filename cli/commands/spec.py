@@ -1,12 +1,18 @@
+"""`tagcorpus spec`"""
+
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from tagcorpus.cli.options import PATH, configured_limits, format_option, output_option, password_option
-from tagcorpus.cli.output import emit, emit_json, warn
+from tagcorpus.cli.output import emit, emit_json, printable, warn
 from tagcorpus.engine.errors import UsageError
 from tagcorpus.engine.files import read_bytes
 from tagcorpus.engine.text import counted
+
+if TYPE_CHECKING:
+    from tagcorpus.engine.model import Document
 
 
 @click.command("spec")
@@ -15,6 +21,12 @@ from tagcorpus.engine.text import counted
 @click.option("--source", help="Where it is from: synthetic, public:<url> or approved-customer:<reference>.")
 @click.option("--strict", is_flag=True, help="Add the whole-document checks.")
 @click.option("--force", is_flag=True, help="Overwrite a draft. A reviewed spec is never overwritten.")
+@click.option(
+    "--update",
+    type=PATH,
+    metavar="SPEC",
+    help="Draft this spec again from the source as it corrects it. What a person wrote or changed stays.",
+)
 @format_option()
 @output_option
 @password_option
@@ -24,6 +36,7 @@ def command(
     source: str | None,
     strict: bool,
     force: bool,
+    update: Path | None,
     output_format: str,
     output: Path | None,
     password: str | None,
@@ -33,8 +46,16 @@ def command(
     from tagcorpus.engine.evaluation.evaluator import document_failures
     from tagcorpus.engine.readers import read_document
 
+    if update and (doc_type or source or output_format == "json"):
+        raise UsageError(
+            "--update keeps the spec's header and its YAML, so it takes no --type, --source or --format"
+        )
+    if update and output and output.resolve() == update.resolve():
+        output = None
     _refuse_to_overwrite(output, force)
     document = read_document(pdf, password=password, limits=configured_limits())
+    if update:
+        return _update(document, update, output, strict=strict)
     draft = draft_spec(document, strict=strict, doc_type=doc_type, source=source)
     _refuse_to_overwrite(output, force)  # Someone may have reviewed it meanwhile.
     if output_format == "json":
@@ -45,6 +66,33 @@ def command(
         warn(f"warning: {pdf} will fail its own draft ({failure.id}): {failure.reason}")
     if output is not None:
         warn(f"wrote {output}, with {counted(len(draft.flags), 'review flag')}")
+    return 0
+
+
+def _update(source: "Document", spec: Path, output: Path | None, *, strict: bool) -> int:
+    from difflib import unified_diff
+
+    from tagcorpus.corpus_tools.drafting.checksums import without_checksums
+    from tagcorpus.corpus_tools.drafting.replacing import update_file
+    from tagcorpus.corpus_tools.drafting.updating import Depth
+    from tagcorpus.engine.edit.corrections import answer_key
+    from tagcorpus.engine.evaluation.evaluator import evaluate
+    from tagcorpus.engine.spec.load import load_spec
+
+    limits = configured_limits()
+    file, old, new = update_file(spec, source, Depth(strict), limits, output)
+    before, after = (without_checksums(text).splitlines() for text in (old, new))
+    changes = list(unified_diff(before, after, str(spec), str(file), n=1, lineterm=""))
+    emit("".join(f"{printable(line)}\n" for line in changes), None)
+    written = load_spec(file, limits=limits)
+    for failure in evaluate(answer_key(source, written), written, limits=limits).failures:
+        warn(
+            f"warning: {file}:{failure.spec_line or 1}: the corrected source fails {failure.id}: {failure.reason}"
+        )
+    if file != spec:
+        warn(f"wrote {file}" + f"; {spec} is reviewed, and stays as it is" * (output is None))
+    else:
+        warn(f"updated {spec}" if changes else f"{spec} is up to date")
     return 0
 
 

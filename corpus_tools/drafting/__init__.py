@@ -1,11 +1,13 @@
 """Drafting a spec from a well-tagged source."""
 
+import json
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import PurePath
 from typing import Any
 
 from tagcorpus.checks.inspections import find_flags, grouped
+from tagcorpus.corpus_tools.drafting.checksums import Checksums, entry_checksums, with_checksums
 from tagcorpus.engine.errors import UntaggedError
 from tagcorpus.engine.evaluation.check import Check, Flag, Source
 from tagcorpus.engine.evaluation.registry import PluginError, Registry, default_registry
@@ -20,10 +22,13 @@ SPEC_VERSION = 1
 class Draft:
     data: dict[str, Any]
     flags: tuple[Flag, ...]
+    strict: bool = False
+    portable: bool = False
 
     @cached_property
     def text(self) -> str:
-        return dump_spec(self.data)
+        checksums = Checksums(self.strict, self.portable, entry_checksums(json.loads(json.dumps(self.data))))
+        return with_checksums(dump_spec(self.data), checksums, "draft")
 
 
 def draft_spec(
@@ -64,7 +69,7 @@ def draft_spec(
     if invariants:
         data["invariants"] = invariants
     data["review_flags"] = [{key: value for key, value in flag._asdict().items() if value} for flag in flags]
-    return Draft(data, tuple(flags))
+    return Draft(data, tuple(flags), strict)
 
 
 def _file_name(document: Document) -> str | None:

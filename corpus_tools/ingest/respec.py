@@ -1,16 +1,24 @@
 """Drafting specs again, without ever overwriting someone's work."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import partial
 from typing import Any, Literal
 
-from tagcorpus.corpus_tools.ingest.preparing import Recipe, Submission, draft
+from tagcorpus.corpus_tools.drafting import draft_spec
+from tagcorpus.corpus_tools.drafting.replacing import is_replaceable, name_beside
+from tagcorpus.corpus_tools.drafting.updating import CORRECTIONS, FLAGS, corrections_of, depth_of
+from tagcorpus.corpus_tools.ingest.notes import source_in
 from tagcorpus.corpus_tools.parallel import Lost, Progress, parallel_map
 from tagcorpus.corpus_tools.store import Store, Stored, StoreError, layout
 from tagcorpus.corpus_tools.store.base import DamagedError, sha256
 from tagcorpus.corpus_tools.store.corpus import Corpus
+from tagcorpus.engine.edit.corrections import answer_key
 from tagcorpus.engine.errors import TagcorpusError
+from tagcorpus.engine.ir import Spec, SpecError
+from tagcorpus.engine.model import Document
+from tagcorpus.engine.readers.pdf import read_pdf
+from tagcorpus.engine.spec.load import load_spec_text
 from tagcorpus.engine.spec.protection import is_protected
 
 
@@ -42,62 +50,58 @@ def respec(
 
 
 def redraft(corpus: Corpus, strict: bool, doc_id: str) -> Redraft:
-    store = corpus.store
+    store, key = corpus.store, layout.document_key(doc_id, layout.SPEC)
     try:
         meta = layout.read_meta(store, doc_id)
-        notes = store.read(layout.document_key(doc_id, layout.NOTES))
         name = layout.original_name(meta) or f"{doc_id}.pdf"
-        submission = Submission(name, layout.type_of(doc_id), notes, Recipe(strict))
-        spec = draft(corpus.read_pdf(doc_id, layout.SOURCE, meta), submission, corpus.config.limits).spec
+        source = read_pdf(corpus.read_pdf(doc_id, layout.SOURCE, meta), name, limits=corpus.config.limits)
+        while True:  # Until no one else writes between our look and our write.
+            current = store.get(key)
+            old = current.data if current else b""
+            spec = _draft(corpus, doc_id, source, old, strict)
+            if spec == old:
+                return Redraft(doc_id, "unchanged")
+            # Drafts from before the checksums are known by their hash in meta.json.
+            if not (is_replaceable(old) or sha256(old) in (meta.get("drafts") or ())):
+                why = "is reviewed, or does not parse" if is_protected(old) else "has been edited"
+                return _store_beside(store, doc_id, spec, why)
+            if _swap(store, key, current, spec):
+                return Redraft(doc_id, "updated")
     except TagcorpusError as error:
         if isinstance(error, StoreError) and not isinstance(error, DamagedError):
             raise
         return Redraft(doc_id, "error", str(error))
-    return _store_draft(store, doc_id, spec)
 
 
-def _store_draft(store: Store, doc_id: str, spec: bytes) -> Redraft:
-    key = layout.document_key(doc_id, layout.SPEC)
-    while True:  # Until no one else writes between our look and our write.
-        current = store.get(key)
-        if current and current.data == spec:
-            return Redraft(doc_id, "unchanged")
-        if current and (why := _protection(store, doc_id, current.data)):
-            return _store_beside(store, doc_id, spec, why)
-        if _record(store, doc_id, current, spec) and _swap(store, key, current, spec):
-            return Redraft(doc_id, "updated")
-
-
-def _protection(store: Store, doc_id: str, current: bytes) -> str | None:
-    if is_protected(current):
-        return "is reviewed, or does not parse"
-    drafts = layout.read_meta(store, doc_id).get("drafts")
-    if not isinstance(drafts, list):
-        return "may have been edited, for all that meta.json says"
-    return None if sha256(current) in drafts else "has been edited"
-
-
-def _record(store: Store, doc_id: str, current: Stored | None, spec: bytes) -> bool:
-    """Note both drafts as ours before the swap, so that a kill leaves neither looking edited."""
-    key = layout.document_key(doc_id, layout.META)
-    stored = store.get(key)
-    if stored is None:
-        raise StoreError(f"{store.describe(key)}: is missing")
-    meta = layout.parse_versioned(stored.data, store.describe(key))
-    meta["drafts"] = [*([sha256(current.data)] if current else []), sha256(spec)]
-    return store.replace(key, layout.json_bytes(meta), stored.version)
+def _draft(corpus: Corpus, doc_id: str, source: Document, old: bytes, strict: bool) -> bytes:
+    """At the depth of the spec that is there, and from the source as that one corrects it."""
+    store, limits = corpus.store, corpus.config.limits
+    try:
+        spec = load_spec_text(old, store.describe(layout.document_key(doc_id, layout.SPEC)), limits=limits)
+    except SpecError:
+        spec = Spec(())
+    depth = depth_of(spec.text, spec.data)
+    draft = draft_spec(
+        answer_key(source, spec),
+        strict=strict or depth.strict,
+        doc_type=layout.type_of(doc_id),
+        name=source.name,
+        source=source_in(store.read(layout.document_key(doc_id, layout.NOTES))),
+    )
+    if corrections := corrections_of(spec.data):
+        data = {key: value for key, value in draft.data.items() if key != FLAGS}
+        draft = replace(draft, data={**data, CORRECTIONS: corrections, FLAGS: draft.data[FLAGS]})
+    return draft.text.encode()
 
 
 def _store_beside(store: Store, doc_id: str, spec: bytes, why: str) -> Redraft:
-    key = layout.document_key(doc_id, layout.GENERATED_SPEC)
     while True:
-        current = store.get(key)
-        if current and is_protected(current.data):
-            return Redraft(doc_id, "error", f"{layout.SPEC} and {layout.GENERATED_SPEC} are both protected")
+        name = name_beside(layout.SPEC, lambda name: store.read(layout.document_key(doc_id, name)))
+        current = store.get(key := layout.document_key(doc_id, name))
+        if current and not is_replaceable(current.data, beside=True):
+            continue
         if (current and current.data == spec) or _swap(store, key, current, spec):
-            return Redraft(
-                doc_id, "protected", f"{layout.SPEC} {why}; the draft is in {layout.GENERATED_SPEC}"
-            )
+            return Redraft(doc_id, "protected", f"{layout.SPEC} {why}; the draft is in {name}")
 
 
 def _swap(store: Store, key: str, current: Stored | None, data: bytes) -> bool:

@@ -11,7 +11,6 @@ from tagcorpus.corpus_tools.ingest.notes import source_in
 from tagcorpus.corpus_tools.review import decisions, differences
 from tagcorpus.corpus_tools.review.approval import approved
 from tagcorpus.corpus_tools.review.assessment import Assessor
-from tagcorpus.corpus_tools.review.file_form import in_form_of
 from tagcorpus.corpus_tools.review.page_outlines import page_outlines
 from tagcorpus.corpus_tools.review.proposals import Proposer
 from tagcorpus.corpus_tools.review.shelves import Original, Shelf
@@ -27,6 +26,7 @@ from tagcorpus.engine.spec.decoding import decode_text, normalise_text
 from tagcorpus.engine.spec.ir import KeyPath
 from tagcorpus.engine.spec.protection import REVIEW_KEYS
 from tagcorpus.engine.spec.yaml.edits import EditError, YamlEditor
+from tagcorpus.engine.spec.yaml.file_form import in_form_of
 
 Json = dict[str, Any]
 

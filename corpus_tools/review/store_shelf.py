@@ -67,8 +67,8 @@ class StoreShelf(Shelf):
     def original(self, doc_id: str) -> Original:
         notes = self.store.read(self._key(doc_id, layout.NOTES))
         meta = layout.read_meta(self.store, doc_id)
-        data = self._corpus.read_pdf(doc_id, layout.SOURCE, meta)
-        return Original(data, layout.original_name(meta) or f"{doc_id}.pdf", layout.type_of(doc_id), notes)
+        data, name = self._corpus.stored_pdf(doc_id, layout.SOURCE, meta), layout.original_name(meta)
+        return Original(data, name or f"{doc_id}.pdf", layout.type_of(doc_id), notes, self._corpus.password)
 
     def save(self, doc_id: str, data: bytes, version: str | None) -> str:
         if self.store.read(self._key(doc_id, layout.META)) is None:

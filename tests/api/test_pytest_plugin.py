@@ -79,6 +79,13 @@ def test_update_drafts_refreshes_and_spares_a_review(project):
     assert path.read_text() == reviewed
 
 
+def test_update_never_replaces_what_a_person_wrote(project):
+    call, path = 'assert_tags("out.pdf", "news.yaml")', project / "news.yaml"
+    path.write_text(by_hand := "# House rules.\nspec_version: 1\noutline: {max_h1: 0}\n")
+    assert "kept news.yaml" in run(call, "--tagcorpus-update", failed=1)
+    assert path.read_text() == by_hand
+
+
 def test_one_spec_is_drafted_once_a_run():
     calls = 'assert_tags("out.pdf", "news.yaml"); assert_tags("examples/wrong/newsletter.pdf", "news.yaml")'
     assert "Winter timetable" in run(calls, "--tagcorpus-update", failed=1)

@@ -44,6 +44,36 @@ class YamlEditor:
     def value(self, path: KeyPath = ()) -> Any:
         return value_at(self.source.value, path)
 
+    def spelt(self) -> dict[str, Any]:
+        """The whole value, ready to be copied into another text."""
+        value: dict[str, Any] = yaml_values.as_spelt(self.value(), self._layout.spot(()))
+        return value
+
+    def comments(self) -> list[tuple[str, str]]:
+        """Each comment's words, with the top key that it stands in or above."""
+        ends = [
+            (self._layout.line_end(self._layout.end(spot)), str(key))
+            for key, spot in self._layout.spot(()).items()
+        ]
+        return [
+            (next((key for end, key in ends if at < end), ends[-1][1] if ends else ""), remark)
+            for at, remark in self._layout.comments()
+        ]
+
+    def is_as_drafted(self, key: str) -> bool:
+        """Whether a section's text is what a draft would have for its value, and so has no comment."""
+        start, end = self._section(key)
+        return self.text[start:end] == "\n".join(yaml_values.block_member(key, self.value((key,))))
+
+    def set_section(self, key: str, value: Any) -> None:
+        """Write a top key's value anew, as a draft would."""
+        lines = "\n".join(yaml_values.block_member(key, value))
+        self._apply((key,), lambda _: value, lambda: self._spliced(*self._section(key), lines))
+
+    def _section(self, key: str) -> tuple[int, int]:
+        layout, spot = self._layout, self._layout.spot((key,))
+        return layout.line_start((spot.key or spot).start), layout.line_end(layout.end(spot))
+
     def set(self, path: KeyPath, value: Any, *, after: str | None = None) -> None:
         """Replace a value, or add a key: at the end of its mapping, or after the key `after`."""
         if self.has(path):
@@ -103,7 +133,7 @@ class YamlEditor:
 
     def _apply(self, path: KeyPath, change: Callable[[Any], Any], surgery: Callable[[], str]) -> None:
         self._require(path)
-        expected = _changed(yaml_values.as_spelt(self.value(), self._layout.spot(())), path, change)
+        expected = _changed(self.spelt(), path, change)
         for text in self._attempts(path, expected, surgery):
             with suppress(SpecError):
                 source = read_yaml(text, "spec", self._limits)

@@ -8,6 +8,7 @@ from tagcorpus.engine.ir import KeyPath
 from tagcorpus.engine.spec.source import SpecSource, Spot
 
 _BLANK = re.compile(r"(?:\s|#[^\n]*)*")
+_COMMENT = re.compile(r"# ?([^\n]*)")
 _PROPERTIES = re.compile(r"(?:[&!]\S*\s+)*")
 
 
@@ -69,14 +70,18 @@ class Layout:
         first, last = (self.source.place_between(at, at).line for at in (start, max(start, self.end(spot))))
         return first, last
 
-    def has_comment(self, spot: Spot) -> bool:
-        """Whether a `#` stands between the scalars of a value."""
-        at = spot.start
-        for scalar in sorted(_scalars(spot), key=lambda each: each.start):
-            if "#" in self.text[at : scalar.start]:
-                return True
+    def comments(self, within: Spot | None = None) -> Iterator[tuple[int, str]]:
+        """Where each comment between the scalars of a value, or of the whole text, starts, and its words."""
+        at, end = (within.start, self.end(within)) if within else (0, len(self.text))
+        for scalar in (
+            *sorted(_scalars(within or self.spot(())), key=lambda each: each.start),
+            Spot(end, end),
+        ):
+            yield from ((each.start(), each[1]) for each in _COMMENT.finditer(self.text, at, scalar.start))
             at = max(at, scalar.end)
-        return "#" in self.text[at : self.end(spot)]
+
+    def has_comment(self, spot: Spot) -> bool:
+        return next(self.comments(spot), None) is not None
 
 
 def members(spot: Spot) -> list[Spot]:

@@ -2,11 +2,13 @@
 
 import http.client
 import json
+import os
 import signal
 import subprocess
 import sys
 from contextlib import closing
-from urllib.parse import urlsplit
+from pathlib import Path
+from urllib.parse import unquote, urlsplit
 
 import pytest
 
@@ -145,7 +147,33 @@ def test_the_command_serves_until_interrupted_and_writes_nothing(tmp_path):
     assert list(files_in(tmp_path)) == ["a.pdf"]
 
 
+def test_the_browser_is_given_a_private_file_and_not_the_token(tmp_path):
+    put(tmp_path / "a.pdf", tagged_pdf("A"))
+    browser = tmp_path / "browser"
+    browser.write_text('#!/bin/sh\necho "$@"\n')
+    browser.chmod(0o755)
+    with subprocess.Popen(
+        [sys.executable, "-m", "tagcorpus", "review", "a.pdf"],
+        cwd=tmp_path,
+        env={**os.environ, "BROWSER": str(browser)},
+        stdout=subprocess.PIPE,
+        text=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
+        try:
+            url, given = (process.stdout.readline().strip() for _ in range(2))
+            assert given.startswith("file:") and urlsplit(url).path not in given
+            file = Path(unquote(urlsplit(given).path))
+            assert url in file.read_text()
+            assert [each.stat().st_mode & 0o077 for each in (file, file.parent)] == [0, 0]
+            process.send_signal(signal.SIGINT)
+            assert process.wait(30) == 0
+        finally:
+            process.kill()
+    assert not file.parent.exists()
+
+
 def test_a_page_past_a_limit_is_not_rendered(tmp_path):
     with serving(file_desk(tmp_path, nested_forms(40, 1))) as server:
         status, body, _ = request(server.url, "api/docs/document/pages/1/800.png")
-    assert status == 400 and b"page 1 is past a limit" in body
+    assert status == 400 and b"page 1 cannot be rendered" in body

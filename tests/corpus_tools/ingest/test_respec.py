@@ -1,3 +1,6 @@
+import json
+from hashlib import sha256
+
 import pytest
 
 from support.commands import tagcorpus
@@ -16,13 +19,21 @@ def respec(*arguments):
     return tagcorpus("respec", "--format", "json", *arguments).json("respec")["docs"][0]["status"]
 
 
-def test_an_untouched_draft_is_replaced_again_and_again(folder):
+def test_an_untouched_draft_is_replaced_at_its_own_depth(folder):
     first = files_in(folder)
     assert respec() == "unchanged" and files_in(folder) == first
     assert respec("--strict", "--id", folder.name) == "updated"
-    assert "flow" in load_spec(folder / "spec.yaml").data
+    assert respec() == "unchanged"
+    assert "flow" in load_spec(folder / "spec.yaml").data and files_in(folder).keys() == first.keys()
+
+
+def test_a_strict_draft_from_before_the_checksums_is_known_by_its_hash(folder):
+    old = b"spec_version: 1\nflow:\n  - {P: Ferries}\nreview_flags: []\n"
+    (folder / "spec.yaml").write_bytes(old)
+    meta = json.loads((folder / "meta.json").read_text())
+    (folder / "meta.json").write_text(json.dumps({**meta, "drafts": [sha256(old).hexdigest()]}))
     assert respec() == "updated"
-    assert files_in(folder).keys() == first.keys() and files_in(folder)["spec.yaml"] == first["spec.yaml"]
+    assert {"flow", "document"} <= set(load_spec(folder / "spec.yaml").data)
 
 
 @pytest.mark.parametrize(
@@ -33,9 +44,9 @@ def test_an_untouched_draft_is_replaced_again_and_again(folder):
         lambda spec: review(spec, by="null"),
         lambda spec: spec.write_bytes(spec.read_bytes() + b"# Checked page 1 so far.\n"),
         lambda spec: spec.write_bytes(b"outline: [\n"),
-        lambda spec: spec.with_name("meta.json").write_text('{"filename": "old.pdf", "size": 3}'),
+        lambda spec: spec.write_text("spec_version: 1\nassert: [exists H1]\n"),
     ],
-    ids=["reviewed", "no date", "no reviewer", "edited", "broken", "made by another tool"],
+    ids=["reviewed", "no date", "no reviewer", "edited", "broken", "by hand"],
 )
 def test_someones_work_stays_and_the_draft_goes_beside_it(folder, change):
     change(folder / "spec.yaml")
@@ -46,12 +57,25 @@ def test_someones_work_stays_and_the_draft_goes_beside_it(folder, change):
     assert after == before
 
 
-def test_a_reviewed_generated_spec_is_protected_too(folder):
+@pytest.mark.parametrize("change", [review, lambda spec: spec.write_text(spec.read_text() + "# Mine.\n")])
+def test_work_in_the_draft_beside_it_stays_too(folder, change):
     review(folder / "spec.yaml")
     respec()
-    review(folder / "spec.generated.yaml")
+    change(folder / "spec.generated.yaml")
     before = files_in(folder)
-    assert respec("--strict") == "error" and files_in(folder) == before
+    for _ in range(2):
+        assert respec("--strict") == "protected"
+    after = files_in(folder)
+    assert b"flow:" in after.pop("spec.generated-2.yaml") and after == before
+
+
+def test_corrections_carry_to_a_strict_draft(folder):
+    spec, correction = folder / "spec.yaml", {"text": "Bicycles go free.", "role": "H3"}
+    spec.write_text(f"{spec.read_text()}corrections: [{json.dumps(correction)}]\n")
+    assert respec("--strict") == "protected"
+    drafted = load_spec(folder / "spec.generated.yaml").data
+    assert drafted["corrections"] == [correction]
+    assert {"H3": "Bicycles go free."} in drafted["flow"]
 
 
 def test_a_missing_spec_is_drafted_with_the_notes_source(folder):

@@ -31,10 +31,10 @@ def signed(text):
     [
         str.encode,
         lambda text: text.replace("\n", "\r\n").encode(),
-        lambda text: text.replace("\n", "\r\n", 3).encode("utf-8-sig"),
+        lambda text: text.encode("utf-8-sig"),
         lambda text: f"\ufeff{text}".encode("utf-16-le"),
     ],
-    ids=["plain", "crlf", "mixed", "utf-16"],
+    ids=["plain", "crlf", "marked", "utf-16"],
 )
 def test_approving_changes_only_the_two_fields(tmp_path, form):
     approve(file_desk(tmp_path, spec=form(SETTLED)))

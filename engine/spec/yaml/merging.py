@@ -51,7 +51,7 @@ def _likeness(ours: Any, theirs: Any) -> float:
         short, long = (theirs, ours) if isinstance(ours, dict) else (ours, theirs)
         return isinstance(long, dict) and isinstance(short, str) and short in long.values()
     if "code" in ours and "code" in theirs:
-        return 2 * (ours["code"] == theirs["code"])
+        return 2 if ours["code"] == theirs["code"] else 0
     if ours.get("page", theirs.get("page")) != theirs.get("page", ours.get("page")):
         return 0
     has_same_id = "id" in ours and all(ours.get(key) == theirs.get(key) for key in ("id", "pages"))

@@ -2,7 +2,7 @@
 
     python benchmarks/mutation_sweep.py FOLDER --strict --places 3 --survivors
 
-A default draft is given the faults that it promises to catch, and a strict one all of them.
+Each draft is given every kind of fault; "strict kinds" are those that only a strict draft promises to catch.
 Of those caught, `single` is the share that fail one assertion, and `once` the share for which no check gives
 more than one reason.
 """
@@ -113,8 +113,7 @@ def mutants_of(
                 yield kind
 
     for kind in sampled(FAULTS, "faults"):
-        if options.judges != ["default"] or not FAULTS[kind].strict_only:
-            yield from FAULTS[kind].mutants(view, seed=options.seed, places=options.places)
+        yield from FAULTS[kind].mutants(view, seed=options.seed, places=options.places)
     for kind in sampled(HARMLESS, "harmless"):
         yield from HARMLESS[kind].mutants(view, latitude, seed=options.seed, places=min(options.places, 3))
     for kind in sampled(REWRITES, "rewrites"):
@@ -161,8 +160,7 @@ def _trials(path: Path, options: argparse.Namespace) -> Iterator[Trial]:
     latitude = Latitude.of(next((spec.data for spec in specs.values()), {}))
     for mutant in mutants_of(data, source, latitude, options):
         for judge, spec in specs.items():
-            if judge == "strict" or mutant.kind not in FAULTS or not FAULTS[mutant.kind].strict_only:
-                yield score(judge, path.name, mutant, spec)
+            yield score(judge, path.name, mutant, spec)
         # A spec says which words of alt text matter; diff cannot know.
         if "diff" in options.judges and mutant.kind not in ("alt_reworded", "combined"):
             yield compare(path.name, mutant, source)
@@ -175,13 +173,15 @@ def share(part: int, whole: int) -> str:
 def print_summary(judge: str, trials: list[Trial]) -> None:
     tally: dict[str, Counter[str]] = defaultdict(Counter)
     for trial in trials:
-        group = "all faults" if trial.kind in FAULTS else "all harmless"
-        for key in [trial.kind] if trial.kind in (SOURCE, CRASH) else [trial.kind, group]:
+        groups = ["all harmless"]
+        if trial.kind in FAULTS:
+            groups = ["strict kinds" if FAULTS[trial.kind].strict_only else "default kinds", "all faults"]
+        for key in [trial.kind] if trial.kind in (SOURCE, CRASH) else [trial.kind, *groups]:
             tally[key].update([trial.verdict, "tried"])
             tally[key]["single"] += len(trial.reasons) == 1
             tally[key]["once"] += trial.most_by_one_check == 1
     print(f"\n{judge.upper():28} mutants  caught   named  single    once")
-    for kind in filter(tally.__contains__, [*FAULTS, "all faults"]):
+    for kind in filter(tally.__contains__, [*FAULTS, "default kinds", "strict kinds", "all faults"]):
         count = tally[kind]
         caught = count["tried"] - count["survived"]
         shares = [

@@ -9,7 +9,8 @@ from tagcorpus.checks.shared.matching import assign_even_if_faulty
 from tagcorpus.engine.align.whereabouts import missing_text_places
 from tagcorpus.engine.analysis.captions import CAPTIONED, Caption, captions_of
 from tagcorpus.engine.analysis.exact import exact_text
-from tagcorpus.engine.analysis.lookup import find_text, on_page, whereabouts_of
+from tagcorpus.engine.analysis.lookup import find_text, whereabouts_of
+from tagcorpus.engine.analysis.text_search import on_page
 from tagcorpus.engine.errors import CannotEvaluate
 from tagcorpus.engine.evaluation import shapes
 from tagcorpus.engine.evaluation.check import Check, Context, Finding, Manual, Rule, Source, Violation

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from tagcorpus.checks.shared.matching import assign_even_if_faulty
 from tagcorpus.engine.analysis.fields import Field, fields_of
-from tagcorpus.engine.analysis.lookup import on_page
+from tagcorpus.engine.analysis.text_search import on_page
 from tagcorpus.engine.errors import CannotEvaluate
 from tagcorpus.engine.evaluation import shapes
 from tagcorpus.engine.evaluation.check import Check, Context, Finding, Manual, Rule, Source, Violation

@@ -18,7 +18,7 @@ from tagcorpus.engine.analysis.languages import (
     letters,
     stretches_of,
 )
-from tagcorpus.engine.analysis.lookup import on_page
+from tagcorpus.engine.analysis.text_search import on_page
 from tagcorpus.engine.analysis.units import units_of
 from tagcorpus.engine.errors import CannotEvaluate
 from tagcorpus.engine.evaluation import shapes

@@ -7,7 +7,8 @@ from itertools import product
 from typing import Any
 
 from tagcorpus.engine.analysis.links import Link, link_key, links_of, stray_annotations
-from tagcorpus.engine.analysis.lookup import find_text, on_page, whereabouts_of
+from tagcorpus.engine.analysis.lookup import find_text, whereabouts_of
+from tagcorpus.engine.analysis.text_search import on_page
 from tagcorpus.engine.errors import CannotEvaluate
 from tagcorpus.engine.evaluation import shapes
 from tagcorpus.engine.evaluation.check import Check, Context, Finding, Manual, Rule, Source, Violation

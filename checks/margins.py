@@ -8,7 +8,7 @@ from typing import Any
 
 from tagcorpus.checks.shared.allowances import pages_asked
 from tagcorpus.checks.shared.values import EXCEPT_PAGES, present
-from tagcorpus.checks.tables.joined import row_key
+from tagcorpus.engine.analysis.joined_tables import row_key
 from tagcorpus.engine.analysis.margin_text import (
     is_artifact,
     margin_texts,

@@ -8,8 +8,9 @@ from typing import Any
 from tagcorpus.checks.shared.matching import assign_even_if_faulty
 from tagcorpus.engine.align.whereabouts import missing_text_places
 from tagcorpus.engine.analysis.exact import exact_text
-from tagcorpus.engine.analysis.lookup import find_text, on_page, whereabouts_of
+from tagcorpus.engine.analysis.lookup import find_text, whereabouts_of
 from tagcorpus.engine.analysis.notes import Citation, Note, notes_of
+from tagcorpus.engine.analysis.text_search import on_page
 from tagcorpus.engine.analysis.units import role_class
 from tagcorpus.engine.errors import CannotEvaluate
 from tagcorpus.engine.evaluation import shapes

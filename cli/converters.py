@@ -1,18 +1,17 @@
 """The parts of `diff` and `report` that serve the converter benchmark."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from tagcorpus.cli.options import PATH, Command
-from tagcorpus.cli.output import warn
 from tagcorpus.engine.errors import UsageError
 
 if TYPE_CHECKING:
-    from tagcorpus.engine.metrics import Score
+    from tagcorpus.engine.align.diff import Diff
     from tagcorpus.engine.model import Document
 
 SHEET_FORMATS = ("markdown", "csv")
@@ -45,30 +44,18 @@ def converter_options(command: Command) -> Command:
 def pair_score(
     expected: "Document",
     actual: "Document",
-    scores: "Mapping[str, Score] | None" = None,
+    diff: "Diff",
     *,
-    gating: bool = False,
     metrics: str | None = None,
     **folder_options: object,
 ) -> float | None:
-    """The composite of two documents. `scores` are those of their diff, if that has been made."""
-    from tagcorpus.corpus_tools.bench.converters.composite import blind_spot, composite
-    from tagcorpus.corpus_tools.bench.converters.parts import OPTIONAL_PARTS, choose_parts
-    from tagcorpus.corpus_tools.bench.converters.scoring import measure
+    from tagcorpus.corpus_tools.bench.converters.parts import choose_parts
+    from tagcorpus.corpus_tools.bench.converters.scoring import score_of_pair
     from tagcorpus.corpus_tools.config import load_config
-    from tagcorpus.engine.align.diff import diff_documents
 
     for name in (name for name, value in folder_options.items() if value is not None):
         raise UsageError(f"--{name} needs two folders, not two files")
-    parts = choose_parts(metrics, load_config().section("metrics"))
-    if scores is None and parts.weights.keys() & OPTIONAL_PARTS:
-        scores = diff_documents(expected, actual).scores
-    measured = measure(expected, actual, parts, dict(scores or {}))
-    for fault in measured.faults:
-        raise UsageError(fault.message)
-    if gating and (warning := blind_spot(measured.parts)):
-        warn(warning)
-    return composite(measured.parts, parts.weights)
+    return score_of_pair(expected, actual, diff, choose_parts(metrics, load_config().section("metrics")))
 
 
 def diff_folders(

@@ -68,7 +68,7 @@ def command(
     limits = configured_limits()
     first, second = (read_document(path, password=password, limits=limits) for path in (expected, actual))
     diff = diff_documents(first, second)
-    score = pair_score(first, second, diff.scores, gating=fail_below is not None, **converter)
+    score = pair_score(first, second, diff, **converter)
     outcome = Outcome(diff, str(expected), str(actual), score, fail_below)
     if output_format == "json":
         emit_json(

@@ -62,6 +62,18 @@ class Diff:
         return not self.changes
 
     @property
+    def score(self) -> float:
+        """From 0 to 100: the share of the blocks that are right, by impact. It is 100 only if nothing changed."""
+        if any(each.code in ("document_untagged", "content_unread") for each in self.changes):
+            return 0.0
+        lost: dict[Unit | Change, float] = {}
+        for each in self.changes:
+            parts: Sequence[Unit | Change] = each.expected or each.actual or [each]
+            lost |= {part: max(lost.get(part, 0), each.impact.weight) for part in parts}
+        everything = len({*self._alignment.expected, *lost})
+        return round(100 * (1 - sum(lost.values()) / everything), 6) if lost else 100.0
+
+    @property
     def metrics(self) -> dict[str, float | None]:
         """From 0 to 1; None where there was nothing to measure."""
         return {name: score.value for name, score in self.scores.items()}

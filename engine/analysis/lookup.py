@@ -5,6 +5,7 @@ from bisect import bisect_left, bisect_right
 from itertools import accumulate
 
 from tagcorpus.engine.analysis.exact import exact_text
+from tagcorpus.engine.analysis.text_search import on_page
 from tagcorpus.engine.analysis.units import Unit, units_of
 from tagcorpus.engine.model import Node, View
 from tagcorpus.engine.text import collapse, with_article
@@ -53,10 +54,6 @@ def find_text(view: View, text: str, page: int | None = None) -> Unit | None:
         if needle and (place := haystack.find(needle, start)) >= 0:
             return units[bisect_right(ends, place)]
     return None
-
-
-def on_page(page: int | None) -> str:
-    return f" on p{page}" if page else ""
 
 
 def whereabouts_of(unit: Unit | None) -> str:

@@ -48,7 +48,7 @@ def _lines(view: View, contents: list[Content]) -> Iterator[OutsideLine]:
 def _find_lost_lines(view: View) -> list[OutsideLine]:
     lost = []
     for page in view.document.pages:
-        contents = [each for each in _outside(view, page) if not (each.box and _is_at_edge(each.box, page))]
+        contents = [each for each in _outside(view, page) if not (each.box and is_at_edge(each.box, page))]
         if contents:
             running = view.derived(running_contents)
             lines = list(_lines(view, [each for each in contents if each not in running]))
@@ -57,7 +57,7 @@ def _find_lost_lines(view: View) -> list[OutsideLine]:
     return lost
 
 
-def _is_at_edge(box: Box, page: Page, share: float = EDGE_SHARE) -> bool:
+def is_at_edge(box: Box, page: Page, share: float = EDGE_SHARE) -> bool:
     return not share * page.height < centre(box)[1] < (1 - share) * page.height and (
         box[3] - box[1] < share * page.height
     )
@@ -78,7 +78,7 @@ class _Excuses:
     def cover(self, line: Segment) -> bool:
         text = squash(line.text)
         return (
-            _is_at_edge(line.box, self._page, BAND_SHARE if text.isdigit() else EDGE_SHARE)
+            is_at_edge(line.box, self._page, BAND_SHARE if text.isdigit() else EDGE_SHARE)
             or any(contains(box, centre(line.box)) for box in self._figures)
             or all(self._has_copy(run.text, run.box) for run in line.runs)
             or any(page < line.page and text in row for row, page in self._view.derived(_header_rows).items())

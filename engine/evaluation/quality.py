@@ -3,9 +3,8 @@
 import math
 from collections.abc import Iterable
 
-from tagcorpus.engine.faults import Fault, Impact, is_whole
+from tagcorpus.engine.faults import Fault, is_whole
 
-_WEIGHTS = {Impact.MINOR: 0.25, Impact.MODERATE: 0.5, Impact.SERIOUS: 0.9, Impact.CRITICAL: 1.0}
 _KNEE = 0.8
 """Up to here a share counts as it is. Faults can outnumber what is asked, so beyond it the share only nears 1."""
 
@@ -25,8 +24,7 @@ def quality_of(assertions: Iterable[tuple[int, Iterable[Fault]]]) -> float:
 
 def _share_lost(asks: int, faults: Iterable[Fault]) -> float:
     wrong = sum(
-        _WEIGHTS[fault.impact] * (asks if is_whole(fault.subject) else 1 + len(fault.covers))
-        for fault in faults
+        fault.impact.weight * (asks if is_whole(fault.subject) else 1 + len(fault.covers)) for fault in faults
     )
     share, rest = wrong / asks, 1 - _KNEE
     return share if share <= _KNEE else 1 - rest * rest / (share - _KNEE + rest)

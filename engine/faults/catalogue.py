@@ -38,7 +38,13 @@ class Impact(StrEnum):
     def rank(self) -> int:
         return _RANKS[self]
 
+    @property
+    def weight(self) -> float:
+        """How much of its subject's worth a fault takes away."""
+        return _WEIGHTS[self]
 
+
+_WEIGHTS = {Impact.MINOR: 0.25, Impact.MODERATE: 0.5, Impact.SERIOUS: 0.9, Impact.CRITICAL: 1.0}
 _RANKS = {impact: rank for rank, impact in enumerate(Impact)}
 
 

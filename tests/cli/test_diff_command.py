@@ -106,9 +106,24 @@ def test_the_page_follows_the_colour_scheme_and_fits_a_phone(pair):
         assert page.evaluate("document.documentElement.scrollWidth") <= 360
 
 
-def test_a_bar_that_any_text_would_clear_is_pointed_out(pair):
+def score_of(*paths):
+    return tagcorpus("diff", *paths, "--format", "json").json("diff")["score"]
+
+
+def test_unrelated_texts_do_not_clear_a_bar(pair, tmp_path):
     unlike = pair("Nothing alike.", expected="One fine day.")
-    assert "no part of the score looked at the content" in tagcorpus("diff", *unlike, "--fail-below").err
-    measured = tagcorpus("diff", *unlike, "--metrics", "reading_order", "--fail-below")
-    assert (measured.code, measured.err) == (1, "")
-    assert tagcorpus("diff", *pair(GOLD), "--fail-below").err == ""
+    assert score_of(*unlike) <= 10
+    assert tagcorpus("diff", *unlike, "--fail-below").code == 1
+    for name, content in (("gold/a.gold.md", "One fine day."), ("out/a.md", "Nothing alike.")):
+        (tmp_path / name).parent.mkdir()
+        (tmp_path / name).write_text(content)
+    assert tagcorpus("diff", tmp_path / "gold", tmp_path / "out", "--fail-below").code == 1
+    (tmp_path / "out/a.md").write_text("One fine day.")
+    assert tagcorpus("diff", tmp_path / "gold", tmp_path / "out", "--fail-below", "100").code == 0
+
+
+def test_the_score_is_100_only_if_nothing_changed(pair):
+    invoice = "# Invoice\n\n| Item | Price |\n|-|-|\n| Gas | 75.00 |\n\nAmount due: 75.00\n\n- Pay\n- Wait\n"
+    assert score_of(*pair(invoice.replace("Amount", "**Amount**"), expected=invoice)) == 100
+    for right, wrong in (("due: 75.00", "due: 7500"), ("- Pay\n- ", "Pay\n\n")):
+        assert 50 < score_of(*pair(invoice.replace(right, wrong), expected=invoice)) < 100

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from typing import Any
 
 from tagcorpus.cli.formats.sheets import Cell, Sheet, Summary
-from tagcorpus.corpus_tools.bench.converters.composite import blind_spot
 from tagcorpus.engine.text import counted
 
 Json = dict[str, Any]
@@ -124,8 +123,6 @@ def _group(group: Json) -> Sheet:
 
 
 def _warnings(report: Json) -> Iterator[str]:
-    if warning := blind_spot({name: part["value"] for name, part in report["parts"].items()}):
-        yield warning
     comparison = report.get("comparison")
     if comparison and comparison["fell"]:
         before, after = comparison["score"]["before"] or 0, comparison["score"]["after"] or 0

@@ -64,7 +64,8 @@ def _values(documents: list[Json], weights: Mapping[str, float]) -> dict[str, fl
     metrics = {
         name: mean_of(each["metrics"].get(name) for each in documents) for name in documents[0]["metrics"]
     }
-    return {"score": composite(parts, weights), **parts, **metrics}
+    tree_score = mean_of(each.get("tree_score") for each in documents)
+    return {"score": composite(parts, weights, tree_score), **parts, **metrics}
 
 
 def _moves(

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 DIGITS = 6
 """Scores are rounded, so that 74.99999999 does not fall short of 75."""
+_OF_THE_PROCESS = frozenset(["robustness", "performance"])
 
 
 class Timing(NamedTuple):
@@ -19,8 +20,17 @@ def mean_of(values: Iterable[float | None]) -> float | None:
     return round(fmean(present), DIGITS) if present else None
 
 
-def composite(parts: Mapping[str, float | None], weights: Mapping[str, float]) -> float | None:
-    """From 0 to 100. A part that is None gives its weight to the others."""
+def composite(
+    parts: Mapping[str, float | None], weights: Mapping[str, float], tree_score: float | None = None
+) -> float | None:
+    """From 0 to 100. A part that is None gives its weight to the others.
+
+    Where no part has any content to measure, any text at all would score 100. `diff`'s own score stands for them.
+    """
+    of_content = [name for name in weights if name not in _OF_THE_PROCESS]
+    measured = {name for name in weights if parts.get(name) is not None}
+    if tree_score is not None and measured and measured <= _OF_THE_PROCESS:
+        parts = {**parts, **dict.fromkeys(of_content, tree_score / 100)}
     present = [(value, weight) for name, weight in weights.items() if (value := parts.get(name)) is not None]
     total = sum(weight for _, weight in present)
     return round(100 * sum(value * weight for value, weight in present) / total, DIGITS) if total else None
@@ -36,11 +46,3 @@ def timing_of(seconds: Sequence[float]) -> Timing | None:
 def performance(timing: Timing, baseline: Timing) -> float:
     ratios = (1.0 if now <= before else before / now for now, before in zip(timing, baseline, strict=True))
     return round(fmean(ratios), DIGITS)
-
-
-def blind_spot(values: Mapping[str, float | None]) -> str | None:
-    """A warning for a score that any text at all would reach."""
-    content = [value for name, value in values.items() if name not in ("robustness", "performance")]
-    if content and all(value is None for value in content):
-        return "no part of the score looked at the content; add reading_order with --metrics"
-    return None

@@ -75,7 +75,8 @@ def score_folders(
     parts = {name: _part(name, weight, documents) for name, weight in setup.parts.weights.items()}
     if "performance" in parts:
         parts["performance"] |= _performance(timing, baseline, converting=bool(setup.command))
-    score = composite({name: part["value"] for name, part in parts.items()}, setup.parts.weights)
+    tree_score = mean_of(each["tree_score"] for each in documents)
+    score = composite({name: part["value"] for name, part in parts.items()}, setup.parts.weights, tree_score)
     errors = _errors(documents, strays)
     same = not errors and all(each["same"] for each in documents)
     return {

@@ -27,6 +27,8 @@ class Parts:
     weights: dict[str, float]
     plugins: dict[str, EntryPoint]
     """Not yet loaded, so that they can be sent to a worker."""
+    chosen: bool = False
+    """Whether an option, the config or a plugin has had a say in them."""
 
     def measures(self) -> dict[str, Measure]:
         return {name: _load(entry)[0] for name, entry in self.plugins.items()}
@@ -53,7 +55,8 @@ def choose_parts(picked: str | None, settings: Mapping[str, Any]) -> Parts:
         weights[name] = float(configured.get(name, default))
     if not any(weights.values()):
         raise UsageError("no metric with a weight above 0 is chosen")
-    return Parts(weights, {name: entry for name, entry in plugins.items() if name in weights})
+    chosen = picked is not None or bool(configured or plugins)
+    return Parts(weights, {name: entry for name, entry in plugins.items() if name in weights}, chosen)
 
 
 def measure_with(measure: Measure, expected: Document, actual: Document) -> float | None:

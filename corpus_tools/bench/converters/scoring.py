@@ -11,8 +11,9 @@ from tagcorpus.corpus_tools.bench.converters.parts import Parts, measure_with
 from tagcorpus.corpus_tools.bench.converters.styles import style_scores
 from tagcorpus.corpus_tools.bench.converters.tables import table_scores
 from tagcorpus.corpus_tools.taggers.process import Finished, fill_command, last_words, run_process
+from tagcorpus.engine.align.diff import Diff, diff_documents
 from tagcorpus.engine.decoding import decode_text
-from tagcorpus.engine.errors import InputError, OutputError
+from tagcorpus.engine.errors import InputError, OutputError, UsageError
 from tagcorpus.engine.files import read_bytes, write_whole
 from tagcorpus.engine.limits import DEFAULT_LIMITS, Limits
 from tagcorpus.engine.metrics import Score
@@ -33,7 +34,9 @@ class Pair(NamedTuple):
     pdf: Path | None = None
 
 
-class Fault(NamedTuple):
+class Mishap(NamedTuple):
+    """What went wrong in a conversion, apart from its content."""
+
     kind: str
     message: str
 
@@ -50,7 +53,7 @@ class Setup:
 class Measured:
     parts: dict[str, float | None] = field(default_factory=dict)
     scores: dict[str, Score] = field(default_factory=dict)
-    faults: list[Fault] = field(default_factory=list)
+    faults: list[Mishap] = field(default_factory=list)
 
 
 def measure(expected: Document, actual: Document, parts: Parts, known: dict[str, Score]) -> Measured:
@@ -67,10 +70,20 @@ def measure(expected: Document, actual: Document, parts: Parts, known: dict[str,
         except (Exception, SystemExit) as error:
             values[name] = 0.0
             measured.faults.append(
-                Fault("plugin", f"the metric `{name}` failed: {type(error).__name__}: {error}")
+                Mishap("plugin", f"the metric `{name}` failed: {type(error).__name__}: {error}")
             )
     measured.parts = {name: values.get(name) for name in parts.weights}
     return measured
+
+
+def score_of_pair(expected: Document, actual: Document, diff: Diff, parts: Parts) -> float | None:
+    """The diff's own score, unless the user has chosen the parts of a composite."""
+    if not parts.chosen:
+        return diff.score
+    measured = measure(expected, actual, parts, dict(diff.scores))
+    for fault in measured.faults:
+        raise UsageError(fault.message)
+    return composite(measured.parts, parts.weights, diff.score)
 
 
 def run_pair(setup: Setup, pair: Pair) -> Json:
@@ -80,7 +93,7 @@ def run_pair(setup: Setup, pair: Pair) -> Json:
     if finished and finished.failure:
         said = last_words(finished.log)
         kind = "timeout" if finished.timed_out else "crash"
-        actual, fault = None, Fault(kind, f"the converter {finished.failure}{said and ': '}{said}")
+        actual, fault = None, Mishap(kind, f"the converter {finished.failure}{said and ': '}{said}")
         entry = _entry(setup, pair, gold, actual, fault)
     else:
         entry = _entry(setup, pair, gold, *_read_output(pair.output, setup.limits))
@@ -90,14 +103,16 @@ def run_pair(setup: Setup, pair: Pair) -> Json:
 def lost_pair(setup: Setup, pair: Pair, reason: str) -> Json:
     """The entry of a document whose worker died. Plugins may have been the cause, so they score 0 unasked."""
     plain = replace(setup, parts=replace(setup.parts, plugins={}))
-    entry = _entry(plain, pair, _read_gold(pair, setup), None, Fault("crash", reason))
+    entry = _entry(plain, pair, _read_gold(pair, setup), None, Mishap("crash", reason))
     entry["parts"] |= dict.fromkeys(setup.parts.plugins, 0.0)
-    return {**entry, "score": composite(entry["parts"], setup.parts.weights), "seconds": None}
+    return {
+        **entry,
+        "score": composite(entry["parts"], setup.parts.weights, entry["tree_score"]),
+        "seconds": None,
+    }
 
 
-def _entry(setup: Setup, pair: Pair, gold: Document, actual: Document | None, fault: Fault | None) -> Json:
-    from tagcorpus.engine.align.diff import diff_documents
-
+def _entry(setup: Setup, pair: Pair, gold: Document, actual: Document | None, fault: Mishap | None) -> Json:
     shown = actual or read_markdown(b"", str(pair.output))
     diff = diff_documents(gold, shown)
     measured = measure(gold, shown, setup.parts, dict(diff.scores))
@@ -108,7 +123,8 @@ def _entry(setup: Setup, pair: Pair, gold: Document, actual: Document | None, fa
     return {
         "name": pair.name,
         "same": diff.same and not faults,
-        "score": composite(measured.parts, setup.parts.weights),
+        "score": composite(measured.parts, setup.parts.weights, diff.score),
+        "tree_score": diff.score,
         "parts": measured.parts,
         "metrics": {name: score.value for name, score in measured.scores.items()},
         "counts": {name: score.counts() for name, score in measured.scores.items()},
@@ -139,9 +155,9 @@ def _convert(setup: Setup, pair: Pair) -> Finished:
     return run_process(words, timeout=setup.timeout)
 
 
-def _read_output(path: Path, limits: Limits) -> tuple[Document | None, Fault | None]:
+def _read_output(path: Path, limits: Limits) -> tuple[Document | None, Mishap | None]:
     if not path.is_file():
-        return None, Fault("missing", f"there is no {path}")
+        return None, Mishap("missing", f"there is no {path}")
     try:
         data = read_bytes(path, limits.file_bytes)
         text = decode_text(data, str(path))
@@ -149,11 +165,11 @@ def _read_output(path: Path, limits: Limits) -> tuple[Document | None, Fault | N
             raise InputError(f"{path}: holds NUL bytes, so it is not text")
         document = read_markdown(data, str(path), limits=limits)
     except InputError as error:
-        return None, Fault("invalid", str(error))
+        return None, Mishap("invalid", str(error))
     if _is_empty(document):
-        return document, Fault("empty", f"{path}: has no content")
+        return document, Mishap("empty", f"{path}: has no content")
     verdict = _pandoc_verdict(text)
-    return document, Fault("invalid", f"{path}: {verdict}") if verdict else None
+    return document, Mishap("invalid", f"{path}: {verdict}") if verdict else None
 
 
 def _pandoc_verdict(text: str) -> str | None:

@@ -40,6 +40,7 @@ def test_each_fault_is_one_change_with_its_name(name):
         assert len(diff.changes) == 1, (mutant.message, changes(SOURCE, mutant.document))
         (change,) = diff.changes
         assert change.kind in FAULTS[name].diff_kinds and change.code in FAULTS[name].codes, mutant.message
+        assert 0 < diff.score < 100
         assert any(place.page and place.box for place in change.places), mutant.message
 
 
@@ -66,7 +67,7 @@ def test_a_harmless_change_is_no_change(name):
     for mutant in mutants:
         diff = diff_documents(SOURCE, mutant.document)
         assert [each.message for each in diff.changes] == []
-        assert set(diff.metrics.values()) == {1}
+        assert set(diff.metrics.values()) == {1} and diff.score == 100
 
 
 def test_glyphs_are_followed_through_runs_that_are_cut_differently():

@@ -10,14 +10,13 @@ import pytest
 
 from tagcorpus.corpus_tools.config import load_config
 from tagcorpus.engine.errors import InputError, TagcorpusError, UsageError
-from tagcorpus.engine.evaluation.evaluator import score_document
 from tagcorpus.engine.evaluation.report_text import report_parts
 from tagcorpus.engine.evaluation.results import Report
 from tagcorpus.engine.ir import Spec
 from tagcorpus.engine.model import Document
 from tagcorpus.engine.readers import DocumentSource, read_document
 from tagcorpus.engine.spec.header import SPEC_VERSION
-from tagcorpus.engine.spec.load import SpecLike
+from tagcorpus.engine.spec.load import SpecLike, score_document
 
 _UPDATED = pytest.StashKey[set[Path]]()
 _LONGEST_NAME = 120

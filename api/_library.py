@@ -26,25 +26,33 @@ def walk(
     return read_document(document, password=password, limits=limits)
 
 
-def load_spec(spec: SpecSource, *, limits: Limits = DEFAULT_LIMITS) -> Spec:
+def load_spec(
+    spec: SpecSource, *, data: Mapping[str, Any] | None = None, limits: Limits = DEFAULT_LIMITS
+) -> Spec:
     """Load and compile a spec from a path or a dict. `SpecError` has every problem of an invalid one."""
     from tagcorpus.engine.spec import load
 
-    return load.load_spec(spec, limits=limits)
+    return load.load_spec(spec, data=data, limits=limits)
 
 
 def score(
     document: DocumentSource | Document,
     spec: SpecSource,
     *,
+    data: Mapping[str, Any] | None = None,
     password: str | None = None,
     limits: Limits = DEFAULT_LIMITS,
 ) -> Report:
-    """Evaluate every assertion of a spec. An invalid spec or an untagged document gives a failed report."""
-    from tagcorpus.engine.evaluation.evaluator import score_document
+    """Evaluate every assertion of a spec. An invalid spec or an untagged document gives a failed report.
+
+    `data` fills a template.
+    """
+    from tagcorpus.engine.spec.load import score_document
 
     with paused_collection():
-        return score_document(walk(document, password=password, limits=limits), spec, limits=limits)
+        return score_document(
+            walk(document, password=password, limits=limits), spec, data=data, limits=limits
+        )
 
 
 def generate_spec(

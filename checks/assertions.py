@@ -1,26 +1,28 @@
 """`assert`: the assertion language, for what the fixed checks do not say."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+from typing import TYPE_CHECKING, Any, ClassVar, Union
 
 from tagcorpus.engine.errors import CannotEvaluate
 from tagcorpus.engine.evaluation import shapes
-from tagcorpus.engine.evaluation.check import Check, Context, Finding, Manual, Rule, Violation
+from tagcorpus.engine.evaluation.check import Check, Context, Count, Finding, Manual, Rule, Violation
+from tagcorpus.engine.evaluation.pages import page_findings
+from tagcorpus.engine.ir import wrappers_of
 
 if TYPE_CHECKING:
     from tagcorpus.grammar.syntax import Statement
 
 # Every command loads every check, so the parser and the matcher are imported only where they are used.
 
-_STATEMENT = {**shapes.text("An assertion, such as `every Figure is [alt]`."), "minLength": 1}
+_STATEMENT = {
+    **shapes.text("An assertion, such as `every Figure is [alt]`."),
+    "minLength": 1,
+    "format": "assertion",
+}
 
 
-class Claim(NamedTuple):
-    statement: "Statement | Finding"
-    """A finding if the text does not parse."""
-    required: bool = True
-    rival: "Statement | None" = None
-    """An earlier assertion that cannot hold together with this one."""
+Claim = Union["Statement", Finding]
+"""An assertion, or the finding that its text does not parse."""
 
 
 class Assertions(Check[Claim]):
@@ -32,6 +34,7 @@ class Assertions(Check[Claim]):
             **shapes.assertion("An assertion, alone or with its options.", {"that": _STATEMENT}, ["that"]),
             "type": ["string", "object"],
             "minLength": 1,
+            "format": "assertion",
         },
     )
     manual = Manual(
@@ -70,70 +73,56 @@ assert:
         "never-matches": "No element can meet a selector's test, such as `P[rows=2]`, `[page=0]` or "
         "`Table:cell`.",
         "unknown-scope": "A selector compares `scope` with something other than Row, Column or Both.",
-        "cannot-fail": "An assertion holds on every document, such as `count(P) >= 0`.",
-        "cannot-pass": "An assertion holds on no document, such as `count(P) between 5 and 3`.",
         "text-not-painted": "With `--against`: a `no` assertion looks for text that the source paints "
         "nowhere, so it may be misspelt and pass for that reason alone.",
     }
 
     def compile(self, value: Any) -> Iterator[Rule[Claim]]:
         from tagcorpus.engine.selectors import syntax_finding
-        from tagcorpus.engine.selectors.consistency import Ledger
         from tagcorpus.grammar.errors import ParseError
         from tagcorpus.grammar.parser import parse_assertion
 
-        ledger = Ledger()
         for index, entry in enumerate(value):
-            options = entry if isinstance(entry, dict) else {"that": entry}
-            required = not options.get("advisory") and "expected_failure" not in options
+            claim: Claim
             try:
-                statement = parse_assertion(options["that"])
-                claim = Claim(statement, required, ledger.enter(statement) if required else None)
+                claim = parse_assertion(entry["that"] if isinstance(entry, dict) else entry)
             except ParseError as error:
-                claim = Claim(syntax_finding(error))
-            yield Rule(claim, (index, "that") if options is entry else (index,), "assert-#")
+                claim = syntax_finding(error)
+            yield Rule(claim, (index, "that") if isinstance(entry, dict) else (index,), "assert-#")
+
+    def vet(self, params: Claim, spec: Mapping[str, Any]) -> Iterable[Finding]:
+        from tagcorpus.engine.selectors.counting import statement_findings
+
+        return [params] if isinstance(params, Finding) else statement_findings(params, wrappers_of(spec))
 
     def evaluate(self, params: Claim, context: Context) -> Iterable[Violation]:
         from tagcorpus.engine.selectors.matcher import Matcher
         from tagcorpus.engine.selectors.statements import violations
 
-        return violations(_sound(params, context), context.shared(Matcher))
+        return violations(_parsed(params), context.shared(Matcher))
+
+    def counts(self, params: Claim) -> Iterator[Count]:
+        from tagcorpus.engine.selectors.counting import bounds_of
+
+        statement = _parsed(params)
+        yield Count(str(statement.subject), str(statement), *bounds_of(statement))
 
     def lint(self, params: Claim, spec: Mapping[str, Any]) -> Iterator[Finding]:
-        from tagcorpus.engine.selectors.consistency import spec_findings
-        from tagcorpus.engine.selectors.counting import statement_findings
-        from tagcorpus.engine.spec.header import wrappers_of
+        from tagcorpus.engine.selectors.consistency import named_pages
 
-        if isinstance(params.statement, Finding):
-            yield params.statement
-            return
-        yield from statement_findings(params.statement, wrappers_of(spec))
-        if params.rival is not None:
-            yield Finding("contradiction", f"this cannot hold together with `{params.rival}`")
-        elif params.required:
-            yield from spec_findings(params.statement, spec)
+        for page, test in named_pages(_parsed(params)):
+            yield from page_findings(page, spec, span=test.span)
 
     def lint_against(self, params: Claim, context: Context) -> Iterable[Finding]:
         from tagcorpus.engine.selectors.consistency import unpainted_findings
 
-        return unpainted_findings(_sound(params, context), context)
+        return unpainted_findings(_parsed(params), context)
 
 
-def _sound(claim: Claim, context: Context) -> "Statement":
-    """The statement, unless it has a mistake that would make its verdict mean nothing."""
-    from tagcorpus.engine.selectors.counting import statement_findings
-
-    statement = claim.statement
-    if isinstance(statement, Finding):
-        error = statement
-    else:
-        errors = (
-            each for each in statement_findings(statement, context.view.wrappers) if each.severity == "error"
-        )
-        if (first := next(errors, None)) is None:
-            return statement
-        error = first
-    raise CannotEvaluate(f"{error.message}; {error.hint}" if error.hint else error.message)
+def _parsed(claim: Claim) -> "Statement":
+    if isinstance(claim, Finding):
+        raise CannotEvaluate(claim.message)
+    return claim
 
 
 CHECK = Assertions()

@@ -1,8 +1,9 @@
 """Options that several commands share."""
 
 from collections.abc import Callable
+from functools import wraps
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import click
 
@@ -40,3 +41,26 @@ def configured_limits() -> Limits:
     from tagcorpus.corpus_tools.config import load_config
 
     return load_config().limits
+
+
+def data_options(command: Command) -> Command:
+    """`--data` and `--var`, for a command that loads a spec. It gets them as one argument, `data`."""
+
+    @wraps(command)
+    def with_data(*args: Any, data_file: Path | None, variables: tuple[str, ...], **options: Any) -> Any:
+        data = None
+        if data_file is not None or variables:
+            from tagcorpus.cli.output import refuse_to_overwrite
+            from tagcorpus.engine.spec.data import read_data
+
+            refuse_to_overwrite(options.get("output"), data_file)
+            data = read_data(data_file, variables, configured_limits())
+        return command(*args, data=data, **options)
+
+    one = click.option(
+        "--var", "variables", multiple=True, metavar="NAME=VALUE", help="One value for a template."
+    )
+    whole = click.option(
+        "--data", "data_file", type=PATH, help="JSON or YAML with the values for a template."
+    )
+    return cast(Command, whole(one(with_data)))

@@ -1,4 +1,4 @@
-"""Reading the JSON files that benchmarks take, and finding them in folders."""
+"""The one loader of JSON files, and finding files in folders."""
 
 import json
 import os
@@ -16,31 +16,36 @@ from tagcorpus.schemas import load_schema
 _LARGEST = 256 * MIB
 
 
-def parse_json(path: Path) -> Any:
-    text = decode_text(read_bytes(path, _LARGEST), str(path))
+def read_json(path: Path, schema: str | None = None, version: int | None = None) -> Any:
+    return parse_validated(read_bytes(path, _LARGEST), str(path), schema, version)
+
+
+def parse_validated(data: bytes, name: str, schema: str | None = None, version: int | None = None) -> Any:
+    """A file's value, held against a shipped schema. `version` is the newest `format_version` known."""
+    text = decode_text(data, name)
     try:
-        return json.loads(text, object_pairs_hook=_without_repeats, parse_constant=_refuse)
+        value = json.loads(text, object_pairs_hook=_without_repeats, parse_constant=_refuse)
     except RecursionError:
-        raise InputError(f"{path}: is nested too deeply") from None
+        raise InputError(f"{name}: is nested too deeply") from None
     except ValueError as error:
         raise InputError(
-            f"{path}: is not valid JSON: {error}" if text.strip() else f"{path}: is empty"
+            f"{name}: is not valid JSON: {error}" if text.strip() else f"{name}: is empty"
         ) from None
-
-
-def read_json(path: Path, schema: str, version: int) -> Any:
-    """A file's value, held against a shipped schema. `version` is the newest `format_version` known."""
-    from jsonschema.exceptions import best_match
-
-    value = parse_json(path)
     written = value.get("format_version") if isinstance(value, dict) else None
-    if isinstance(written, int) and written > version:
-        raise InputError(f"{path}: has format_version {written}, which needs a newer tagcorpus")
-    if error := best_match(_validator(schema).iter_errors(value)):
-        place = error.json_path.removeprefix("$").removeprefix(".") or "the top level"
-        message = error.message.replace(repr(error.instance), shorten(repr(error.instance)))
-        raise InputError(f"{path}: at {place}: {shorten(message, 200)}")
+    if version is not None and isinstance(written, int | float) and written > version:
+        raise InputError(f"{name}: has format_version {written}, which needs a newer tagcorpus")
+    if schema is not None:
+        from jsonschema.exceptions import best_match
+
+        if worst := best_match(_validator(schema).iter_errors(value)):
+            place = worst.json_path.removeprefix("$").removeprefix(".") or "the top level"
+            message = worst.message.replace(repr(worst.instance), shorten(repr(worst.instance)))
+            raise InputError(f"{name}: at {place}: {shorten(message, 200)}")
     return value
+
+
+def parse_json(path: Path) -> Any:
+    return read_json(path)
 
 
 def files_under(folder: Path) -> dict[str, Path]:

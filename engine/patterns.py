@@ -68,3 +68,15 @@ class Pattern:
             ) from None
         finally:
             self._left -= time.process_time() - started
+
+
+def pattern_error(source: str) -> tuple[str, int] | None:
+    """Why a pattern does not compile, and at which character."""
+    try:
+        Pattern(source, 0)
+    except CannotEvaluate as error:
+        position = re.search(r" at position (\d+)(?: \(line.*)?$", str(error))
+        if position is None:
+            return str(error), 0
+        return str(error)[: position.start()], min(int(position[1]), len(source))
+    return None

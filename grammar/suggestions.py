@@ -16,6 +16,16 @@ def closest(word: str, names: Iterable[str]) -> str | None:
     return by_folded[found[0]] if len(found) == 1 else None
 
 
+def only_match(word: str, names: Iterable[str]) -> str | None:
+    """The name that a word stands for beyond doubt: the only one that differs in case alone, or by one slip."""
+    from rapidfuzz.distance import OSA
+
+    distances = {name: OSA.distance(word.casefold(), name.casefold(), score_cutoff=1) for name in names}
+    slips = int(len(word) > 3 and 0 not in distances.values())
+    near = [name for name, distance in distances.items() if distance <= slips]
+    return near[0] if len(near) == 1 else None
+
+
 def did_you_mean(word: str, names: Iterable[str]) -> str | None:
     name = closest(word, names)
     return name and f"did you mean `{name}`?"

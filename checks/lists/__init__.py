@@ -13,7 +13,7 @@ from tagcorpus.checks.shared.values import present
 from tagcorpus.engine.analysis.text_search import anchor_of, on_page, opening, whereabouts
 from tagcorpus.engine.errors import CannotEvaluate
 from tagcorpus.engine.evaluation import shapes
-from tagcorpus.engine.evaluation.check import Check, Context, Finding, Manual, Rule, Source, Violation
+from tagcorpus.engine.evaluation.check import Check, Context, Count, Finding, Manual, Rule, Source, Violation
 from tagcorpus.engine.model import Node
 from tagcorpus.engine.model.lists import items_of, own_text
 from tagcorpus.engine.text import quoted, squash
@@ -56,6 +56,9 @@ class ListsCheck(Check[ListEntry]):
         served = context.shared(_serve)
         if params not in served:
             yield from _explain(params, set(served.values()), context)
+
+    def counts(self, params: ListEntry) -> Iterator[Count]:
+        yield Count("L", self.key, least=1)
 
     def lint(self, params: ListEntry, spec: Mapping[str, Any]) -> Iterator[Finding]:
         if params.items is not None and params.min_items > (

@@ -1,5 +1,6 @@
 """`outline`: the headings, their order and their levels."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -10,7 +11,7 @@ from tagcorpus.checks.outline.matching import Heading, Sequenced, outline_faults
 from tagcorpus.engine.analysis.text_search import on_page
 from tagcorpus.engine.errors import CannotEvaluate
 from tagcorpus.engine.evaluation import shapes
-from tagcorpus.engine.evaluation.check import Check, Context, Finding, Manual, Rule, Source, Violation
+from tagcorpus.engine.evaluation.check import Check, Context, Count, Finding, Manual, Rule, Source, Violation
 from tagcorpus.engine.model.roles import heading_level, is_heading
 from tagcorpus.engine.text import counted, quoted
 
@@ -112,6 +113,24 @@ class OutlineCheck(Check[Params]):
                     yield Violation(f"{reason}; heading {quoted(one.text)}{on_page(one.page)} is one", one)
             case NoLevelSkipped():
                 yield from skipped_levels(headings)
+
+    def vet(self, params: Params, spec: Mapping[str, Any]) -> Iterator[Finding]:
+        if not (isinstance(params, Sequenced) and params.among_others):
+            return
+        required = sum(not heading.optional for heading in params.headings)
+        if required <= params.allow_missing:
+            cause = "allow_missing excuses every heading" if required else "every heading is optional"
+            yield Finding("cannot-fail", f"`in_order` cannot fail, since {cause}")
+
+    def counts(self, params: Params) -> Iterator[Count]:
+        if isinstance(params, MaxH1):
+            yield Count("H1", "outline.max_h1", most=params.most)
+        # An optional heading may shift every level after it.
+        elif isinstance(params, Sequenced) and not any(heading.optional for heading in params.headings):
+            name = "outline.in_order" if params.among_others else "outline.exact"
+            for role, listed in Counter(heading.role for heading in params.headings).items():
+                if heading_level(role) and not params.level_tolerance:
+                    yield Count(role, name, least=listed - params.allow_missing)
 
     def lint(self, params: Params, spec: Mapping[str, Any]) -> Iterator[Finding]:
         if isinstance(params, CountBetween) and params.low > params.high:

@@ -20,7 +20,7 @@ from tagcorpus.engine.analysis.text_search import (
 from tagcorpus.engine.box_index import BoxIndex
 from tagcorpus.engine.errors import CannotEvaluate
 from tagcorpus.engine.evaluation import shapes
-from tagcorpus.engine.evaluation.check import Check, Context, Finding, Rule, Schema, Source, Violation
+from tagcorpus.engine.evaluation.check import Check, Context, Count, Finding, Rule, Schema, Source, Violation
 from tagcorpus.engine.geometry import Box, area, grown, intersection, iou, union
 from tagcorpus.engine.model import Node, Piece, View, roles
 from tagcorpus.engine.model.spacing import is_unspaced
@@ -247,6 +247,9 @@ class OpaqueCheck(Check[Entry]):
             cause, piece = whereabouts(view, entry.near_text, [entry.page] if entry.page else ())
             reason += f" near the text; {cause}"
         return Violation(reason, piece and piece.block, entry.page, expected_bbox=entry.bbox)
+
+    def counts(self, params: Entry) -> Iterator[Count]:
+        yield Count(self.role, self.key, least=0 if params.forbidden else 1)
 
     def lint(self, params: Entry, spec: Mapping[str, Any]) -> Iterator[Finding]:
         longest = max(map(len, params.alt_must_mention), default=0)

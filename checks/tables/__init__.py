@@ -20,7 +20,7 @@ from tagcorpus.checks.tables.locating import (
 from tagcorpus.engine.analysis.text_search import on_page, standing_in, whereabouts
 from tagcorpus.engine.errors import CannotEvaluate
 from tagcorpus.engine.evaluation import shapes
-from tagcorpus.engine.evaluation.check import Check, Context, Finding, Manual, Rule, Source, Violation
+from tagcorpus.engine.evaluation.check import Check, Context, Count, Finding, Manual, Rule, Source, Violation
 from tagcorpus.engine.model import Node, View
 from tagcorpus.engine.model.roles import CELLS
 from tagcorpus.engine.model.tables import rows_of
@@ -70,6 +70,9 @@ class TablesCheck(Check[TableEntry]):
         for fault in faults:
             on_first_page = params.pages[:1] == (fault.page or (fault.at and fault.at.page),)
             yield replace(fault, expected_bbox=box) if on_first_page else fault
+
+    def counts(self, params: TableEntry) -> Iterator[Count]:
+        yield Count("Table", self.key, least=1)
 
     def lint(self, params: TableEntry, spec: Mapping[str, Any]) -> Iterator[Finding]:
         widest = None if params.columns is None else params.columns + params.columns_tolerance

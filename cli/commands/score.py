@@ -18,8 +18,8 @@ def command(
     doc: Path, spec: Path, quiet: bool, output_format: str, output: Path | None, password: str | None
 ) -> int:
     """Score a document against a spec: every assertion, with a reason."""
-    from tagcorpus.engine.evaluation.evaluator import score_document
     from tagcorpus.engine.readers import read_document
+    from tagcorpus.engine.spec.load import score_document
 
     refuse_to_overwrite(output, doc, spec)
     limits = configured_limits()

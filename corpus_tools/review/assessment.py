@@ -13,12 +13,11 @@ from tagcorpus.engine.evaluation.registry import default_registry
 from tagcorpus.engine.evaluation.results import Result
 from tagcorpus.engine.evaluation.shapes import COMMON_KEYS
 from tagcorpus.engine.faults import builtin_codes
-from tagcorpus.engine.ir import Assertion, Diagnostic, KeyPath, SpecError
+from tagcorpus.engine.ir import Assertion, Diagnostic, KeyPath, SpecError, value_at
 from tagcorpus.engine.limits import Limits
 from tagcorpus.engine.memory import paused_collection
 from tagcorpus.engine.spec.analysis import Analysis, analyse
 from tagcorpus.engine.spec.lint.linter import lint_text
-from tagcorpus.engine.spec.source import value_at
 from tagcorpus.engine.spec.yaml import values as yaml_values
 from tagcorpus.engine.spec.yaml.layout import Layout
 from tagcorpus.engine.spec.yaml.reader import read_yaml

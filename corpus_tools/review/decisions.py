@@ -5,8 +5,7 @@ from typing import Any
 
 from tagcorpus.engine.evaluation.registry import default_registry
 from tagcorpus.engine.evaluation.shapes import COMMON_KEYS
-from tagcorpus.engine.ir import KeyPath
-from tagcorpus.engine.spec.source import value_at
+from tagcorpus.engine.ir import KeyPath, value_at
 from tagcorpus.engine.spec.yaml.edits import EditError, YamlEditor
 from tagcorpus.engine.text import collapse
 

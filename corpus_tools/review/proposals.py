@@ -34,7 +34,7 @@ class Proposer:
         text = dump_spec({"spec_version": 1, "tolerated": tolerated, "assert": [statement]})
         document, limits = self._tree.document, self._limits
         last_line = text.count("\n")
-        problems = [each.to_json() for each in lint_text(text, limits=limits) if each.place.line == last_line]
+        problems = [each.to_json() for each in lint_text(text, limits=limits) if each.span.line == last_line]
         if any(each["severity"] == "error" for each in problems):
             return {"statement": None, "problems": problems, "count": 0, "elements": []}
         result = evaluate(document, load_spec_text(text, limits=limits), limits=limits).results[-1]

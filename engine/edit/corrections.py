@@ -6,7 +6,7 @@ from dataclasses import replace
 from tagcorpus.engine.edit import of_artifacts, of_blocks, of_groups
 from tagcorpus.engine.edit.editing import Edit
 from tagcorpus.engine.edit.targets import FINDERS, CannotCorrect, Correction, chosen_by, find
-from tagcorpus.engine.ir import Diagnostic, Place, Spec, SpecError
+from tagcorpus.engine.ir import Diagnostic, Span, Spec, SpecError
 from tagcorpus.engine.model import Document
 
 _ACTIONS = (
@@ -97,8 +97,8 @@ def answer_key(source: Document, spec: Spec) -> Document:
 
 
 def _diagnostic(spec: Spec, index: int, error: CannotCorrect) -> Diagnostic:
-    place = spec.places.get(("corrections", index)) or Place(1, 1)
+    place = spec.spans.get(("corrections", index)) or Span(spec.file)
     lines = spec.text.split("\n")
     excerpt = lines[place.line - 1].rstrip() if spec.text else ""
     message = f"this correction does not apply: {error}"
-    return Diagnostic(spec.file, place, "error", "bad-correction", message, excerpt=excerpt)
+    return Diagnostic(place, "error", "bad-correction", message, excerpt=excerpt)

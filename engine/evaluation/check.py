@@ -1,5 +1,6 @@
 """The interface of a check, for those built in and for plugins alike."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -18,10 +19,10 @@ from tagcorpus.engine.faults import (
     places_of,
 )
 from tagcorpus.engine.geometry import Box
+from tagcorpus.engine.ir import Assertion, Fix, KeyPath, Params, Severity
 from tagcorpus.engine.limits import DEFAULT_LIMITS, Limits
 from tagcorpus.engine.model import Passage, View
 from tagcorpus.engine.patterns import Pattern
-from tagcorpus.engine.spec.ir import Assertion, KeyPath, Params, Severity
 
 T = TypeVar("T")
 
@@ -34,8 +35,8 @@ class Rule(Generic[Params]):
 
     params: Params
     path: KeyPath = ()
-    """From the check's value to the part that says this. The engine looks along it for `id`, `advisory` and
-    `expected_failure`, and takes the line from its end."""
+    """From the check's value to the part that says this. The engine looks along it for `id`, `advisory`,
+    `expected_failure` and `message`, and takes the line from its end."""
     name: str = ""
     """The id, where the spec gives none: `outline.exact`. A `#` stands for its number among rules of that
     name (`table-#`). By default it is the check's key; ids that still collide are numbered."""
@@ -107,6 +108,18 @@ class Finding:
     severity: Severity = "error"
     span: tuple[int, int] | None = None
     """The characters at fault, if the value is a string."""
+    fix: Fix | None = None
+    """What `check --fix` makes of them, if there is one clear answer."""
+
+
+class Count(NamedTuple):
+    """How many elements match a selector in any document that passes an assertion."""
+
+    selector: str
+    said_by: str
+    """What a message calls the assertion, such as `outline.max_h1`."""
+    least: float = 0
+    most: float = math.inf
 
 
 class Flag(NamedTuple):
@@ -211,6 +224,17 @@ class Check(ABC, Generic[Params]):
 
     def locate(self, params: Params, context: Context) -> Iterable[Passage]:
         """The nodes or blocks that the assertion is about, for the review page."""
+        return ()
+
+    def vet(self, params: Params, spec: Mapping[str, Any]) -> Iterable[Finding]:
+        """Mistakes that leave a verdict without meaning, such as `cannot-fail`. It runs whenever a spec loads.
+
+        An error is one in `check`, and makes the assertion `could not evaluate` in `score`.
+        """
+        return ()
+
+    def counts(self, params: Params) -> Iterable[Count]:
+        """What a pass implies, by which the linter finds assertions of any checks that contradict each other."""
         return ()
 
     def lint(self, params: Params, spec: Mapping[str, Any]) -> Iterable[Finding]:

@@ -1,5 +1,6 @@
 """Evaluating a spec's assertions on a document. What could not be checked has failed."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
@@ -9,31 +10,30 @@ from tagcorpus.engine.evaluation.check import Context, Violation
 from tagcorpus.engine.evaluation.registry import Registry, default_registry
 from tagcorpus.engine.evaluation.results import Report, Result
 from tagcorpus.engine.faults import Fault, Place, fault_of
-from tagcorpus.engine.ir import Assertion, Diagnostic, Spec, SpecError
+from tagcorpus.engine.ir import Assertion, Diagnostic, Spec
 from tagcorpus.engine.limits import DEFAULT_LIMITS, Limits
 from tagcorpus.engine.memory import paused_collection
 from tagcorpus.engine.model import Document, Element, Problem
 
 
-def score_document(
-    document: Document, spec_source: Any, *, limits: Limits = DEFAULT_LIMITS, registry: Registry | None = None
-) -> Report:
-    """Score against a path, a dict or a loaded spec. An invalid spec is a failed report, not an error."""
-    from tagcorpus.engine.spec.load import load_spec
+def score_document(document: Document, spec_source: Any) -> Report:
+    """Moved to `tagcorpus.engine.spec.load`."""
+    from tagcorpus.engine.spec import load
 
-    registry = registry or default_registry()
-    try:
-        spec = load_spec(spec_source, limits=limits, registry=registry)
-    except SpecError as error:
-        return invalid_spec_report(error.diagnostics)
-    return evaluate(document, spec, limits=limits, registry=registry)
+    return load.score_document(document, spec_source)
 
 
-def invalid_spec_report(diagnostics: Sequence[Diagnostic]) -> Report:
-    first, *others = (f"line {each.place.line}: {each.to_json()['message']}" for each in diagnostics)
-    result = Result.failure("spec.schema", "spec", "spec_unusable", "; ".join([first, *others]))
-    result = replace(result, spec_line=diagnostics[0].place.line)
-    return Report((result,), tuple(diagnostics))
+def invalid_spec_report(diagnostics: Sequence[Diagnostic], file: str | None = None) -> Report:
+    """`file` is the spec's own name, by which the errors of an extended one are told from its own."""
+    files = [None if file in (None, each.file) else each.file for each in diagnostics]
+    errors = (
+        f"{f'{name}:' if name else 'line '}{each.span.line}: {each.with_hint}"
+        for name, each in zip(files, diagnostics, strict=True)
+    )
+    result = Result.failure("spec.schema", "spec", "spec_unusable", "; ".join(errors))
+    return Report(
+        (replace(result, spec_line=diagnostics[0].span.line, spec_file=files[0]),), tuple(diagnostics)
+    )
 
 
 def evaluate(
@@ -41,10 +41,23 @@ def evaluate(
 ) -> Report:
     registry = registry or default_registry()
     with paused_collection():
-        context = Context(document.view(spec.wrappers), spec.assertions, limits)
-        results = [_evaluate_one(assertion, spec, context, registry) for assertion in spec.assertions]
+        contexts = _contexts(Context(document.view(spec.wrappers), spec.assertions, limits))
+        results = [
+            _evaluate_one(each, spec, contexts[each.kind, each.base], registry) for each in spec.assertions
+        ]
     failed_first = [*_spec_failures(spec, registry), *document_failures(document)]
     return Report((*failed_first, *_settle_expected_failures(spec.assertions, results)))
+
+
+def _contexts(whole: Context) -> dict[tuple[str, Spec | None], Context]:
+    """The context of each check in each file. Entries compete for elements only with those of their own file."""
+    contexts = {(each.kind, each.base): whole for each in whole.assertions}
+    files = Counter(kind for kind, _ in contexts)
+    for kind, base in contexts:
+        if files[kind] > 1:
+            seen = [each for each in whole.assertions if each.kind != kind or each.base is base]
+            contexts[kind, base] = Context(whole.view, seen, whole.limits)
+    return contexts
 
 
 def _spec_failures(spec: Spec, registry: Registry) -> Iterator[Result]:
@@ -94,17 +107,25 @@ def _from_problems(result_id: str, code: str, problems: Sequence[Problem]) -> Re
 
 
 def _evaluate_one(assertion: Assertion[Any], spec: Spec, context: Context, registry: Registry) -> Result:
-    line = assertion.place.line if assertion.place else None
+    line = assertion.span.line if assertion.span else None
+    file = assertion.base.file if assertion.base else None
     try:
         violations = _violations(assertion, context, registry)
         faults = tuple(_fault(each, assertion, spec, registry) for each in violations)
         asks = max(registry.checks[assertion.kind].asks(assertion.params, context), 1)
     except (Exception, SystemExit) as error:
         cause = str(error) if isinstance(error, CannotEvaluate) else f"{type(error).__name__}: {error}"
-        return replace(Result.unevaluated(assertion.id, assertion.kind, cause), spec_line=line, asks=1)
+        return replace(
+            Result.unevaluated(assertion.id, assertion.kind, cause), spec_line=line, asks=1, spec_file=file
+        )
     line = (faults[0].spec_line if faults else None) or line
+    if faults and assertion.message:
+        faults = (
+            replace(faults[0], message=f"{assertion.message.rstrip('.: ')}: {faults[0].message}"),
+            *faults[1:],
+        )
     marks = assertion.advisory, assertion.expected_failure
-    return Result(assertion.id, assertion.kind, not faults, faults, *marks, line, asks=asks)
+    return Result(assertion.id, assertion.kind, not faults, faults, *marks, line, asks=asks, spec_file=file)
 
 
 def _violations(assertion: Assertion[Any], context: Context, registry: Registry) -> list[Violation]:
@@ -122,7 +143,7 @@ def _violations(assertion: Assertion[Any], context: Context, registry: Registry)
 
 
 def _fault(violation: Violation, assertion: Assertion[Any], spec: Spec, registry: Registry) -> Fault:
-    in_spec = spec.places.get(assertion.path + violation.path) if violation.path else None
+    in_spec = (assertion.base or spec).spans.get(assertion.path + violation.path) if violation.path else None
     return violation.as_fault(
         registry.code(violation.code, assertion.kind), assertion.id, in_spec.line if in_spec else None
     )
@@ -132,13 +153,15 @@ def _settle_expected_failures(
     assertions: Sequence[Assertion[Any]], results: list[Result]
 ) -> Iterator[Result]:
     pairs = list(zip(assertions, results, strict=True))
-    still_failing = {each.marker for each, result in pairs if each.expected_failure and not result.passed}
+    still_failing = {
+        (each.base, each.marker) for each, result in pairs if each.expected_failure and not result.passed
+    }
     for assertion, result in pairs:
         if result.expected_failure is None:
             yield result
         elif not result.passed:
             yield replace(result, passed=True)
-        elif assertion.marker and assertion.marker in still_failing:
+        elif assertion.marker and (assertion.base, assertion.marker) in still_failing:
             yield replace(result, expected_failure=None)
         else:
             reason = f"passes, but was expected to fail ({result.expected_failure}): remove expected_failure"

@@ -11,7 +11,7 @@ _BEFORE, _WIDTH = 60, 110
 
 
 def diagnostic_parts(diagnostic: Diagnostic) -> Iterator[Part]:
-    line, column, _ = diagnostic.place
+    _, line, column, _ = diagnostic.span
     margin = " " * len(str(line))
     yield f"{diagnostic.severity}[{one_line(diagnostic.code)}]", diagnostic.severity
     yield f": {one_line(diagnostic.message)}\n", "strong"
@@ -32,10 +32,10 @@ def diagnostic_parts(diagnostic: Diagnostic) -> Iterator[Part]:
 
 def _window(diagnostic: Diagnostic) -> tuple[str, str, str]:
     """The excerpt before, at and after the place, cut to fit a terminal."""
-    excerpt, start = diagnostic.excerpt, diagnostic.place.column - 1
+    excerpt, start = diagnostic.excerpt, diagnostic.span.column - 1
     first = max(start - _BEFORE, 0) if len(excerpt) > _WIDTH else 0
     last = first + _WIDTH
-    end = min(start + diagnostic.place.length, last)
+    end = min(start + diagnostic.span.length, last)
     before = ("…" if first else "") + excerpt[first:start]
     return before, excerpt[start:end], excerpt[end:last] + ("…" if last < len(excerpt) else "")
 

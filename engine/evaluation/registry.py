@@ -31,6 +31,8 @@ RESERVED_KEYS = frozenset(
         "id",
         "advisory",
         "expected_failure",
+        "extends",
+        "vars",
         "spec",
         "output",
     ]

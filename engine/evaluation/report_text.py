@@ -44,7 +44,10 @@ def _result(result: Result, spec_name: str) -> Iterator[Part]:
         yield f"    also: {one_line(reason)}\n", ""
     if len(result.more) > FURTHER_FAULTS_SHOWN:
         yield f"    and {len(result.more) - FURTHER_FAULTS_SHOWN} more\n", ""
-    where = [f"{spec_name}:{result.spec_line}" if result.spec_line else None, result.element]
+    where = [
+        f"{result.spec_file or spec_name}:{result.spec_line}" if result.spec_line else None,
+        result.element,
+    ]
     if any(where):
         yield f"    {one_line('  '.join(filter(None, where)))}\n", "faint"
 

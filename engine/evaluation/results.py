@@ -28,6 +28,8 @@ class Result:
     """What there is to say of a pass."""
     asks: int = 0
     """How many subjects its assertion asks about. 0 for a result that no assertion of the spec gave."""
+    spec_file: str | None = None
+    """The extended spec that `spec_line` is in; None for the spec that was scored."""
 
     @classmethod
     def failure(cls, id: str, kind: str, code: str, message: str, *places: Place) -> "Result":
@@ -94,6 +96,7 @@ class Result:
             "expected_bbox": self.expected_bbox and rounded(self.expected_bbox),
             "element": self.element,
             "spec_line": self.spec_line,
+            "spec_file": self.spec_file,
             "more": list(self.more) or None,
             "asks": self.asks or None,
             "faults": [fault.to_json() for fault in self.faults],
@@ -113,6 +116,7 @@ class Result:
             data.get("spec_line"),
             "" if faults else data["reason"],
             data.get("asks", 0),
+            data.get("spec_file"),
         )
 
 

@@ -1,7 +1,7 @@
 """The parts that checks build their schemas from.
 
-`format` tells the linter what a value is for (`page`, `box`, `anchor`, `pattern`, `squashed-pattern`), so a
-check gets the lint of its pages, boxes and patterns by using these.
+`format` tells the linter what a value is for (`page`, `box`, `gutter`, `anchor`, `pattern`,
+`squashed-pattern`), so a check gets the lint of these by using them, and a template's data stays text in a pattern.
 """
 
 from collections.abc import Sequence
@@ -88,4 +88,5 @@ COMMON_KEYS = {
         **text("Why it is known to fail. Failing is then accepted, and passing fails."),
         "minLength": 1,
     },
+    "message": {**text("Your own words for a failure. They stand before its reason."), "minLength": 1},
 }

@@ -2,12 +2,11 @@
 
 from tagcorpus.engine.errors import UsageError
 from tagcorpus.engine.evaluation.check import Context, Finding
-from tagcorpus.engine.ir import Diagnostic
+from tagcorpus.engine.ir import Diagnostic, Span
 from tagcorpus.engine.limits import DEFAULT_LIMITS, Limits
 from tagcorpus.engine.model import Node, View
 from tagcorpus.engine.selectors.matcher import Matcher
 from tagcorpus.engine.selectors.vetting import selector_findings
-from tagcorpus.engine.spec.source import SpecSource
 from tagcorpus.grammar.errors import ParseError
 from tagcorpus.grammar.syntax import Selector
 
@@ -38,13 +37,13 @@ def compile_selector(text: str, wrappers: frozenset[str]) -> Selector:
         errors = [each for each in selector_findings(selector, wrappers) if each.severity == "error"]
         if not errors:
             return selector
-    source = SpecSource("<selector>", text)
-    raise SelectorError(
-        tuple(
-            source.diagnostic(source.place_between(*each.span or (0, 0)), each.code, each.message, each.hint)
-            for each in errors
-        )
-    )
+    raise SelectorError(tuple(_diagnostic(each, text) for each in errors))
+
+
+def _diagnostic(finding: Finding, text: str) -> Diagnostic:
+    start, end = finding.span or (0, 0)
+    span = Span("<selector>", 1, start + 1, max(end - start, 1))
+    return Diagnostic(span, "error", finding.code, finding.message, finding.hint, text.replace("\n", " "))
 
 
 def syntax_finding(error: ParseError) -> Finding:

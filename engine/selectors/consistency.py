@@ -1,16 +1,12 @@
 """Holding an assertion against the others, the rest of its spec, and the source document."""
 
-from collections import Counter
-from collections.abc import Iterator, Mapping
-from typing import Any
+from collections.abc import Iterator
 
 from tagcorpus.engine import text
 from tagcorpus.engine.analysis import layout
 from tagcorpus.engine.evaluation.check import Context, Finding
 from tagcorpus.engine.model import View
-from tagcorpus.engine.model.roles import is_heading
-from tagcorpus.engine.selectors.counting import Bounds, bounds_of
-from tagcorpus.engine.spec.lint.values import page_findings
+from tagcorpus.engine.selectors.counting import bounds_of
 from tagcorpus.grammar.syntax import (
     Attribute,
     Number,
@@ -22,34 +18,9 @@ from tagcorpus.grammar.syntax import (
     selectors_of,
 )
 
-_ENTRIES_OF = {"Table": "tables", "L": "lists", "Figure": "figures", "Formula": "formulas"}
 
-
-class Ledger:
-    """The tightest bounds so far on the count of each selector."""
-
-    def __init__(self) -> None:
-        self._floors: dict[Selector, Statement] = {}
-        self._ceilings: dict[Selector, Statement] = {}
-
-    def enter(self, statement: Statement) -> Statement | None:
-        """Add a required assertion. Gives an earlier one that it contradicts, if any."""
-        subject, bounds = statement.subject, bounds_of(statement)
-        if not bounds.possible:
-            return None
-        floor = self._floors.setdefault(subject, statement)
-        ceiling = self._ceilings.setdefault(subject, statement)
-        for earlier in (floor, ceiling):
-            if not bounds.meet(bounds_of(earlier)).possible:
-                return earlier
-        if bounds.low > bounds_of(floor).low:
-            self._floors[subject] = statement
-        if bounds.high < bounds_of(ceiling).high:
-            self._ceilings[subject] = statement
-        return None
-
-
-def spec_findings(statement: Statement, spec: Mapping[str, Any]) -> Iterator[Finding]:
+def named_pages(statement: Statement) -> Iterator[tuple[int, Attribute]]:
+    """Each test that only an element on or after some page can meet, with that page."""
     for selector in selectors_of(statement):
         for test in selector.attributes():
             if (
@@ -57,38 +28,7 @@ def spec_findings(statement: Statement, spec: Mapping[str, Any]) -> Iterator[Fin
                 and test.operator in ("=", ">=", ">")
                 and isinstance(test.value, Number)
             ):
-                yield from page_findings(int(test.value.value) + (test.operator == ">"), spec, test.span)
-    bounds = bounds_of(statement)
-    for key, other in _bounds_elsewhere(str(statement.subject), spec):
-        if bounds.possible and not bounds.meet(other).possible:
-            yield Finding("contradiction", f"this cannot hold together with `{key}`")
-
-
-def _is_required(entry: object) -> bool:
-    return isinstance(entry, dict) and not entry.get("advisory") and "expected_failure" not in entry
-
-
-def _bounds_elsewhere(role: str, spec: Mapping[str, Any]) -> Iterator[tuple[str, Bounds]]:
-    entries = spec.get(_ENTRIES_OF.get(role, ""))
-    if isinstance(entries, list) and any(
-        _is_required(each) and each.get("role", role) == role for each in entries
-    ):
-        yield _ENTRIES_OF[role], Bounds(1)
-    outline: Any = spec.get("outline")
-    if not is_heading(role) or not _is_required(outline):
-        return
-    if role == "H1" and isinstance(outline.get("max_h1"), int):
-        yield "outline.max_h1", Bounds(0, outline["max_h1"])
-    if outline.get("allow_missing") or outline.get("level_tolerance"):
-        return
-    for key in ("exact", "in_order"):
-        headings = outline.get(key)
-        # An optional heading may shift every level after it.
-        if isinstance(headings, list) and all(
-            _is_required(each) and not each.get("optional") for each in headings
-        ):
-            levels = Counter(name for each in headings for name in each if name.startswith("H"))
-            yield f"outline.{key}", Bounds(levels[role])
+                yield int(test.value.value) + (test.operator == ">"), test
 
 
 def unpainted_findings(statement: Statement, context: Context) -> Iterator[Finding]:

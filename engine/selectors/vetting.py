@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator
 
 from tagcorpus.engine.evaluation.check import Finding
 from tagcorpus.engine.model import roles
+from tagcorpus.engine.patterns import pattern_error
 from tagcorpus.engine.selectors import pseudo
 from tagcorpus.engine.selectors.attributes import ATTRIBUTES, COMPARISONS, Definition
-from tagcorpus.engine.spec.lint.patterns import pattern_error
 from tagcorpus.engine.text import shorten, squash
 from tagcorpus.grammar.suggestions import did_you_mean
 from tagcorpus.grammar.syntax import (

@@ -1,16 +1,24 @@
 """One pass over a spec that finds all its errors and compiles whatever it can."""
 
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from tagcorpus.engine.errors import UsageError
 from tagcorpus.engine.evaluation.check import Check
 from tagcorpus.engine.evaluation.shapes import COMMON_KEYS
-from tagcorpus.engine.ir import Diagnostic, KeyPath, Spec, SpecError
-from tagcorpus.engine.spec.compiler import Section, compile_sections, crash_message
-from tagcorpus.engine.spec.header import review_errors, version_error, wrappers_of
+from tagcorpus.engine.ir import Assertion, Diagnostic, KeyPath, Spec, SpecError, value_at, wrappers_of
+from tagcorpus.engine.limits import DEFAULT_LIMITS, Limits
+from tagcorpus.engine.spec.compiler import Compiled, Section, compile_sections
+from tagcorpus.engine.spec.data import Data
+from tagcorpus.engine.spec.extending import ReadBase, extended_sources, inherited
+from tagcorpus.engine.spec.findings import crash_message
+from tagcorpus.engine.spec.header import review_errors, version_error
 from tagcorpus.engine.spec.repair import UNKNOWN_KEY
 from tagcorpus.engine.spec.schema import checks_in
-from tagcorpus.engine.spec.source import Places, SpecSource, value_at
-from tagcorpus.engine.spec.validation import Fault, TooManyFaults, Use, Validator
+from tagcorpus.engine.spec.source import Spans, SpecSource
+from tagcorpus.engine.spec.templates import expanded, variables_of
+from tagcorpus.engine.spec.validation import Mismatch, TooManyMismatches, Use, Validator
 from tagcorpus.engine.spec.wording import describe, known_keys, shown
 from tagcorpus.engine.spec.yaml.reader import MAX_ERRORS
 from tagcorpus.grammar.suggestions import closest
@@ -26,18 +34,63 @@ class Analysis(NamedTuple):
     fatal: list[Diagnostic]
     """Errors that make the whole spec invalid."""
     local: list[Diagnostic]
-    """Errors that fail only the assertions that they are in."""
+    """Errors that fail only the assertions that they are in, and warnings."""
     sections: list[Section]
     uses: list[Use]
+    compiled: list[Compiled]
+    """The assertions of this file alone."""
+    bases: "Sequence[Analysis]" = ()
+    """Those of the extended specs. Their problems are among this one's."""
+
+    def part_with(self, assertion: Assertion[Any]) -> "Analysis":
+        """The analysis of the file that an assertion is written in."""
+        return next((base for base in self.bases if base.spec is assertion.base), self)
 
 
-def in_file_order(diagnostics: list[Diagnostic]) -> list[Diagnostic]:
-    """Each once, however many aliases lead to it."""
-    return sorted(dict.fromkeys(diagnostics), key=lambda diagnostic: diagnostic.place[:2])
+def in_file_order(diagnostics: list[Diagnostic], first_file: str = "") -> list[Diagnostic]:
+    """Each diagnostic once, however many aliases or turns of a loop lead to it."""
+    return sorted(dict.fromkeys(diagnostics), key=lambda each: (each.file != first_file, each.span[:3]))
 
 
-def analyse(source: SpecSource, registry: "Registry") -> Analysis:
-    """Raises `SpecError` only if there is nothing to go on with."""
+def analyse(
+    source: SpecSource,
+    registry: "Registry",
+    *,
+    data: Data | None = None,
+    guessing: bool = False,
+    read: ReadBase | None = None,
+    limits: Limits = DEFAULT_LIMITS,
+) -> Analysis:
+    """Raises `SpecError` only if there is nothing to go on with. `guessing` makes up a template's missing data."""
+    if data is not None and not isinstance(data, Mapping):
+        raise UsageError(f"data is a mapping of names to values, not {type(data).__name__}")
+    sources, fatal = extended_sources(source, read, limits)
+    variables, unknown = variables_of([*sources, source], data)
+    fatal += unknown
+    parts: list[Analysis] = []
+    tolerated = None
+    for each in [*sources, source]:
+        try:
+            plain, errors = expanded(each, variables, limits, guessing=guessing)
+            fatal += errors
+            parts.append(_analyse_file(plain, registry, tolerated))
+            tolerated = parts[-1].spec.data.get("tolerated", tolerated)
+        except SpecError as error:
+            if each is source:
+                raise
+            fatal += error.diagnostics
+    *bases, own = parts
+    assertions, repeats = inherited([(part.source, part.spec, part.compiled) for part in parts])
+    return own._replace(
+        spec=replace(own.spec, assertions=assertions, bases=tuple(base.spec for base in bases)),
+        fatal=[*fatal, *repeats, *(each for part in parts for each in part.fatal)],
+        local=[each for part in parts for each in part.local],
+        bases=bases,
+    )
+
+
+def _analyse_file(source: SpecSource, registry: "Registry", tolerated: object) -> Analysis:
+    """`tolerated` is that of the specs before it, which holds unless it has its own."""
     if not isinstance(source.value, dict):
         found = "this file is empty" if source.value is None else f"this is {shown(source.value)}"
         message, hint = f"a spec is a mapping of keys, and {found}", "start it with `spec_version: 1`"
@@ -47,16 +100,18 @@ def analyse(source: SpecSource, registry: "Registry") -> Analysis:
     reader = _Reader(source, registry)
     try:
         data = reader.read()
-    except TooManyFaults:
-        found_so_far = [describe(fault, source) for fault in reader.validator.faults]
-        stop = source.diagnostic(
-            found_so_far[-1].place, "too-many-errors", f"stopped after {MAX_ERRORS} errors"
-        )
-        raise SpecError(tuple(in_file_order([*found_so_far, stop]))) from None
-    assertions, errors = compile_sections(reader.sections, data, source)
-    spec = Spec(assertions, data, wrappers_of(data), source.file, source.text, Places(source))
+    except TooManyMismatches:
+        so_far = [describe(mismatch, source) for mismatch in reader.validator.mismatches]
+        stop = source.diagnostic(so_far[-1].span, "too-many-errors", f"stopped after {MAX_ERRORS} errors")
+        raise SpecError(tuple(in_file_order([*so_far, stop]))) from None
+    in_effect = data if tolerated is None else {"tolerated": tolerated, **data}
+    compiled, problems = compile_sections(reader.sections, in_effect, source)
+    spec = Spec(
+        (), data, wrappers_of(in_effect), source.file, source.text, Spans(source), (), source.is_template
+    )
     fatal = [*source.repeated_keys, *reader.fatal, *review_errors(data, source)]
-    return Analysis(source, spec, fatal, reader.local + errors, reader.sections, reader.validator.uses)
+    local = reader.local + problems
+    return Analysis(source, spec, fatal, local, reader.sections, reader.validator.uses, compiled)
 
 
 class _Reader:
@@ -78,9 +133,9 @@ class _Reader:
     def read(self) -> dict[str, Any]:
         schema = load_schema("spec")
         schema["properties"].update(dict.fromkeys(self.top, True))
-        checked, faults = self._validate(self.source.value, schema, ())
+        checked, mismatches = self._validate(self.source.value, schema, ())
         data: dict[str, Any] = checked
-        self.fatal += [diagnostic for _, diagnostic in faults]
+        self.fatal += [diagnostic for each, diagnostic in mismatches if not self._is_guessed(each)]
         for key, value in data.items():
             if key in self.top:
                 data[key] = self._read_section(self.top[key], value, (key,), [])
@@ -90,18 +145,20 @@ class _Reader:
 
     def _validate(
         self, value: Any, schema: dict[str, Any], path: KeyPath
-    ) -> tuple[Any, list[tuple[Fault, Diagnostic]]]:
-        before = len(self.validator.faults)
+    ) -> tuple[Any, list[tuple[Mismatch, Diagnostic]]]:
+        before = len(self.validator.mismatches)
         value = self.validator.validate(value, schema, path)
-        faults = self.validator.faults[before:]
-        causes = _causes(faults)
-        described = {index: self._describe(faults[index]) for index in set(causes)}
-        return value, [(fault, described[cause]) for fault, cause in zip(faults, causes, strict=True)]
+        mismatches = self.validator.mismatches[before:]
+        causes = _causes(mismatches)
+        described = {index: self._describe(mismatches[index]) for index in set(causes)}
+        return value, [
+            (mismatch, described[cause]) for mismatch, cause in zip(mismatches, causes, strict=True)
+        ]
 
-    def _describe(self, fault: Fault) -> Diagnostic:
-        path, hint = fault.path, None
-        if fault.keyword not in UNKNOWN_KEY:
-            return describe(fault, self.source)
+    def _describe(self, mismatch: Mismatch) -> Diagnostic:
+        path, hint = mismatch.path, None
+        if mismatch.keyword not in UNKNOWN_KEY:
+            return describe(mismatch, self.source)
         among_invariants = len(path) == 3 and path[0] == "invariants"
         if path[-1] in self.invariants and len(path) == 1:
             hint = f"it is an invariant: write `- {path[-1]}:` under `invariants`"
@@ -111,12 +168,18 @@ class _Reader:
             path[-1] in known_keys(self.invariants[name].schema) for name in self._names(path[:2])
         ):
             hint = "indent it further, so that it stands inside the invariant"
-        elif (among_invariants or len(path) == 1) and _is_strange(str(path[-1]), fault.schema):
+        elif (among_invariants or len(path) == 1) and _is_strange(str(path[-1]), mismatch.schema):
             hint = "`tagcorpus explain` lists the checks; one from a plugin needs its package installed"
         if hint is None:
-            return describe(fault, self.source)
-        place = self.source.place(path, on_key=True) or path[:-1]
+            return describe(mismatch, self.source)
+        place = self.source.span(path, on_key=True) or path[:-1]
         return self.source.diagnostic(place, "unknown-key", f"unknown key `{path[-1]}`", hint)
+
+    def _is_guessed(self, mismatch: Mismatch) -> bool:
+        """Whether it is only the stand-in for a template's data that does not fit."""
+        if mismatch.keyword in ("minItems", "maxItems"):
+            return mismatch.path in self.source.guessed_sizes
+        return mismatch.path in self.source.guessed_values and mismatch.keyword not in UNKNOWN_KEY
 
     def _names(self, path: KeyPath) -> list[str]:
         return [key for key in value_at(self.source.value, path) if key in self.invariants]
@@ -128,16 +191,18 @@ class _Reader:
                 self.source.diagnostic(path, "empty-value", message, f"write `- {entry}: true`")
             )
             return entry
-        entry, faults = self._validate(entry, self._entry_schema, path)
-        beside = [pair for pair in faults if pair[0].path[-1] in COMMON_KEYS]
-        self.fatal += [diagnostic for fault, diagnostic in faults if fault.path[-1] not in COMMON_KEYS]
+        entry, mismatches = self._validate(entry, self._entry_schema, path)
+        beside = [pair for pair in mismatches if pair[0].path[-1] in COMMON_KEYS]
+        self.fatal += [
+            diagnostic for mismatch, diagnostic in mismatches if mismatch.path[-1] not in COMMON_KEYS
+        ]
         if not isinstance(entry, dict):
             return entry
         names = self._names(path)
-        if not names and len(beside) == len(faults):
+        if not names and len(beside) == len(mismatches):
             self.fatal.append(self.source.diagnostic(path, "missing-key", "this entry names no invariant"))
         for name in names[1:]:
-            place = self.source.place((*path, name), on_key=True) or path
+            place = self.source.span((*path, name), on_key=True) or path
             message = f"one entry names both `{names[0]}` and `{name}`"
             self.fatal.append(self.source.diagnostic(place, "bad-value", message, "start each with `- `"))
         for name in names:
@@ -145,24 +210,25 @@ class _Reader:
         return entry
 
     def _read_section(
-        self, check: Check[Any], value: Any, path: KeyPath, beside: list[tuple[Fault, Diagnostic]]
+        self, check: Check[Any], value: Any, path: KeyPath, beside: list[tuple[Mismatch, Diagnostic]]
     ) -> Any:
         try:
-            value, faults = self._validate(value, check.schema, path)
-        except TooManyFaults:
+            value, mismatches = self._validate(value, check.schema, path)
+        except TooManyMismatches:
             raise
         except Exception as error:  # A plugin's schema may have a dead reference or a bad pattern.
             broken = self.source.diagnostic(path, "not-compiled", crash_message(check, error))
-            faults = [(Fault("jsonschema", path, value, {}), broken)]
-        for fault, diagnostic in faults + beside:
+            mismatches = [(Mismatch("jsonschema", path, value, {}), broken)]
+        for mismatch, diagnostic in mismatches + beside:
             empty = (
-                fault.value is None
-                if fault.path == path
-                else _is_empty_required(fault, check.schema, len(path))
+                mismatch.value is None
+                if mismatch.path == path
+                else _is_empty_required(mismatch, check.schema, len(path))
             )
-            is_fatal = fault.keyword in (*UNKNOWN_KEY, "required") or empty
-            (self.fatal if is_fatal else self.local).append(diagnostic)
-        self.sections.append(Section(check, path, faults + beside))
+            is_fatal = mismatch.keyword in (*UNKNOWN_KEY, "required") or empty
+            if not self._is_guessed(mismatch):
+                (self.fatal if is_fatal else self.local).append(diagnostic)
+        self.sections.append(Section(check, path, mismatches + beside))
         return value
 
 
@@ -170,31 +236,35 @@ def _is_strange(key: str, schema: dict[str, Any]) -> bool:
     return key.isidentifier() and not closest(key, known_keys(schema))
 
 
-def _causes(faults: list[Fault]) -> list[int]:
-    """For each fault, the one to report: a misspelt key also leaves a key missing, or a mapping too long."""
-    unknown = {fault.path[:-1]: index for index, fault in enumerate(faults) if fault.keyword in UNKNOWN_KEY}
+def _causes(mismatches: list[Mismatch]) -> list[int]:
+    """For each mismatch, the one to report: a misspelt key also leaves a key missing, or a mapping too long."""
+    unknown = {
+        mismatch.path[:-1]: index
+        for index, mismatch in enumerate(mismatches)
+        if mismatch.keyword in UNKNOWN_KEY
+    }
     first: dict[KeyPath, int] = {}
     causes = []
-    for index, fault in enumerate(faults):
-        cause = first.setdefault(fault.path, index)
-        if fault.keyword in ("maxProperties", "minProperties", "jsonschema"):
-            cause = unknown.get(fault.path, cause)
-        elif fault.keyword == "required" and fault.path[:-1] in unknown:
-            other = unknown[fault.path[:-1]]
-            key = str(faults[other].path[-1])
-            if " " in key or closest(key, known_keys(fault.schema)) == fault.path[-1]:
+    for index, mismatch in enumerate(mismatches):
+        cause = first.setdefault(mismatch.path, index)
+        if mismatch.keyword in ("maxProperties", "minProperties", "jsonschema"):
+            cause = unknown.get(mismatch.path, cause)
+        elif mismatch.keyword == "required" and mismatch.path[:-1] in unknown:
+            other = unknown[mismatch.path[:-1]]
+            key = str(mismatches[other].path[-1])
+            if " " in key or closest(key, known_keys(mismatch.schema)) == mismatch.path[-1]:
                 cause = other
         causes.append(cause)
     return causes
 
 
-def _is_empty_required(fault: Fault, schema: dict[str, Any], depth: int) -> bool:
-    if fault.value not in (None, "", [], {}) or len(fault.path) <= depth:
+def _is_empty_required(mismatch: Mismatch, schema: dict[str, Any], depth: int) -> bool:
+    if mismatch.value not in (None, "", [], {}) or len(mismatch.path) <= depth:
         return False
     holders = _alternatives([schema])
-    for step in fault.path[depth:-1]:
+    for step in mismatch.path[depth:-1]:
         holders = _alternatives([_inner(holder, step) for holder in holders])
-    return any(fault.path[-1] in holder.get("required", ()) for holder in holders)
+    return any(mismatch.path[-1] in holder.get("required", ()) for holder in holders)
 
 
 def _inner(schema: dict[str, Any], step: str | int) -> Any:

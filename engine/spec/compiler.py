@@ -3,18 +3,19 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, NamedTuple
 
-from tagcorpus.engine.errors import TagcorpusError
 from tagcorpus.engine.evaluation.check import Check, Rule
 from tagcorpus.engine.evaluation.shapes import COMMON_KEYS
-from tagcorpus.engine.ir import Assertion, Diagnostic, KeyPath
+from tagcorpus.engine.ir import Assertion, Diagnostic, KeyPath, value_at
+from tagcorpus.engine.spec.findings import crash_message, diagnose
 from tagcorpus.engine.spec.naming import Naming, unique_ids
 from tagcorpus.engine.spec.repair import UNKNOWN_KEY, repaired
-from tagcorpus.engine.spec.source import SpecSource, value_at
-from tagcorpus.engine.spec.validation import Fault
+from tagcorpus.engine.spec.source import SpecSource
+from tagcorpus.engine.spec.validation import Mismatch
 
-_MARK_TYPES = {"id": str, "advisory": bool, "expected_failure": str}
+_MARK_TYPES = {"id": str, "advisory": bool, "expected_failure": str, "message": str}
 
 
 class Section(NamedTuple):
@@ -22,49 +23,55 @@ class Section(NamedTuple):
 
     check: Check[Any]
     path: KeyPath
-    faults: list[tuple[Fault, Diagnostic]]
+    mismatches: list[tuple[Mismatch, Diagnostic]]
     """Those inside it, and beside an invariant's name."""
 
 
 @dataclass(slots=True)
-class _Compiled:
+class _Draft:
     kind: str
     name: str
     path: KeyPath
     params: Any = None
     error: str | None = None
+    advisory: bool = False
+    setting: bool = False
 
 
-def crash_message(check: Check[Any], error: BaseException) -> str:
-    if isinstance(error, TagcorpusError):
-        return str(error)
-    return f"the check `{check.key}` raised {type(error).__name__}: {error}"
+class Compiled(NamedTuple):
+    """An assertion, with what decides how it stands beside those of other files."""
+
+    assertion: Assertion[Any]
+    id_at: KeyPath | None
+    """The mapping that gives its id; None if the id was made up."""
+    setting: bool
 
 
 def compile_sections(
     sections: Sequence[Section], data: dict[str, Any], source: SpecSource
-) -> tuple[tuple[Assertion[Any], ...], list[Diagnostic]]:
-    """The assertions, and the errors of checks that could not compile a valid value."""
-    errors: list[Diagnostic] = []
-    rules = [rule for section in sections for rule in _compile(section, data, source, errors)]
+) -> tuple[list[Compiled], list[Diagnostic]]:
+    """The assertions, and the problems of checks that could not compile a valid value or that vetted it."""
+    problems: list[Diagnostic] = []
+    rules = [rule for section in sections for rule in _compile(section, data, source, problems)]
     marks = [_marks_along(data, rule.path) for rule in rules]
     namings = [
         Naming(rule.path, rule.name, *mark.get("id", ())) for rule, mark in zip(rules, marks, strict=True)
     ]
-    assertions = tuple(
-        Assertion(
+    compiled = []
+    for name, rule, mark in zip(unique_ids(namings), rules, marks, strict=True):
+        assertion = Assertion(
             name,
             rule.kind,
             None if rule.error else rule.params,
             rule.path,
-            source.place(rule.path),
-            mark.get("advisory", (False,))[0],
+            source.span(rule.path),
+            rule.advisory or mark.get("advisory", (False,))[0],
             *mark.get("expected_failure", (None, ())),
             error=rule.error,
+            message=mark.get("message", (None,))[0],
         )
-        for name, rule, mark in zip(unique_ids(namings), rules, marks, strict=True)
-    )
-    return assertions, errors
+        compiled.append(Compiled(assertion, mark["id"][1] if "id" in mark else None, rule.setting))
+    return compiled, problems
 
 
 def _marks_along(data: Any, path: KeyPath) -> dict[str, tuple[Any, KeyPath]]:
@@ -81,12 +88,12 @@ def _marks_along(data: Any, path: KeyPath) -> dict[str, tuple[Any, KeyPath]]:
 
 def _compile(
     section: Section, data: dict[str, Any], source: SpecSource, errors: list[Diagnostic]
-) -> list[_Compiled]:
+) -> list[_Draft]:
     check, path = section.check, section.path
     value = value_at(data, path)
-    whole = _Compiled(check.key, check.key, path)
+    whole = _Draft(check.key, check.key, path)
     try:
-        if inside := [fault for fault, _ in section.faults if fault.path[: len(path)] == path]:
+        if inside := [mismatch for mismatch, _ in section.mismatches if mismatch.path[: len(path)] == path]:
             value = repaired(value, inside, len(path))
         switched_off = value is False and check.section == "invariants"
         rules = [] if switched_off else [_checked(rule, check, path) for rule in check.compile(value) or ()]
@@ -94,20 +101,33 @@ def _compile(
             whole.error = f"`{check.key}` asserts nothing: its check made no assertion of this value"
     except (Exception, SystemExit) as error:
         rules, whole.error = [], crash_message(check, error)
-    if section.faults:
+    if section.mismatches:
         whole.error = None
         rules = rules or [whole]
         _blame(rules, section)
     elif whole.error:
         errors.append(source.diagnostic(path, "not-compiled", whole.error))
         rules = [whole]
+    for rule in rules:
+        if rule.error is None and not (rule.setting and rule.params is None):
+            found = diagnose(check, partial(check.vet, rule.params, data), rule.path, data, source)
+            rule.error = next((each.with_hint for each in found if each.severity == "error"), None)
+            errors += found
     return rules
 
 
-def _checked(rule: object, check: Check[Any], path: KeyPath) -> _Compiled:
+def _checked(rule: object, check: Check[Any], path: KeyPath) -> _Draft:
     if not isinstance(rule, Rule) or not all(isinstance(step, str | int) for step in rule.path):
         raise TypeError(f"compile must yield Rule objects, not {type(rule).__name__}")
-    return _Compiled(check.key, str(rule.name or check.key), (*path, *rule.path), rule.params)
+    return _Draft(
+        check.key,
+        str(rule.name or check.key),
+        (*path, *rule.path),
+        rule.params,
+        None,
+        rule.advisory,
+        rule.setting,
+    )
 
 
 def asserts_nothing(value: Any) -> bool:
@@ -116,17 +136,17 @@ def asserts_nothing(value: Any) -> bool:
     return value is False or value == []
 
 
-def _blame(rules: list[_Compiled], section: Section) -> None:
+def _blame(rules: list[_Draft], section: Section) -> None:
     """Fail the rules that a faulty value may have gone into: those of the nearest entry around it."""
-    beneath: dict[KeyPath, list[_Compiled]] = defaultdict(list)
+    beneath: dict[KeyPath, list[_Draft]] = defaultdict(list)
     for rule in rules:
         for depth in range(len(rule.path) + 1):
             beneath[rule.path[:depth]].append(rule)
-    for fault, diagnostic in section.faults:
-        path = fault.path
-        if fault.keyword in UNKNOWN_KEY and rules[0].params is not None:
+    for mismatch, diagnostic in section.mismatches:
+        path = mismatch.path
+        if mismatch.keyword in UNKNOWN_KEY and rules[0].params is not None:
             continue  # The spec is invalid anyway, and what is left of the entry is worth linting.
         while path not in beneath:
             path = path[:-1]
         for rule in beneath[path]:
-            rule.error = rule.error or diagnostic.to_json()["message"]
+            rule.error = rule.error or diagnostic.with_hint

@@ -2,27 +2,17 @@
 
 import datetime
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import Any
 
 from tagcorpus.engine.ir import Diagnostic
-from tagcorpus.engine.model.roles import DEFAULT_WRAPPERS
-from tagcorpus.engine.spec.protection import REVIEW_KEYS
-from tagcorpus.engine.spec.source import SpecSource, value_at
+from tagcorpus.engine.spec.protection import REVIEW_KEYS, names_nobody
+from tagcorpus.engine.spec.source import SpecSource
 from tagcorpus.engine.spec.wording import shown
 
 SPEC_VERSION = 1
 
 _DAY = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")
-
-
-def wrappers_of(data: Mapping[str, Any]) -> frozenset[str]:
-    roles = value_at(data, ("tolerated", "wrapper_roles"))
-    return (
-        frozenset(role for role in roles if isinstance(role, str))
-        if isinstance(roles, list)
-        else DEFAULT_WRAPPERS
-    )
 
 
 def version_error(source: SpecSource) -> Diagnostic | None:
@@ -36,6 +26,11 @@ def version_error(source: SpecSource) -> Diagnostic | None:
 
 
 def review_errors(data: dict[str, Any], source: SpecSource) -> Iterator[Diagnostic]:
+    if names_nobody(source):
+        message = f"`reviewed_by` is the reviewer's name, and {shown(data['reviewed_by'])} is none"
+        hint = "write null while it is not reviewed; a name that reads like this goes in quotes"
+        yield source.diagnostic(("reviewed_by",), "bad-value", message, hint)
+        return
     given = [key for key in REVIEW_KEYS if str(data.get(key) or "").strip()]
     if len(given) == 1:
         (missing,) = set(REVIEW_KEYS) - set(given)

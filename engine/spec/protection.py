@@ -1,9 +1,29 @@
-"""Which spec files no command may overwrite."""
+"""Which spec files are reviewed, and which no command may overwrite."""
 
 from tagcorpus.engine.errors import TagcorpusError
+from tagcorpus.engine.spec.source import SpecSource
+from tagcorpus.engine.spec.yaml.hints import means_no
 from tagcorpus.engine.spec.yaml.reader import read_yaml
 
 REVIEW_KEYS = ("reviewed_by", "reviewed_at")
+
+
+def names_nobody(source: SpecSource) -> bool:
+    """Whether `reviewed_by` is a bare `no`, `false` or the like, which would pass for a name."""
+    written = source.spelling(("reviewed_by",)) if source.root else source.value.get("reviewed_by")
+    return (
+        isinstance(written, str)
+        and source.value["reviewed_by"] is not None
+        and (means_no(written) or written.lower() in ("tbd", "todo", "pending"))
+    )
+
+
+def review_marks(source: SpecSource) -> list[str]:
+    """Those of `REVIEW_KEYS` that are set."""
+    if not isinstance(source.value, dict):
+        return []
+    marks = [key for key in REVIEW_KEYS if source.value.get(key)]
+    return [key for key in marks if key != "reviewed_by" or not names_nobody(source)]
 
 
 def is_protected(content: bytes) -> bool:

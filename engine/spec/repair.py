@@ -4,30 +4,30 @@ import copy
 from typing import Any
 
 from tagcorpus.engine.ir import KeyPath
-from tagcorpus.engine.spec.validation import Fault, schemas_for_key, types_of
+from tagcorpus.engine.spec.validation import Mismatch, schemas_for_key, types_of
 
 UNKNOWN_KEY = ("additionalProperties", "propertyNames")
 
 
-def repaired(value: Any, faults: list[Fault], depth: int) -> Any:
+def repaired(value: Any, mismatches: list[Mismatch], depth: int) -> Any:
     """A copy of the value at `depth` in a spec, with no unknown keys and a stand-in for each faulty part."""
     holder = [value]
     copied: set[KeyPath] = set()
-    for fault in sorted(faults, key=lambda fault: -len(fault.path)):
-        *above, last = (0, *fault.path[depth:])
+    for mismatch in sorted(mismatches, key=lambda mismatch: -len(mismatch.path)):
+        *above, last = (0, *mismatch.path[depth:])
         parent: Any = holder
-        # Only what leads to a fault is copied: a faulty part may be aliases by the million.
+        # Only what leads to a mismatch is copied: a faulty part may be aliases by the million.
         for length, step in enumerate(above, 1):
             if tuple(above[:length]) not in copied:
                 copied.add(tuple(above[:length]))
                 parent[step] = copy.copy(parent[step])
             parent = parent[step]
-        if fault.keyword in UNKNOWN_KEY:
+        if mismatch.keyword in UNKNOWN_KEY:
             parent.pop(last, None)
-        elif fault.keyword == "required":
-            parent[last] = _stand_in(next(schemas_for_key(fault.schema, str(last))))
+        elif mismatch.keyword == "required":
+            parent[last] = _stand_in(next(schemas_for_key(mismatch.schema, str(last))))
         else:
-            parent[last] = _stand_in(fault.schema)
+            parent[last] = _stand_in(mismatch.schema)
     return holder[0]
 
 

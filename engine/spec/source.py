@@ -6,7 +6,8 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import Any
 
-from tagcorpus.engine.ir import Diagnostic, KeyPath, Place, Severity
+from tagcorpus.engine.ir import Diagnostic, Fix, KeyPath, Severity, Span
+from tagcorpus.engine.ir import value_at as value_at
 
 MAX_EXCERPT = 10_000
 """Every diagnostic holds its line, and a generated spec may be a single line of megabytes."""
@@ -19,13 +20,15 @@ _PROPERTIES = re.compile(r"(?:[&!]\S*\s+)*")
 class Spot:
     """The characters of one value, with the spots of the values inside it."""
 
-    __slots__ = ("end", "key", "kids", "spelling", "start")
+    __slots__ = ("end", "filled", "key", "kids", "spelling", "start")
 
     def __init__(self, start: int, end: int, spelling: str | None = None) -> None:
         self.start = start
         self.end = end
         self.spelling = spelling
         """The text of a scalar that has no quotes."""
+        self.filled = False
+        """A template's data went into it, so its value is not what is written."""
         self.key: Spot | None = None
         self.kids: Any = None
         """A list or a dict of spots, as the value is."""
@@ -40,6 +43,11 @@ class SpecSource:
         self.root: Spot | None = None
         """None for a spec that was given as a dict."""
         self.repeated_keys: list[Diagnostic] = []
+        self.is_template = False
+        self.guessed_values: set[KeyPath] = set()
+        """In a template that lacks its data, the texts that stand in for some."""
+        self.guessed_sizes: set[KeyPath] = set()
+        """Likewise the lists whose length, and the assertions whose numbers, are made up."""
 
     def spot(self, path: KeyPath) -> Spot | None:
         spot = self.root
@@ -64,56 +72,68 @@ class SpecSource:
         line = bisect_right(starts, index)
         return starts[line - 1], starts[line] - 1 if line < len(starts) else len(self.text)
 
-    def place_between(self, start: int, end: int) -> Place:
+    def span_between(self, start: int, end: int) -> Span:
         first, last = self.line_span(start)
-        return Place(
-            bisect_right(self._line_starts, start), start - first + 1, max(min(end, last) - start, 1)
-        )
+        line = bisect_right(self._line_starts, start)
+        return Span(self.file, line, start - first + 1, max(min(end, last) - start, 1))
 
-    def whole_line(self, line: int) -> Place:
+    def whole_line(self, line: int) -> Span:
         start, end = self.line_span(self._line_starts[min(line, len(self._line_starts)) - 1])
-        return self.place_between(end - len(self.text[start:end].lstrip(" -")), end)
+        return self.span_between(end - len(self.text[start:end].lstrip(" -")), end)
 
-    def place(self, path: KeyPath, *, on_key: bool = False) -> Place | None:
+    def span(self, path: KeyPath, *, on_key: bool = False) -> Span | None:
         """Where a value stands, or failing that the nearest one around it."""
         spot = self.spot(path)
         if spot is None:
-            return self.place(path[:-1]) if path else None
+            return self.span(path[:-1]) if path else None
         if spot.key is not None:
             below_key = spot.kids is not None and spot.start > self.line_span(spot.key.start)[1]
             if on_key or below_key or spot.start == spot.end:
                 spot = spot.key
-        return self.place_between(spot.start, spot.end)
+        return self.span_between(spot.start, spot.end)
 
-    def place_inside(self, path: KeyPath, value: str, span: tuple[int, int]) -> Place | None:
+    def span_inside(self, path: KeyPath, value: str, span: tuple[int, int]) -> Span | None:
         """Where some characters of a string stand, through its quotes, escapes and folded lines."""
         spot = self.spot(path)
         if spot is None:
-            return self.place(path)
+            return self.span(path)
+        if spot.filled:
+            part, whole = value[slice(*span)], self.text[spot.start : spot.end]
+            if not part or whole.count(part) != 1:
+                return self.span(path)
+            return self.span_between(
+                spot.start + whole.index(part), spot.start + whole.index(part) + len(part)
+            )
         # Folding changes only whitespace, so the other characters pair up one to one.
         written = list(_visible_characters(self.text, spot))
         first, last = (sum(not character.isspace() for character in value[:edge]) for edge in span)
         if not written:
-            return self.place(path)
+            return self.span(path)
         if first >= len(written):
-            return self.place_between(written[-1][1], written[-1][1])
-        return self.place_between(written[first][0], written[min(max(last - 1, first), len(written) - 1)][1])
+            return self.span_between(written[-1][1], written[-1][1])
+        return self.span_between(written[first][0], written[min(max(last - 1, first), len(written) - 1)][1])
 
     def diagnostic(
         self,
-        place: Place | KeyPath | None,
+        place: Span | KeyPath | None,
         code: str,
         message: str,
         hint: str | None = None,
         severity: Severity = "error",
+        fix: Fix | None = None,
     ) -> Diagnostic:
-        if not isinstance(place, Place):
+        if not isinstance(place, Span):
             if self.root is None and place:
                 message = f"{path_name(place)}: {message}"
-            place = self.place(place or ()) or Place(1, 1)
+            place = self.span(place or ()) or Span(self.file)
         start, end = self.line_span(self._line_starts[min(place.line, len(self._line_starts)) - 1])
         excerpt = self.text[start : min(end, start + MAX_EXCERPT)]
-        return Diagnostic(self.file, place, severity, code, message, hint, excerpt)
+        at = start + place.column - 1
+        if fix and self.text.startswith((f'"{fix.old}"', f"'{fix.old}'"), at):
+            fix = Fix(self.text[at] + fix.old, self.text[at] + fix.new)
+        if fix and not self.text.startswith(fix.old, at):
+            fix = None  # The word is not written as it is read: it has an escape, or came from data.
+        return Diagnostic(place, severity, code, message, hint, excerpt, fix)
 
     def spots(self, *, through_aliases: bool = True) -> Iterator[tuple[KeyPath, Spot]]:
         """Every value in the order of the file."""
@@ -127,14 +147,14 @@ class SpecSource:
                 stack.extend(reversed([((*path, step), kid) for step, kid in spot.items()]))
 
 
-class Places(Mapping[KeyPath, Place]):
+class Spans(Mapping[KeyPath, Span]):
     """Worked out on demand: a strict spec has tens of thousands, and scoring asks for a few."""
 
     def __init__(self, source: SpecSource) -> None:
         self._source = source
 
-    def __getitem__(self, path: KeyPath) -> Place:
-        place = self._source.place(path) if self._source.spot(path) else None
+    def __getitem__(self, path: KeyPath) -> Span:
+        place = self._source.span(path) if self._source.spot(path) else None
         if place is None:
             raise KeyError(path)
         return place
@@ -152,18 +172,6 @@ class Places(Mapping[KeyPath, Place]):
 def path_name(path: KeyPath) -> str:
     """Such as `tables[0].min_rows`."""
     return "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in path).removeprefix(".")
-
-
-def value_at(value: Any, path: KeyPath) -> Any:
-    """None if the path leads nowhere."""
-    for step in path:
-        if isinstance(value, dict):
-            value = value.get(step)
-        elif isinstance(value, list) and isinstance(step, int) and 0 <= step < len(value):
-            value = value[step]
-        else:
-            return None
-    return value
 
 
 def _visible_characters(text: str, spot: Spot) -> Iterator[tuple[int, int]]:

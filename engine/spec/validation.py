@@ -10,9 +10,10 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
-from tagcorpus.engine.ir import KeyPath
+from tagcorpus.engine.ir import KeyPath, Verbatim
+from tagcorpus.engine.spec.filling import Unfilled
 from tagcorpus.engine.spec.source import SpecSource
-from tagcorpus.engine.spec.yaml.hints import CURLY_PAIRS, has_curly_quotes
+from tagcorpus.engine.spec.yaml.hints import CURLY_PAIRS, has_curly_quotes, means_no
 from tagcorpus.engine.spec.yaml.reader import MAX_ERRORS
 
 _BOUNDS: dict[str, tuple[tuple[type, ...], Callable[[Any, Any], Any]]] = {
@@ -34,6 +35,7 @@ _OWN_KEYWORDS = {
     *("properties", "patternProperties", "additionalProperties", "propertyNames"),
     *("$schema", "$id", "$comment", "$defs", "title", "description", "default", "examples", "format"),
 }
+_MARKER = ("expected_failure",)
 _TYPE_NAMES = {
     type(None): "null",
     bool: "boolean",
@@ -45,9 +47,9 @@ _TYPE_NAMES = {
 }
 
 
-class Fault(NamedTuple):
+class Mismatch(NamedTuple):
     keyword: str
-    """That of the schema, or `curly` for curly quotes, or `jsonschema` for one that jsonschema found."""
+    """The schema's own; or `curly` for curly quotes, `no_reason` for `expected_failure: no`, or `jsonschema`."""
     path: KeyPath
     value: Any
     schema: dict[str, Any]
@@ -64,7 +66,7 @@ class Use(NamedTuple):
     is_key: bool = False
 
 
-class TooManyFaults(Exception):
+class TooManyMismatches(Exception):
     pass
 
 
@@ -94,52 +96,69 @@ class Validator:
         """`as_typed` gives a scalar its spelling where text is wanted, and looks out for curly quotes."""
         self.source = source
         self.as_typed = as_typed
-        self.faults: list[Fault] = []
+        self.mismatches: list[Mismatch] = []
         self.uses: list[Use] = []
         self._plans: dict[int, _Plan] = {}
         self._root: dict[str, Any] = {}
 
     def validate(self, value: Any, schema: dict[str, Any], path: KeyPath = ()) -> Any:
-        """A copy of the value that shares nothing. Its faults are added to `faults`."""
+        """A copy of the value that shares nothing. Its mismatches are added to `mismatches`."""
         self._root = schema
         return self._visit(value, schema, path)
 
-    def _fault(
+    def _mismatch(
         self, keyword: str, path: KeyPath, value: Any, schema: dict[str, Any], detail: str = ""
     ) -> None:
-        self.faults.append(Fault(keyword, path, value, schema, detail))
-        if len(self.faults) > MAX_ERRORS:
-            raise TooManyFaults
+        self.mismatches.append(Mismatch(keyword, path, value, schema, detail))
+        if len(self.mismatches) > MAX_ERRORS:
+            raise TooManyMismatches
 
     def _visit(self, value: Any, schema: Any, path: KeyPath) -> Any:
         if isinstance(schema, dict) and "$ref" in schema and set(schema) <= {"$ref", "description"}:
             schema = self._root.get("$defs", {}).get(schema["$ref"].removeprefix("#/$defs/"), schema)
         if isinstance(schema, bool):
             if not schema:
-                self._fault("jsonschema", path, value, {}, "no value is allowed here")
+                self._mismatch("jsonschema", path, value, {}, "no value is allowed here")
             return value
         plan = self._plans.get(id(schema)) or self._plans.setdefault(id(schema), _Plan(schema))
+        if type(value) is Unfilled and (plan.types or not plan.choices):
+            return self._visit_filled(value, plan, path)
         if plan.types and not _has_type(value, plan.types):
             text = self._spelling(value, path) if "string" in plan.types else None
             if text is None:
-                self._fault("type", path, value, schema)
+                self._mismatch("type", path, value, schema)
                 return value
             value = text
-        before = len(self.faults)
+        before = len(self.mismatches)
+        if (
+            path[-1:] == _MARKER
+            and self.as_typed
+            and isinstance(value, str)
+            and means_no(value.strip() or "no")
+        ):
+            self._mismatch("no_reason", path, value, schema)
+            return value
         value = self._visit_inside(value, plan, path)
         for keyword, branches in plan.choices:
             value = self._choose(value, keyword, branches, path)
         for keyword, kinds, holds, bound in plan.bounds:
             if type(value) in kinds and not holds(value, bound):
-                self._fault(keyword, path, value, schema)
+                self._mismatch(keyword, path, value, schema)
         for allowed in plan.allowed:
             if not any(_equal(value, each) for each in allowed):
-                self._fault("enum", path, value, schema)
+                self._mismatch("enum", path, value, schema)
         if plan.foreign:
             self._ask_jsonschema(value, plan, path)
-        if "format" in schema and len(self.faults) == before:
+        if "format" in schema and len(self.mismatches) == before:
             self.uses.append(Use(schema["format"], path, value))
         return value
+
+    def _visit_filled(self, text: Unfilled, plan: _Plan, path: KeyPath) -> Any:
+        value = text.filled(plan.types, plan.schema.get("format"))
+        if text.guessed_number:
+            self.source.guessed_sizes.add(path)
+        checked = self._visit(str(value) if isinstance(value, Verbatim) else value, plan.schema, path)
+        return value if isinstance(value, Verbatim) else checked
 
     def _visit_inside(self, value: Any, plan: _Plan, path: KeyPath) -> Any:
         kind, schema = type(value), plan.schema
@@ -162,12 +181,12 @@ class Validator:
             and has_curly_quotes(value)
             and self.source.spelling(path)
         ):
-            self._fault("curly", path, value, schema)
+            self._mismatch("curly", path, value, schema)
         return value
 
     def _spelling(self, value: Any, path: KeyPath) -> str | None:
         # As text, `expected_failure: false` would mean the opposite of what it says.
-        if not self.as_typed or value is None or path[-1:] == ("expected_failure",):
+        if not self.as_typed or value is None or path[-1:] == _MARKER:
             return None
         return str(value) if self.source.root is None and type(value) is int else self.source.spelling(path)
 
@@ -176,37 +195,37 @@ class Validator:
         for key, item in value.items():
             inner = (*path, key)
             if "propertyNames" in schema and not self._accepts_key(key, schema["propertyNames"], inner):
-                self._fault("propertyNames", inner, item, schema)
+                self._mismatch("propertyNames", inner, item, schema)
             else:
                 for part in schemas_for_key(schema, key):
                     if part is False:
-                        self._fault("additionalProperties", inner, item, schema)
+                        self._mismatch("additionalProperties", inner, item, schema)
                     else:
                         item = self._visit(item, part, inner)
             copy[key] = item
         for key in schema.get("required", ()):
             if key not in value:
-                self._fault("required", (*path, key), None, schema)
+                self._mismatch("required", (*path, key), None, schema)
         return copy
 
     def _accepts_key(self, key: str, schema: Any, path: KeyPath) -> bool:
-        _, faults, uses = self._attempt(key, schema, path, as_typed=False)
+        _, mismatches, uses = self._attempt(key, schema, path, as_typed=False)
         self.uses += [use._replace(is_key=True) for use in uses]
-        return not faults
+        return not mismatches
 
     def _attempt(
         self, value: Any, schema: Any, path: KeyPath, *, as_typed: bool
-    ) -> tuple[Any, list[Fault], list[Use]]:
-        kept = self.faults, self.uses, self.as_typed
-        self.faults, self.uses, self.as_typed = [], [], as_typed
+    ) -> tuple[Any, list[Mismatch], list[Use]]:
+        kept = self.mismatches, self.uses, self.as_typed
+        self.mismatches, self.uses, self.as_typed = [], [], as_typed
         try:
             try:
                 value = self._visit(value, schema, path)
-            except TooManyFaults:
-                del self.faults[-1]
-            return value, self.faults, self.uses
+            except TooManyMismatches:
+                del self.mismatches[-1]
+            return value, self.mismatches, self.uses
         finally:
-            self.faults, self.uses, self.as_typed = kept
+            self.mismatches, self.uses, self.as_typed = kept
 
     def _choose(self, value: Any, keyword: str, branches: list[Any], path: KeyPath) -> Any:
         attempts = [self._attempt(value, branch, path, as_typed=self.as_typed) for branch in branches]
@@ -214,17 +233,19 @@ class Validator:
         # A number that fits as it is does not also count as text.
         fitting = [attempt for attempt in fitting if type(attempt[0]) is type(value)] or fitting
         if len(fitting) > 1 and keyword == "oneOf":
-            self._fault("jsonschema", path, value, branches[0], "it fits several forms, and may fit only one")
+            self._mismatch(
+                "jsonschema", path, value, branches[0], "it fits several forms, and may fit only one"
+            )
             return value
         near = [each for each in attempts if not any(f.keyword == "type" and f.path == path for f in each[1])]
         if not near:
             types = [name for attempt in attempts for name in types_of(attempt[1][0].schema)]
-            self._fault("type", path, value, {"type": list(dict.fromkeys(types)), keyword: branches})
+            self._mismatch("type", path, value, {"type": list(dict.fromkeys(types)), keyword: branches})
             return value
-        value, faults, uses = fitting[0] if fitting else min(near, key=lambda attempt: len(attempt[1]))
+        value, mismatches, uses = fitting[0] if fitting else min(near, key=lambda attempt: len(attempt[1]))
         self.uses += uses
-        for fault in faults:
-            self._fault(*fault)
+        for mismatch in mismatches:
+            self._mismatch(*mismatch)
         return value
 
     def _ask_jsonschema(self, value: Any, plan: _Plan, path: KeyPath) -> None:
@@ -240,7 +261,7 @@ class Validator:
         for error in validator.iter_errors(value):
             if (error.message, *error.path) not in known:
                 schema = error.schema if isinstance(error.schema, dict) else {}
-                self._fault("jsonschema", (*path, *error.path), error.instance, schema, error.message)
+                self._mismatch("jsonschema", (*path, *error.path), error.instance, schema, error.message)
 
 
 def schemas_for_key(schema: dict[str, Any], key: str) -> Iterator[Any]:

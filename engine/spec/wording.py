@@ -1,16 +1,17 @@
-"""What a fault against the schema is called, and its likely fix."""
+"""What a mismatch with the schema is called, and its likely fix."""
 
 import json
 import re
 from typing import Any
 
-from tagcorpus.engine.ir import Diagnostic, KeyPath
+from tagcorpus.engine.ir import Diagnostic, Fix, KeyPath, value_at
+from tagcorpus.engine.spec.filling import Unfilled
 from tagcorpus.engine.spec.source import SpecSource
-from tagcorpus.engine.spec.validation import Fault, types_of
+from tagcorpus.engine.spec.validation import Mismatch, types_of
 from tagcorpus.engine.spec.yaml.hints import colon_text_hint, has_curly_quotes, split_text_hint, straightened
 from tagcorpus.engine.spec.yaml.reader import resolve
 from tagcorpus.engine.text import counted, quoted, shorten
-from tagcorpus.grammar.suggestions import closest, did_you_mean
+from tagcorpus.grammar.suggestions import closest, did_you_mean, only_match
 
 _TYPES = {
     "string": "text",
@@ -32,25 +33,34 @@ _SWITCH_WORDS = {"yes": "true", "on": "true", "y": "true", "no": "false", "off":
 _DECIMAL_COMMA = re.compile(r"-?\d+,\d{1,2}")
 
 
-def describe(fault: Fault, source: SpecSource) -> Diagnostic:
-    if fault.keyword in ("additionalProperties", "propertyNames"):
-        return _unknown_key(fault, source)
-    name, value = subject(fault.path), fault.value
-    if fault.keyword == "required":
-        about = fault.schema.get("properties", {}).get(fault.path[-1], {}).get("description")
+def describe(mismatch: Mismatch, source: SpecSource) -> Diagnostic:
+    if mismatch.keyword in ("additionalProperties", "propertyNames"):
+        return _unknown_key(mismatch, source)
+    name, value = subject(mismatch.path), mismatch.value
+    if mismatch.keyword == "required":
+        about = mismatch.schema.get("properties", {}).get(mismatch.path[-1], {}).get("description")
         hint = f"add it: {about[0].lower()}{about[1:].rstrip('.')}" if about else "add it"
-        return source.diagnostic(fault.path, "missing-key", f"the key {name} is missing", hint)
-    if fault.keyword == "curly" or (isinstance(value, str) and has_curly_quotes(value)):
+        return source.diagnostic(mismatch.path, "missing-key", f"the key {name} is missing", hint)
+    if mismatch.keyword == "curly" or (isinstance(value, str) and has_curly_quotes(value)):
         message = f"{name} is in curly quotes, which YAML reads as part of the text"
         hint = f"write {straightened(value)}, or put straight quotes around the curly ones"
-        return source.diagnostic(fault.path, "curly-quotes", message, hint)
+        return source.diagnostic(mismatch.path, "curly-quotes", message, hint)
     if value is None or value == "":
         return source.diagnostic(
-            fault.path, "empty-value", f"{name} is empty", "give it a value, or remove it if it is optional"
+            mismatch.path,
+            "empty-value",
+            f"{name} is empty",
+            "give it a value, or remove it if it is optional",
         )
-    if fault.keyword == "type":
-        return _wrong_type(fault, source)
-    return source.diagnostic(fault.path, "bad-value", *_bad_value(fault, name))
+    if mismatch.keyword == "no_reason":
+        message = f"{name} says why the assertion fails, and {shown(value)} is no reason"
+        return source.diagnostic(mismatch.path, "bad-value", message, "remove the key if it should pass")
+    if mismatch.keyword == "type":
+        return _wrong_type(mismatch, source)
+    names = [each for each in mismatch.schema.get("enum", ()) if isinstance(each, str)]
+    meant = only_match(value, names) if isinstance(value, str) else None
+    fix = Fix(value, meant) if meant else None
+    return source.diagnostic(mismatch.path, "bad-value", *_bad_value(mismatch, name), fix=fix)
 
 
 def subject(path: KeyPath) -> str:
@@ -65,8 +75,8 @@ def subject(path: KeyPath) -> str:
 
 
 def shown(value: Any) -> str:
-    if isinstance(value, str):
-        return quoted(value, 40)
+    if isinstance(value, str | Unfilled):
+        return quoted(str(value), 40)
     if isinstance(value, list | dict):
         return "a list" if isinstance(value, list) else "a mapping"
     return (
@@ -79,16 +89,19 @@ def known_keys(schema: dict[str, Any]) -> list[str]:
     return [*schema.get("properties", ()), *(names.get("enum", ()) if isinstance(names, dict) else ())]
 
 
-def _unknown_key(fault: Fault, source: SpecSource) -> Diagnostic:
-    path, key, known = fault.path, str(fault.path[-1]), known_keys(fault.schema)
-    place = source.place(path, on_key=True) or path[:-1]
+def _unknown_key(mismatch: Mismatch, source: SpecSource) -> Diagnostic:
+    path, key, known = mismatch.path, str(mismatch.path[-1]), known_keys(mismatch.schema)
+    place = source.span(path, on_key=True) or path[:-1]
     if hint := split_text_hint(source, path):
         return source.diagnostic(
             place, "unquoted-text", f"YAML reads `{shorten(key)}` as a key of its own", hint
         )
     if " " in key and not closest(key, known) and (hint := colon_text_hint(source, path[:-1])):
         return _colon_in_text(source, path[:-1], hint)
-    if fault.schema.get("propertyNames", {}).get("format") == "page":
+    fix = None
+    if key in ("for", "when") and not source.is_template:
+        hint = "only a template has it; make the spec one with `vars: {}`"
+    elif mismatch.schema.get("propertyNames", {}).get("format") == "page":
         hint = "pages are whole numbers from 1"
     elif re.match(r"\w+:\S", key):
         hint = "put an ordinary space after the colon"
@@ -98,24 +111,28 @@ def _unknown_key(fault: Fault, source: SpecSource) -> Diagnostic:
         hint = "curly quotes are not quotes in YAML; leave them out"
     else:
         hint = did_you_mean(key, known) or (f"the keys here are {', '.join(known)}" if known else None)
-    return source.diagnostic(place, "unknown-key", f"unknown key `{shorten(key)}`", hint)
+        meant = only_match(key, known)
+        fix = Fix(key, meant) if meant and meant not in value_at(source.value, path[:-1]) else None
+    return source.diagnostic(place, "unknown-key", f"unknown key `{shorten(key)}`", hint, fix=fix)
 
 
 def _colon_in_text(source: SpecSource, path: KeyPath, hint: str) -> Diagnostic:
     return source.diagnostic(path, "unquoted-text", "YAML reads this text as a mapping, over its colon", hint)
 
 
-def _wrong_type(fault: Fault, source: SpecSource) -> Diagnostic:
-    value, types = fault.value, types_of(fault.schema)
-    if "string" in types and fault.path[-1:] and isinstance(fault.path[-1], int):
-        colon = colon_text_hint(source, fault.path)
+def _wrong_type(mismatch: Mismatch, source: SpecSource) -> Diagnostic:
+    value, types = mismatch.value, types_of(mismatch.schema)
+    if "string" in types and mismatch.path[-1:] and isinstance(mismatch.path[-1], int):
+        colon = colon_text_hint(source, mismatch.path)
         if colon:
-            return _colon_in_text(source, fault.path, colon)
+            return _colon_in_text(source, mismatch.path, colon)
     wanted = " or ".join(_TYPES[name] for name in types if name != "null" or len(types) == 1)
-    message = f"{subject(fault.path)} must be {wanted}, not {shown(value)}"
-    marks_failure = fault.path[-1:] == ("expected_failure",)
+    message = f"{subject(mismatch.path)} must be {wanted}, not {shown(value)}"
+    marks_failure = mismatch.path[-1:] == ("expected_failure",)
     hint = "say why it fails, or remove the key" if marks_failure else _type_hint(value, types)
-    return source.diagnostic(fault.path, "wrong-type", message, hint)
+    is_switch = "boolean" in types and isinstance(value, str) and value.lower() in _SWITCH_WORDS
+    fix = Fix(value, _SWITCH_WORDS[value.lower()]) if is_switch and source.spelling(mismatch.path) else None
+    return source.diagnostic(mismatch.path, "wrong-type", message, hint, fix=fix)
 
 
 def _type_hint(value: Any, types: tuple[str, ...]) -> str | None:
@@ -139,8 +156,8 @@ def _type_hint(value: Any, types: tuple[str, ...]) -> str | None:
     return "put it in quotes" if "string" in types and "object" not in types else None
 
 
-def _bad_value(fault: Fault, name: str) -> tuple[str, str | None]:
-    keyword, value, schema = fault.keyword, fault.value, fault.schema
+def _bad_value(mismatch: Mismatch, name: str) -> tuple[str, str | None]:
+    keyword, value, schema = mismatch.keyword, mismatch.value, mismatch.schema
     if keyword == "enum":
         allowed = [
             each if isinstance(each, str) else json.dumps(each)
@@ -158,4 +175,4 @@ def _bad_value(fault: Fault, name: str) -> tuple[str, str | None]:
             f"{name} must have {how} {counted(schema[keyword], _SIZES[keyword[3:]])}, not {len(value)}",
             None,
         )
-    return f"{name} is not valid: {shorten(fault.detail, 200)}", None
+    return f"{name} is not valid: {shorten(mismatch.detail, 200)}", None

@@ -112,7 +112,7 @@ MISTAKES = [
 @pytest.mark.parametrize(("statement", "code", "at", "words"), MISTAKES)
 def test_a_mistake_is_placed_by_lint_and_fails_closed(statement, code, at, words):
     (error,) = [each for each in lint_text(spec_text(statement)) if each.severity == "error"]
-    _, column, length = error.place
+    _, _, column, length = error.span
     assert (error.code, error.excerpt[column - 1 :][:length]) == (code, at or in_quotes(statement))
     assert words in error.to_json()["message"]
     failed = result({"that": statement, "advisory": True})
@@ -134,7 +134,7 @@ def test_a_mistake_is_placed_by_lint_and_fails_closed(statement, code, at, words
 )
 def test_an_error_is_placed_inside_any_style_of_scalar(entry, line, column):
     (error,) = lint_text(f"spec_version: 1\nassert:\n{entry}\n")
-    assert error.place == (line, column, len("Tabel"))
+    assert error.span[1:] == (line, column, len("Tabel"))
 
 
 @pytest.mark.parametrize(

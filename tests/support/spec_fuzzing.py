@@ -8,14 +8,14 @@ from functools import cache
 from support.manual import examples, table_selectors
 from support.trees import document, el, image, numbered_list, table
 from tagcorpus.engine.errors import LimitError
-from tagcorpus.engine.evaluation.evaluator import evaluate, score_document
+from tagcorpus.engine.evaluation.evaluator import evaluate
 from tagcorpus.engine.evaluation.excerpts import diagnostic_parts
 from tagcorpus.engine.evaluation.registry import default_registry
 from tagcorpus.engine.ir import SpecError
 from tagcorpus.engine.limits import Limits
 from tagcorpus.engine.selectors import SelectorError
 from tagcorpus.engine.spec.lint.linter import lint_text
-from tagcorpus.engine.spec.load import load_spec_text
+from tagcorpus.engine.spec.load import load_spec_text, score_document
 from tagcorpus.engine.spec.protection import is_protected
 from tagcorpus.engine.spec.yaml.reader import read_yaml
 from tagcorpus.grammar.errors import ParseError
@@ -147,7 +147,7 @@ def _fuzz_text(rng):
     except LimitError:
         return "refused"
     for diagnostic in found:
-        assert min(diagnostic.place) >= 1 and list(diagnostic_parts(diagnostic))
+        assert min(diagnostic.span[1:]) >= 1 and list(diagnostic_parts(diagnostic))
     _hold_no_crash(each.message for each in found)
     errors = any(each.severity == "error" for each in found)
     try:

@@ -12,8 +12,8 @@ from support.environment import ROOT
 from tagcorpus.corpus_tools.drafting import draft_spec
 from tagcorpus.corpus_tools.pdf.writer import write_tagged
 from tagcorpus.engine.edit.editing import Edit
-from tagcorpus.engine.evaluation.evaluator import score_document
 from tagcorpus.engine.readers import read_document
+from tagcorpus.engine.spec.load import score_document
 
 FOLDER = ROOT / "tests" / "checks" / "wrong_trees" / "pdfs"
 

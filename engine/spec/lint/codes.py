@@ -27,7 +27,8 @@ LINT_CODES = {
     "plugin-error": "A plugin could not be loaded, clashes with another check, or raised while it linted.",
     "spec-empty": "No assertion is required: there is none, or all are advisory or expected to fail.",
     "asserts-nothing": "A check's mapping has nothing in it that could fail.",
-    "duplicate-id": "Two assertions have the same `id`, so their results could not be told apart.",
+    "duplicate-id": "Two assertions have the same `id`, in one file or across `extends`, so "
+    "their results could not be told apart.",
     "bad-pattern": "A regular expression does not compile, or YAML changed its backslashes. Use single "
     "quotes.",
     "pattern-never-matches": "`text_matches` runs on squashed text, which has only lower-case letters, marks "
@@ -36,7 +37,17 @@ LINT_CODES = {
     "squashes-to-nothing": "Text that is compared squashed has no letter or digit, so nothing is left to "
     "compare.",
     "inverted-box": "A box is `[x0, y0, x1, y1]` from the bottom left of the page, so x0 ≤ x1 and y0 ≤ y1.",
-    "page-out-of-range": "A page number is greater than `document.pages`.",
+    "outside-page": "A box or gutter lies wholly outside its page, so nothing could be found in it.",
+    "page-out-of-range": "A page number is greater than `document.pages`, or with `--against`, than the "
+    "document's page count.",
+    "cannot-fail": "An assertion holds on every document, such as `count(P) >= 0` or a coverage of at least 0.",
+    "cannot-pass": "An assertion holds on no document, such as `count(P) between 5 and 3`.",
+    "bad-extends": "A spec under `extends` does not exist, cannot be read, or leads back to itself.",
+    "bad-template": "A `for`, `when` or `${…}` is malformed, or its data is of the wrong kind.",
+    "unknown-variable": "A `${…}` or a `--var` names a variable that `vars` does not declare.",
+    "missing-data": "A template needs a value that was not given. Without `--data`, `--var` or `--against`, "
+    "`check` makes the data up.",
+    "bad-correction": "A correction finds nothing, or several things, or makes no sense for what it finds.",
     "contradiction": "Two things that the spec requires cannot both hold, so no document can pass.",
     "unknown-wrapper": "A role in `tolerated.wrapper_roles` looks like a misspelt standard one.",
     "bad-source": "`source` is not `synthetic`, `public:<url>` or `approved-customer:<reference>`.",

@@ -1,28 +1,23 @@
 """Every problem of a spec in one pass: its errors, and what its schema cannot see."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
 from functools import partial
-from itertools import islice
 from typing import Any
 
-from tagcorpus.engine.errors import CannotEvaluate
 from tagcorpus.engine.evaluation.check import Check, Context, Finding
 from tagcorpus.engine.evaluation.registry import Registry, default_registry
-from tagcorpus.engine.ir import Diagnostic, KeyPath, Place, SpecError
+from tagcorpus.engine.ir import Assertion, Diagnostic, Span, SpecError
 from tagcorpus.engine.limits import DEFAULT_LIMITS, Limits
 from tagcorpus.engine.memory import paused_collection
 from tagcorpus.engine.model import Document
 from tagcorpus.engine.spec.analysis import Analysis, analyse, in_file_order
-from tagcorpus.engine.spec.compiler import crash_message
+from tagcorpus.engine.spec.data import Data
+from tagcorpus.engine.spec.extending import ReadBase
+from tagcorpus.engine.spec.findings import diagnose, is_guesswork, placed
+from tagcorpus.engine.spec.lint.counts import contradictions
 from tagcorpus.engine.spec.lint.values import use_findings
-from tagcorpus.engine.spec.lint.whole_spec import spec_findings
-from tagcorpus.engine.spec.source import SpecSource, value_at
-from tagcorpus.engine.spec.yaml.hints import in_quotes
+from tagcorpus.engine.spec.lint.whole_spec import emptiness, file_findings
 from tagcorpus.engine.spec.yaml.reader import read_yaml
-
-MAX_FINDINGS = 100
-"""Of one assertion."""
 
 
 def lint_text(
@@ -30,108 +25,96 @@ def lint_text(
     file: str = "<spec>",
     *,
     against: Document | None = None,
+    data: Data | None = None,
+    read: ReadBase | None = None,
     limits: Limits = DEFAULT_LIMITS,
     registry: Registry | None = None,
 ) -> list[Diagnostic]:
-    """In the order of the file. `against` is the source document, which the spec must pass on.
+    """The problems in the order of the file, then those of what it extends. Raises only `LimitError`.
 
-    Raises only `LimitError`.
+    `against` is the source document, which the spec must pass on. Without it, a template needs no `data`.
     """
     registry = registry or default_registry()
-    found = [Diagnostic(file, Place(1, 1), "error", "plugin-error", problem) for problem in registry.problems]
+    found = [Diagnostic(Span(file), "error", "plugin-error", problem) for problem in registry.problems]
+    guessing = data is None and against is None
     try:
         with paused_collection():
-            analysis = analyse(read_yaml(text, file, limits), registry)
+            source = read_yaml(text, file, limits)
+            analysis = analyse(source, registry, data=data, guessing=guessing, read=read, limits=limits)
     except SpecError as error:
         return [*found, *error.diagnostics]
-    found += [*analysis.fatal, *analysis.local, *_value_diagnostics(analysis)]
-    found += [_placed(finding, (), analysis) for finding in spec_findings(analysis)]
-    data = analysis.spec.data
-    found += _ask_checks(analysis, registry, lambda check, params: check.lint(params, data))
+    found += [*analysis.fatal, *analysis.local]
+    found += [placed(each, (), analysis.spec.data, analysis.source) for each in emptiness(analysis)]
+    for part in (*analysis.bases, analysis):
+        found += _file_diagnostics(part, against if part is analysis else None)
+    found += _ask_checks(analysis, registry, lambda check, each, spec: check.lint(each.params, spec))
+    found += contradictions(analysis, registry)
     if against is not None and not analysis.fatal:
-        found += _against(
-            analysis,
-            against,
-            limits,
-            registry,
-            {each.place.line for each in found if each.severity == "error"},
-        )
-    return in_file_order(found)
+        faulty = {each.span[:2] for each in found if each.severity == "error"}
+        found += _against(analysis, against, limits, registry, faulty)
+    return in_file_order(found, file)
 
 
-def _value_diagnostics(analysis: Analysis) -> Iterator[Diagnostic]:
-    for use in analysis.uses:
-        for finding in use_findings(use, analysis.spec.data):
-            yield _placed(finding, use.path, analysis, on_key=use.is_key)
+def _file_diagnostics(part: Analysis, against: Document | None) -> Iterator[Diagnostic]:
+    data, source = part.spec.data, part.source
+    for use in part.uses:
+        for finding in use_findings(use, data, against):
+            yield placed(finding, use.path, data, source, on_key=use.is_key)
+    for finding in file_findings(part):
+        if not is_guesswork(finding, (), source):
+            yield placed(finding, (), data, source)
 
 
 def _ask_checks(
-    analysis: Analysis, registry: Registry, lint: Callable[[Check[Any], Any], Iterable[Finding]]
+    analysis: Analysis,
+    registry: Registry,
+    ask: Callable[[Check[Any], Assertion[Any], Any], Iterable[Finding]],
 ) -> Iterator[Diagnostic]:
     for assertion in analysis.spec.assertions:
-        if assertion.error is not None:
-            continue
-        check, place = (
-            registry.checks[assertion.kind],
-            partial(_placed, base=assertion.path, analysis=analysis),
-        )
-        try:
-            yield from [
-                place(finding) for finding in islice(lint(check, assertion.params) or (), MAX_FINDINGS)
-            ]
-        except (Exception, SystemExit) as error:
-            code = "cannot-evaluate" if isinstance(error, CannotEvaluate) else "plugin-error"
-            yield place(Finding(code, crash_message(check, error)))
+        if assertion.error is None:
+            check, part = registry.checks[assertion.kind], analysis.part_with(assertion)
+            data = part.spec.data
+            yield from diagnose(
+                check, partial(ask, check, assertion, data), assertion.path, data, part.source
+            )
 
 
 def _against(
-    analysis: Analysis, document: Document, limits: Limits, registry: Registry, faulty_lines: set[int]
+    analysis: Analysis, document: Document, limits: Limits, registry: Registry, faulty: set[tuple[str, int]]
 ) -> Iterator[Diagnostic]:
+    from tagcorpus.engine.edit.corrections import answer_key
     from tagcorpus.engine.evaluation.evaluator import evaluate
 
-    spec, source = analysis.spec, analysis.source
+    spec = analysis.spec
+    try:
+        document = answer_key(document, spec)
+    except SpecError as error:
+        yield from error.diagnostics
+        return
+    context = Context(document.view(spec.wrappers), spec.assertions, limits)
+    # A shared spec speaks of many documents, so what this one lacks is no sign of a mistake in it.
+    asked = _ask_checks(
+        analysis,
+        registry,
+        lambda check, each, _: () if each.base else check.lint_against(each.params, context),
+    )
+    found = [each for each in asked if each.code != "cannot-evaluate"]
+    yield from found
+    faulty |= {each.span[:2] for each in found if each.severity == "error"}
     assertions = {assertion.id: assertion for assertion in spec.assertions}
     for result in evaluate(document, spec, limits=limits, registry=registry).results:
         assertion = assertions.get(result.id)
+        source = (analysis.part_with(assertion) if assertion else analysis).source
         reported = not result.evaluated and (
-            result.spec_line in faulty_lines or (assertion is not None and assertion.error is not None)
+            (source.file, result.spec_line) in faulty
+            or (assertion is not None and assertion.error is not None)
         )
         if result.passed or result.kind == "spec" or reported:
             continue
-        place = assertion.place if assertion else None
-        if result.spec_line and (place is None or place.line != result.spec_line):
-            place = source.whole_line(result.spec_line)
+        span = assertion.span if assertion else None
+        if result.spec_line and (span is None or span.line != result.spec_line):
+            span = source.whole_line(result.spec_line)
         message = f"{result.id} fails on {document.name}: {result.reason}"
         yield source.diagnostic(
-            place, "fails-on-source", message, None, "warning" if result.advisory else "error"
+            span, "fails-on-source", message, None, "warning" if result.advisory else "error"
         )
-    context = Context(document.view(spec.wrappers), spec.assertions, limits)
-    found = _ask_checks(analysis, registry, lambda check, params: check.lint_against(params, context))
-    yield from (each for each in found if each.code != "cannot-evaluate")
-
-
-def _placed(finding: Finding, base: KeyPath, analysis: Analysis, *, on_key: bool = False) -> Diagnostic:
-    source, path = analysis.source, (*base, *finding.path)
-    value = value_at(analysis.spec.data, path)
-    if finding.span is not None and isinstance(value, str):
-        place = source.place_inside(path, value, finding.span)
-        finding = _with_cut_explained(finding, source, path)
-    else:
-        place = source.place(path, on_key=on_key) if path else None
-    if finding.severity not in ("error", "warning"):
-        raise TypeError(f"a finding's severity is error or warning, not {finding.severity!r}")
-    hint = finding.hint and str(finding.hint)
-    return source.diagnostic(place, str(finding.code), str(finding.message), hint, finding.severity)
-
-
-def _with_cut_explained(finding: Finding, source: SpecSource, path: KeyPath) -> Finding:
-    """An error at the very end of a text that a comment follows is most likely from the comment's #."""
-    spot = source.spot(path)
-    if spot is None or not spot.spelling or finding.span is None or finding.span[1] < len(spot.spelling):
-        return finding
-    rest = source.text[spot.end : source.line_span(spot.end)[1]].rstrip()
-    if finding.code != "syntax" or not rest.lstrip().startswith("#") or "never closed" not in finding.message:
-        return finding
-    return replace(
-        finding, hint=f"YAML cuts the line at the #; put it in quotes: {in_quotes(spot.spelling + rest)}"
-    )

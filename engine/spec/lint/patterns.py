@@ -25,18 +25,6 @@ _SET_ITEM = re.compile(r"\\[pP]\{[^}]*\}|\[:\w+:\]|\\.|.-[^\]]|.", re.DOTALL)
 _SAMPLE = "abcdefghijklmnopqrstuvwxyz0123456789"
 
 
-def pattern_error(source: str) -> tuple[str, int] | None:
-    """Why a pattern does not compile, and at which character."""
-    try:
-        Pattern(source, 0)
-    except CannotEvaluate as error:
-        position = re.search(r" at position (\d+)(?: \(line.*)?$", str(error))
-        if position is None:
-            return str(error), 0
-        return str(error)[: position.start()], min(int(position[1]), len(source))
-    return None
-
-
 def squashed_correction(source: str) -> tuple[str, tuple[int, int]] | None:
     """For a pattern that needs what squashing removes: the pattern without that, and the first such part."""
     flags = "".join(_FLAGS.findall(source))

@@ -1,36 +1,60 @@
 """The lint of a value by what its schema says it is for: a page, a box, an anchor or a pattern."""
 
+import math
 from collections.abc import Iterator, Mapping
 from typing import Any
 
 from tagcorpus.engine.evaluation.check import Finding
-from tagcorpus.engine.model import roles
-from tagcorpus.engine.spec.lint.patterns import pattern_error, squashed_correction
-from tagcorpus.engine.spec.source import value_at
+from tagcorpus.engine.evaluation.pages import lies_outside, page_findings
+from tagcorpus.engine.geometry import Box
+from tagcorpus.engine.ir import KeyPath, Severity, value_at
+from tagcorpus.engine.model import Document, roles
+from tagcorpus.engine.patterns import pattern_error
+from tagcorpus.engine.spec.lint.patterns import squashed_correction
 from tagcorpus.engine.spec.validation import Use
 from tagcorpus.engine.text import quoted, shorten, squash
 from tagcorpus.grammar.suggestions import did_you_mean
 
+_LARGEST_PAGE = 14_400
+"""Points. A larger page needs a UserUnit, and is rare."""
 
-def use_findings(use: Use, spec: Mapping[str, Any]) -> Iterator[Finding]:
+
+def use_findings(use: Use, spec: Mapping[str, Any], against: Document | None) -> Iterator[Finding]:
     value = use.value
-    if use.format == "page" and (
-        type(value) is int or (use.is_key and value.isdecimal() and len(value) < 19)
-    ):
-        yield from page_findings(int(value), spec)
+    if use.format == "page" and (type(value) is int or (use.is_key and _is_page_key(value))):
+        yield from page_findings(int(value), spec, against)
     elif use.format == "box" and isinstance(value, list) and len(value) == 4:
-        yield from _box_findings(value)
+        yield from list(_box_findings(value)) or _off_page("box", tuple(value), use.path, spec, against)
+    elif use.format == "gutter" and isinstance(value, list) and len(value) == 2:
+        yield from _off_page("gutter", (value[0], 0, value[1], math.inf), use.path, spec, against)
     elif isinstance(value, str):
         yield from _text_findings(use.format, value)
 
 
-def page_findings(
-    page: int, spec: Mapping[str, Any], span: tuple[int, int] | None = None
+def _is_page_key(key: object) -> bool:
+    return isinstance(key, str) and key.isdecimal() and len(key) < 19
+
+
+def _off_page(
+    what: str, box: Box, path: KeyPath, spec: Mapping[str, Any], against: Document | None
 ) -> Iterator[Finding]:
-    pages = value_at(spec, ("document", "pages"))
-    if type(pages) is int and page > pages > 0:
-        message = f"page {page} is past the end: `document.pages` is {pages}"
-        yield Finding("page-out-of-range", message, hint="pages count from 1", span=span)
+    hint = "it is in points, from the bottom left of the page"
+    if against is not None and against.pages:
+        number = _page_beside(path, spec)
+        pages = against.pages[number - 1 : number] if number else against.pages
+        if pages and all(lies_outside(box, page) for page in pages):
+            size = f"{pages[0].width:g} by {pages[0].height:g} points"
+            yield Finding("outside-page", f"the {what} lies outside the page, which is {size}", hint=hint)
+    elif min(box[2:]) < 0 or max(box[:2]) > _LARGEST_PAGE:
+        severity: Severity = "error" if min(box[2:]) < 0 else "warning"
+        yield Finding("outside-page", f"the {what} lies outside the page", (), hint, severity)
+
+
+def _page_beside(path: KeyPath, spec: Mapping[str, Any]) -> int | None:
+    """The page that a box is on: the key that it stands under, or the first page that its entry names."""
+    keys = (int(step) for step in path if _is_page_key(step))
+    named = (value_at(spec, (*path[:-1], *key)) for key in (("page",), ("pages", 0)))
+    return next((page for page in (*keys, *named) if type(page) is int and page > 0), None)
 
 
 def _box_findings(box: list[float]) -> Iterator[Finding]:

@@ -4,10 +4,9 @@ import re
 from collections.abc import Iterator
 
 from tagcorpus.engine.evaluation.check import Finding
-from tagcorpus.engine.ir import KeyPath
+from tagcorpus.engine.ir import Fix, KeyPath, value_at
 from tagcorpus.engine.spec.analysis import Analysis
 from tagcorpus.engine.spec.compiler import asserts_nothing
-from tagcorpus.engine.spec.source import value_at
 from tagcorpus.engine.spec.yaml.hints import has_curly_quotes, in_quotes, straightened
 from tagcorpus.engine.text import counted, quoted, shorten
 from tagcorpus.grammar.suggestions import did_you_mean
@@ -18,9 +17,9 @@ _GLUED_DIGITS = re.compile(r"(?<=\d)(?:,\d[\d.]*)+(?= *[,\]])")
 _GLUED_COMMENT = re.compile(r" #\S.*")
 
 
-def spec_findings(analysis: Analysis) -> Iterator[Finding]:
+def file_findings(analysis: Analysis) -> Iterator[Finding]:
     for rule in (
-        _emptiness,
+        _idle_sections,
         _duplicate_ids,
         _provenance,
         _flags_left,
@@ -31,14 +30,18 @@ def spec_findings(analysis: Analysis) -> Iterator[Finding]:
         yield from rule(analysis)
 
 
-def _emptiness(analysis: Analysis) -> Iterator[Finding]:
+def emptiness(analysis: Analysis) -> Iterator[Finding]:
     spec = analysis.spec
     if not analysis.fatal and not any(assertion.required for assertion in spec.assertions):
         cause = "all are advisory or expected to fail" if spec.assertions else "the spec has none"
         yield Finding(
             "spec-empty", f"no assertion is required: {cause}", hint="every document fails such a spec"
         )
-    asserting = {assertion.path[:1] for assertion in spec.assertions}
+
+
+def _idle_sections(analysis: Analysis) -> Iterator[Finding]:
+    spec = analysis.spec
+    asserting = {each.assertion.path[:1] for each in analysis.compiled}
     for section in analysis.sections:
         value = value_at(spec.data, section.path)
         if (
@@ -53,11 +56,12 @@ def _emptiness(analysis: Analysis) -> Iterator[Finding]:
 
 def _duplicate_ids(analysis: Analysis) -> Iterator[Finding]:
     first: dict[str, KeyPath] = {}
-    paths = (each.path[:depth] for each in analysis.spec.assertions for depth in range(1, len(each.path) + 1))
+    assertions = [each.assertion for each in analysis.compiled]
+    paths = (each.path[:depth] for each in assertions for depth in range(1, len(each.path) + 1))
     for path in dict.fromkeys(paths):
         name = value_at(analysis.spec.data, (*path, "id"))
         if isinstance(name, str) and first.setdefault(name, path) != path:
-            place = analysis.source.place((*first[name], "id"))
+            place = analysis.source.span((*first[name], "id"))
             message = f"the id `{shorten(name)}` is already used" + (
                 f" on line {place.line}" if place else ""
             )
@@ -108,4 +112,6 @@ def _curly_anchors(analysis: Analysis) -> Iterator[Finding]:
     for use in analysis.uses:
         if use.format == "anchor" and has_curly_quotes(analysis.source.spelling(use.path) or ""):
             message = "curly quotes are not quotes in YAML, so they are part of this text"
-            yield Finding("curly-quotes", message, use.path, f"write {straightened(use.value)}", "warning")
+            straight = straightened(use.value)
+            fix = Fix(use.value, straight)
+            yield Finding("curly-quotes", message, use.path, f"write {straight}", "warning", fix=fix)

@@ -5,9 +5,9 @@ from contextlib import suppress
 from typing import Any
 
 from tagcorpus.engine.errors import UsageError
-from tagcorpus.engine.ir import KeyPath, SpecError
+from tagcorpus.engine.ir import KeyPath, SpecError, value_at
 from tagcorpus.engine.limits import DEFAULT_LIMITS, Limits
-from tagcorpus.engine.spec.source import SpecSource, Spot, path_name, value_at
+from tagcorpus.engine.spec.source import SpecSource, Spot, path_name
 from tagcorpus.engine.spec.yaml import values as yaml_values
 from tagcorpus.engine.spec.yaml.layout import Layout, members, position
 from tagcorpus.engine.spec.yaml.reader import read_yaml

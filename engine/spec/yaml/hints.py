@@ -9,6 +9,7 @@ from tagcorpus.engine.spec.source import SpecSource, Spot
 CURLY_PAIRS = {"“": "”“", "”": "”", "‘": "’‘", "’": "’", "„": "“”"}
 
 _LONG_LINE = 500
+_NO = re.compile(r"no?|off|false|none|null|nil|never|nobody|no one|not yet|n/a|0|[-–—?]+", re.I)
 _KEY = r"""(?:[\w-]+|"[\w-]+"|'[\w-]+'): +"""
 _BLOCK_VALUE = re.compile(rf"( *(?:- +)*(?:{_KEY})?)(.*?)\s*")
 _ONE_PAIR = re.compile(rf"( *(?:- +)*\{{ *{_KEY})([^\"'{{}}]*?)( *\}})\s*")
@@ -21,6 +22,11 @@ def in_quotes(text: str) -> str:
     if not set(text) & {'"', "\\"}:
         return f'"{text}"'
     return "'" + text.replace("'", "''") + "'"
+
+
+def means_no(text: str) -> bool:
+    """Whether text is one of the ways in which people say that there is none."""
+    return _NO.fullmatch(text.strip()) is not None
 
 
 def has_curly_quotes(text: str) -> bool:
@@ -50,7 +56,7 @@ def syntax_diagnostic(source: SpecSource, error: Any) -> Diagnostic:
     line = source.text[slice(*source.line_span(index))]
     message = f"this is not valid YAML: {problem}" + (f" {context}" if context else "")
     hint = _likely_fix(line, problem, context) if len(line) < _LONG_LINE else None
-    return source.diagnostic(source.place_between(index, index), "yaml-syntax", message, hint)
+    return source.diagnostic(source.span_between(index, index), "yaml-syntax", message, hint)
 
 
 def _odd_whitespace(source: SpecSource, index: int) -> Diagnostic | None:
@@ -60,10 +66,10 @@ def _odd_whitespace(source: SpecSource, index: int) -> Diagnostic | None:
     if tab is None and "\t" in line[: len(line) - len(line.lstrip(" -\t"))]:
         tab = start + line.index("\t")
     if tab is not None:
-        place = source.place_between(tab, tab)
+        place = source.span_between(tab, tab)
         return source.diagnostic(place, "yaml-syntax", "YAML does not allow a tab here", "indent with spaces")
     if odd := _ODD_SPACE.search(line):
-        place = source.place_between(start + odd.start(1), start + odd.end(1))
+        place = source.span_between(start + odd.start(1), start + odd.end(1))
         message = f"U+{ord(odd[1]):04X} is a no-break or special space, which YAML reads as text"
         return source.diagnostic(place, "yaml-syntax", message, "type an ordinary space")
     return None

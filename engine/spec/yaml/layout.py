@@ -67,7 +67,7 @@ class Layout:
         """The first and the last line of a value with its key or dash, counted from 1."""
         parent, spot = self.spot(path[:-1]), self.spot(path)
         start = self.start(parent, position(parent, path[-1]))
-        first, last = (self.source.place_between(at, at).line for at in (start, max(start, self.end(spot))))
+        first, last = (self.source.span_between(at, at).line for at in (start, max(start, self.end(spot))))
         return first, last
 
     def comments(self, within: Spot | None = None) -> Iterator[tuple[int, str]]:

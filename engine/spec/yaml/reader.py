@@ -11,14 +11,17 @@ from typing import Any, NamedTuple
 
 from tagcorpus.engine.decoding import EncodingError, decode_text, normalise_text
 from tagcorpus.engine.errors import LimitError
-from tagcorpus.engine.ir import Diagnostic, Place, SpecError
+from tagcorpus.engine.ir import Diagnostic, Span, SpecError
 from tagcorpus.engine.limits import DEFAULT_LIMITS, Limits
 from tagcorpus.engine.spec.source import SpecSource, Spot
 from tagcorpus.engine.spec.yaml.hints import syntax_diagnostic
 
 SECOND_OPINION_UP_TO = 200_000
-"""Characters. The pure parser knows YAML 1.2 and words errors better, but it is too slow for more."""
+"""Characters. The pure parser words errors better, but is too slow to be asked about a longer file for that."""
 MAX_ERRORS = 1000
+
+_ONLY_IN_1_2 = re.compile(r":\S|\?|(?<=\\u)[dD][89abAB]")
+"""What the C parser stops at in a valid file: a colon or question mark in brackets, or a surrogate's escape."""
 
 _WORDS: dict[str, Any] = {
     **dict.fromkeys(["", "~", "null", "Null", "NULL"]),
@@ -41,16 +44,31 @@ def read_yaml(content: str | bytes, file: str, limits: Limits = DEFAULT_LIMITS) 
     """Raises `SpecError` if it is not YAML, and `LimitError` if it is too large or too deep."""
     from ruamel.yaml.error import YAMLError
 
-    text = _text_of(content, file, limits)
-    for events in _parsers(text):
-        source = SpecSource(file, text)
-        try:
-            _Builder(source, limits).read(events)
-        except YAMLError as error:
-            failure = syntax_diagnostic(source, error)
-        else:
-            return source
-    raise SpecError((*source.repeated_keys, failure))
+    source = SpecSource(file, _text_of(content, file, limits))
+    try:
+        if not _read_as_yaml_1_1(source, limits):
+            source.repeated_keys.clear()
+            _Builder(source, limits).read(pure_events(source.text))
+    except YAMLError as error:
+        raise SpecError((*source.repeated_keys, syntax_diagnostic(source, error))) from None
+    return source
+
+
+def _read_as_yaml_1_1(source: SpecSource, limits: Limits) -> bool:
+    """Read with the fast C parser. False if the text may be YAML 1.2 beyond it, as `[tagcorpus:recommended]` is."""
+    from _ruamel_yaml import CParser
+    from ruamel.yaml.error import MarkedYAMLError
+
+    text = source.text
+    if any(character in text for character in _NEEDS_PURE_PARSER):
+        return False
+    try:
+        _Builder(source, limits).read(iter(CParser(text).get_event, None))
+    except MarkedYAMLError as error:
+        if len(text) > SECOND_OPINION_UP_TO and not _ONLY_IN_1_2.match(text, error.problem_mark.index):
+            raise
+        return False
+    return True
 
 
 def _text_of(content: str | bytes, file: str, limits: Limits) -> str:
@@ -58,33 +76,17 @@ def _text_of(content: str | bytes, file: str, limits: Limits) -> str:
         raise LimitError(f"{file}: is larger than the limit of {limits.spec_bytes:,} bytes (spec_bytes)")
     try:
         if isinstance(content, bytes) and content.startswith(b"%PDF-"):
-            raise SpecError(
-                (Diagnostic(file, Place(1, 1), "error", "yaml-syntax", "this is a PDF, not a spec"),)
-            )
+            raise SpecError((Diagnostic(Span(file), "error", "yaml-syntax", "this is a PDF, not a spec"),))
         text = normalise_text(content) if isinstance(content, str) else decode_text(content, file)
     except EncodingError as error:
-        place, hint = Place(error.line, 1), "save the file as UTF-8"
-        raise SpecError((Diagnostic(file, place, "error", "encoding", error.cause, hint),)) from None
+        place, hint = Span(file, error.line), "save the file as UTF-8"
+        raise SpecError((Diagnostic(place, "error", "encoding", error.cause, hint),)) from None
     if control := _UNPRINTABLE.search(text):
         source = SpecSource(file, text)
         message = f"YAML does not allow the control character U+{ord(control[0]):04X}"
-        place = source.place_between(*control.span())
+        place = source.span_between(*control.span())
         raise SpecError((source.diagnostic(place, "yaml-syntax", message, "remove it"),))
     return text
-
-
-def _parsers(text: str) -> Iterator[Iterator[Any]]:
-    """The event streams to try in turn."""
-    try:
-        from _ruamel_yaml import CParser
-    except ImportError:
-        yield pure_events(text)
-        return
-    if not any(character in text for character in _NEEDS_PURE_PARSER):
-        yield iter(CParser(text).get_event, None)
-        if len(text) > SECOND_OPINION_UP_TO and not re.search(r"\\u[dD][89abAB]", text):
-            return
-    yield pure_events(text)
 
 
 def pure_events(text: str) -> Iterator[Any]:
@@ -163,7 +165,7 @@ class _Builder:
         self.source.value, self.source.root = documents[0] if documents else (None, Spot(0, 0, ""))
 
     def _error(self, spot: Spot, message: str, hint: str | None = None) -> SpecError:
-        place = self.source.place_between(spot.start, spot.end)
+        place = self.source.span_between(spot.start, spot.end)
         return SpecError(
             (*self.source.repeated_keys, self.source.diagnostic(place, "yaml-syntax", message, hint))
         )
@@ -263,9 +265,9 @@ class _Builder:
         source = self.source
         if len(source.repeated_keys) < MAX_ERRORS:
             start = (first.key or first).start
-            line = source.place_between(start, start).line
+            line = source.span_between(start, start).line
             message = f"the key `{key}` is repeated: it first stands on line {line}"
-            place = source.place_between(spot.start, spot.end)
+            place = source.span_between(spot.start, spot.end)
             source.repeated_keys.append(
                 source.diagnostic(place, "duplicate-key", message, "keep one of them")
             )

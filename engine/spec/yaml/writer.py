@@ -9,6 +9,7 @@ from tagcorpus.engine.spec.schema import EDITOR_COMMENT
 WIDTH = 120
 _ONE_LINE_EACH = frozenset(
     [
+        "corrections",
         "exact",
         "in_order",
         "cells",
@@ -32,6 +33,8 @@ _KEYWORDS = frozenset(["true", "false", "null", "yes", "no", "on", "off", "y", "
 _NAMES = frozenset(
     [
         "id",
+        "make",
+        "split",
         "type",
         "role",
         "roles",

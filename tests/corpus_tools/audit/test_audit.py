@@ -8,11 +8,11 @@ from tagcorpus.corpus_tools.audit.suggestions import Suggester
 from tagcorpus.corpus_tools.drafting import draft_spec
 from tagcorpus.corpus_tools.mutation import FAULTS, HARMLESS, REWRITES, Latitude
 from tagcorpus.corpus_tools.pdf.writer import write_tagged
-from tagcorpus.engine.evaluation.evaluator import evaluate, score_document
+from tagcorpus.engine.evaluation.evaluator import evaluate
 from tagcorpus.engine.limits import DEFAULT_LIMITS
 from tagcorpus.engine.readers import read_document
 from tagcorpus.engine.rendering import page_digests
-from tagcorpus.engine.spec.load import load_spec
+from tagcorpus.engine.spec.load import load_spec, score_document
 
 EXAMPLES = ROOT / "examples" / "documents"
 NEWSLETTER = EXAMPLES / "newsletter.pdf"

@@ -4,10 +4,10 @@ import tagcorpus
 from support.scoring import score
 from support.trees import document, el
 from tagcorpus.engine.evaluation.check import Check, Manual, Rule, Violation
-from tagcorpus.engine.evaluation.evaluator import score_document
 from tagcorpus.engine.evaluation.registry import PluginError, Registry
 from tagcorpus.engine.evaluation.results import Result
 from tagcorpus.engine.model import Document, Problem
+from tagcorpus.engine.spec.load import score_document
 
 DOC = document(el("H1", "Guide"), el("P", "a" * 40 + "!"))
 PASSES = {"document": {"pages": 1}}

@@ -79,7 +79,7 @@ def not_in_role(pattern):
 def test_finds(body, severity, code, at, words):
     (found,) = lint_text(HEAD + body)
     assert (found.severity, found.code) == (severity, code)
-    assert at is None or found.excerpt[found.place.column - 1 :][: found.place.length] == at
+    assert at is None or found.excerpt[found.span.column - 1 :][: found.span.length] == at
     assert words in found.to_json()["message"]
 
 
@@ -119,7 +119,7 @@ def test_lint_goes_on_past_schema_errors():
 def test_against_the_source():
     text = f"{HEAD}outline: {{max_h1: 0}}\ndocument: {{lang: cy, advisory: true}}\nlists: [{{pages: [x]}}]\n"
     found = lint_text(text, against=document(el("H1", "Fares"), el("P", "Text")))
-    assert [(each.place.line, each.severity, each.code) for each in found] == [
+    assert [(each.span.line, each.severity, each.code) for each in found] == [
         (3, "error", "fails-on-source"),
         (4, "warning", "fails-on-source"),
         (5, "error", "wrong-type"),

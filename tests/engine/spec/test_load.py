@@ -8,9 +8,9 @@ import pytest
 
 from support.trees import document, el, table
 from tagcorpus.engine.errors import InputError
-from tagcorpus.engine.evaluation.evaluator import evaluate, score_document
+from tagcorpus.engine.evaluation.evaluator import evaluate
 from tagcorpus.engine.ir import SpecError
-from tagcorpus.engine.spec.load import load_spec, load_spec_text
+from tagcorpus.engine.spec.load import load_spec, load_spec_text, score_document
 
 HEAD = "spec_version: 1\n"
 CLEAN = """\
@@ -113,7 +113,7 @@ def test_an_invalid_spec(body, code, place, words):
         load_spec_text(f"{HEAD}{body}\n", "spec.yaml")
     assert {each.code for each in caught.value.diagnostics} == {code}
     error = caught.value.diagnostics[0]
-    assert error.place[:2] == place
+    assert error.span[1:3] == place
     assert words in error.to_json()["message"]
     assert pickle.loads(pickle.dumps(caught.value)).diagnostics == caught.value.diagnostics
 
@@ -196,7 +196,7 @@ invariants:
         *("assert-1", "assert-1-2", "assert-3", "heads.forbid_levels_skipped", "heads.max_h1"),
         *("named", "no_duplicate_text", "no_duplicate_text-2"),
     ]
-    assert next(each.place.line for each in spec.assertions if each.id == "named") == 9
+    assert next(each.span.line for each in spec.assertions if each.id == "named") == 9
 
 
 def test_marks_stand_in_the_body_or_beside_the_name():

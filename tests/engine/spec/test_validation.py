@@ -63,8 +63,8 @@ def test_random_schemas(seed):
         for value in (random_value(rng) for _ in range(12)):
             validator = Validator(SpecSource("-"), as_typed=False)
             validator.validate(value, schema)
-            assert (not validator.faults) == peer.is_valid(value), (schema, value)
-            verdicts.add(not validator.faults)
+            assert (not validator.mismatches) == peer.is_valid(value), (schema, value)
+            verdicts.add(not validator.mismatches)
     assert verdicts == {True, False}
 
 
@@ -90,9 +90,10 @@ def test_the_published_schema_agrees_with_loading(key):
     peer = Draft202012Validator(spec_schema(registry))
     example = read_yaml(registry.checks[key].manual.example, key).value
     assert peer.is_valid({"spec_version": 1, **example})
+    beyond_schema = {"not-compiled", "cannot-fail", "cannot-pass", *registry.checks[key].lint_codes}
     for _ in range(40):
         value = {"spec_version": 1, **damaged(rng, example)}
         analysis = analyse(SpecSource(key, value=value), registry)
-        errors = [each for each in analysis.fatal + analysis.local if each.code != "not-compiled"]
+        errors = [each for each in analysis.fatal + analysis.local if each.code not in beyond_schema]
         # What was loaded, in which a number that stands for text is text.
         assert (not errors) == peer.is_valid(analysis.spec.data), value

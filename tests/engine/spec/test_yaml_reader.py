@@ -1,5 +1,4 @@
 import json
-import sys
 
 import pytest
 from hypothesis import assume, given, reject
@@ -12,7 +11,7 @@ from tagcorpus.engine.ir import SpecError
 from tagcorpus.engine.limits import Limits
 from tagcorpus.engine.spec.load import load_spec
 from tagcorpus.engine.spec.protection import is_protected
-from tagcorpus.engine.spec.source import Places
+from tagcorpus.engine.spec.source import Spans
 from tagcorpus.engine.spec.yaml.reader import read_yaml
 
 texts = st.text("ab1 .:#-,'\"é😀\n[{", max_size=8)
@@ -38,17 +37,16 @@ def test_values_are_those_that_ruamel_wrote(value, flow):
 SAMPLE = "é😀: [1, 'two', {three: 3.5}]\nlist:\n  - &first {a: no}\n  - {<<: *first, b: 2024-01-02}\n"
 
 
-def test_the_pure_parser_gives_the_same_values_and_places(monkeypatch):
+def test_the_pure_parser_gives_the_same_values_and_places():
     fast = read_yaml(SAMPLE, "-")
-    monkeypatch.setitem(sys.modules, "_ruamel_yaml", None)
-    pure = read_yaml(SAMPLE, "-")
+    pure = read_yaml(SAMPLE + "# \ufeff is beyond the C parser", "-")
     assert fast.value == {
         "é😀": [1, "two", {"three": 3.5}],
         "list": [{"a": "no"}, {"a": "no", "b": "2024-01-02"}],
     }
-    assert (pure.value, dict(Places(pure))) == (fast.value, dict(Places(fast)))
-    assert Places(fast)["é😀", 2, "three"] == (1, 24, 3)
-    assert Places(fast)["list", 1, "a"] == (3, 16, 2)
+    assert (pure.value, dict(Spans(pure))) == (fast.value, dict(Spans(fast)))
+    assert Spans(fast)["é😀", 2, "three"] == ("-", 1, 24, 3)
+    assert Spans(fast)["list", 1, "a"] == ("-", 3, 16, 2)
 
 
 @pytest.mark.parametrize("indent", [None, 2])
@@ -92,7 +90,7 @@ def test_what_is_not_yaml_gets_its_cause(text, place, words):
         read_yaml(text, "spec.yaml")
     (error,) = caught.value.diagnostics
     assert words in str(caught.value)
-    assert error.place[:2] == place
+    assert error.span[1:3] == place
 
 
 def alias_bomb(levels, opening="[", item="*a{}", closing="]"):

@@ -2,7 +2,7 @@
 
 from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import groupby, pairwise
 from statistics import median
 from typing import NamedTuple, TypeVar
 
@@ -10,7 +10,7 @@ from tagcorpus.engine.edit.cutting import cut, with_runs
 from tagcorpus.engine.edit.editing import Edit, Kid
 from tagcorpus.engine.edit.targets import CannotCorrect
 from tagcorpus.engine.geometry import Box, union, upright
-from tagcorpus.engine.model import Content, Element, Run
+from tagcorpus.engine.model import Content, Element, Run, roles
 from tagcorpus.engine.model.spacing import gap_between, join_painted, separator
 from tagcorpus.engine.text import quoted, squash
 
@@ -20,6 +20,8 @@ GUTTER = 0.75
 """In ems: a gap this wide through all the lines parts columns."""
 PARAGRAPH_GAP = 0.35
 """In ems: this much more than the usual space between lines parts paragraphs."""
+
+_BODY_SIZE = 10.0
 
 
 class Spot(NamedTuple):
@@ -38,7 +40,10 @@ class Spot(NamedTuple):
 
 
 def _runs(element: Element) -> Iterator[tuple[Spot, Run]]:
-    for content in dict.fromkeys(element.contents()):
+    """Its text, less that inside a figure in it, which is never cut."""
+    figures = (each for each in element.elements() if each.role in roles.OPAQUE and each is not element)
+    hidden = {content for figure in figures for content in figure.contents()}
+    for content in dict.fromkeys(each for each in element.contents() if each not in hidden):
         for index, run in enumerate(content.runs):
             yield Spot(content, index), run
 
@@ -138,7 +143,7 @@ def _divided(content: Content, spots: Container[Spot]) -> list[list[Run]]:
 
 
 class Fragment(NamedTuple):
-    """Text on one line with no wide gap in it, or a graphic."""
+    """Text on one line with no wide gap in it, or a figure."""
 
     element: Element
     page: int
@@ -147,10 +152,28 @@ class Fragment(NamedTuple):
 
 
 def fragments_of(edit: Edit, element: Element) -> list[Fragment]:
-    """The element cut at every line end and wide gap. Boxes are turned so that the text runs upright."""
-    inked = [(spot, run) for spot, run in _runs(element) if run.page and run.text.strip()]
-    if not inked:
+    """The element cut around its figures, and at every line end and wide gap."""
+    found: list[Fragment] = []
+    unplaced: list[Kid] = []
+    for _, group in groupby(
+        element.kids, key=lambda kid: isinstance(kid, Element) and kid.role in roles.OPAQUE and kid
+    ):
+        part = edit.twin(element, [*unplaced, *group])
+        shown = [content for content in part.contents() if content.box]
+        unplaced = [] if shown else list(part.kids)
+        if any(run.page and run.text.strip() for _, run in _runs(part)):
+            found += _text_fragments(edit, part)
+        elif shown and (box := union(each.box for each in shown if each.page == shown[0].page)):
+            found.append(Fragment(part, shown[0].page, box, min(box[3] - box[1], _BODY_SIZE)))
+    if not found:
         raise CannotCorrect("it needs text on a page, to go by its layout")
+    last = found[-1].element
+    return [*found[:-1], found[-1]._replace(element=replace(last, kids=(*last.kids, *unplaced)))]
+
+
+def _text_fragments(edit: Edit, element: Element) -> list[Fragment]:
+    """Boxes are turned so that the text runs upright."""
+    inked = [(spot, run) for spot, run in _runs(element) if run.page and run.text.strip()]
     spots = []
     for (_, before), (spot, run) in pairwise(inked):
         gap = gap_between(before._replace(box=_ink(before)), run._replace(box=_ink(run)))

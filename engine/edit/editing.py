@@ -12,6 +12,10 @@ Kid = Element | Content | Annotation
 Transform = Callable[[Any], Sequence[Kid]]
 
 
+def retagged(element: Element, role: str) -> Element:
+    return replace(element, role=role, tag=role, namespace=None, role_namespace=None, unmapped=False)
+
+
 class Ancestry:
     """What the tree as written does not say of itself: who holds what."""
 
@@ -96,7 +100,7 @@ class Edit:
         self.transform(element, lambda now: [replace(now, **fields)])
 
     def retag(self, element: Element, role: str, **fields: Any) -> None:
-        self.update(element, role=role, tag=role, **fields)
+        self.transform(element, lambda now: [replace(retagged(now, role), **fields)])
 
     def add_after(self, item: Kid, *added: Kid) -> None:
         self.transform(item, lambda now: [now, *added])

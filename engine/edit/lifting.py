@@ -23,9 +23,8 @@ class Lifted(NamedTuple):
     """Whether `element` is in the tree. If not, it was made around loose content, or around part of a block."""
 
     @property
-    def inside(self) -> list[Kid]:
-        """What to take away so that a cell stays in its row."""
-        return list(self.element.kids) if self.is_whole and self.node.role in roles.CELLS else self.slots
+    def is_cell(self) -> bool:
+        return self.is_whole and self.node.role in roles.CELLS
 
 
 def lift(edit: Edit, part: Part) -> Lifted:
@@ -37,6 +36,8 @@ def lift(edit: Edit, part: Part) -> Lifted:
         lifted = Lifted(node, edit.new("P", slots), slots, is_whole=False)
     if not lifted.slots or any(holder.actual_text is not None for holder in holders(edit, lifted.slots[0])):
         raise CannotCorrect(f"{quoted(part.text)} is part of one ActualText, which is read in its place")
+    if any(len(edit.ancestry.holders[slot]) > 1 for slot in lifted.slots):
+        raise CannotCorrect(f"{quoted(part.text)} is claimed twice: make the other claim an artifact first")
     return lifted
 
 
@@ -68,15 +69,21 @@ def holders(edit: Edit, kid: Kid) -> Iterator[Element]:
 
 
 def take_out(edit: Edit, parts: Sequence[Lifted]) -> None:
+    """A cell stays in its row, empty."""
     for part in parts:
-        for slot in part.inside:
-            edit.remove(slot)
+        if part.is_cell:
+            edit.update(part.element, kids=(), actual_text=None)
+        else:
+            for slot in part.slots:
+                edit.remove(slot)
 
 
 def set_down(edit: Edit, part: Lifted, elements: Sequence[Element]) -> None:
     """Put elements where the part stood. In a cell they stay inside; a list is cut around all but items."""
+    if part.is_cell:
+        return edit.update(part.element, kids=tuple(elements), actual_text=None)
     take_out(edit, [part])
-    slot = part.inside[0]
+    slot = part.slots[0]
     edit.put(slot, *elements)
     outsiders = {element for element in elements if element.role != "LI"}
     if part.node.role in ("LI", "TOCI") and outsiders:

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from tagcorpus.engine.edit import dividing
 from tagcorpus.engine.edit.cutting import run_together
-from tagcorpus.engine.edit.editing import Edit, Kid
+from tagcorpus.engine.edit.editing import Edit, Kid, retagged
 from tagcorpus.engine.edit.lifting import Lifted, lift, only_blocks, set_down, take_out, with_whole_groups
-from tagcorpus.engine.edit.of_groups import as_item, join_groups
+from tagcorpus.engine.edit.of_groups import as_item, inside_of, join_groups
 from tagcorpus.engine.edit.targets import CannotCorrect, Part, blocks_of, node_of
 from tagcorpus.engine.model import Element, Node, roles
 from tagcorpus.engine.text import quoted, with_article
@@ -41,7 +41,7 @@ def _retag(edit: Edit, part: Lifted, role: str) -> None:
         element = edit.new(role, run_together(edit, element))
     elif part.node.role in roles.OPAQUE and role not in roles.OPAQUE:
         element = replace(element, alt=None, attributes={})
-    set_down(edit, part, [replace(element, role=role, tag=role)])
+    set_down(edit, part, [retagged(element, role)])
 
 
 def describe(edit: Edit, parts: Sequence[Part], **fields: str) -> None:
@@ -79,12 +79,8 @@ def join(edit: Edit, parts: Sequence[Part]) -> None:
         alt = next((each.node.alt for each in lifted if each.node.alt), None)
         kids = tuple(kid for each in lifted for kid in each.element.kids)
         return set_down(edit, first, [replace(first.element, kids=kids, alt=alt, attributes={})])
-    inside = [kid for each in lifted for kid in _inline(edit, each)]
+    inside = [kid for each in lifted for kid in inside_of(edit, each.element)]
     return _replace(edit, first, [inside])
-
-
-def _inline(edit: Edit, part: Lifted) -> list[Kid]:
-    return [part.element] if part.node.role in roles.OPAQUE else run_together(edit, part.element)
 
 
 def _replace(edit: Edit, part: Lifted, insides: Sequence[Sequence[Kid]]) -> None:
@@ -124,10 +120,13 @@ def split(edit: Edit, parts: Sequence[Part], by: str) -> None:
                 edit, part, [run_together(edit, each) for each in dividing.cut_at(edit, part.element, spots)]
             )
         return
-    together = edit.new("P", [kid for part in lifted for kid in _inline(edit, part)])
+    together = edit.new("P", [kid for part in lifted for kid in inside_of(edit, part.element)])
     paragraphs = dividing.paragraphs_of(dividing.fragments_of(edit, together))
-    take_out(edit, lifted[1:])
-    _replace(edit, lifted[0], [edit.rejoined(dividing.joined(group).element.kids) for group in paragraphs])
+    first = next((part for part in lifted if part.node.role not in roles.OPAQUE), None)
+    if first is None:
+        raise CannotCorrect("a figure has no columns to be read in")
+    take_out(edit, [part for part in lifted if part is not first])
+    _replace(edit, first, [edit.rejoined(dividing.joined(group).element.kids) for group in paragraphs])
 
 
 def move(edit: Edit, parts: Sequence[Part], anchor: Part, *, after: bool) -> None:
@@ -162,8 +161,10 @@ def _fitted(edit: Edit, parts: Sequence[Lifted], neighbour: str) -> list[Element
     for part in parts:
         element = part.element
         is_stray_cell = element.role in roles.CELLS and neighbour not in roles.CELLS
-        for slot in part.inside if is_stray_cell else part.slots:
-            edit.remove(slot)
+        if part.is_cell and not is_stray_cell:
+            edit.remove(element)
+        else:
+            take_out(edit, [part])
         if is_stray_cell:
             element = edit.new("P", run_together(edit, element))
         elif element.role == "LI" and neighbour != "LI":

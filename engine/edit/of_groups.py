@@ -7,7 +7,7 @@ from itertools import takewhile
 from tagcorpus.engine.analysis.labels import leading_label, numberings
 from tagcorpus.engine.edit import dividing
 from tagcorpus.engine.edit.cutting import run_together
-from tagcorpus.engine.edit.editing import Edit, Kid
+from tagcorpus.engine.edit.editing import Edit, Kid, retagged
 from tagcorpus.engine.edit.lifting import lift, only_blocks, set_down, take_out, with_whole_groups
 from tagcorpus.engine.edit.targets import CannotCorrect, Part, blocks_of, node_of
 from tagcorpus.engine.model import Element, Node, roles
@@ -19,15 +19,20 @@ def _painted(element: Element) -> str:
     return join_painted([run for content in element.contents() for run in content.runs]).strip()
 
 
+def inside_of(edit: Edit, block: Element) -> list[Kid]:
+    """What a block brings into another. A figure comes whole."""
+    return [block] if block.role in roles.OPAQUE else run_together(edit, block)
+
+
 def as_item(edit: Edit, block: Element) -> Element:
     """A list item with the block's content, and its bullet or number in a Lbl."""
-    body = edit.new("LBody", run_together(edit, block))
+    body = edit.new("LBody", inside_of(edit, block))
     label = leading_label(_painted(body))
     if label and not any(each.actual_text is not None for each in body.elements()):
         spot = dividing.spot_after(body, len(label))
         if spot is not None:
             head, tail = dividing.cut_at(edit, body, [spot])
-            return edit.new("LI", [replace(head, role="Lbl", tag="Lbl"), tail])
+            return edit.new("LI", [retagged(head, "Lbl"), tail])
     return edit.new("LI", [body])
 
 
@@ -43,6 +48,8 @@ def _items_of(edit: Edit, element: Element) -> list[Element]:
         return element.children
     if element.role == "LI" and any(kid.role in ("Lbl", "L") for kid in element.elements()):
         return [element]
+    if element.role in roles.OPAQUE:
+        return [as_item(edit, element)]
     starts = [spot for spot, line in dividing.later_lines(element) if leading_label(line)]
     return [as_item(edit, each) for each in dividing.cut_at(edit, element, starts)]
 
@@ -102,7 +109,7 @@ def make_paragraphs(edit: Edit, parts: Sequence[Part]) -> None:
 
 def make_table(edit: Edit, parts: Sequence[Part], columns: int | None) -> None:
     """With a number of columns the blocks fill the rows in order. Without, the page's layout decides."""
-    cells = [edit.new("TD", run_together(edit, lift(edit, block).element)) for block in only_blocks(parts)]
+    cells = [edit.new("TD", inside_of(edit, lift(edit, block).element)) for block in only_blocks(parts)]
     if columns is None:
         rows = _by_layout(edit, cells)
     else:

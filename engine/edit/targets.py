@@ -7,7 +7,7 @@ from typing import Any
 
 from tagcorpus.engine.errors import TagcorpusError
 from tagcorpus.engine.geometry import iou, rounded
-from tagcorpus.engine.model import Block, Node, View, roles
+from tagcorpus.engine.model import Block, Node, Piece, View, roles
 from tagcorpus.engine.text import counted, quoted, squash
 
 Correction = Mapping[str, Any]
@@ -155,12 +155,17 @@ def target_of(part: Part) -> dict[str, Any] | None:
         target["box"] = [round(side) for side in rounded(named.bbox)]
     else:
         return None
-    first = (named if finder == "text" else part).pieces[0].content
+    first = (named if finder == "text" else part).pieces[0]
     for attempt in (target, {**target, finder: text}) if text else (target,):
         found = _candidates(view, attempt)
-        if nth := next((n for n, each in enumerate(found, 1) if each.pieces[0].content is first), None):
+        if nth := next((n for n, each in enumerate(found, 1) if _is_same(each.pieces[0], first)), None):
             return {**attempt, "nth": nth} if len(found) > 1 else attempt
     return None
+
+
+def _is_same(piece: Piece, other: Piece) -> bool:
+    """A spec with wrappers of its own has another view. Within one, content may be claimed twice."""
+    return piece is other if piece.node.view is other.node.view else piece.content is other.content
 
 
 def opening_words(text: str) -> str:

@@ -81,7 +81,8 @@ def take_out(edit: Edit, parts: Sequence[Lifted]) -> None:
 def set_down(edit: Edit, part: Lifted, elements: Sequence[Element]) -> None:
     """Put elements where the part stood. In a cell they stay inside; a list is cut around all but items."""
     if part.is_cell:
-        return edit.update(part.element, kids=tuple(elements), actual_text=None)
+        edit.update(part.element, kids=tuple(elements), actual_text=None)
+        return
     take_out(edit, [part])
     slot = part.slots[0]
     edit.put(slot, *elements)

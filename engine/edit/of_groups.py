@@ -109,13 +109,14 @@ def make_paragraphs(edit: Edit, parts: Sequence[Part]) -> None:
 
 def make_table(edit: Edit, parts: Sequence[Part], columns: int | None) -> None:
     """With a number of columns the blocks fill the rows in order. Without, the page's layout decides."""
-    cells = [edit.new("TD", inside_of(edit, lift(edit, block).element)) for block in only_blocks(parts)]
+    blocks = only_blocks(parts)
+    cells = [edit.new("TD", inside_of(edit, lift(edit, block).element)) for block in blocks]
     if columns is None:
         rows = _by_layout(edit, cells)
     else:
         cells += [edit.new("TD") for _ in range(-len(cells) % columns)]
         rows = [cells[start : start + columns] for start in range(0, len(cells), columns)]
-    first, *others = (lift(edit, part) for part in with_whole_groups(parts))
+    first, *others = (lift(edit, part) for part in with_whole_groups(blocks))
     take_out(edit, others)
     set_down(edit, first, [edit.new("Table", [edit.new("TR", row) for row in rows])])
 
@@ -204,11 +205,12 @@ def join_rows(edit: Edit, parts: Sequence[Part]) -> None:
         attributes = {name: value for name, value in column[0].attributes.items() if name != "RowSpan"}
         kids = tuple(run_together(edit, *column))
         edit.update(column[0], kids=kids, attributes=attributes, actual_text=None, lang=None)
+    if not first.cells:
+        raise CannotCorrect("the first of the rows has no cell")
+    in_cells = {content for cell in cells for content in cell.node.element.contents()}
     for row in others:
-        cell_elements = {cell.node.element for cell in row.cells}
-        if any(child.element not in cell_elements and child.text for child in row.node.children):
+        strays = [content for content in row.node.element.contents() if content not in in_cells]
+        if any(content.painted.strip() for content in strays):
             raise CannotCorrect("one of the rows has text outside its cells")
-        edit.make_artifacts(
-            c for kid in row.node.children if kid.role not in roles.CELLS for c in kid.element.contents()
-        )
+        edit.make_artifacts(strays)  # Rules and shading.
         edit.remove(row.node.element)

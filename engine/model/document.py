@@ -1,9 +1,9 @@
 """What a reader makes of a file."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from tagcorpus.engine.memory import paused_collection
 from tagcorpus.engine.model.content import Annotation, Content
@@ -54,9 +54,6 @@ class Problem:
     about: Content | Annotation | None = field(default=None, compare=False, repr=False)
     uid: int = 0
     """Of the element concerned, if there is one."""
-
-    def __iter__(self) -> Iterator[Any]:
-        return iter((self.message, self.page))
 
 
 class Bookmark(NamedTuple):

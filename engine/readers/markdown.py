@@ -1,6 +1,7 @@
 """GitHub Flavored Markdown, read through the HTML that it stands for."""
 
 import re
+from collections import UserDict
 from collections.abc import Sequence
 from functools import cache
 from html import escape
@@ -27,6 +28,7 @@ _FRONT_MATTER = re.compile(
 )
 _SETTING = re.compile(r"""["']?([\w][\w .-]*?)["']?[ \t]*(?::(?=\s|$)|=)(.*)""")
 _LOOKS_LIKE_TEX = re.compile(r"[\\^_={]|[A-Za-z] ?[<>] ?\w$|^[A-Za-z](?![A-Za-z])[\w +*/(),-]{0,12}$")
+_TASK_BOXES = {"[ ] ": "☐", "[x] ": "☒", "[X] ": "☒"}
 _PAGE_BREAK = re.compile(r"^\f+", re.MULTILINE)
 _SHOWN_AS_TEXT = "title|textarea|style|xmp|iframe|noembed|noframes|script|plaintext"
 _FILTERED_TAG = re.compile(rf"<(?=/?(?:{_SHOWN_AS_TEXT})(?![^\s/>]))", re.IGNORECASE)
@@ -36,9 +38,22 @@ _SWALLOWING_TAG = re.compile(
 )
 
 
+class _NoteLabels(UserDict[str, int]):
+    """The footnote plugin's table of labels, made to ignore case as GitHub does."""
+
+    def __contains__(self, label: object) -> bool:
+        return str(label).casefold() in self.data
+
+    def __getitem__(self, label: str) -> int:
+        return self.data[label.casefold()]
+
+    def __setitem__(self, label: str, place: int) -> None:
+        self.data[label.casefold()] = place
+
+
 def read_markdown(data: bytes, name: str, *, limits: Limits = DEFAULT_LIMITS) -> Document:
     settings, body = split_front_matter(decode_text(data, name))
-    parser, environment = _parser(), dict[str, Any]()
+    parser, environment = _parser(), dict[str, Any](footnotes={"refs": _NoteLabels(), "list": {}})
     try:
         # Converters begin a page with a form feed, which would hide a heading or a table row behind it.
         tokens = parser.parse(_PAGE_BREAK.sub("", body), environment)
@@ -48,8 +63,10 @@ def read_markdown(data: bytes, name: str, *, limits: Limits = DEFAULT_LIMITS) ->
     if too_deep:
         raise LimitError(f"{name}: is nested deeper than the limit of {MAX_NESTING} for Markdown")
     builder = TreeBuilder(name, limits)
-    markup = parser.renderer.render(_without_blank_headers(tokens), parser.options, environment)
-    parse_html(f"<!doctype html><body>{_with_unclosed_tags_as_text(markup)}", builder)
+    _show_task_boxes(tokens)
+    shown = _without_blank_headers(_without_uncited_notes(tokens, environment["footnotes"]["refs"]))
+    markup = parser.renderer.render(shown, parser.options, environment)
+    parse_html(f"<!doctype html><body>{_with_unclosed_tags_as_text(markup)}".encode(), builder, "utf-8")
     return builder.finish(lang=settings.get("lang") or settings.get("language"), title=settings.get("title"))
 
 
@@ -90,6 +107,29 @@ def _with_unclosed_tags_as_text(markup: str) -> str:
         return tag[0] if tag.start() <= last_close.get(tag[2].lower(), -1) else f"&lt;{tag[0][1:]}"
 
     return _SWALLOWING_TAG.sub(mended, markup)
+
+
+def _show_task_boxes(tokens: list[Token]) -> None:
+    """`[x]` at the start of an item is a ticked box. It is written as Word and PDF producers write it."""
+    for item, paragraph, inline in zip(tokens, tokens[1:], tokens[2:], strict=False):
+        if (item.type, paragraph.type) == ("list_item_open", "paragraph_open") and inline.children:
+            first = inline.children[0]
+            if first.type == "text" and (box := _TASK_BOXES.get(inline.content[:4].replace("\t", " "))):
+                first.content = box + first.content[3:]
+
+
+def _without_uncited_notes(tokens: list[Token], places: _NoteLabels) -> list[Token]:
+    kept: list[Token] = []
+    starts: list[int] = []
+    for token in tokens:
+        if token.type == "footnote_reference_open":
+            starts.append(len(kept))
+        kept.append(token)
+        if token.type == "footnote_reference_close":
+            start = starts.pop()
+            if places[f":{kept[start].meta['label']}"] < 0:
+                del kept[start:]
+    return kept
 
 
 def _without_blank_headers(tokens: list[Token]) -> list[Token]:
@@ -158,6 +198,5 @@ def _note_reference(
 
 def _note(renderer: Any, tokens: Sequence[Token], index: int, options: Any, environment: Any) -> str:
     label = tokens[index].meta["label"]
-    place = environment["footnotes"]["refs"][f":{label}"]
-    number = escape(label) if place < 0 else place + 1
+    number = environment["footnotes"]["refs"][f":{label}"] + 1
     return f'<aside role="doc-footnote" id="note:{number}" data-label="{number}">'

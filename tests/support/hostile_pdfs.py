@@ -25,7 +25,9 @@ def lzw_pack(codes):
 
 def lzw_spaces(size):
     """About `size` MiB."""
-    return lzw_pack([256, 32, *range(258, 4094), *[4093] * (size * 274), 257])
+    # The table is cleared before it is full, or qpdf would refuse the data. Eight rounds end on a whole byte.
+    rounds = lzw_pack([32, *range(258, 4093), 256] * 8)
+    return lzw_pack([256] * 8) + rounds * (size // 56 + 1) + lzw_pack([257])
 
 
 BOMBS = {
@@ -54,6 +56,27 @@ def object_stream_bomb(kind, size):
     data, filters = BOMBS[kind](size)
     head = f"%PDF-1.7\n1 0 obj\n<</Type /XRef /W [1 2 1] /Size 9 /Root 2 0 R /Filter {filters} /Length {len(data)}>>"
     return head.encode() + b"\nstream\n" + data + b"\nendstream\nendobj\nstartxref\n9\n%%EOF\n"
+
+
+def lzw_object_stream(size, filters):
+    """The catalog is in an LZW stream, followed by `size` MiB of spaces. Object 5 is the filter's name."""
+    packed = lzw_pack([*b"1 0 <</Type/Catalog/Pages 2 0 R/Lang(nb)>>".ljust(47), 256])
+    packed += lzw_spaces(size) if size else lzw_pack([257])
+    head = f"<</Type /ObjStm /N 1 /First 4 /Filter {filters} /Length {len(packed)}>>stream\n"
+    sources = {
+        2: b"<</Type /Pages /Count 1 /Kids [3 0 R]>>",
+        3: b"<</Type /Page /Parent 2 0 R /MediaBox [0 0 9 9]>>",
+        4: head.encode() + packed + b"\nendstream",
+        5: b"/LZWDecode",
+    }
+    data, rows = b"%PDF-1.7\n", bytes(6) + b"\2\0\0\0\4\0"
+    for number, source in sources.items():
+        rows += b"\1" + len(data).to_bytes(4) + b"\0"
+        data += b"%d 0 obj\n%s\nendobj\n" % (number, source)
+    table = (
+        b"6 0 obj\n<</Type /XRef /W [1 4 1] /Size 6 /Root 1 0 R /Length 36>>stream\n%s\nendstream\nendobj\n"
+    )
+    return data + table % rows + b"startxref\n%d\n%%%%EOF\n" % len(data)
 
 
 def nested_forms(depth, fan, leaf=None, pages=1):

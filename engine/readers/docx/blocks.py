@@ -124,9 +124,14 @@ class BlockReader:
         groups.close()
 
     def _blocks(self, xml: Xml, groups: _Groups) -> Task:
-        for item in xml:
+        carried: list[Xml] = []
+        for item in list(xml):
             name = name_of(item)
-            if name == "p":
+            if name == "p" and _runs_into_next(item):
+                carried += [each for each in item if name_of(each) != "pPr"]
+            elif name == "p":
+                while carried:
+                    item.insert(0, carried.pop())
                 yield from map(self._story, self._paragraph(item, groups))
             elif name == "tbl":
                 groups.close()
@@ -202,6 +207,15 @@ class BlockReader:
                 builder.close(cell)
             column += width
         builder.close(row)
+
+
+def _runs_into_next(paragraph: Xml) -> bool:
+    """With its mark deleted, a paragraph's text begins the next paragraph, whose format it takes."""
+    if all(child(paragraph, "pPr", "rPr", change) is None for change in ("del", "moveFrom")):
+        return False
+    return (
+        next((name_of(each) for each in paragraph.itersiblings(W + "p", W + "tbl", W + "sdt")), None) == "p"
+    )
 
 
 def _shows_anything(paragraph: Xml) -> bool:

@@ -15,6 +15,11 @@ _CHARACTERS = {"tab": " ", "ptab": " ", "br": " ", "cr": " ", "noBreakHyphen": "
 _NOT_READ = frozenset(["pPr", "rPr", "del", "moveFrom", "sdtPr", "sdtEndPr", "Fallback", "rt", "rubyPr"])
 _DRAWINGS = frozenset(["drawing", "pict", "object"])
 _PICTURES = frozenset(["pic", "imagedata", "chart", "relIds"])
+_OTHER_SCRIPTS = re.compile(
+    "((?:[\u1100-\u11ff\u2e80-\u9fff\uac00-\ud7af\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff][\\W\\d]*)+)"
+    "|((?:[\u0590-\u0e7f\ufb1d-\ufdff\ufe70-\ufefc][\\W\\d]*)+)"
+)
+"""East Asian text, and that of right-to-left, Indic and Thai scripts, with the signs and digits that follow."""
 _ARGUMENT = re.compile(r'"([^"]*)"|(\S+)')
 _SYMBOL_FONT = dict(
     zip(
@@ -96,9 +101,12 @@ class InlineReader:
     def _add_text(self, item: Xml, properties: Xml | None, style: str) -> None:
         name = name_of(item)
         text = _symbol(item) if name == "sym" else _CHARACTERS.get(name, item.text or "")
-        lang = self._styles.lang_of(properties, style)
-        self._speak(None if lang == self._styles.lang else lang)
-        self._builder.text(text, self._styles.look_of(properties, style))
+        styles = self._styles
+        is_complex = any(styles.is_set(properties, style, name) for name in ("rtl", "cs"))
+        for slot, part in [("bidi", text)] if is_complex else _by_script(text):
+            lang = styles.lang_of(properties, style, slot) or styles.lang_of(properties, style)
+            self._speak(None if lang == styles.lang else lang)
+            self._builder.text(part, styles.look_of(properties, style))
 
     def _speak(self, lang: str | None) -> None:
         """Go on in this language; None is the document's."""
@@ -165,6 +173,13 @@ class InlineReader:
         reference.cites = f"{kind}:{note_id}"
         self._builder.text(self.cited[kind, note_id])
         self._builder.close(reference)
+
+
+def _by_script(text: str) -> Iterator[tuple[str, str]]:
+    """Each stretch of a run, with the attribute of `w:lang` that gives its language."""
+    for index, part in enumerate(_OTHER_SCRIPTS.split(text)):
+        if part:
+            yield ("val", "eastAsia", "bidi")[index % 3], part
 
 
 def _symbol(xml: Xml) -> str:

@@ -4,19 +4,12 @@ import re
 from typing import NamedTuple
 
 from tagcorpus.engine.readers.docx.markup import Xml, attribute, child, children, switch, value
+from tagcorpus.engine.readers.docx.number_formats import NUMBERING, spell_number
 from tagcorpus.engine.readers.docx.styles import Format, Styles, indent_of
-from tagcorpus.engine.readers.numerals import BULLET, numeral, whole_number
+from tagcorpus.engine.readers.numerals import BULLET, whole_number
 
 _PLACE = re.compile(r"%([1-9])")
 _LEVELS = range(9)
-_NUMBERING = {
-    "lowerLetter": "LowerAlpha",
-    "upperLetter": "UpperAlpha",
-    "bullet": "Disc",
-    "none": "None",
-    "lowerRoman": "LowerRoman",
-    "upperRoman": "UpperRoman",
-}
 _CHECK_BOXES = frozenset("☐☑☒")
 
 
@@ -64,7 +57,7 @@ class Numbering:
             if level < whole_number(value(levels.get(below), "lvlRestart"), below):
                 counts.pop(below, None)
         indent = form.indent if form.indent is not None else indent_of(child(levels[level], "pPr")) or 0
-        numbering = _NUMBERING.get(value(levels[level], "numFmt") or "", "Decimal")
+        numbering = NUMBERING.get(value(levels[level], "numFmt") or "", "Decimal")
         return Item(form.list_id, level, indent, numbering, _label(levels, level, counts))
 
     def _define(self, xml: Xml) -> _Definition:
@@ -99,18 +92,6 @@ def _label(levels: dict[int, Xml], level: int, counts: dict[int, int]) -> str:
     def spell(place: re.Match[str]) -> str:
         which = int(place[1]) - 1
         style = "decimal" if in_digits else value(levels.get(which), "numFmt")
-        return _spell(counts.get(which, _start(levels.get(which))), style or "decimal")
+        return spell_number(counts.get(which, _start(levels.get(which))), style or "decimal")
 
     return _PLACE.sub(spell, pattern)
-
-
-def _spell(number: int, style: str) -> str:
-    if style in ("none", "bullet"):
-        return ""
-    if style == "decimalZero":
-        return f"{number:02}"
-    if style.endswith("Letter") and 0 < number <= 26 * 30:
-        # After z, Word goes on with aa, bb, cc.
-        rounds, place = divmod(number - 1, 26)
-        return numeral(place + 1, _NUMBERING.get(style, "Decimal")) * (rounds + 1)
-    return numeral(number, _NUMBERING.get(style, "Decimal"))

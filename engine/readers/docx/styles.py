@@ -37,7 +37,7 @@ class Styles:
         self._chains: dict[str | None, list[Xml]] = {}
         self._switches: dict[tuple[str, str | None, str], bool] = {}
         self._default = next((key for key, style in self._styles.items() if _is_default(style)), None) or ""
-        self.lang = self.lang_of(None, self._default) or value(self._run_defaults, "lang")
+        self.lang = self.lang_of(None, self._default)
 
     def format_of(self, paragraph: Xml) -> Format:
         own = child(paragraph, "pPr")
@@ -75,9 +75,11 @@ class Styles:
             self._switches[key] = toggled or bool(switch(self._run_defaults, name))
         return self._switches[key]
 
-    def lang_of(self, properties: Xml | None, paragraph_style: str) -> str | None:
+    def lang_of(self, properties: Xml | None, paragraph_style: str, slot: str = "val") -> str | None:
+        """Word keeps three languages for a run: `val`, `bidi` and `eastAsia`, each for its own scripts."""
         styles = self._chain(value(properties, "rStyle")) + self._chain(paragraph_style)
-        return _first([properties, *(child(style, "rPr") for style in styles)], "lang")
+        layers = [properties, *(child(style, "rPr") for style in styles), self._run_defaults]
+        return next(filter(None, (attribute(child(layer, "lang"), slot) for layer in layers)), None)
 
     def _style_sets(self, style: str | None, name: str) -> bool:
         switches = (switch(child(layer, "rPr"), name) for layer in self._chain(style))

@@ -36,8 +36,8 @@ class _Scope:
     in_notes: bool = False
     layout_table: bool = False
     counter: _Counter | None = None
-    rows_to_end: list[tuple[Branch, int]] = field(default_factory=list)
-    """Each cell of this row group that spans to its end, with the number of rows above the cell."""
+    spanning: list[tuple[Branch, int, int]] = field(default_factory=list)
+    """Each cell of this row group that spans rows, with the number above it and its `rowspan`."""
     group: "_Scope | None" = None
     rows: int = 0
     branch: Branch | None = None
@@ -85,8 +85,10 @@ class HtmlEvents:
                 scope.figure.alt = scope.figure.alt or title
             else:
                 self.title = self.title or title
-        for cell, above in scope.rows_to_end:
-            self._builder.set_spans(cell, scope.rows - above, 1)
+        for cell, above, rows in scope.spanning:
+            # A span ends with its row group, and one of 0 reaches that far.
+            cell.attributes.pop("RowSpan", None)
+            self._builder.set_spans(cell, min(rows or scope.rows, scope.rows - above), 1)
         if scope.branch is not None:
             self._builder.close(scope.branch)
 
@@ -120,7 +122,7 @@ class HtmlEvents:
     def _role_here(self, tag: str, attributes: Attributes, scope: _Scope) -> str | None:
         role = vocabulary.role_of(tag, attributes)
         if tag == "table":
-            scope.layout_table = role != "Table"
+            scope.layout_table, scope.group = role != "Table", None
         if scope.layout_table and role in roles.TABLE_PARTS and not vocabulary.aria_role(attributes):
             return "Div"
         if tag == "code" and (scope.verbatim or not self._builder.current.in_block):
@@ -153,6 +155,8 @@ class HtmlEvents:
             target = attributes["href"].strip()
             target = unquote(target) if target.startswith("#") else target
             builder.annotate(Annotation("Link", target=target or None, contents=attributes.get("title")))
+        elif role == "Span":
+            branch.attributes |= vocabulary.span_attributes(tag)
         elif role == "Reference":
             branch.cites = unquote(attributes.get("href", "")).removeprefix("#")
         elif role == "Formula":
@@ -187,8 +191,8 @@ class HtmlEvents:
             for name in ("rowspan", "colspan")
         )
         self._builder.set_spans(cell, rows, columns)
-        if rows == 0 and scope.group is not None:
-            scope.group.rows_to_end.append((cell, scope.group.rows - 1))
+        if rows != 1 and scope.group is not None:
+            scope.group.spanning.append((cell, scope.group.rows - 1, rows))
         by_role = {"columnheader": "col", "rowheader": "row"}.get(vocabulary.aria_role(attributes), "")
         if side := vocabulary.SCOPES.get(attributes.get("scope", by_role).lower()):
             cell.attributes["Scope"] = side

@@ -58,6 +58,7 @@ _NEVER_READ = frozenset(["script", "style", "template", "iframe", "datalist", "r
 _FALLBACKS = frozenset(["noscript", "noembed", "noframes", "audio"])
 _BOLD_TAGS = frozenset(["b", "strong"])
 _ITALIC_TAGS = frozenset(["i", "em", "cite", "dfn", "var"])
+_STRUCK_TAGS = frozenset(["s", "del", "strike"])
 _BOLD_FROM = 600
 _NUMBERING_OF_TYPE = {
     "1": "Decimal",
@@ -100,7 +101,12 @@ def role_of(tag: str, attributes: Attributes) -> str | None:
         return "Link"
     if tag in _ROLE_OF_TAG:
         return "Div" if is_presentational(attributes) else _ROLE_OF_TAG[tag]
-    return "Span" if language_of(attributes) else None
+    return "Span" if language_of(attributes) or span_attributes(tag) else None
+
+
+def span_attributes(tag: str) -> dict[str, str]:
+    """What a screen reader can say of a tag that only styles its text."""
+    return {"TextDecorationType": "LineThrough"} if tag in _STRUCK_TAGS else {}
 
 
 def language_of(attributes: Attributes) -> str | None:

@@ -1,23 +1,32 @@
 """From the order in which right-to-left text stands on the page to the order in which it is read.
 
-Only positions count, so the order of painting makes no difference. A glyph moves as a whole, with its marks.
+Positions decide, not the order of painting. A glyph moves as a whole, with its marks.
 """
 
-import unicodedata
 from bisect import bisect_right
 from collections.abc import Iterator
-from functools import lru_cache
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from tagcorpus.engine.geometry import NO_BOX, upright
 from tagcorpus.engine.model.content import Glyph, Run
 from tagcorpus.engine.model.spacing import WORD_GAP, gap_between
+from tagcorpus.engine.readers.pdf.bidi_order import (
+    BRACKETS,
+    LEFT,
+    MARK,
+    NEUTRAL,
+    RIGHT,
+    STRONG,
+    TURNING,
+    reading_order,
+    stand_in,
+)
+from tagcorpus.engine.readers.pdf.runs import Placed
 
-_KINDS = {"L": "L", "R": "R", "AL": "R", "EN": "D", "AN": "D", "CS": "S", "ES": "S", "ET": "T", "NSM": "M"}
-"""Left, right, digit, separator inside a number, terminator of one, mark. The rest are neutral: N."""
 _GAP = -1
-_MIRRORED = str.maketrans("()[]{}", ")(][}{")
+_MIRRORED = str.maketrans(BRACKETS, ")(][}{")
+_SENTENCE_ENDS = (".", "!", "?", "؟", "۔")
 
 
 class _Item(NamedTuple):
@@ -26,20 +35,37 @@ class _Item(NamedTuple):
     left: float
     right: float
     kind: str
+    """Its stand-in for the algorithm."""
 
 
-def logical_order(runs: list[Run]) -> list[Run]:
-    kinds = [_kind(character) for run in runs for character in run.text]
-    mostly_right = kinds.count("R") >= kinds.count("L")
+Cluster = list[_Item]
+"""What moves as one. The first item speaks for it."""
+
+
+def logical_order(runs: list[Run], *, right_to_left_document: bool) -> list[Run]:
     # ActualText goes to whichever of the runs that it covers comes first in the new order.
     heads: list[int] = []
     for index, run in enumerate(runs):
         follows = run.actual == "" and index and runs[index - 1].actual is not None
         heads.append(heads[-1] if follows else index)
+    lines = [(line, _clusters(runs, line)) for line in _lines(runs)]
+    right_to_left = _is_right_to_left([shown for _, shown in lines if shown], right_to_left_document)
     ordered: list[Run] = []
     spoken: set[int] = set()
-    for line in _lines(runs):
-        for index, run in _reorder(runs, line, mostly_right):
+    before = RIGHT
+    for line, shown in lines:
+        kinds = "".join(cluster[0].kind for cluster in shown)
+        if not TURNING.isdisjoint(kinds):
+            order = reading_order(kinds, right_to_left, before)
+            _mend_brackets([shown[index] for index, turned in order if turned])
+            read = [shown[index] for index, _ in order]
+            parts = [(index, runs[index]) for index in line if not runs[index].text] + list(
+                _runs_of(read, runs)
+            )
+        else:
+            read, parts = shown, [(index, runs[index]) for index in line]
+        before = next((each[0].kind for each in reversed(read) if each[0].kind in STRONG), before)
+        for index, run in parts:
             if run.actual is not None:
                 run = run._replace(actual="" if heads[index] in spoken else runs[heads[index]].actual)
                 spoken.add(heads[index])
@@ -47,19 +73,15 @@ def logical_order(runs: list[Run]) -> list[Run]:
     return ordered
 
 
-@lru_cache(maxsize=4096)
-def _kind(text: str) -> str:
-    kinds = [
-        _KINDS.get(unicodedata.bidirectional(character), "N") for character in text if character != "\ufffd"
-    ]
-    return next((kind for kind in "RLDNST" if kind in kinds), "M" if kinds else "N")
+def _is_mark(run: Run) -> bool:
+    return stand_in(run.actual or run.text) == MARK
 
 
 def _lines(runs: list[Run]) -> Iterator[list[int]]:
     line: list[int] = []
     anchor = None
     for index, run in enumerate(runs):
-        if _kind(run.text) != "M" and run.text:
+        if run.text and not _is_mark(run):
             if anchor is not None and gap_between(anchor, run) is None:
                 yield line
                 line = []
@@ -68,105 +90,95 @@ def _lines(runs: list[Run]) -> Iterator[list[int]]:
     yield line
 
 
-def _reorder(runs: list[Run], line: list[int], mostly_right: bool) -> Iterator[tuple[int, Run]]:
-    """The line's new runs, each with the index of the run that it came from."""
-    if not any(_kind(runs[index].text) == "R" for index in line):
-        yield from ((index, runs[index]) for index in line)
-        return
-    items = []
+def _clusters(runs: list[Run], line: list[int]) -> list[Cluster]:
+    """A line from left to right: each glyph with the marks that stand over it, and the gaps."""
+    clusters: list[Cluster] = []
+    marks: Cluster = []
     for index in line:
-        glyphs = runs[index].glyphs()
-        if not glyphs:
-            yield index, runs[index]
-        for glyph in glyphs:
-            left, _, right, _ = upright(glyph.box, runs[index].style.angle)
-            items.append(_Item(glyph, index, left, right, _kind(glyph.text)))
-    clusters = list(_with_gaps(_clusters(items), runs))
-    strong = [cluster[0].kind for cluster in clusters if cluster[0].kind in "LR"]
-    right_to_left = mostly_right or strong[:1] == strong[-1:] == ["R"]
-    levels = _levels(_kinds(clusters), right_to_left)
-    for level in (2, 1):
-        pairs: list[tuple[int, list[_Item]]] = []
-        for turned, group in groupby(zip(levels, clusters, strict=True), lambda pair: pair[0] >= level):  # noqa: B023
-            pairs.extend(list(group)[:: -1 if turned else 1])
-        levels, clusters = [pair[0] for pair in pairs], [pair[1] for pair in pairs]
-    _mend_brackets(clusters, levels)
-    for index, part in groupby((item for cluster in clusters for item in cluster), lambda item: item.run):
-        if index != _GAP:
-            yield index, runs[index].part([item.glyph for item in part])
-
-
-def _clusters(items: list[_Item]) -> list[list[_Item]]:
-    """Glyphs from left to right, each followed by the marks that stand over it."""
-    bases = sorted((item for item in items if item.kind != "M"), key=lambda item: item.left + item.right)
-    clusters = [[base] for base in bases]
+        run, items = runs[index], []
+        for glyph in run.glyphs():
+            left, _, right, _ = upright(glyph.box, run.style.angle)
+            items.append(_Item(glyph, index, left, right, MARK if _is_mark(run) else stand_in(glyph.text)))
+        if items and isinstance(run.source, Placed) and run.source.frame.mirrored:
+            # An OCR layer writes its words in logical order, and mirrors them to lie over the picture.
+            left, _, right, _ = upright(run.box, run.style.angle)
+            clusters.append([items[0]._replace(left=left, right=right, kind=RIGHT), *items[1:]])
+        else:
+            clusters += [[item] for item in items if item.kind != MARK]
+            marks += [item for item in items if item.kind == MARK]
     if not clusters:
-        return [items]
-    lefts = [base.left for base in bases]
-    for mark in items:
-        if mark.kind == "M":
-            clusters[max(bisect_right(lefts, (mark.left + mark.right) / 2 + 0.01) - 1, 0)].append(mark)
-    return clusters
+        return [marks] if marks else []
+    clusters.sort(key=lambda cluster: cluster[0].left + cluster[0].right)
+    _settle_overlaps(clusters)
+    inked = [cluster for cluster in clusters if not cluster[0].glyph.text.isspace()] or clusters
+    lefts = [cluster[0].left for cluster in inked]
+    for mark in marks:
+        inked[max(bisect_right(lefts, (mark.left + mark.right) / 2 + 0.01) - 1, 0)].append(mark)
+    return list(_with_gaps(clusters, runs))
 
 
-def _with_gaps(clusters: list[list[_Item]], runs: list[Run]) -> Iterator[list[_Item]]:
+def _settle_overlaps(clusters: list[Cluster]) -> None:
+    """A space that lies under a glyph has no place of its own, so the order of painting gives it one."""
+    serials = [cluster[0].glyph.serial for cluster in clusters]
+    rightwards = 2 * sum(a < b for a, b in pairwise(serials)) >= len(serials) - 1
+    for index in range(len(clusters) - 1):
+        a, b = clusters[index][0], clusters[index + 1][0]
+        overlap = min(a.right, b.right) - max(a.left, b.left)
+        buried = 2 * overlap > min(a.right - a.left, b.right - b.left)
+        one_is_blank = a.glyph.text.isspace() != b.glyph.text.isspace()
+        if buried and one_is_blank and (a.glyph.serial < b.glyph.serial) != rightwards:
+            clusters[index : index + 2] = clusters[index + 1], clusters[index]
+
+
+def _with_gaps(clusters: list[Cluster], runs: list[Run]) -> Iterator[Cluster]:
     """A gap between runs parts two numbers as a space does."""
     before = clusters[0][0]
     for cluster in clusters:
         after = cluster[0]
         if after.run != before.run and after.left - before.right > WORD_GAP * runs[after.run].style.size:
-            yield [_Item(Glyph(" ", NO_BOX, 0), _GAP, before.right, after.left, "N")]
+            yield [_Item(Glyph(" ", NO_BOX, 0), _GAP, before.right, after.left, NEUTRAL)]
         yield cluster
         before = after
 
 
-def _kinds(clusters: list[list[_Item]]) -> list[str]:
-    """Each cluster's kind. A number takes in the signs inside and next to it."""
-    kinds = [cluster[0].kind for cluster in clusters]
-    for index in range(1, len(kinds) - 1):
-        if kinds[index] == "S" and kinds[index - 1] == kinds[index + 1] == "D":
-            kinds[index] = "D"
-    for index, kind in enumerate(kinds):
-        if kind == "T" and "D" in kinds[max(index - 1, 0) : index + 2]:
-            kinds[index] = "D"
-    return kinds
+def _is_right_to_left(lines: list[list[Cluster]], right_to_left_document: bool) -> bool:
+    """A paragraph's direction: by the side on which it ends, else by the letter that it begins with (rule P2)."""
+    inked = [[cluster[0] for cluster in line if cluster[0].glyph.text.strip()] for line in lines]
+    inked = [line for line in inked if line]
+    kinds = [[item.kind for item in line if item.kind in STRONG] for line in inked]
+    if not any(kinds):
+        return right_to_left_document
+    first = next(filter(None, kinds))
+    ending = "".join(cluster[0].glyph.text for cluster in lines[-1]).strip()
+    # A stop with a space to its left has ended the right-to-left sentence before this one.
+    stops_left = ending.startswith(_SENTENCE_ENDS)
+    stops_right = ending.endswith(_SENTENCE_ENDS) and not ending[-2:-1].isspace() and first[0] == LEFT
+    if stops_left != stops_right:
+        return stops_left
+    if LEFT not in (first[0], first[-1]):
+        return True
+    if first[0] == first[-1] and not right_to_left_document:
+        return False
+    # Either end could be its beginning.
+    if len(inked) > 1:
+        upper, last = inked[-2:]
+        ragged_left, ragged_right = abs(upper[0].left - last[0].left), abs(upper[-1].right - last[-1].right)
+        if min(ragged_left, ragged_right) < 1 < abs(ragged_left - ragged_right):
+            return ragged_left > ragged_right
+    letters = [kind for line in kinds for kind in line]
+    return right_to_left_document or 2 * letters.count(LEFT) <= len(letters)
 
 
-def _levels(kinds: list[str], right_to_left: bool) -> list[int]:
-    """The embedding levels of the Unicode algorithm, as far as the visual order shows them."""
-    base = "R" if right_to_left else "L"
-    to_left, to_right = _nearest(kinds, "LR", base), _nearest(kinds[::-1], "LR", base)[::-1]
-    sides = []
-    for kind, left, right in zip(kinds, to_left, to_right, strict=True):
-        if kind == "D":
-            # A number goes with the word that is read before it.
-            latin = left == "L" if right_to_left else not left == right == "R"
-            sides.append("L" if latin else "R")
-        else:
-            sides.append(kind if kind in "LR" else "N")
-    to_left, to_right = _nearest(sides, "LR", base), _nearest(sides[::-1], "LR", base)[::-1]
-    forward = 2 if right_to_left else 0
-    levels = []
-    for kind, side, left, right in zip(kinds, sides, to_left, to_right, strict=True):
-        if kind == "D" and side == "R":
-            levels.append(2)
-        else:
-            levels.append(1 if (left if left == right else base) == "R" else forward)
-    return levels
+def _runs_of(read: list[Cluster], runs: list[Run]) -> Iterator[tuple[int, Run]]:
+    """A line's new runs, each with the index of the run that it came from."""
+    for index, part in groupby((item for cluster in read for item in cluster), lambda item: item.run):
+        if index != _GAP:
+            yield index, runs[index].part([item.glyph for item in part])
 
 
-def _nearest(kinds: list[str], wanted: str, default: str) -> list[str]:
-    """For each place, the last wanted kind at or before it."""
-    return [default := kind if kind in wanted else default for kind in kinds]
-
-
-def _mend_brackets(clusters: list[list[_Item]], levels: list[int]) -> None:
+def _mend_brackets(turned: list[Cluster]) -> None:
     """Some producers name a mirrored bracket by its shape, so that every pair reads `)…(`."""
-    brackets = [
-        cluster
-        for cluster, level in zip(clusters, levels, strict=True)
-        if level == 1 and cluster[0].glyph.text in ("(", ")", "[", "]", "{", "}")
-    ]
+    brackets = [cluster for cluster in turned if cluster[0].kind in BRACKETS]
     text = "".join(cluster[0].glyph.text for cluster in brackets)
     if text and not text.replace(")(", "").replace("][", "").replace("}{", ""):
         for cluster in brackets:

@@ -1,8 +1,11 @@
 """The last resort for glyphs with no known character: what PyMuPDF reads at the same place."""
 
 import unicodedata
-from typing import Any
+from contextlib import ExitStack
+from typing import TYPE_CHECKING
 
+from tagcorpus.engine.errors import InputError
+from tagcorpus.engine.limits import Limits
 from tagcorpus.engine.model.content import Glyph, Run
 from tagcorpus.engine.readers.pdf.marks import Stretch
 from tagcorpus.engine.readers.pdf.matrices import transform_point
@@ -10,16 +13,21 @@ from tagcorpus.engine.readers.pdf.pages import Sheet
 from tagcorpus.engine.readers.pdf.runs import Placed
 from tagcorpus.engine.text import UNDECODED
 
+if TYPE_CHECKING:
+    from tagcorpus.engine.rendering.raster import Renderer
+
 _NEAR = 0.3
 """In points. PyMuPDF rounds widths, so its glyphs drift a little along a string."""
 
 _Grid = dict[tuple[int, int], list[tuple[float, float, str]]]
 
 
-class Fallback:
-    def __init__(self, data: bytes, password: str | None) -> None:
-        self._data, self._password = data, password
-        self._document: Any = None
+class Fallback(ExitStack):
+    def __init__(self, data: bytes, name: str, password: str | None, limits: Limits) -> None:
+        super().__init__()
+        self._data, self._name, self._password, self._limits = data, name, password, limits
+        self._renderer: Renderer | None = None
+        self._failed = False
 
     def fill(self, sheet: Sheet, stretches: list[Stretch]) -> None:
         grid = None
@@ -32,31 +40,27 @@ class Fallback:
                     stretch.runs[index] = _filled(run, run.source, grid)
 
     def _read(self, sheet: Sheet) -> _Grid:
-        import pymupdf
-
-        tools = pymupdf.TOOLS
         grid: _Grid = {}
-        shown = tools.mupdf_display_errors(), tools.mupdf_display_warnings()
-        tools.mupdf_display_errors(False)
-        tools.mupdf_display_warnings(False)
-        try:
-            if self._document is None:
-                self._document = pymupdf.open(stream=self._data, filetype="pdf")
-                if self._document.needs_pass:
-                    self._document.authenticate(self._password or "")
-            spans = self._document[sheet.number - 1].get_texttrace()
-        except Exception:  # It raises many kinds. The glyphs stay undecoded, and are reported so.
-            spans = []
-        finally:
-            tools.mupdf_display_errors(shown[0])
-            tools.mupdf_display_warnings(shown[1])
-        for span in spans:
-            for point, glyph, origin, _ in span["chars"]:
-                if glyph >= 0 and 0 < point < 0x110000:
-                    x, y = transform_point(origin[0], origin[1], sheet.from_top_left)
-                    if abs(x) + abs(y) < 1e9:
-                        grid.setdefault((int(x), int(y)), []).append((x, y, chr(point)))
+        for point, glyph, origin in self._characters(sheet.number):
+            if glyph >= 0 and 0 < point < 0x110000:
+                x, y = transform_point(origin[0], origin[1], sheet.from_top_left)
+                if abs(x) + abs(y) < 1e9:
+                    grid.setdefault((int(x), int(y)), []).append((x, y, chr(point)))
         return grid
+
+    def _characters(self, page: int) -> list[tuple[int, int, tuple[float, float]]]:
+        """After one failure the glyphs stay undecoded, and are reported so: each try may take the whole limit."""
+        from tagcorpus.engine.rendering import open_renderer
+
+        if not self._failed:
+            try:
+                self._renderer = self._renderer or self.enter_context(
+                    open_renderer(self._data, self._name, self._password, limits=self._limits)
+                )
+                return self._renderer.characters(page)
+            except InputError:
+                self._failed = True
+        return []
 
 
 def _filled(run: Run, placed: Placed, grid: _Grid) -> Run:

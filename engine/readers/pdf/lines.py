@@ -15,9 +15,14 @@ _RIGHT_TO_LEFT = re.compile(
 )
 _SPACED_LETTERS = 4
 """Fewer single letters in a row are taken for words."""
+_RIGHT_TO_LEFT_LANGUAGE = re.compile(r"(?:ar|ckb|dv|fa|he|iw|ps|sd|ug|ur|yi)(?![a-z])", re.IGNORECASE)
 
 
-def arrange_runs(runs: list[Run]) -> tuple[Run, ...]:
+def is_right_to_left_language(lang: str | None) -> bool:
+    return _RIGHT_TO_LEFT_LANGUAGE.match(lang or "") is not None
+
+
+def arrange_runs(runs: list[Run], right_to_left_document: bool) -> tuple[Run, ...]:
     if len(runs) >= _SPACED_LETTERS:
         runs = _join_letter_spaced(runs)
     for run in runs:
@@ -28,7 +33,7 @@ def arrange_runs(runs: list[Run]) -> tuple[Run, ...]:
     if any(_RIGHT_TO_LEFT.search(run.text) for run in runs):
         from tagcorpus.engine.readers.pdf.bidi import logical_order
 
-        runs = logical_order(runs)
+        runs = logical_order(runs, right_to_left_document=right_to_left_document)
     return tuple(_join_marks(runs) if len(runs) > 1 else runs)
 
 
@@ -37,16 +42,13 @@ def _join_marks(runs: list[Run]) -> Iterator[Run]:
     group = runs[:1]
     for run in runs[1:]:
         base = group[0]
-        is_mark = run.text and all(unicodedata.category(character) in ("Mn", "Me") for character in run.text)
-        covered_alike = run.actual == (None if base.actual is None else "")
-        if not (
-            is_mark
-            and base.text
-            and covered_alike
-            and intersection(grown(base.box, base.style.size), run.box)
-        ):
+        said = run.actual or run.text
+        is_mark = said and all(unicodedata.category(character) in ("Mn", "Me") for character in said)
+        attached = is_mark and base.text and intersection(grown(base.box, base.style.size), run.box)
+        if not attached or run.actual != (None if base.actual is None else ""):
             yield join_runs(group)
-            group = []
+            # With ActualText of its own it stays a run, and shares its letter's box instead.
+            group, run = [], run._replace(box=base.box) if attached else run
         group.append(run)
     yield join_runs(group)
 

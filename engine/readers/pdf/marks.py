@@ -25,9 +25,9 @@ class Stretch:
     runs: list[Run] = field(default_factory=list)
     graphics: list[Graphic] = field(default_factory=list)
 
-    def finish(self, page: int) -> Content:
+    def finish(self, page: int, right_to_left_document: bool) -> Content:
         mcid = None if self.mcid == WHOLE_OBJECT else self.mcid
-        runs, graphics = arrange_runs(self.runs), tuple(self.graphics)
+        runs, graphics = arrange_runs(self.runs, right_to_left_document), tuple(self.graphics)
         return Content(page, runs, graphics, self.artifact, mcid, self.stream, self.artifact_kind)
 
 

@@ -13,13 +13,9 @@ from pikepdf.settings import set_qpdf_limits
 
 from tagcorpus.engine.errors import InputError, LimitError, PasswordError
 from tagcorpus.engine.limits import DEFAULT_LIMITS, Limits
-from tagcorpus.engine.readers.pdf.streams import BrokenStream, StreamTooLong, decode_stream
-from tagcorpus.engine.readers.pdf.tokens import parse_operands
+from tagcorpus.engine.readers.pdf.lzw_trial import objects_fit
 
 _OBJECT_START = re.compile(rb"\d\s+obj\b")
-_LZW = re.compile(rb"/(?:L|#4[cC])(?:Z|#5[aA])(?:W|#57)")
-_STREAM_START = re.compile(rb">>\s*stream\r?\n?")
-_DICTIONARY_BYTES = 4096
 
 # qpdf logs some repairs, and with no handler Python would print them. They are found and reported in damage.py.
 logging.getLogger("pikepdf").addHandler(logging.NullHandler())
@@ -92,7 +88,10 @@ def open_pdf(
         raise InputError(f"{name}: is not a PDF")
     if _is_truncated(data):
         raise InputError(f"{name}: is truncated: the end of the file is missing")
-    _refuse_lzw_bombs(data, name, stream_limit(limits))
+    if not objects_fit(data, password, stream_limit(limits)):
+        raise LimitError(
+            f"{name}: its objects decode to more than the limit of {stream_limit(limits):,} bytes"
+        )
     with guarded(name, limits):
         try:
             pdf = _unlocked(data, password)
@@ -122,34 +121,3 @@ def _is_truncated(data: bytes) -> bool:
     """Whether objects follow the last ending. qpdf would rebuild such a file, or read an older version of it."""
     ending = max(data.rfind(b"%%EOF"), data.rfind(b"startxref"))
     return ending < 0 or _OBJECT_START.search(data, ending) is not None
-
-
-def _refuse_lzw_bombs(data: bytes, name: str, limit: int) -> None:
-    """qpdf itself decodes the streams that hold objects and offsets, and it has no limit for LZW."""
-    position, room = 0, limit
-    while hit := _LZW.search(data, position):
-        position = hit.end()
-        opening = _STREAM_START.search(data, position, position + _DICTIONARY_BYTES)
-        if opening is None:
-            continue
-        start = data.rfind(b"obj", max(hit.start() - _DICTIONARY_BYTES, 0), hit.start())
-        written = re.sub(rb"\s\d+\s+R\b", b"", data[start + 3 : opening.end()]) if start >= 0 else b""
-        entries = next(iter(parse_operands(written)), None)
-        if not isinstance(entries, dict) or not ("First" in entries or "W" in entries):
-            continue
-        position = max(data.find(b"endstream", opening.end()), opening.end())
-        filters = entries.get("Filter")
-        names = [
-            pikepdf.Name(f"/{one}") for one in (filters if isinstance(filters, list) else [filters]) if one
-        ]
-        with pikepdf.new() as scratch:
-            try:
-                room -= len(
-                    decode_stream(scratch.make_stream(data[opening.end() : position], Filter=names), room)
-                )
-            except StreamTooLong:
-                raise LimitError(
-                    f"{name}: its objects decode to more than the limit of {limit:,} bytes"
-                ) from None
-            except BrokenStream:
-                continue

@@ -11,6 +11,7 @@ from tagcorpus.engine.readers.pdf import objects
 from tagcorpus.engine.readers.pdf.annotations import AnnotationReader, paint_appearance
 from tagcorpus.engine.readers.pdf.fallback import Fallback
 from tagcorpus.engine.readers.pdf.interpreter import Interpreter
+from tagcorpus.engine.readers.pdf.lines import is_right_to_left_language
 from tagcorpus.engine.readers.pdf.marks import WHOLE_OBJECT
 from tagcorpus.engine.readers.pdf.pages import Sheet, read_sheets
 from tagcorpus.engine.readers.pdf.resources import Shared
@@ -36,6 +37,7 @@ class Painted:
         self.unread: list[Problem] = []
         self.shared = Shared(pdf, limits)
         self._reader = AnnotationReader(objects.entries(pdf.Root), self.sheets)
+        self._right_to_left = is_right_to_left_language(objects.text(pdf.Root.get("/Lang")))
         self._contents: list[list[Content]] = []
         self._annotations: list[list[Annotation]] = []
         self._by_mcid: list[dict[int, Content]] = [{}]
@@ -66,16 +68,16 @@ class Painted:
                 stretch = paint_appearance(value, sheet, interpreter)
                 appearance = None
                 if stretch is not None:
-                    appearance = made[stretch] = stretch.finish(page)
+                    appearance = made[stretch] = stretch.finish(page, self._right_to_left)
                 annotations.append(self._reader.read(value, sheet, index, appearance))
                 if value.is_indirect:
                     self._by_object.setdefault(objects.object_number(value), annotations[-1])
-        # PyMuPDF keeps none of our limits, so it only sees a page that has kept them.
+        # A page that is past our limits would only keep PyMuPDF busy until it meets its own.
         if self.shared.files.undecoded and not interpreter.faults and not self.shared.files.oversized:
             self._fallback.fill(sheet, interpreter.canvas.stretches)
         contents, numbered = [], {}
         for stretch in interpreter.canvas.stretches:
-            content = made[stretch] = stretch.finish(page)
+            content = made[stretch] = stretch.finish(page, self._right_to_left)
             contents.append(content)
             if stretch.lang_around is not None:
                 self.lang_around[content] = stretch.lang_around

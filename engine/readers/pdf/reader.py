@@ -31,7 +31,8 @@ def read_pdf(
     """Raises InputError for a file that cannot be read at all. What is lost of one that can is in `unread`."""
     with _opened(data, name, password, limits) as pdf:
         written = WrittenObjects(pdf, data, stream_limit(limits))
-        painted = Painted(pdf, limits, Fallback(data, password))
+        with Fallback(data, name, password, limits) as fallback:
+            painted = Painted(pdf, limits, fallback)
         top = _tree_root(pdf, written)
         tree = None if top is None else TreeReader(top, written, painted, name, limits)
         root = tree.read() if tree else None

@@ -21,7 +21,18 @@ run in ems, and the serial of the operator's first glyph."""
 class Frame:
     """A font at one size and turn on the page: `along` and `up` are its em, as vectors."""
 
-    __slots__ = ("along_x", "along_y", "low", "square", "style", "typesetter", "up_x", "up_y", "upright")
+    __slots__ = (
+        "along_x",
+        "along_y",
+        "low",
+        "mirrored",
+        "square",
+        "style",
+        "typesetter",
+        "up_x",
+        "up_y",
+        "upright",
+    )
 
     def __init__(self, typesetter: Typesetter, a: float, b: float, c: float, d: float, mode: int) -> None:
         font = typesetter.font
@@ -36,6 +47,11 @@ class Frame:
         self.square = a * a + b * b or 1.0
         self.upright = a > 0 and d > 0 and not b and not c
         angle = round(math.atan2(b, a) / math.pi * 2) % 4 * 90
+        # Text that is flipped upside down still runs along its line; a mirrored OCR layer runs back along it.
+        self.mirrored = (
+            a * d < b * c and not font.vertical and (angle == 180 or (angle > 0 and mode in _NO_INK))
+        )
+        angle = (angle + 180 * self.mirrored) % 360
         bold = font.bold or mode in _FILL_AND_STROKE
         self.style = Style(font.name, round(size, 3), bold, font.italic or slanted, angle, mode in _NO_INK)
 

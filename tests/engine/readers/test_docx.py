@@ -15,6 +15,7 @@ from tagcorpus.engine.errors import InputError, LimitError, PasswordError, Usage
 from tagcorpus.engine.limits import Limits
 from tagcorpus.engine.readers import read_document
 from tagcorpus.engine.readers.docx import read_docx
+from tagcorpus.engine.readers.docx.number_formats import spell_number
 
 EVERYTHING = """---
 title: Guide
@@ -209,3 +210,33 @@ def test_the_missing_extra_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "docx.package", None)
     with pytest.raises(UsageError, match=r"tagcorpus\[docx\]"):
         read_docx(b"PK", "a.docx")
+
+
+def test_a_deleted_paragraph_mark_joins_two_paragraphs():
+    gone = "<w:pPr><w:pStyle w:val='Heading1'/><w:rPr><w:del/></w:rPr></w:pPr>"
+    body = f"<w:p>{gone}{r('One ')}</w:p><w:p>{gone}{r('two ')}</w:p><w:p>{r('three')}</w:p><w:p>{r('Next')}</w:p>"
+    assert blocks(read(with_body(body))) == [("P", "One two three"), ("P", "Next")]
+
+
+def test_each_script_of_a_run_has_its_own_language():
+    languages = '<w:lang w:val="nb" w:eastAsia="ja-JP" w:bidi="he-IL"/>'
+    body = f"<w:p>{r('ferje 船。 kai שלום', languages)}{r(' 12', '<w:rtl/>' + languages)}</w:p>"
+    pieces = read(with_body(body)).view().pieces
+    assert [(piece.spoken.strip(), piece.lang) for piece in pieces] == [
+        *[("ferje", "nb"), ("船。", "ja-JP")],
+        *[("kai", "nb"), ("שלום 12", "he-IL")],
+    ]
+
+
+@pytest.mark.parametrize(
+    ("style", "expected"),
+    [
+        ("ordinal", {1: "1st", 2: "2nd", 11: "11th", 23: "23rd"}),
+        ("russianLower", {1: "а", 10: "к", 30: "аа"}),
+        ("chineseCounting", {1: "一", 10: "十", 21: "二十一", 101: "一〇一"}),
+        ("decimalEnclosedCircle", {3: "③", 21: "21"}),
+        ("upperLetter", {28: "BB"}),
+    ],
+)
+def test_number_formats(style, expected):
+    assert {number: spell_number(number, style) for number in expected} == expected

@@ -1,7 +1,7 @@
 import pytest
 
 from support.pageless import blocks, grid, links, nodes, paths, styled
-from tagcorpus.engine.errors import InputError, LimitError
+from tagcorpus.engine.errors import LimitError
 from tagcorpus.engine.readers.html import read_html
 
 
@@ -90,8 +90,40 @@ def test_fields_are_named_by_their_labels():
 
 def test_a_declared_encoding():
     assert blocks(read_html(b"<meta charset=iso-8859-1><p>\x93\xe6\x94", "a.html")) == [("P", "“æ”")]
-    with pytest.raises(InputError, match="declares the unknown encoding klingon"):
-        read_html(b"<meta charset=klingon>", "a.html")
+
+
+@pytest.mark.parametrize(
+    ("data", "text"),
+    [
+        ("<!-- <meta charset=koi8-r> --><p>Færje".encode(), "Færje"),
+        ("<meta charset=shift_jis><p>①髙".encode("cp932"), "①髙"),
+        ("<meta charset=gb2312><p>镕".encode("gbk"), "镕"),
+        ("<meta charset=klingon><p>Færje".encode(), "Færje"),
+        ("<meta charset=iso-8859-2><p>Færje".encode("utf-16"), "Færje"),
+        ("<p>Færje €".encode("cp1252"), "Færje €"),
+    ],
+)
+def test_encodings_go_by_the_labels_and_rules_of_browsers(data, text):
+    assert blocks(read_html(data, "a.html")) == [("P", text)]
+
+
+def test_an_early_footer_comes_last_and_a_span_ends_with_its_row_group():
+    table = (
+        "<table><thead><tr><th rowspan=3>A<th>B</thead><tfoot><tr><td>e<td>f</tfoot><tr><td>c<td>d</table>"
+    )
+    assert [cell[1:5] for cell in grid(read(table))] == [
+        *[("A", 0, 0, 1), ("B", 0, 1, 1), ("c", 1, 0, 1)],
+        *[("d", 1, 1, 1), ("e", 2, 0, 1), ("f", 2, 1, 1)],
+    ]
+
+
+def test_aria_labelledby_names_fields_and_images():
+    document = read(
+        "<p id=a>Home</p><p id=b hidden>port</p><input aria-labelledby='a lost b' aria-label=No>"
+        "<img aria-labelledby=b alt=No><img aria-labelledby=lost alt=Quay>"
+    )
+    assert nodes(document, "Form")[0].annotations[0].accessible_name == "Home port"
+    assert [figure.alt for figure in nodes(document, "Figure")] == ["port", "Quay"]
 
 
 def test_limits():

@@ -129,3 +129,14 @@ def test_no_markup_upsets_the_tree(parts):
     uids = [element.uid for element in document.root.elements()]
     assert len(set(uids)) == len(uids)
     assert blocks(document)[0] == ("P", "First.")
+
+
+def test_note_labels_ignore_case_and_a_note_that_nothing_cites_is_not_shown():
+    document = read("Fares rose.[^Why]\n\n[^unused]: Never shown.\n\n[^wHY]: Fuel.\n")
+    assert blocks(document) == [("P", "Fares rose.1"), ("Note", "1"), ("P", "Fuel.")]
+    assert nodes(document, "Reference")[0].element.refs == (nodes(document, "Note")[0].element.uid,)
+
+
+def test_task_boxes():
+    document = read("- [x] Pay\n- [ ] *Board*\n- [x]not one\n\n[x] Nor this\n")
+    assert [text for _, text in blocks(document)] == ["• ☒ Pay", "• ☐ Board", "• [x]not one", "[x] Nor this"]

@@ -141,12 +141,24 @@ def test_inflation_bombs(kind):
     )
 
 
-@pytest.mark.parametrize(("kind", "reason"), [("Flate", "damaged"), ("LZW", "limit")])
-def test_bombs_that_qpdf_would_inflate(kind, reason):
+@pytest.mark.parametrize(("kind", "size", "reason"), [("Flate", 100, "damaged"), ("LZW", 1000, "limit")])
+def test_bombs_that_qpdf_would_inflate(kind, size, reason):
     before = pikepdf.settings.get_qpdf_limits()
     with pytest.raises(InputError, match=reason):
-        read(hostile.object_stream_bomb(kind, 100))
+        read(hostile.object_stream_bomb(kind, size))
     assert pikepdf.settings.get_qpdf_limits() == before
+
+
+@pytest.mark.parametrize(
+    "filters", ["/LZWDecode", "5 0 R", "[/#4cZWDecode] /Pad (" + "obj " * 2000 + ")"], ids=len
+)
+def test_an_lzw_object_stream_is_bounded_however_its_filter_is_named(filters):
+    with pytest.raises(LimitError, match="its objects decode to more than the limit"):
+        read(hostile.lzw_object_stream(1000, filters))
+
+
+def test_a_small_lzw_object_stream_is_read():
+    assert read(hostile.lzw_object_stream(0, "5 0 R")).lang == "nb"
 
 
 def test_limits_on_forms():

@@ -154,8 +154,6 @@ captions:
             if not any(
                 each.holds(caption.node) or each.role in ("Figure", "Table") for each in caption.owners
             ):
-                message = f"the Caption {quoted(caption.text)} is beside no figure or table"
-                source.flag("caption_detached", caption.node.page, message)
                 continue
             owner = caption.owners[0]
             body = _body(owner, caption.node)

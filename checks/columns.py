@@ -227,8 +227,6 @@ class ColumnsCheck(Check[Columns]):
                 gutter = math.ceil(x0), math.floor(x1)
                 faults += fused_blocks(view, page.number, gutter)
                 drafted.setdefault(page.number, []).append(list(gutter))
-        for fault in faults:
-            source.flag("element_spans_columns", fault.page, fault.reason)
         if drafted:
             yield {"gutters": drafted, **drafted_allowance(faults)}
 

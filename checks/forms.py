@@ -233,11 +233,6 @@ forms:
         fields = fields_of(source.view) if source.strict else []
         for field in sorted(fields, key=lambda field: field.form.order if field.form else 0):
             widget = field.widget
-            if field.form is None or not field.name:
-                fault = "has no accessible name" if field.form else "is in no Form element"
-                source.flag(
-                    "field_broken", widget.page, f"the field {quoted(widget.field_name or '')} {fault}"
-                )
             if field.form is not None and (widget.field_name or widget.box):
                 entries.append(_draft_entry(field, earlier, source.view))
                 earlier = field

@@ -198,14 +198,9 @@ links:
             return
         entries = []
         for link in links_of(source.view):
-            if link.fault:
-                source.flag("link_broken", link.page, f"the Link {quoted(link.text)} {link.fault}")
-            elif link.key or link.target:
+            if not link.fault and (link.key or link.target):
                 fields = {"text": link.key and link.text, "target": link.target, "page": link.page}
                 entries.append({name: value for name, value in fields.items() if value})
-        for stray in stray_annotations(source.view):
-            message = f"the link annotation to {quoted(stray.target or 'nowhere')} is in no Link"
-            source.flag("link_broken", stray.page, message)
         if entries:
             yield entries
 

@@ -13,7 +13,6 @@ from tagcorpus.engine.analysis.margin_text import (
     is_artifact,
     margin_texts,
     running_texts,
-    tagged_running_texts,
 )
 from tagcorpus.engine.analysis.text_search import home_of
 from tagcorpus.engine.evaluation import shapes
@@ -113,11 +112,6 @@ class MarginsCheck(Check[Margin]):
 
     def draft(self, source: Source) -> Iterator[Any]:
         view = source.view
-        for running in view.derived(tagged_running_texts):
-            first, pages = running.places[0], len({text.page for text in running.places})
-            where = f"{quoted(first.segment.text)} runs in the {running.band} margin"
-            message = f"{where}, and is no artifact on {pages} of its pages"
-            source.flag("margin_text_tagged", first.page, message)
         entries = []
         for running in view.derived(running_texts):
             pattern = re.compile(running.pattern)

@@ -101,9 +101,6 @@ class NoDuplicateTextCheck(Check[Allowance]):
 
     def draft(self, source: Source) -> Iterator[Any]:
         twice, copies = list(claimed_twice(source.view)), list(overprinted(source.view))
-        for code, faults in (("mcid_referenced_twice", twice), ("duplicate_text", copies)):
-            for fault in faults:
-                source.flag(code, fault.page, fault.reason.removeprefix("duplicate: "))
         yield drafted_allowance(twice + copies) or True
 
 

@@ -137,10 +137,6 @@ notes:
         entries = []
         for note in notes_of(source.view) if source.strict else ():
             cited_at = next(filter(None, map(_citing_words, note.citations)), None)
-            if cited_at is None:
-                source.flag(
-                    "note_not_tied", note.node.page, f"nothing ties {quoted(note.text)} to its citation"
-                )
             fields = {"text": note.text, "label": note.label, "cited_at": cited_at}
             entries.append({name: value for name, value in fields.items() if value})
         if entries:

@@ -69,11 +69,9 @@ invariants:
     def draft(self, source: Source) -> Iterator[Any]:
         if not source.strict or not source.view.paged:
             return
-        first_on = {problem.page: problem for problem in reversed(source.view.document.parent_tree_problems)}
-        pages = sorted(page for page in first_on if page is not None)
-        for page in sorted(first_on, key=lambda page: page or 0):
-            source.flag("parent_tree_broken", page, first_on[page].message)
-        if None not in first_on and len(pages) < len(source.view.document.pages):
+        broken = {problem.page for problem in source.view.document.parent_tree_problems}
+        pages = sorted(page for page in broken if page is not None)
+        if None not in broken and len(pages) < len(source.view.document.pages):
             yield {"except_pages": pages} if pages else True
 
 

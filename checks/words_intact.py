@@ -291,9 +291,6 @@ class WordsIntactCheck(Check[Intact]):
             "line_ends": has_spaces and kinds.count("line_ends") <= _MOST_ALLOWED * len(runs) * source.strict,
             "hyphens": source.strict and _HIDDEN_HYPHEN in kinds,
         }
-        for joint in found:
-            if joint.kind == _ALWAYS:
-                source.flag("words_not_intact", joint.fault.page, joint.fault.reason)
         allowed = drafted_allowance(
             joint.fault for joint in found if wanted.get(joint.kind, joint.kind == _ALWAYS)
         )

@@ -1,86 +1,205 @@
-"""Flags on where blocks begin and end: one that is cut in two, or two that are tagged as one."""
+"""Where blocks begin and end: one that is cut in two, or two that are tagged as one."""
 
+from collections import Counter
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import groupby, pairwise
 
-from tagcorpus.checks.inspections.headings import LARGER
+from tagcorpus.checks.columns import fused_blocks
+from tagcorpus.engine.analysis.gutters import find_gutters
 from tagcorpus.engine.analysis.labels import follows, leading_label
-from tagcorpus.engine.analysis.layout import Segment, in_one_column, whole_line
-from tagcorpus.engine.analysis.placed import Placed, placed_blocks
-from tagcorpus.engine.analysis.typography import body_look, ends_sentence, is_free_paragraph, look_of
+from tagcorpus.engine.analysis.layout import Segment, in_one_column
+from tagcorpus.engine.analysis.margin_text import running_contents
+from tagcorpus.engine.analysis.placed import Placed, face_of, faces_of, leadings, outside_tables
+from tagcorpus.engine.analysis.typography import CAPTION_START, LARGER, ends_sentence
+from tagcorpus.engine.edit.targets import fix, opening_words
 from tagcorpus.engine.evaluation.check import Violation
 from tagcorpus.engine.evaluation.inspection import inspection
-from tagcorpus.engine.model import View
+from tagcorpus.engine.model import Block, View
 from tagcorpus.engine.model.roles import is_heading
 from tagcorpus.engine.model.spacing import gap_between
 from tagcorpus.engine.text import quoted
 
-WORD_SPACE = 0.5
+WORD_SPACE = 0.7
 """In ems, at most."""
-PARAGRAPH_SPACE = 0.5
+PARAGRAPH_SPACE = 0.35
 """In ems: how much further apart two paragraphs stand than the lines of one, at least."""
+INDENT = 0.8
+"""In ems: how far in the first line of a paragraph begins, at least."""
+LINE_OF_PROSE = 12.0
+"""In ems."""
 
 
-@inspection(advisories=["heading_split", "paragraph_split"])
-def cut_in_mid_line(view: View) -> Iterator[Violation]:
-    for first, second in pairwise(view.derived(placed_blocks)):
-        a, b = first.block, second.block
-        if a.node is b.node or a.role != b.role or first.look != second.look:
-            continue
-        gap = gap_between(first.lines[-1][-1].runs[-1], second.lines[0][0].runs[0])
-        if gap is None or not -0.1 <= gap <= WORD_SPACE:
-            continue
-        texts = f"{quoted('…' + a.text[-30:])} and {quoted(b.text, 30)}"
-        if is_heading(a.role):
-            yield Violation(f"{texts} are two {a.role}s on one line", page=second.page, code="heading_split")
-        elif is_free_paragraph(a) and is_free_paragraph(b) and a.text[-1:].isalpha() and b.text[:1].islower():
-            yield Violation(f"{texts} are two Ps on one line", page=second.page, code="paragraph_split")
+def _main_text(view: View) -> list[Placed]:
+    """A paragraph may go on after a note, a caption or a running footer."""
+    running = view.derived(running_contents)
+    return [
+        each
+        for each in view.derived(outside_tables)
+        if each.setting not in ("Note", "FENote", "Figure") and each.block.pieces[0].content not in running
+    ]
 
 
-@inspection(advisories=["blocks_merged"])
+@inspection(advisories=["paragraph_split", "heading_split"])
+def split_blocks(view: View) -> Iterator[Violation]:
+    pairs = (pair for pair in pairwise(view.derived(_main_text)) if pair[0].block is not pair[1].block)
+    for is_cut, stretch in groupby(pairs, key=lambda pair: _goes_on(pair[0], pair[1], view)):
+        if is_cut:
+            chain = list(stretch)
+            first, second = chain[0][0].block, chain[0][1].block
+            blocks = [first, *(later.block for _, later in chain)]
+            texts = f"{quoted('…' + first.text[-30:], 32)} goes on in {quoted(second.text, 30)}"
+            code = "heading_split" if is_heading(first.role) else "paragraph_split"
+            message = f"one {first.role} is tagged as {len(blocks)}: {texts}"
+            yield Violation(message, second, code=code, corrections=fix(blocks, join=True))
+
+
+def _goes_on(first: Placed, second: Placed, view: View) -> bool:
+    a, b = first.block, second.block
+    if a.role != b.role or a.node is b.node or first.setting != second.setting or not (a.text and b.text):
+        return False
+    if (
+        not (a.role == "P" or is_heading(a.role))
+        or first.setting == "TOC"
+        or a.node.parent is not b.node.parent
+    ):
+        return False
+    gap, size = gap_between(first.runs[-1], second.runs[0]), first.face.size
+    if gap is not None:
+        return -0.1 <= gap <= WORD_SPACE and abs(size - second.face.size) <= 0.2 * size
+    if first.face != second.face or leading_label(b.text):
+        return False
+    leading = view.derived(leadings).get(size, 1.25 * size)
+    is_next_line = first.is_above(second, (leading - size + 1.5) / size if size else 0)
+    if is_heading(a.role):
+        return first.is_above(second, 0.7)
+    if (
+        ends_sentence(a.text)
+        or not (a.text[-1].isalnum() or a.text[-1] in ",-\u00ad")
+        or first.width < LINE_OF_PROSE
+    ):
+        return False
+    opening = b.text.partition(" ")[0].rstrip(",.;:")
+    if opening.isalpha() and opening.islower() and " " in a.text:
+        is_elsewhere = not first.shares_plane(second) or not in_one_column(first.box, second.box)
+        return first.is_above(second, 1) or (
+            is_elsewhere and second.box[3] > first.box[1] and first.has_several_lines
+        )
+    # Without the case to go by, the last line must have been broken for lack of room.
+    right = max(first.box[2], second.box[2])
+    is_full = _room_after(first.whole_lines[-1], first, first.box[0], right) < size and not first.angle
+    return is_next_line and is_full and (first.has_several_lines or second.has_several_lines)
+
+
+def _room_after(line: Segment, placed: Placed, left: float, right: float) -> float:
+    return line.box[0] - left if placed.runs_leftward else right - line.box[2]
+
+
+@inspection(advisories=["blocks_merged", "list_items_merged"])
 def merged_blocks(view: View) -> Iterator[Violation]:
-    for placed in view.derived(placed_blocks):
-        block = placed.block
-        if placed.angle or len(placed.lines) < 2 or any(piece.hidden for piece in block.pieces):
+    for block, stretch in groupby(view.derived(outside_tables), key=lambda each: each.block):
+        parts = list(stretch)
+        if parts[0].angle or (len(parts) == 1 and not parts[0].has_several_lines):
             continue
-        lines = [whole_line(line) for line in placed.lines]
-        if any(len(line) > 1 for line in placed.lines[1:] if block.role != "LI") or _changes_column(lines):
-            continue
-        if is_heading(block.role):
-            second = _body_text_below(lines, view)
-        elif block.role == "LI":
-            second = _next_item(lines)
+        lines = [(line, part) for part in parts for line in part.whole_lines]
+        if block.role == "LI":
+            starts = _later_items([line for line, _ in lines], parts[0])
+        elif is_heading(block.role) or (block.role == "P" and parts[0].setting != "TOC"):
+            starts = [
+                below
+                for (above, part), (below, other) in pairwise(lines)
+                if _ends(above, below, part, other, view)
+            ]
         else:
-            second = _next_paragraph(lines, placed) if is_free_paragraph(block) else None
-        if second is not None:
-            message = f"the {block.role} {quoted(lines[0].text, 30)} also holds {quoted(second.text, 30)}"
+            continue
+        if starts:
+            yield _merged(block, lines[0][0], starts)
+
+
+def _merged(block: Block, first: Segment, starts: list[Segment]) -> Violation:
+    message = f"the {block.role} {quoted(first.text, 30)} also holds {quoted(starts[0].text, 30)}"
+    code = "list_items_merged" if block.role == "LI" else "blocks_merged"
+    openings = [opening_words(line.text) for line in starts]
+    corrections = fix(block, split_before=openings[0] if len(openings) == 1 else openings)
+    if is_heading(block.role) and corrections and face_of(starts[0].runs) != face_of(first.runs):
+        corrections = (*corrections, {"page": starts[0].page, "text": openings[0], "role": "P"})
+    message += ", which looks like a block of its own"
+    return Violation(message, block, code=code, corrections=corrections)
+
+
+def _later_items(lines: list[Segment], placed: Placed) -> list[Segment]:
+    label, starts = leading_label(lines[0].text), []
+    side = 2 if placed.runs_leftward else 0
+    for line in lines[1:] if label else ():
+        own = leading_label(line.text)
+        is_aligned = abs(line.box[side] - lines[0].box[side]) < line.size or line.page != lines[0].page
+        if label and own and is_aligned and follows(label, own):
+            label = own
+            starts.append(line)
+    return starts
+
+
+def _ends(above: Segment, below: Segment, part: Placed, next_part: Placed, view: View) -> bool:
+    """Whether a paragraph or heading ends between two lines."""
+    size, step = part.face.size, above.box[1] - below.box[1]
+    if part is next_part and (
+        step < 0.9 * min(above.size, below.size) or not in_one_column(above.box, below.box)
+    ):
+        return False  # Not lines, but raised and lowered characters.
+    if len(above.text) < 2 or len(below.text) < 2:
+        return False
+    is_open = below.text[0].islower() or above.text[-1] in ",-\u00ad"
+    if _changes_type(above, below) and not is_open:
+        return not is_heading(part.block.role) or " " in below.text or len(below.text) > 15
+    if is_heading(part.block.role) or is_open or any(piece.hidden for piece in part.block.pieces):
+        return False
+    is_stop = ends_sentence(above.text) or above.text.endswith(":")
+    if part is next_part:
+        own = (a.box[1] - b.box[1] for a, b in pairwise(part.whole_lines[:12]))
+        usual = min(
+            [each for each in own if size <= each < step - 1]
+            or [view.derived(leadings).get(size, 1.5 * size)]
+        )
+        if step >= usual + (PARAGRAPH_SPACE if is_stop else 2 * PARAGRAPH_SPACE) * size:
+            return True
+    if not is_stop or part.width < LINE_OF_PROSE:
+        return False
+    word = len(below.text.partition(" ")[0][:15]) * 0.6 * size
+    room = _room_after(above, part, part.box[0], part.box[2])
+    indent = next_part.box[2] - below.box[2] if part.runs_leftward else below.box[0] - next_part.box[0]
+    is_centred = abs(above.box[0] - part.box[0] - (part.box[2] - above.box[2])) < size < room
+    is_indented = INDENT * size <= indent <= 4 * size and abs(above.box[0] - part.box[0]) < 1
+    return not is_centred and (room > word + 2 * size or (is_indented and above is not part.whole_lines[0]))
+
+
+def _changes_type(above: Segment, below: Segment) -> bool:
+    upper, lower = faces_of(above.runs), faces_of(below.runs)
+    if not upper.keys().isdisjoint(lower) or CAPTION_START.match(above.text):
+        return False
+    a, b = face_of(above.runs), face_of(below.runs)
+    return a.size >= LARGER * b.size or (a.bold and not b.bold) or (a.size > b.size and a.font != b.font)
+
+
+@inspection(advisories=["element_spans_columns"])
+def fused_columns(view: View) -> Iterator[Violation]:
+    for page, stretch in groupby(
+        sorted(view.derived(outside_tables), key=lambda e: e.page), lambda e: e.page
+    ):
+        placed = [each for each in stretch if not each.angle and each.setting != "TOC"]
+        parts = Counter(each.block for each in placed)
+        suspects = {each.block for each in placed if parts[each.block] > 1 or _has_wide_gap(each)}
+        gutters = find_gutters(run for each in placed for run in each.runs) if suspects else ()
+        found = {fault.at: fault for gutter in gutters for fault in fused_blocks(view, page, gutter)}
+        for block in (block for block in found if isinstance(block, Block) and block in suspects):
+            corrections = fix(block, split="columns")
             yield Violation(
-                f"{message}, which looks like a block of its own", page=placed.page, code="blocks_merged"
+                found[block].reason, block, page, code="element_spans_columns", corrections=corrections
             )
 
 
-def _changes_column(lines: list[Segment]) -> bool:
-    return not all(in_one_column(above.box, below.box) for above, below in pairwise(lines))
-
-
-def _body_text_below(lines: list[Segment], view: View) -> Segment | None:
-    body, top = view.derived(body_look), look_of(lines[0].runs)
-    if body is None or top is None or not (top.size >= LARGER * body.size or top.bold > body.bold):
-        return None
-    return next((line for line in lines[1:] if look_of(line.runs) == body and " " in line.text), None)
-
-
-def _next_item(lines: list[Segment]) -> Segment | None:
-    own = leading_label(lines[0].text)
-    aligned = (line for line in lines[1:] if abs(line.box[0] - lines[0].box[0]) < line.size)
-    labelled = ((line, leading_label(line.text)) for line in aligned)
-    return next((line for line, label in labelled if own and label and follows(own, label)), None)
-
-
-def _next_paragraph(lines: list[Segment], placed: Placed) -> Segment | None:
-    steps = [(above.box[1] - below.box[1], above, below) for above, below in pairwise(lines)]
-    usual, size = min(step for step, _, _ in steps), placed.look.size
-    if usual < size:  # Not lines, but raised and lowered characters.
-        return None
-    wide = ((a, b) for step, a, b in steps if step >= usual + PARAGRAPH_SPACE * size)
-    return next((below for above, below in wide if ends_sentence(above.text)), None)
+def _has_wide_gap(placed: Placed) -> bool:
+    if placed.width < LINE_OF_PROSE:
+        return False
+    gaps = (
+        max(b.box[0] - a.box[2], a.box[0] - b.box[2]) for a, b in pairwise(placed.runs) if a.box[1] < b.box[3]
+    )
+    return any(gap > INDENT * placed.face.size for gap in gaps)

@@ -1,126 +1,172 @@
-"""Flags on what is content and what is decoration."""
+"""What is content and what is decoration."""
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-from tagcorpus.checks.shared.opaque_entries import own_box
-from tagcorpus.engine.analysis.layout import Segment, segments
-from tagcorpus.engine.analysis.margin_text import BAND_SHARE
-from tagcorpus.engine.analysis.placed import placed_blocks
+from tagcorpus.engine.analysis.layout import Segment, segments, stacks
+from tagcorpus.engine.analysis.margin_text import BAND_SHARE, is_artifact, margin_texts, tagged_running_texts
+from tagcorpus.engine.analysis.placed import Placed, outside_tables
+from tagcorpus.engine.edit.targets import fix, opening_words
 from tagcorpus.engine.evaluation.check import Violation
 from tagcorpus.engine.evaluation.inspection import inspection
-from tagcorpus.engine.geometry import Box, area, centre, contains, grown
-from tagcorpus.engine.model import Marking, Node, Page, View
+from tagcorpus.engine.faults import Impact, painted_subject
+from tagcorpus.engine.geometry import Box, area, centre, contains, grown, union
+from tagcorpus.engine.model import Block, Content, Marking, Page, Run, View
 from tagcorpus.engine.text import quoted, squash
 
-REAL_TEXT_WORDS = 4
-RULE_THICKNESS = 4.0
-FRAME_PATHS = 4
-_DECORATIVE = re.compile(
-    r"\W*(decorati\w+|ornament\w*|spacer|background|border|(horizontal |vertical )?(line|rule))( \w+)?\W*",
-    re.IGNORECASE,
-)
+REAL_TEXT_LETTERS = 12
+_PAGE_NUMBER = re.compile(r"(?i)\W*(?:page|seite|p\.)?\W*(\d{1,4})(?:\W*(?:of|von|de|/)\W*\d{1,4})?\W*")
 
 
-def _artifact_lines(view: View, page: Page) -> list[Segment]:
-    runs = (run for each in page.contents if view.marking(each) is Marking.ARTIFACT for run in each.runs)
-    inner = (run for run in runs if run.visible and run.style.angle == 0)
-    low, high = BAND_SHARE * page.height / 1.5, (1 - BAND_SHARE / 1.5) * page.height
-    return [each for each in segments(inner) if low < centre(each.box)[1] < high]
+def _runs(view: View, page: Page, marking: Marking) -> Iterator[Run]:
+    contents = (each for each in page.contents if each.runs and view.marking(each) is marking)
+    return (run for each in contents for run in each.runs if run.visible)
+
+
+def _of_lines(lines: list[Segment], code: str, fault: str, impact: Impact | None = None) -> Violation:
+    page, text = lines[0].page, " ".join(line.text for line in lines)
+    box = union(line.box for line in lines)
+    target = (
+        {"box": [round(side) for side in grown(box, 1)]}
+        if box and len(lines) > 1
+        else {"text": opening_words(text)}
+    )
+    return Violation(
+        f"{quoted(text)} {fault}",
+        None,
+        page,
+        box,
+        code=code,
+        subject=painted_subject(Content(page, tuple(lines[0].runs))),
+        impact=impact,
+        corrections=[{"page": page, **target, "artifact": False}] if impact is None else (),
+    )
+
+
+@inspection(errors=["untagged_text", "untagged_graphics"])
+def untagged(view: View) -> Iterator[Violation]:
+    for page in view.document.pages:
+        for lines in stacks(segments(_runs(view, page, Marking.UNMARKED))):
+            # Leaders, bullets and running text lose a reader nothing, and should only be artifacts.
+            is_slight = not any(squash(line.text) for line in lines) or all(
+                _in_margin(page, e.box) for e in lines
+            )
+            impact = Impact.MINOR if is_slight else None
+            yield _of_lines(lines, "untagged_text", "is neither tagged nor an artifact", impact)
+        unmarked = (
+            each for each in page.contents if each.graphics and view.marking(each) is Marking.UNMARKED
+        )
+        shown = [graphic for each in unmarked for graphic in each.graphics if graphic.visible]
+        for image in (graphic for graphic in shown if graphic.kind == "image"):
+            subject = painted_subject(Content(page.number, graphics=(image,)))
+            message = "an image is neither tagged nor an artifact"
+            yield Violation(
+                message, None, page.number, image.visible, code="untagged_graphics", subject=subject
+            )
+        # Office programs begin each page with a blank rectangle of its size.
+        drawn = [
+            g.visible
+            for g in shown
+            if g.kind != "image" and area(g.visible) < 0.95 * page.width * page.height
+        ]
+        if drawn:
+            message = "lines or shapes are neither tagged nor artifacts"
+            yield Violation(
+                message, None, page.number, union(drawn), code="untagged_graphics", impact=Impact.MINOR
+            )
+
+
+def _in_margin(page: Page, box: Box, share: float = BAND_SHARE / 1.5) -> bool:
+    return not share * page.height < centre(box)[1] < (1 - share) * page.height
+
+
+def _shape(text: str) -> str:
+    return re.sub(r"\d", "", squash(text))
 
 
 @inspection(advisories=["text_made_artifact"])
 def text_made_artifact(view: View) -> Iterator[Violation]:
-    found = [each for page in view.document.pages for each in _artifact_lines(view, page)]
-    repeats = Counter(re.sub(r"\d", "", squash(each.text)) for each in found)
-    wordy = [each for each in found if len(re.findall(r"[^\W\d_]{2,}", each.text)) >= REAL_TEXT_WORDS]
-    spoken = squash(view.root.text) if wordy else ""
-    flagged = set()
-    for segment in wordy:
-        key = squash(segment.text)
-        if (
-            segment.page not in flagged
-            and repeats[re.sub(r"\d", "", key)] == 1
-            and key not in spoken
-            and not _on_figure(view, segment)
-        ):
-            flagged.add(segment.page)
-            yield Violation(
-                f"{quoted(segment.text)} is an artifact, and is said nowhere else",
-                page=segment.page,
-                code="text_made_artifact",
-            )
+    found: list[Segment] = []
+    for page in view.document.pages:
+        level = (run for run in _runs(view, page, Marking.ARTIFACT) if not run.style.angle)
+        found += segments(run for run in level if not _in_margin(page, run.box))
+    repeats = Counter(_shape(each.text) for each in found)
+    once = [each for each in found if repeats[_shape(each.text)] == 1]
+    for lines in stacks(once):
+        page_number, text = lines[0].page, " ".join(line.text for line in lines)
+        if len(_shape(text)) < REAL_TEXT_LETTERS or _on_figure(view, lines[0]):
+            continue
+        spoken = _said_near(view, page_number)
+        if not all(squash(line.text) in spoken for line in lines):
+            yield _of_lines(lines, "text_made_artifact", "is an artifact, and is said nowhere else")
+
+
+def _said_on(view: View) -> dict[int, str]:
+    return {}
+
+
+def _said_near(view: View, page: int) -> str:
+    """A header row or a heading that a page repeats is said on an earlier one."""
+    said = view.derived(_said_on)
+    near = range(max(page - 2, 1), page + 2)
+    for number in near:
+        if number not in said:
+            seen = (each for each in view.pieces_on(number) if each.hidden or not each.content.unseen_runs)
+            said[number] = squash("".join(piece.spoken for piece in seen))
+    return "".join(said[number] for number in near)
 
 
 def _on_figure(view: View, segment: Segment) -> bool:
     """The labels of a figure are told by its alt text."""
     figures = {piece.node for piece in view.pieces_on(segment.page) if piece.hidden and piece.node.alt}
-    return any(
-        (box := own_box(node, segment.page)) and contains(grown(box, 5), centre(segment.box))
-        for node in figures
-    )
+    boxes = (node.element.declared_box or node.box_on(segment.page) for node in figures)
+    return any(box and contains(grown(box, 15), centre(segment.box)) for box in boxes)
 
 
-@inspection(advisories=["decoration_made_figure"])
-def decoration_made_figure(view: View) -> Iterator[Violation]:
-    for node in view.with_role("Figure"):
-        box = node.bbox
-        if (
-            box is not None
-            and node.page is not None
-            and not node.painted
-            and (cause := _decoration(node, node.page, box))
-        ):
-            yield Violation(
-                f"a Figure looks like decoration: {cause}", page=node.page, code="decoration_made_figure"
-            )
-
-
-def _decoration(node: Node, page: int, box: Box) -> str | None:
-    graphics = [graphic for piece in node.pieces for graphic in piece.content.graphics]
-    thickness, length = sorted((box[2] - box[0], box[3] - box[1]))
-    if node.raw_alt and _DECORATIVE.fullmatch(node.raw_alt):
-        return f"its alt text is {quoted(node.raw_alt)}"
-    if graphics and thickness <= RULE_THICKNESS and length >= 10 * max(thickness, 1):
-        return "it is a thin line"
-    if 0 < len(graphics) <= FRAME_PATHS and all(graphic.kind != "image" for graphic in graphics):
-        texts = (
-            piece.content.box
-            for piece in node.view.pieces_on(page)
-            if not piece.hidden and piece.content.runs
-        )
-        if any(each and contains(box, each[:2]) and contains(box, each[2:]) for each in texts):
-            return "it is a frame or a background around tagged text"
-    return None
-
-
-@inspection(advisories=["untagged_graphics"])
-def untagged_graphics(view: View) -> Iterator[Violation]:
-    for page in view.document.pages:
-        unmarked = (
-            each for each in page.contents if each.graphics and view.marking(each) is Marking.UNMARKED
-        )
-        shown = (graphic for each in unmarked for graphic in each.graphics if graphic.visible)
-        # Office programs begin each page with a blank rectangle of its size.
-        sized = (g for g in shown if g.kind == "image" or area(g.visible) < 0.95 * page.width * page.height)
-        if graphic := next(sized, None):
-            name = "an image" if graphic.kind == "image" else "a drawing"
-            yield Violation(
-                f"{name} is neither tagged nor an artifact", page=page.number, code="untagged_graphics"
-            )
+@inspection(advisories=["text_unseen"])
+def unseen_text(view: View) -> Iterator[Violation]:
+    for block in view.blocks if view.paged else ():
+        runs = [run for run in block.runs if run.text.strip()]
+        if runs and not any(run.visible for run in runs) and len(squash(block.text)) > 2:
+            message = f"{quoted(block.text)} is read, but is off the page or clipped away"
+            yield Violation(message, block, code="text_unseen")
 
 
 @inspection(advisories=["margin_text_tagged"])
-def tagged_page_numbers(view: View) -> Iterator[Violation]:
-    """In a longer document, a page number shows itself by recurring."""
-    pages = view.document.pages
-    for placed in view.derived(placed_blocks) if len(pages) == 1 else ():
-        at_foot = not placed.angle and placed.box[3] < BAND_SHARE * pages[0].height
-        is_number = re.fullmatch(r"(?i)\W*(page\W*)?1(\W*(of)?\W+1)?\W*", placed.block.text)
-        if at_foot and is_number and not placed.block.node.nearest("Table", "L", "Note", "FENote"):
-            yield Violation(
-                f"the page number {quoted(placed.block.text)} is no artifact",
-                page=1,
-                code="margin_text_tagged",
-            )
+def tagged_margins(view: View) -> Iterator[Violation]:
+    found: dict[Block, str] = {}
+    for running in view.derived(tagged_running_texts):
+        for text in running.places:
+            for block in _blocks_of(view, text.contents):
+                # A title may be the running header of later pages, and a table or a paragraph may reach the margin.
+                if len(squash(block.quote)) <= 2 * len(text.squashed) + 40:
+                    found.setdefault(block, f"runs in the {running.band} margin")
+    artifacts = [
+        text.segment for text in view.derived(margin_texts) if text.squashed and is_artifact(view, text)
+    ]
+    levels = {(each.page, round(each.box[1] / 2)) for each in artifacts}
+    for placed in view.derived(outside_tables):
+        if placed.setting is None and not placed.angle and (cause := _marginal(placed, view, levels)):
+            found.setdefault(placed.block, cause)
+    for block, cause in found.items():
+        message = f"{quoted(block.text)} {cause}, and is no artifact"
+        yield Violation(message, block, code="margin_text_tagged", corrections=fix(block, artifact=True))
+
+
+def _blocks_of(view: View, contents: Iterable[Content]) -> list[Block]:
+    return list(dict.fromkeys(view.claims[each].block for each in contents if each in view.claims))
+
+
+def _marginal(placed: Placed, view: View, artifact_levels: set[tuple[int, int]]) -> str | None:
+    page = view.document.pages[placed.page - 1]
+    if not _in_margin(page, placed.box, BAND_SHARE) or placed.has_several_lines:
+        return None
+    number = _PAGE_NUMBER.fullmatch(placed.block.text)
+    if number and (int(number[1]) == placed.page or _in_margin(page, placed.box)):
+        return "is a page number"
+    return (
+        "stands in a line of running text"
+        if (placed.page, round(placed.box[1] / 2)) in artifact_levels
+        else None
+    )

@@ -1,144 +1,170 @@
-"""Flags on headings, from how they look beside the text around them."""
+"""Headings that are not tagged as such, and the reverse, from their type beside the text around them."""
 
+import re
+from collections import Counter
 from collections.abc import Iterator
-from itertools import pairwise
 
+from tagcorpus.engine.analysis.labels import leading_label
 from tagcorpus.engine.analysis.margin_text import running_contents
-from tagcorpus.engine.analysis.placed import Placed, placed_blocks
-from tagcorpus.engine.analysis.typography import (
-    BULLET_START,
-    CAPTION_START,
-    Look,
-    body_look,
-    ends_sentence,
-    is_free_paragraph,
-    look_of,
-)
+from tagcorpus.engine.analysis.placed import Face, Placed, body_face, faces_of, placed_blocks
+from tagcorpus.engine.analysis.typography import BULLET_START, CAPTION_START, LARGER, ends_sentence
+from tagcorpus.engine.edit.targets import fix
 from tagcorpus.engine.evaluation.check import Violation
 from tagcorpus.engine.evaluation.inspection import inspection
 from tagcorpus.engine.model import View
 from tagcorpus.engine.model.roles import is_heading
 from tagcorpus.engine.text import quoted, squash
 
-LARGER = 1.15
-"""How many times the size of the text below it a heading has, unless it is bold."""
-HEADING_LENGTH = 90
-TITLE_TO_H1 = 1.5
+HEADING_LENGTH = 100
+HEADS_WITHIN = 3.0
+"""In ems: how far below a heading its text begins, at most."""
+
+SECTION_NUMBER = re.compile(r"(\d{1,2}(?:\.\d{1,2})*)\.?\s+(?=[^\W\d])")
+
+
+def placed_headings(view: View) -> list[Placed]:
+    """The first part of each heading."""
+    placed = reversed(view.derived(placed_blocks))
+    firsts = {each.block.node: each for each in placed if is_heading(each.block.role)}
+    return list(reversed(firsts.values()))
+
+
+def _roles_by_face(view: View) -> dict[Face, str]:
+    """The faces that only headings and short lines have, each with its headings' usual role."""
+    counts = Counter((each.face, each.block.role) for each in view.derived(placed_headings))
+    roles = {face: role for (face, role), _ in reversed(counts.most_common())}
+    for face in (view.derived(body_face), *view.derived(_faces_of_prose)):
+        roles.pop(face, None)  # type: ignore[arg-type]
+    return roles
+
+
+def _faces_of_prose(view: View) -> set[Face]:
+    placed = view.derived(placed_blocks)
+    return {
+        each.face for each in placed if each.is_free_paragraph and len(each.block.text) > 2 * HEADING_LENGTH
+    }
 
 
 @inspection(advisories=["paragraph_looks_like_heading"])
 def paragraphs_like_headings(view: View) -> Iterator[Violation]:
-    blocks, body = view.derived(placed_blocks), view.derived(body_look)
-    margins = view.derived(running_contents)
-    first_heading = view.headings[0].pieces.start if view.headings else None
-    for index, (above, below) in enumerate(pairwise(blocks)):
-        block = above.block
-        if body is None or not is_free_paragraph(block) or block.pieces[0].content in margins:
-            continue
-        # A title and its subtitle may be paragraphs, in a document that has headings for its sections.
-        on_cover = first_heading is not None and block.pieces[0].index < first_heading
-        subtitle = index == 1 and blocks[0].look.size > above.look.size and blocks[0].is_above(above)
-        if on_cover or subtitle or "title" in block.node.tag.lower():
-            continue
-        if _worded_like_heading(above) and _stands_out(above, below, body):
-            look = f"{above.look.size:g} pt{', bold' * above.look.bold}"
-            yield Violation(
-                f"the P {quoted(block.text)} ({look}) heads smaller or lighter text",
-                page=above.page,
-                code="paragraph_looks_like_heading",
+    blocks, body = view.derived(placed_blocks), view.derived(body_face)
+    first_heading = view.headings[0].pieces.start if view.headings else 0
+    earlier: list[tuple[Face, int]] = []
+    """The headings that are open here, with their levels."""
+    for index, placed in enumerate(blocks[:-1] if body else ()):
+        block, role = placed.block, None
+        if body and placed.is_free_paragraph and _is_worded_like_heading(placed):
+            above, below = blocks[index - 1] if index else None, blocks[index + 1]
+            role = view.derived(_roles_by_face).get(placed.face)
+            # A title and its subtitle may be paragraphs, in a document that has headings for its sections.
+            on_cover = block.pieces[0].index < first_heading and not (role and _heads(placed, below))
+            if on_cover or "title" in block.node.tag.lower() or _is_part_of_display(placed, above, below):
+                continue
+            if block.pieces[0].content in view.derived(running_contents):
+                continue
+            if not (role and below.face != placed.face) and not _stands_out(placed, above, below, body):
+                continue
+            role = role or f"H{_level_under(earlier, placed.face)}"
+            message = (
+                f"the P {quoted(block.text)} ({placed.face}) looks like an {role} over the text after it"
             )
+            yield Violation(
+                message, block, code="paragraph_looks_like_heading", corrections=fix(block, role=role)
+            )
+        level = int(role[1:]) if role and role[1:].isdigit() else block.node.level
+        if level:
+            earlier = [*(each for each in earlier if each[1] < level), (placed.face, level)]
 
 
-def _worded_like_heading(placed: Placed) -> bool:
+def _level_under(open_headings: list[tuple[Face, int]], face: Face) -> int:
+    for other, level in reversed(open_headings):
+        if other == face:
+            return level
+        if other[:2] >= face[:2]:
+            return min(level + 1, 6)
+    return min(open_headings[0][1] + 1, 6) if open_headings else 1
+
+
+def _is_worded_like_heading(placed: Placed) -> bool:
     text = placed.block.text
-    is_short = len(squash(text)) >= 3 and len(text) <= HEADING_LENGTH and len(placed.lines) <= 2
-    is_other = (
-        BULLET_START.match(text) or CAPTION_START.match(text) or any(len(line) > 1 for line in placed.lines)
-    )
-    return (
-        is_short
-        and not is_other
-        and not text.endswith((".", ":", ",", ";", "。"))
-        and any(map(str.isalpha, text))
-    )
-
-
-def _stands_out(above: Placed, below: Placed, body: Look) -> bool:
-    if not above.is_above(below, within=3) or below.block.role not in ("P", "LI"):
+    if len(text) > HEADING_LENGTH or text.endswith((".", ",", ";", "。", "、")) or text[:1].islower():
         return False
+    letters = sum(map(str.isalpha, text))
     if (
-        not ends_sentence(below.block.text)
-        and below.block.role == "P"
-        and len(below.lines) < 2
-        and below.look != body
+        letters < 2
+        or 2 * letters < len(squash(text))
+        or BULLET_START.match(text)
+        or CAPTION_START.match(text)
     ):
         return False
-    larger = above.look.size >= LARGER * max(below.look.size, body.size)
-    all_bold = all(run.style.bold for run in above.block.runs if run.text.strip())
-    return larger or (
-        all_bold
-        and not below.look.bold
-        and not body.bold
-        and above.look.size >= max(below.look.size, body.size)
+    if re.search(r"@|://|www\.|=|\.{4}", text) or len(placed.lines) > 2:
+        return False
+    spread = any(len(line) > 2 or (len(line) == 2 and len(line[0].text) > 8) for line in placed.lines)
+    faces = faces_of(placed.runs)
+    alike = sum(count for face, count in faces.items() if face[1:3] == placed.face[1:3])
+    return not spread and alike >= 0.85 * faces.total()
+
+
+def _is_part_of_display(placed: Placed, above: Placed | None, below: Placed) -> bool:
+    """A subtitle or byline under a title, or one of several lines in one type."""
+    if above is None or not above.is_above(placed, 2):
+        return False
+    is_under_title = above.face.size > placed.face.size and above.page == 1 and above.block.index < 3
+    is_subtitle = is_under_title and placed.box[1] - below.box[3] > above.box[1] - placed.box[3]
+    return is_subtitle or (
+        above.face == placed.face and above.is_free_paragraph and above.is_above(placed, 0.7)
     )
+
+
+def _heads(placed: Placed, below: Placed) -> bool:
+    if below.setting == "Table":
+        gap = placed.box[1] - below.box[3]
+        return placed.shares_plane(below) and 0 <= gap <= HEADS_WITHIN * placed.face.size
+    return placed.is_above(below, HEADS_WITHIN)
+
+
+def _stands_out(placed: Placed, above: Placed | None, below: Placed, body: Face) -> bool:
+    face, text = placed.face, placed.block.text
+    if not _heads(placed, below) or face.size < body.size - 0.5:
+        return False
+    if below.setting == "Table" or is_heading(below.block.role):
+        return face.size >= LARGER * body.size and face.size > below.face.size
+    is_text = below.has_several_lines or ends_sentence(below.block.text) or below.block.role == "LI"
+    if not (is_text or below.face == body) or below.block.role not in ("P", "LI"):
+        return False
+    if face.size >= LARGER * max(below.face.size, body.size):
+        return True
+    if face.size < below.face.size or text.endswith(":") or not is_text:
+        return False
+    if face.bold and not below.face.bold and not body.bold:
+        return not leading_label(text) or not leading_label(below.block.text)
+    # Italics, capitals and another family say less, so the line must also belong to the text below it.
+    differs = (face.italic and not below.face.italic) or (text.isupper() and not below.block.text.isupper())
+    space_above = above.box[1] - placed.box[3] if above and above.is_above(placed) else float("inf")
+    is_set_off = space_above > placed.box[1] - below.box[3] + 0.3 * face.size
+    return differs and is_set_off and below.has_several_lines and below.face == body and len(text) > 5
 
 
 @inspection(advisories=["heading_looks_like_paragraph"])
 def headings_like_paragraphs(view: View) -> Iterator[Violation]:
-    body = view.derived(body_look)
-    for node in view.headings:
-        look, text = look_of(node.runs), node.text
-        if body and look and look.size <= body.size and look.bold <= body.bold:
-            is_sentence = text.endswith((".", "。")) and len(text.split()) >= 4
-            if is_sentence or len(text) > 2 * HEADING_LENGTH:
-                yield Violation(
-                    f"the {node.role} {quoted(text)} is a sentence in body type",
-                    page=node.page,
-                    code="heading_looks_like_paragraph",
-                )
-
-
-@inspection(advisories=["heading_split"])
-def split_headings(view: View) -> Iterator[Violation]:
-    for first, second in pairwise(view.derived(placed_blocks)):
-        same_kind = (
-            is_heading(first.block.role)
-            and first.block.role == second.block.role
-            and first.look == second.look
-        )
-        if same_kind and first.block.node is not second.block.node and first.is_above(second, within=0.7):
-            texts = f"{quoted(first.block.text, 40)} and {quoted(second.block.text, 40)}"
-            yield Violation(
-                f"{texts} look like the lines of one {first.block.role}",
-                page=first.page,
-                code="heading_split",
-            )
-
-
-@inspection(advisories=["heading_level_against_size"])
-def levels_against_sizes(view: View) -> Iterator[Violation]:
-    sized = [(node, look.size) for node in view.headings if node.level and (look := look_of(node.runs))]
-    tops = [(node, size) for node, size in sized if node.level == 1]
-    if (
-        len(tops) > 1
-        and tops[0][0].page == 1
-        and tops[0][1] >= TITLE_TO_H1 * max(size for _, size in tops[1:])
-    ):
-        message = f"the H1 {quoted(tops[0][0].text)} is far larger than the other H1s, as a title above them would be"
-        yield Violation(message, page=1, code="heading_level_against_size")
-    for (outer, outer_size), (inner, size) in pairwise(sized):
-        if (
-            (inner.level or 0) > (outer.level or 0)
-            and size >= LARGER * outer_size
-            and inner.page == outer.page
-        ):
-            message = f"the {inner.role} {quoted(inner.text)} is larger than the {outer.role} above it"
-            yield Violation(message, page=inner.page, code="heading_level_against_size")
-
-
-@inspection(advisories=["mixed_headings"])
-def mixed_headings(view: View) -> Iterator[Violation]:
-    unnumbered = view.with_role("H")
-    if unnumbered and any(node.level for node in view.headings):
-        message = f"{quoted(unnumbered[0].text)} is an H, in a document with numbered headings"
-        yield Violation(message, page=unnumbered[0].page, code="mixed_headings")
+    body, headings = view.derived(body_face), view.derived(placed_headings)
+    fellows = Counter((each.block.role, each.face) for each in headings)
+    of_role = Counter(each.block.role for each in headings)
+    paragraphs = Counter(each.face for each in view.derived(placed_blocks) if each.is_free_paragraph)
+    stand_out = any(each.face != body for each in headings)
+    for placed in headings if body else ():
+        block, face, text = placed.block, placed.face, placed.block.text
+        is_sentence = text.endswith((".", "。")) and (len(text.split()) >= 6 or len(text) > 40)
+        is_plain = body and face.size <= body.size + 0.5 and face.bold <= body.bold
+        is_alone = fellows[block.role, face] == 1
+        if (is_sentence and (is_plain or paragraphs[face])) or len(text) > 2 * HEADING_LENGTH:
+            cause = "is running text"
+        # Headings in body type may differ by colour, but then all of their level are alike.
+        elif is_alone and face == body and (of_role[block.role] > 1 or (stand_out and not text.isupper())):
+            cause = "is set as the body text is"
+        elif is_alone and of_role[block.role] > 1 and paragraphs[face] and is_plain:
+            cause = f"is set as paragraphs are, and no other {block.role} is"
+        else:
+            continue
+        message = f"the {block.role} {quoted(text)} {cause}"
+        yield Violation(message, block, code="heading_looks_like_paragraph", corrections=fix(block, role="P"))

@@ -1,21 +1,31 @@
-"""Flags on lists, and on paragraphs that look like lists or tables."""
+"""Lists and tables of contents: their parts, their nesting, and paragraphs that look like them."""
 
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import groupby, pairwise
 
+from tagcorpus.engine.analysis.drawings import has_drawn_bullet
 from tagcorpus.engine.analysis.labels import ORDERED, follows, leading_label, numberings, readings
-from tagcorpus.engine.analysis.layout import whole_line
 from tagcorpus.engine.analysis.placed import Placed, placed_blocks
-from tagcorpus.engine.analysis.typography import ends_sentence, is_free_paragraph
+from tagcorpus.engine.edit.targets import fix
 from tagcorpus.engine.evaluation.check import Violation
 from tagcorpus.engine.evaluation.inspection import inspection
-from tagcorpus.engine.model import Node, View
+from tagcorpus.engine.model import Block, Node, View
 from tagcorpus.engine.model.lists import items_of, label_of, own_text
-from tagcorpus.engine.text import quoted, with_article
+from tagcorpus.engine.text import quoted
 
-PROSE_LENGTH = 120
-INDENT = 8.0
-"""In points: a label this much further in than the first stands a level deeper."""
+INDENT = 7.0
+"""In points: an item this much further in than the one before it stands a level deeper."""
+DRAWN = "•"
+"""Stands for a bullet that is a shape or a picture."""
+
+
+def _first_parts(view: View) -> dict[Block, Placed]:
+    return {each.block: each for each in reversed(view.derived(placed_blocks))}
+
+
+def _start_of(item: Node) -> Placed | None:
+    parts = item.view.derived(_first_parts)
+    return next((parts[piece.block] for piece in item.pieces if piece.block in parts), None)
 
 
 def _label_text(item: Node) -> str | None:
@@ -23,62 +33,91 @@ def _label_text(item: Node) -> str | None:
     return (label.text if label else None) or leading_label(own_text(item).text)
 
 
+def _label_shown(placed: Placed) -> str | None:
+    """The bullet or number that the page shows before a block, however it is tagged."""
+    if label := leading_label(placed.block.text):
+        return label
+    line, view = placed.runs[0].box, placed.block.node.view
+    drawn = not placed.angle and has_drawn_bullet(
+        view, placed.page, line, placed.face.size, leftward=placed.runs_leftward
+    )
+    return DRAWN if drawn else None
+
+
 @inspection(advisories=["paragraphs_look_like_list"])
 def paragraphs_like_lists(view: View) -> Iterator[Violation]:
-    paragraphs = [each for each in view.derived(placed_blocks) if each.block.role in ("P", "TD")]
-    in_run = False
-    for first, second in pairwise(paragraphs):
-        labels = [
-            leading_label(each.block.text) if is_free_paragraph(each.block) else None
-            for each in (first, second)
-        ]
-        is_pair = bool(
-            labels[0] and labels[1] and follows(labels[0], labels[1]) and first.is_above(second, 3)
-        )
-        if is_pair and not in_run:
-            texts = f"{quoted(first.block.text, 30)} and {quoted(second.block.text, 30)}"
+    code = "paragraphs_look_like_list"
+    placed = list(reversed(view.derived(_first_parts).values()))
+    labels = {each: _label_shown(each) for each in placed if each.block.role == "P" and each.setting != "TOC"}
+    listed = set()
+    for is_list, stretch in groupby(pairwise(placed), key=lambda pair: _next_item(pair[0], pair[1], labels)):
+        if is_list:
+            pairs = list(stretch)
+            blocks = [pairs[0][0].block, *(second.block for _, second in pairs)]
+            listed.update(blocks)
+            texts = f"{quoted(blocks[0].text, 30)} and {quoted(blocks[1].text, 30)}"
             yield Violation(
-                f"{texts} are paragraphs with labels", page=first.page, code="paragraphs_look_like_list"
+                f"{texts} are paragraphs with labels",
+                blocks[0],
+                code=code,
+                corrections=fix(blocks, make="list"),
             )
-        in_run = is_pair
-    for each in paragraphs:
-        if len(each.lines) > 1 and not each.block.node.nearest("LI"):
-            found = [label for line in each.lines if (label := leading_label(whole_line(line).text))]
+    for each in placed:
+        block = each.block
+        if (
+            block.role in ("P", "TD")
+            and each.has_several_lines
+            and block not in listed
+            and each.setting not in ("LI", "TOC")
+        ):
+            found = [label for line in each.whole_lines if (label := leading_label(line.text))]
             if any(follows(a, b) for a, b in pairwise(found)):
-                message = (
-                    f"the lines of the {each.block.role} {quoted(each.block.text, 40)} begin with labels"
-                )
-                yield Violation(message, page=each.page, code="paragraphs_look_like_list")
+                message = f"the lines of the {block.role} {quoted(block.text, 40)} begin with labels"
+                yield Violation(message, block, code=code)
+
+
+def _next_item(first: Placed, second: Placed, labels: dict[Placed, str | None]) -> bool:
+    before, after = labels.get(first), labels.get(second)
+    if (
+        not (before and after and follows(before, after))
+        or first.block.node.parent is not second.block.node.parent
+    ):
+        return False
+    return first.is_above(second, 3) or second.page == first.page + 1
 
 
 @inspection(advisories=["list_looks_like_paragraphs"])
 def lists_like_paragraphs(view: View) -> Iterator[Violation]:
-    for node in view.with_role("L"):
+    for node in view.with_role("L") if view.paged else ():
         items = items_of(node)
-        texts = [own_text(item).text for item in items]
-        unlabelled = not any(
-            label_of(item) or leading_label(text) for item, text in zip(items, texts, strict=True)
+        if node.element.attributes.get("ListNumbering") or (node.parent and node.parent.nearest("L")):
+            continue
+        if not items or any(label_of(item) or item.annotations or _holds(item, "L") for item in items):
+            continue
+        starts = [start for item in items if (start := _start_of(item))]
+        is_labelled = any(
+            _label_shown(each) or not each.block.text[:1].isalnum() for each in starts[1:] or starts
         )
-        is_prose = all(
-            len(text) >= PROSE_LENGTH and ends_sentence(text) and text[0].isalpha() for text in texts
-        )
-        if items and unlabelled and is_prose and not _has_bullet_beside(node):
+        if starts and not is_labelled and not _has_label_outside(node):
+            message = f"the items of {quoted(node.text, 40)} have no bullets or numbers"
             yield Violation(
-                f"the items of {quoted(texts[0], 40)} are prose with no labels",
-                page=node.page,
-                code="list_looks_like_paragraphs",
+                message, node, code="list_looks_like_paragraphs", corrections=fix(node, make="paragraphs")
             )
 
 
-def _has_bullet_beside(node: Node) -> bool:
-    """A bullet may be drawn, or be an artifact."""
+def _holds(node: Node, role: str) -> bool:
+    return any(each.role == role for each in node.descendants)
+
+
+def _has_label_outside(node: Node) -> bool:
+    """A bullet may be an artifact."""
     box, view = node.bbox, node.view
     if box is None or node.page is None:
         return False
-    outside = (each.box for each in view.document.pages[node.page - 1].contents if each not in view.claims)
+    outside = (each for each in view.document.pages[node.page - 1].contents if each not in view.claims)
+    boxes = (run.box for each in outside for run in each.runs if run.text.strip())
     return any(
-        each and box[0] - 40 <= each[0] and each[2] <= box[0] + 5 and box[1] <= each[1] <= box[3]
-        for each in outside
+        box[0] - 40 <= each[0] and each[2] <= box[0] + 5 and box[1] - 2 <= each[1] <= box[3] for each in boxes
     )
 
 
@@ -89,130 +128,127 @@ def split_lists(view: View) -> Iterator[Violation]:
         previous, latest[node.parent] = latest.get(node.parent), node
         if previous is None or not items_of(previous) or not items_of(node):
             continue
-        last, first = items_of(previous)[-1], items_of(node)[0]
-        labels = _label_text(last), _label_text(first)
-        adjacent = not any(
-            piece.spoken.strip() for piece in view.pieces[previous.pieces.stop : node.pieces.start]
-        )
-        if adjacent and labels[0] and labels[1] and follows(labels[0], labels[1]):
-            yield Violation(
-                f"the list that begins {quoted(first.text, 40)} continues the one before it",
-                page=first.page,
-                code="list_split",
-            )
+        if any(piece.spoken.strip() for piece in view.pieces[previous.pieces.stop : node.pieces.start]):
+            continue
+        if _continues(items_of(previous)[-1], items_of(node)[0]):
+            message = f"the list that begins {quoted(node.text, 40)} continues the one before it"
+            yield Violation(message, node, code="list_split", corrections=fix([previous, node], join=True))
 
 
-@inspection(advisories=["list_parts_broken"])
-def broken_parts(view: View) -> Iterator[Violation]:
-    for role, parent in (("LI", "L"), ("LBody", "LI")):
-        for node in view.with_role(role):
-            if node.parent is None or node.parent.role != parent:
-                yield Violation(
-                    f"the {role} {quoted(node.text, 40)} is not in an {parent}",
-                    page=node.page,
-                    code="list_parts_broken",
-                )
+def _continues(last: Node, first: Node) -> bool:
+    before, after, a, b = _label_text(last), _label_text(first), _start_of(last), _start_of(first)
+    if a and b and a.shares_plane(b) and abs(_indent(a, b)) > INDENT and a.is_above(b):
+        return False
+    if before and after:
+        return follows(before, after) or follows(*(f"{each.strip('[].')}." for each in (before, after)))
+    return not before and not after and bool(a and b and a.face == b.face and a.is_above(b, 1.5))
+
+
+def _indent(first: Placed, second: Placed) -> float:
+    a, b = first.whole_lines[0].box, second.whole_lines[0].box
+    return a[2] - b[2] if first.runs_leftward else b[0] - a[0]
+
+
+@inspection(advisories=["list_parts_broken", "list_label_wrong"])
+def item_parts(view: View) -> Iterator[Violation]:
+    """One fault of each kind for a list, whose items a producer tags alike."""
     for node in view.with_role("L"):
-        if fault := next(_list_faults(node), None):
-            yield Violation(fault, page=node.page, code="list_parts_broken")
+        faults: dict[tuple[str, str], Node] = {}
+        for item in items_of(node):
+            if fault := _item_fault(item):
+                faults.setdefault(fault, item)
+        for (code, text), item in faults.items():
+            yield Violation(f"the item {quoted(own_text(item).text, 40)} {text}", item, code=code)
 
 
-def _list_faults(node: Node) -> Iterator[str]:
-    for child in node.children:
-        if child.role not in ("LI", "Caption") and child.text:
-            yield f"{with_article(child.role)}, {quoted(child.text, 40)}, stands in an L outside any item"
-    items = items_of(node)
-    for item in items:
-        text, parts = own_text(item).text, [child.role for child in item.children]
-        name, label = f"the item {quoted(text, 40)}", label_of(item)
-        if text and "LBody" not in parts:
-            yield f"{name} has {'only a label' if label and label.text == text else 'no LBody'}"
-        elif parts.count("LBody") > 1 or parts.count("Lbl") > 1:
-            yield f"{name} has more than one {'LBody' if parts.count('LBody') > 1 else 'Lbl'}"
-        elif any(kid.role == "L" for kid in item.element.children):
-            yield f"{name} has its sublist outside its LBody"
-        elif label and "LBody" in parts and parts.index("Lbl") > parts.index("LBody"):
-            yield f"{name} has its Lbl after its LBody"
-        elif (
-            leading_label(text)
-            and not (label and label.text)
-            and not any(n.role == "Lbl" for n in item.descendants)
-        ):
-            yield f"{name} has its label in its text, not in a Lbl"
-    boxes = [(item, box) for item in items if (label := label_of(item)) and (box := label.bbox)]
-    for (first, a), (second, b) in pairwise(boxes):
-        labels = _label_text(first) or "", _label_text(second) or ""
-        is_deeper = (
-            first.page == second.page
-            and b[1] < a[1]
-            and INDENT < b[0] - a[0] < 8 * INDENT
-            and b[2] - a[2] > INDENT
-        )
-        if is_deeper and not (follows(*labels) and any(map(str.isalnum, labels[0]))):
-            yield f"the item {quoted(second.text, 40)} is indented under the one before it, but is in no sublist"
+def _item_fault(item: Node) -> tuple[str, str] | None:
+    text, parts, label = own_text(item).text, [child.role for child in item.children], label_of(item)
+    if text and "LBody" not in parts:
+        return "list_parts_broken", f"has {'only a label' if label and label.text == text else 'no LBody'}"
+    if parts.count("LBody") > 1 or parts.count("Lbl") > 1:
+        return "list_parts_broken", f"has more than one {'LBody' if parts.count('LBody') > 1 else 'Lbl'}"
+    if label and "LBody" in parts and parts.index("Lbl") > parts.index("LBody"):
+        return "list_parts_broken", "has its Lbl after its LBody"
+    if leading_label(text) and not (label and label.text) and not _holds(item, "Lbl"):
+        return "list_label_wrong", "has its label in its text, not in a Lbl"
+    return None
 
 
-@inspection(advisories=["list_numbering"])
+@inspection(advisories=["list_nesting_wrong"])
+def flat_nesting(view: View) -> Iterator[Violation]:
+    for node in (*view.with_role("L"), *view.with_role("TOC")):
+        items = [
+            (item, start)
+            for item in node.children
+            if item.role in ("LI", "TOCI") and (start := _start_of(item))
+        ]
+        for index, ((first, a), (second, b)) in enumerate(pairwise(items), 1):
+            if (
+                a.angle
+                or not a.shares_plane(b)
+                or b.box[3] > a.box[3]
+                or not INDENT < _indent(a, b) < 10 * INDENT
+            ):
+                continue
+            before, after = _label_text(first) or "", _label_text(second) or ""
+            # Numbers that are set flush right begin further in when they are shorter.
+            is_counting = follows(before, after) and any(map(str.isalnum, before))
+            is_centred = abs(a.box[0] + a.box[2] - b.box[0] - b.box[2]) < 2 and node.role == "L"
+            if not is_counting and not is_centred:
+                deeper = [second]
+                for item, start in items[index + 1 :]:
+                    if not a.shares_plane(start) or not INDENT < _indent(a, start) < 10 * INDENT:
+                        break
+                    deeper.append(item)
+                corrections = fix(deeper, make="sublist") if node.role == "L" else ()
+                message = (
+                    f"{quoted(second.text, 40)} is indented under the entry before it, but has its level"
+                )
+                yield Violation(message, second, code="list_nesting_wrong", corrections=corrections)
+
+
+@inspection(advisories=["list_numbering", "lists_merged"])
 def numbering(view: View) -> Iterator[Violation]:
     for node in view.with_role("L"):
-        labels = [label for item in items_of(node) if (label := _label_text(item))]
-        fitting, declared = numberings(labels), node.element.attributes.get("ListNumbering")
-        ordered = sorted(fitting.intersection(ORDERED))
+        labelled = [(item, label) for item in items_of(node) if (label := _label_text(item))]
+        labels = [label for _, label in labelled]
         name = f"the list {quoted(node.text, 30)}"
-        if ordered and declared in (None, "None", "Unordered"):
-            yield Violation(
-                f"{name} is numbered, but has no ListNumbering for it", page=node.page, code="list_numbering"
-            )
-        elif fitting and declared not in (None, "None", "Unordered", "Ordered", "Description", *fitting):
-            yield Violation(
-                f"{name} has the labels of {min(fitting)}, but its ListNumbering is {declared}",
-                page=node.page,
-                code="list_numbering",
-            )
-        elif (
-            declared in ORDERED
-            and labels
-            and not any(character.isalnum() for label in labels for character in label)
-        ):
-            yield Violation(
-                f"{name} has bullets, but its ListNumbering is {declared}",
-                page=node.page,
-                code="list_numbering",
-            )
-        elif ordered and (
-            jump := next(((a, b) for a, b in pairwise(labels) if _restarts(a, b, ordered)), None)
-        ):
-            yield Violation(
-                f"{name} goes from {jump[0]} back to {jump[1]}, as two lists would",
-                page=node.page,
-                code="list_numbering",
-            )
-
-
-def _restarts(first: str, second: str, kinds: list[str]) -> bool:
-    return all(readings(second)[kind] < readings(first)[kind] for kind in kinds)
-
-
-@inspection(advisories=["paragraphs_look_like_table"])
-def paragraphs_like_tables(view: View) -> Iterator[Violation]:
-    """Three lines in a row, outside any table, whose parts stand in the same three columns."""
-    streak: list[list[float]] = []
-    last: Placed | None = None
-    for placed in view.derived(placed_blocks):
-        if last is None or not last.is_above(placed, 2):
-            streak = []
-        for line in placed.lines if is_free_paragraph(placed.block) and not placed.angle else [[]]:
-            edges = [segment.box[0] for segment in line]
-            in_columns = (
-                streak
-                and len(edges) == len(streak[-1])
-                and all(abs(a - b) < 12 for a, b in zip(edges, streak[-1], strict=True))
-            )
-            streak = [*streak, edges] if in_columns else [edges] if len(edges) >= 3 else []
-            if len(streak) == 3:
+        if fault := _numbering_fault(labels, _declared_numbering(node)):
+            yield Violation(f"{name} {fault}", node, code="list_numbering")
+        kinds = numberings(labels).intersection(ORDERED)
+        for (_, a), (item, b) in pairwise(labelled) if kinds else ():
+            if all(readings(b)[kind] < readings(a)[kind] for kind in kinds):
                 yield Violation(
-                    f"{quoted(whole_line(line).text)} and the lines above stand in columns",
-                    page=placed.page,
-                    code="paragraphs_look_like_table",
+                    f"{name} goes from {a} back to {b}, as two lists would", item, code="lists_merged"
                 )
-        last = placed
+                break
+
+
+def _declared_numbering(node: Node) -> object:
+    lists = (each for each in (node, *node.ancestors()) if each.role == "L")
+    return next(filter(None, (each.element.attributes.get("ListNumbering") for each in lists)), None)
+
+
+def _numbering_fault(labels: list[str], declared: object) -> str | None:
+    fitting = numberings(labels)
+    if fitting.intersection(ORDERED) and declared in (None, "None", "Unordered"):
+        return "is numbered, but has no ListNumbering for it"
+    if fitting and declared not in (None, "None", "Unordered", "Ordered", "Description", *fitting):
+        return f"has the labels of {min(fitting)}, but its ListNumbering is {declared}"
+    if declared in ORDERED and labels and not any(map(str.isalnum, "".join(labels))):
+        return f"has bullets, but its ListNumbering is {declared}"
+    return None
+
+
+@inspection(errors=["list_parts_misplaced"])
+def lists_in_ua_2(view: View) -> Iterator[Violation]:
+    if view.document.ua_part != 2:
+        return
+    for node in view.with_role("L"):
+        if any(map(label_of, items_of(node))) and _declared_numbering(node) in (None, "None"):
+            message = f"the list {quoted(node.text, 30)} has labels but no ListNumbering, as PDF/UA-2 asks"
+            yield Violation(message, node, code="list_parts_misplaced")
+    for node in view.with_role("TOCI"):
+        if not any(element.refs for element in node.element.elements()):
+            message = f"the entry {quoted(node.text, 30)} has no Ref to what it lists, as PDF/UA-2 asks"
+            yield Violation(message, node, code="list_parts_misplaced")

@@ -1,169 +1,263 @@
-"""Flags on reading order that contradicts the layout, and on paragraphs that are cut."""
+"""Reading order that contradicts the layout."""
 
+from collections import defaultdict
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import groupby, pairwise
+from typing import NamedTuple
 
 from tagcorpus.engine.analysis.layout import in_one_column, is_right_to_left, side_by_side
-from tagcorpus.engine.analysis.margin_text import BAND_SHARE
-from tagcorpus.engine.analysis.placed import Placed, placed_blocks
-from tagcorpus.engine.analysis.typography import ends_sentence, is_free_paragraph
+from tagcorpus.engine.analysis.placed import Placed, body_face, outside_tables, placed_blocks, settings
+from tagcorpus.engine.box_index import BoxIndex
+from tagcorpus.engine.edit.targets import fix, target_of
 from tagcorpus.engine.evaluation.check import Violation
 from tagcorpus.engine.evaluation.inspection import inspection
-from tagcorpus.engine.geometry import upright
-from tagcorpus.engine.model import Run, View, roles
+from tagcorpus.engine.faults import Impact, places_of
+from tagcorpus.engine.geometry import Box, union, upright
+from tagcorpus.engine.model import Block, Node, Run, View, roles
 from tagcorpus.engine.model.spacing import gap_between
 from tagcorpus.engine.text import quoted, squash
 
 NEAR = 2.5
 """In ems: blocks this close, one under the other, are read one after the other."""
-LOOK_AHEAD = 4
-LABEL_LENGTH = 10
-_APART = (*roles.NOTES, "Caption", "Figure", "Table", "TOC")
+COLUMN_WIDTH = 11.0
+"""In ems: narrower text is a label, not a column."""
+PICTURE = 30.0
+"""In points: a smaller figure is an icon, which may be read before or after its text."""
 
 
-def _main_text(view: View) -> list[Placed]:
-    """Notes, captions and tables have orders of their own, and so have the one-word labels of a diagram."""
-    return [
-        each
-        for each in view.derived(placed_blocks)
-        if not each.block.node.nearest(*_APART) and not _is_label(each)
+class _Stop(NamedTuple):
+    """A place that reading passes: a block's text in one column, or a whole table or figure on one page."""
+
+    part: Block | Node
+    start: int
+    page: int
+    angle: int
+    box: Box
+    size: float
+    placed: Placed | None
+
+    @property
+    def name(self) -> str:
+        return (
+            quoted(self.part.text, 40)
+            if self.placed
+            else f"the {self.part.role} {quoted(self.part.text, 30)}"
+        )
+
+    @property
+    def is_prose(self) -> bool:
+        text = self.placed
+        return bool(
+            text and text.has_several_lines and text.width >= COLUMN_WIDTH and text.setting != "Caption"
+        )
+
+    def is_above(self, other: "_Stop", within: float = float("inf")) -> bool:
+        size = max(self.size, other.size)
+        shared = min(self.box[2], other.box[2]) - max(self.box[0], other.box[0])
+        narrower = min(self.box[2] - self.box[0], other.box[2] - other.box[0])
+        return (
+            (self.page, self.angle) == (other.page, other.angle)
+            and -0.4 * size <= self.box[1] - other.box[3] <= within * size
+            and shared > 0.6 * narrower
+        )
+
+
+def _stops(view: View) -> list[_Stop]:
+    """In reading order. Notes are left out: one may be read where it is cited."""
+    body, around = view.derived(body_face), view.derived(settings)
+    size = body.size if body else 10.0
+    stops = [
+        _Stop(each.block, each.block.pieces[0].index, each.page, each.angle, each.box, each.face.size, each)
+        for each in view.derived(outside_tables)
+        if each.setting != "Figure" and (each.setting is None or not each.block.node.nearest(*roles.NOTES))
     ]
+    for node in (node for role in ("Table", *roles.OPAQUE) for node in view.with_role(role)):
+        if around[node.parent.order if node.parent else 0] is None and not (
+            node.role != "Table" and _is_inline(node)
+        ):
+            own = [piece for piece in node.pieces if piece.hidden or node.role == "Table"]
+            for page, pieces in groupby(own, key=lambda piece: piece.content.page):
+                box = union(piece.content.box for piece in pieces)
+                if box and (node.role != "Figure" or min(box[2] - box[0], box[3] - box[1]) >= PICTURE):
+                    stops.append(_Stop(node, node.pieces.start, page, 0, box, size, None))
+    return sorted(stops, key=lambda stop: stop.start)
 
 
-def _is_label(placed: Placed) -> bool:
-    text = placed.block.text
-    return placed.block.role == "P" and len(text.split(maxsplit=2)) < 3 and len(squash(text)) < LABEL_LENGTH
+def _is_inline(figure: Node) -> bool:
+    return (
+        bool(figure.pieces)
+        and figure.pieces[0].block.node is not figure
+        and bool(figure.pieces[0].block.runs)
+    )
 
 
-def _in_margin(view: View, placed: Placed) -> bool:
-    page = view.document.pages[placed.page - 1]
-    return not placed.angle and (
-        placed.box[3] < BAND_SHARE * page.height / 2 or placed.box[1] > (1 - BAND_SHARE / 2) * page.height
+def _misread(early: _Stop, late: _Stop, message: str, moved: list[_Stop] | None = None) -> Violation:
+    """`late` is read after `early`, but should come before it."""
+    parts = [stop.part for stop in moved or [late]]
+    corrections = fix(parts, move_before=target_of(early.part)) if early.part is not late.part else ()
+    is_float = not (early.placed and late.placed)
+    return Violation(
+        message,
+        late.part,
+        late.page,
+        code="order_against_layout",
+        places=places_of(early.part, early.page),
+        impact=Impact.MODERATE if is_float or not (early.is_prose or late.is_prose) else None,
+        corrections=corrections,
     )
 
 
 @inspection(advisories=["order_against_layout"])
-def order_between_blocks(view: View) -> Iterator[Violation]:
-    blocks = [each for each in view.derived(_main_text) if not _in_margin(view, each)]
-    for index, (first, second) in enumerate(pairwise(blocks)):
-        if not first.shares_plane(second) or first.block.node is second.block.node:
+def order_on_page(view: View) -> Iterator[Violation]:
+    by_page: dict[int, list[_Stop]] = defaultdict(list)
+    for stop in view.derived(_stops):
+        by_page[stop.page].append(stop)
+    for stops in by_page.values():
+        above = _nearest_above(stops)
+        found = [*_upward(stops, above), *_backward_columns(stops), *_interleaved(stops, above)]
+        yield from {fault.at: fault for fault in reversed(found)}.values()
+
+
+def _nearest_above(stops: list[_Stop]) -> dict[int, int]:
+    """For each stop, by number, the one right above it in its column."""
+    index = BoxIndex((stop.box, number) for number, stop in enumerate(stops))
+    nearest = {}
+    for number, stop in enumerate(stops):
+        x0, _, x1, top = stop.box
+        near = (n for n in index.touching((x0, top, x1, top + 40 * stop.size)) if n != number)
+        over = [n for n in near if stops[n].is_above(stop)]
+        if over:
+            nearest[number] = min(over, key=lambda n: (round(stops[n].box[1]), abs(n - number)))
+    return nearest
+
+
+def _upward(stops: list[_Stop], above: dict[int, int]) -> Iterator[Violation]:
+    """Something is read after what stands right under it."""
+    for number, upper in above.items():
+        lower, stop = stops[number], stops[upper]
+        if upper < number or stop.part is lower.part or _may_follow(stop, lower):
             continue
-        texts = quoted(first.block.text, 40), quoted(second.block.text, 40)
-        earlier = blocks[max(index - LOOK_AHEAD, 0) : index + 1]
-        if second.is_above(first) and any(
-            second.is_above(each, NEAR) and _aligned(second, each) for each in earlier
+        if upper == number + 1 or (stop.placed and lower.placed and stop.is_above(lower, NEAR)):
+            yield _misread(lower, stop, f"{lower.name} is read before {stop.name}, which stands above it")
+
+
+def _may_follow(upper: _Stop, lower: _Stop) -> bool:
+    """A caption may be read on either side of its figure, and a heading before the kicker or picture over it."""
+    if (upper.placed is None) != (lower.placed is None):
+        text = upper.placed or lower.placed
+        return text is not None and text.setting == "Caption"
+    is_kicker = upper.size < lower.size and not upper.is_prose and len(upper.part.text) < 40
+    return roles.is_heading(lower.part.role) and is_kicker and not roles.is_heading(upper.part.role)
+
+
+def _backward_columns(stops: list[_Stop]) -> Iterator[Violation]:
+    """Of two columns of one width and type, the later is read first."""
+    prose = [(number, stop) for number, stop in enumerate(stops) if stop.is_prose]
+    for (_, first), (number, second) in pairwise(prose):
+        narrow, wide = sorted(each.box[2] - each.box[0] for each in (first, second))
+        if narrow < 0.75 * wide or first.size != second.size or first.angle != second.angle:
+            continue
+        leftward = is_right_to_left(first.part.text[:100] + second.part.text[:100])
+        is_behind = second.box[0] >= first.box[2] if leftward else second.box[2] <= first.box[0]
+        if is_behind and second.box[3] >= first.box[3] - first.size:
+            column = [second]
+            for stop in stops[number + 1 :]:
+                if not column[-1].is_above(stop) or in_one_column(stop.box, first.box):
+                    break
+                column.append(stop)
+            early = next(
+                s for s in stops if s is first or (s.is_above(first) and side_by_side(s.box, second.box))
+            )
+            message = f"{early.name} is read before {second.name}, in the column before it"
+            yield _misread(early, second, message, column)
+
+
+def _interleaved(stops: list[_Stop], above: dict[int, int]) -> Iterator[Violation]:
+    """Text beside a column is read between two of its blocks, though they stand close and alike."""
+    for number, upper in above.items():
+        first, resumed = stops[upper], stops[number]
+        if (
+            not 1 < number - upper <= 6
+            or not (first.placed and resumed.placed)
+            or not first.is_above(resumed, NEAR)
         ):
-            yield Violation(
-                "{} is read before {}, which stands above it".format(*texts),
-                page=first.page,
-                code="order_against_layout",
+            continue
+        between = stops[upper + 1 : number]
+        if any(
+            in_one_column(each.box, first.box) or in_one_column(each.box, resumed.box) for each in between
+        ):
+            continue
+        aside = next(
+            (each for each in between if each.placed and each.placed.width >= COLUMN_WIDTH / 2), None
+        )
+        if aside is None or min(first.placed.width, resumed.placed.width) < COLUMN_WIDTH:
+            continue
+        is_cut = (
+            resumed.part.text[:1].islower() and first.part.text[-1:].isalpha() and first.is_above(resumed, 1)
+        )
+        # Text that begins level with a block may be its gloss, or the next cell of a grid.
+        is_level = abs(aside.box[3] - first.box[3]) < first.size
+        is_flowing = first.placed.face == resumed.placed.face and (first.is_prose or resumed.is_prose)
+        if is_cut or (is_flowing and not is_level and aside.placed and aside.placed.has_several_lines):
+            message = f"the column of {first.name} is interrupted by {aside.name} beside it"
+            yield _misread(between[0], resumed, message)
+
+
+@inspection(advisories=["order_against_layout"])
+def order_of_pages(view: View) -> Iterator[Violation]:
+    """A sidebar or float may wait until the text that runs past it has ended, on the next page."""
+    body = view.derived(body_face)
+    first_on: dict[int, _Stop] = {}
+    began: dict[Block | Node, int] = {}
+    for before, stop in pairwise(view.derived(_stops)):
+        first_on.setdefault(before.page, before)
+        back = began.setdefault(before.part, before.page) - stop.page
+        is_body = (
+            stop.placed is not None
+            and stop.placed.setting in (None, "LI")
+            and body
+            and stop.size >= body.size
+        )
+        if back > 1 or (back == 1 and is_body):
+            early = first_on.get(stop.page + 1, before)
+            yield _misread(
+                early, stop, f"{stop.name} of p{stop.page} is read after the text of p{before.page}"
             )
-        elif _is_earlier_column(second, first):
-            yield Violation(
-                "{} is read before {}, in the column before it".format(*texts),
-                page=first.page,
-                code="order_against_layout",
-            )
-        elif _interrupts(second, first, blocks[index + 2 : index + 2 + LOOK_AHEAD]):
-            yield Violation(
-                "the column of {} is interrupted by {} beside it".format(*texts),
-                page=first.page,
-                code="order_against_layout",
-            )
-
-
-def _aligned(a: Placed, b: Placed) -> bool:
-    shared = min(a.box[2], b.box[2]) - max(a.box[0], b.box[0])
-    return shared > 0.7 * min(a.box[2] - a.box[0], b.box[2] - b.box[0])
-
-
-def _is_earlier_column(second: Placed, first: Placed) -> bool:
-    """Two columns of one width and type, with the later one read first."""
-    widths = sorted(each.box[2] - each.box[0] for each in (first, second))
-    alike = (
-        first.look == second.look
-        and widths[0] > 0.8 * widths[1]
-        and min(len(first.lines), len(second.lines)) > 1
-    )
-    backwards = is_right_to_left(first.block.text + second.block.text)
-    behind = second.box[0] >= first.box[2] if backwards else second.box[2] <= first.box[0]
-    return alike and behind and second.box[3] >= first.box[3] - first.look.size
-
-
-def _interrupts(aside: Placed, first: Placed, later: list[Placed]) -> bool:
-    """Prose beside a column is read between two of its paragraphs, though it stands higher than both."""
-    if (
-        in_one_column(aside.box, first.box)
-        or aside.box[3] < first.box[3] + first.look.size
-        or len(aside.lines) < 2
-    ):
-        return False
-    resumed = next((each for each in later if in_one_column(each.box, first.box)), None)
-    if (
-        resumed is None
-        or in_one_column(resumed.box, aside.box)
-        or resumed.block.role != "P"
-        or first.block.role != "P"
-    ):
-        return False
-    return first.is_above(resumed, NEAR) and first.look == resumed.look
 
 
 @inspection(advisories=["order_inside_block"])
 def order_inside_blocks(view: View) -> Iterator[Violation]:
-    # On a page with right-to-left text, even numbers and Latin words may be read leftward.
-    mixed_pages = {piece.content.page for piece in view.pieces if is_right_to_left(piece.content.painted)}
-    for placed in view.derived(placed_blocks):
-        pieces = (
-            each for each in placed.block.pieces if each.content.page == placed.page and not each.hidden
-        )
-        own = [each for each in pieces if each.replacement is None and each.node.role != "Lbl"]
-        inked = [runs for each in own if (runs := [run for run in each.content.runs if squash(run.text)])]
-        backwards = placed.page in mixed_pages
-        for before, after in pairwise(inked):
-            if _goes_back(before[-1], after[0], backwards):
-                texts = f"{quoted(before[-1].text, 30)} is read before {quoted(after[0].text, 30)}"
-                yield Violation(
-                    f"in one {placed.block.role}, {texts}, which is painted ahead of it",
-                    page=placed.page,
-                    code="order_inside_block",
-                )
+    for block, stretch in groupby(view.derived(placed_blocks), key=lambda each: each.block):
+        parts = list(stretch)
+        if (len(parts) == 1 and len(parts[0].runs) == 1) or any(
+            p.replacement is not None and not p.hidden for p in block.pieces
+        ):
+            continue
+        labels = {id(run) for piece in block.pieces if piece.node.role == "Lbl" for run in piece.content.runs}
+        runs = [run for part in parts for run in part.runs if id(run) not in labels and squash(run.text)]
+        has_leftward = not block.text.isascii() and any(is_right_to_left(run.text) for run in runs)
+        for before, after in pairwise(runs):
+            if _goes_back(before, after, has_leftward):
+                texts = f"{quoted(before.text, 30)} is read before {quoted(after.text, 30)}"
+                message = f"in one {block.role}, {texts}, which is painted ahead of it"
+                yield Violation(message, block, after.page, code="order_inside_block")
                 break
 
 
-def _goes_back(first: Run, second: Run, backwards: bool) -> bool:
+def _goes_back(first: Run, second: Run, has_leftward: bool) -> bool:
     angle, size = first.style.angle, first.style.size
-    if first.text == second.text or angle != second.style.angle or abs(size - second.style.size) > 0.1 * size:
+    if first.text == second.text or abs(size - second.style.size) > 0.1 * size:
         return False
+    if first.page != second.page:
+        return second.page < first.page
     a, b = upright(first.box, angle), upright(second.box, angle)
     if gap_between(first, second) is not None:
-        return not backwards and b[2] <= a[0] + 0.1 * size and abs(a[1] - b[1]) < 0.1 * size
-    in_next_column = b[2] <= a[0] if backwards else b[0] >= a[2]
-    return b[1] > a[1] and not side_by_side(a, b) and (not in_next_column or b[0] - a[2] < 0)
-
-
-@inspection(advisories=["paragraph_split"])
-def split_paragraphs(view: View) -> Iterator[Violation]:
-    for first, second in pairwise(view.derived(_main_text)):
-        a, b = first.block, second.block
-        if (
-            a.node is b.node
-            or not (is_free_paragraph(a) and is_free_paragraph(b))
-            or first.look != second.look
-        ):
-            continue
-        ends_open = not ends_sentence(a.text) and (a.text[-1].isalpha() or a.text[-1] in ",-")
-        is_prose = (
-            len(a.text.split()) >= 6
-            and len(b.text.split()) >= 2
-            and b.text.split()[0].isalpha()
-            and b.text[0].islower()
-        )
-        follows = (
-            first.is_above(second, 1)
-            or not first.shares_plane(second)
-            or not in_one_column(first.box, second.box)
-        )
-        if ends_open and is_prose and follows:
-            message = f"a sentence runs from one P into the next: {quoted('…' + a.text[-30:])}, {quoted(b.text, 30)}"
-            yield Violation(message, page=first.page, code="paragraph_split")
+        if abs(a[1] - b[1]) >= 0.1 * size or len(first.text) + len(second.text) < 3:
+            return False
+        if not has_leftward:
+            return b[2] <= a[0] + 0.1 * size
+        # Among right-to-left text, even numbers and Latin words may be read leftward.
+        return is_right_to_left(first.text) and is_right_to_left(second.text) and b[0] >= a[2] - 0.1 * size
+    in_next_column = b[2] <= a[0] if has_leftward else b[0] >= a[2]
+    is_words = max(len(first.text), len(second.text)) > 3
+    return b[1] > a[1] and not side_by_side(a, b) and not in_next_column and is_words

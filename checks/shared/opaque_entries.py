@@ -271,14 +271,11 @@ class OpaqueCheck(Check[Entry]):
             box = own_box(node, page) if page else None
             if view.paged and box is None:
                 continue
-            if self.role == "Figure" and (role := structure_in(node)):
-                source.flag("figure_hides_structure", page, f"a Figure holds {with_article(role)}")
+            if self.role == "Figure" and structure_in(node):
                 continue
             if node in view.derived(doubled_figures):
                 continue
             described = node.alt is not None or (self.role == "Formula" and node.has_mathml)
-            if not described:
-                source.flag(f"{name}_without_alt", page, f"{name}-{len(entries) + 1} has no alt text")
             entry = present(
                 id=f"{name}-{len(entries) + 1}",
                 page=page,

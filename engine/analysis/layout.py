@@ -127,3 +127,30 @@ def side_by_side(a: Box, b: Box) -> bool:
 
 def in_one_column(a: Box, b: Box) -> bool:
     return min(a[2], b[2]) > max(a[0], b[0])
+
+
+def stacks(found: Iterable[Segment]) -> list[list[Segment]]:
+    """Segments, given line by line, grouped where each stands right under another, as a paragraph's lines do."""
+    groups: list[list[Segment]] = []
+    recent: list[list[Segment]] = []
+    for segment in found:
+        reach = segment.box[3] + segment.size
+        recent = [each for each in recent if each[-1].page == segment.page and each[-1].box[1] <= reach]
+        group = next((each for each in recent if in_one_column(each[-1].box, segment.box)), None)
+        if group is None:
+            group = []
+            groups.append(group)
+            recent.append(group)
+        group.append(segment)
+    return groups
+
+
+def channels(runs: Iterable[Run], gap: float) -> list[Box]:
+    """The boxes of the stretches of text, from the left, that a blank strip of this width parts on all lines."""
+    found: list[Box] = []
+    for box in sorted(run.box for run in inked(runs)):
+        if found and box[0] - found[-1][2] < gap:
+            found[-1] = union([found[-1], box]) or box
+        else:
+            found.append(box)
+    return found

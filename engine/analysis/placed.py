@@ -1,50 +1,171 @@
-"""Blocks with their place and look on the page, turned upright."""
+"""Blocks with their place and type on the page, turned upright."""
 
 from collections import Counter, defaultdict
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from itertools import pairwise
+from typing import NamedTuple
 
-from tagcorpus.engine.analysis.layout import Segment, in_one_column, lines
-from tagcorpus.engine.analysis.typography import Look, look_of
+from tagcorpus.engine.analysis.layout import Segment, in_one_column, is_right_to_left, lines, whole_line
 from tagcorpus.engine.geometry import NO_BOX, Box, union, upright
-from tagcorpus.engine.model import Block, View
+from tagcorpus.engine.model import Block, Node, Run, Style, View, roles
+
+COLUMN_RISE = 1.5
+"""In ems: text that goes on this much higher, and to the side, has gone on in another column."""
+
+_SETTINGS = frozenset(["Table", "L", "LI", "TOC", "Caption", "Figure", "Formula"]) | roles.NOTES
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+class Face(NamedTuple):
+    """The type that text is set in."""
+
+    size: float
+    bold: bool
+    italic: bool
+    font: str
+
+    def __str__(self) -> str:
+        return f"{self.size:g} pt" + ", bold" * self.bold + ", italic" * self.italic
+
+
+def _face(style: Style) -> Face:
+    return Face(round(style.size * 2) / 2, style.bold, style.italic, style.font)
+
+
+def faces_of(runs: Iterable[Run]) -> Counter[Face]:
+    """How many characters each face has."""
+    styles: dict[Style, int] = defaultdict(int)
+    for run in runs:
+        styles[run.style] += len(run.text)
+    faces: Counter[Face] = Counter()
+    for style, count in styles.items():
+        faces[_face(style)] += count
+    return faces
+
+
+def face_of(runs: Sequence[Run]) -> Face:
+    """That of most of the characters."""
+    if len(runs) == 1:
+        return _face(runs[0].style)
+    faces = faces_of(runs)
+    return max(faces, key=faces.__getitem__)
+
+
 class Placed:
-    """A block's text on one page, in the direction that most of it has."""
+    """The part of a block's text that stands in one column of one page, in the direction that most of it has."""
 
-    block: Block
-    page: int
-    angle: int
-    box: Box
-    look: Look
-    lines: list[list[Segment]]
+    def __init__(self, block: Block, runs: list[Run], setting: str | None) -> None:
+        self.block = block
+        self.runs = runs
+        """In reading order, none of them blank."""
+        self.setting = setting
+        """The role of the nearest table, list, caption, figure or note that it is in or is."""
+        self.page = runs[0].page
+        self.angle = runs[0].style.angle
+        self.page_box: Box = union([run.box for run in runs]) or NO_BOX
+        self.box = upright(self.page_box, self.angle)
+        self.face = face_of(runs)
+
+    @cached_property
+    def lines(self) -> list[list[Segment]]:
+        return lines(self.runs)
+
+    @cached_property
+    def whole_lines(self) -> list[Segment]:
+        return [whole_line(line) for line in self.lines]
+
+    @property
+    def is_free_paragraph(self) -> bool:
+        return self.setting is None and self.block.role == "P"
+
+    @property
+    def width(self) -> float:
+        """In ems."""
+        return (self.box[2] - self.box[0]) / (self.face.size or 1)
+
+    @property
+    def has_several_lines(self) -> bool:
+        return self.box[3] - self.box[1] > 1.7 * self.face.size
+
+    @cached_property
+    def runs_leftward(self) -> bool:
+        return is_right_to_left(self.block.text[:200])
 
     def shares_plane(self, other: "Placed") -> bool:
-        return (self.page, self.angle) == (other.page, other.angle)
+        return self.page == other.page and self.angle == other.angle
 
     def is_above(self, other: "Placed", within: float = float("inf")) -> bool:
         """Whether the other begins under it in its column, at most so many ems away."""
         gap = self.box[1] - other.box[3]
-        size = max(self.look.size, other.look.size)
+        size = max(self.face.size, other.face.size)
         return (
-            self.shares_plane(other)
+            -0.4 * size <= gap <= within * size
+            and self.shares_plane(other)
             and in_one_column(self.box, other.box)
-            and -0.4 * size <= gap <= within * size
         )
 
 
+def settings(view: View) -> list[Node | None]:
+    """By `Node.order`, the nearest table, list, caption, figure or note that a node is in or is."""
+    found: list[Node | None] = [None]
+    for node in view.nodes[1:]:
+        found.append(node if node.role in _SETTINGS else found[node.parent.order if node.parent else 0])
+    return found
+
+
 def placed_blocks(view: View) -> list[Placed]:
-    """In reading order, with one for each page of a block that has visible text."""
+    """Those with visible text, in reading order."""
+    around = view.derived(settings)
     placed = []
     for block in view.blocks if view.paged else ():
-        by_page = defaultdict(list)
-        for run in block.runs:
-            if run.text.strip() and run.visible:
-                by_page[run.page].append(run)
-        for page, runs in by_page.items():
+        runs = [run for run in block.runs if run.visible and run.text and not run.text.isspace()]
+        if len({run.style.angle for run in runs}) > 1:
             angle = Counter(run.style.angle for run in runs).most_common(1)[0][0]
-            own = [run for run in runs if run.style.angle == angle]
-            box = upright(union(run.box for run in own) or NO_BOX, angle)
-            placed.append(Placed(block, page, angle, box, look_of(own) or Look(0, False), lines(own)))
+            runs = [run for run in runs if run.style.angle == angle]
+        setting = around[block.node.order]
+        placed += [Placed(block, part, setting.role if setting else None) for part in _columns(runs)]
     return placed
+
+
+def _columns(runs: list[Run]) -> Iterator[list[Run]]:
+    start = 0
+    for index, (before, run) in enumerate(pairwise(runs), 1):
+        a, b = upright(before.box, run.style.angle), upright(run.box, run.style.angle)
+        if run.page == before.page:
+            if b[1] - a[3] < (COLUMN_RISE - 1) * max(run.style.size, before.style.size):
+                continue
+            column = union(each.box for each in runs[max(start, index - 50) : index]) or NO_BOX
+            if in_one_column(upright(column, run.style.angle), b):
+                continue
+        yield runs[start:index]
+        start = index
+    if runs:
+        yield runs[start:]
+
+
+def outside_tables(view: View) -> list[Placed]:
+    cells = {
+        node for table in view.with_role("Table") for node in table.descendants if not node.nearest("Caption")
+    }
+    return [each for each in view.derived(placed_blocks) if each.block.node not in cells]
+
+
+def body_face(view: View) -> Face | None:
+    """That of most of the text in paragraphs and items, or of all the text if there are none."""
+    placed = view.derived(placed_blocks)
+    running = [each for each in view.derived(outside_tables) if each.block.role in ("P", "LI")]
+    faces: Counter[Face] = Counter()
+    for each in running or placed:
+        faces[each.face] += len(each.block.text)
+    return faces.most_common(1)[0][0] if faces else None
+
+
+def leadings(view: View) -> dict[float, float]:
+    """By size of type, the usual distance from one line of a block to the next."""
+    steps: dict[float, Counter[int]] = defaultdict(Counter)
+    for each in view.derived(outside_tables):
+        for above, below in pairwise(each.whole_lines) if each.has_several_lines and not each.angle else ():
+            if each.face.size <= (step := above.box[1] - below.box[1]) <= 2.4 * each.face.size:
+                steps[each.face.size][round(step)] += 1
+    usual = {size: found.most_common(1)[0] for size, found in steps.items()}
+    return {size: step for size, (step, count) in usual.items() if count > 1}

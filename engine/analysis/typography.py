@@ -8,8 +8,8 @@ from typing import NamedTuple
 from tagcorpus.engine.model import Block, Passage, Run, View
 from tagcorpus.engine.text import squash
 
-TITLE_SIZE = 1.15
-"""How many times the size of the body text a visible title has, at least."""
+LARGER = 1.15
+"""How many times the size of the body text a title or a heading has, at least."""
 TITLE_LENGTH = 200
 TITLE_LINES = 4
 
@@ -63,7 +63,7 @@ def visible_title(view: View) -> Passage | None:
     if body is None or not looks:
         return None
     title = max(looks, key=lambda block: looks[block].size)
-    stands_out = looks[title].size >= TITLE_SIZE * body.size
+    stands_out = looks[title].size >= LARGER * body.size
     comes_first = not view.headings or title.pieces[0].index < view.headings[0].pieces.start
     is_title = stands_out and comes_first and is_free_paragraph(title) and len(title.quote) <= TITLE_LENGTH
     if not is_title:

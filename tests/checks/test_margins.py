@@ -39,7 +39,7 @@ def test_artifacts_pass_and_the_same_text_in_the_body_is_left_alone():
 def test_a_tagged_or_unmarked_footer_fails_and_is_left_out_of_a_draft_for_that_page(doc, state):
     assert f'the footer "Ferry Guide page 2" on p2 is {state}, not an artifact' in margins(doc)
     assert margins(doc, except_pages=[2]) is None
-    assert flags(doc)["margin_text_tagged"]["page"] == 2
+    assert flags(doc)["untagged_text" if state == "unmarked" else "margin_text_tagged"]["page"] == 2
     assert [entry["except_pages"] for entry in drafted_invariant(doc, "margin_text_is_artifact")[0]] == [
         [2],
         [2],

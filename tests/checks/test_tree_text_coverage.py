@@ -26,9 +26,11 @@ def test_fails_where_no_text_is_painted():
     assert "no text is painted" in coverage(document(el("Figure", image((0, 0, 9, 9)), alt="A dot")), 0.1)
 
 
-def test_unmarked_text_over_two_percent_is_flagged():
-    assert "untagged_text" in flags(document(el("P", "a" * 97), outside=[text("xyz", y=300)]))
-    assert "untagged_text" not in flags(document(el("P", "a" * 99), outside=[text("x", y=300)]))
+def test_unmarked_text_is_flagged_however_little():
+    assert "untagged_text" in flags(document(el("P", "a" * 99), outside=[text("x", y=300)]))
+    assert "untagged_text" not in flags(
+        document(el("P", "a" * 99), outside=[text("x", y=300, artifact=True)])
+    )
 
 
 def test_the_example_of_missing_text_is_no_running_footer():

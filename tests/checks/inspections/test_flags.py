@@ -50,11 +50,8 @@ PAIRS = {
     ),
     "mixed_headings": ([el("H1", "One"), el("H2", "Two")], [el("H1", "One"), el("H", "Two")]),
     "h1_flood": (
-        [
-            el("H2" if page > 1 else "H1", text(f"Part {'abcd'[page - 1]}", y=400, page=page))
-            for page in range(1, 5)
-        ],
         [el("H1", text(f"Part {'abcd'[page - 1]}", y=400, page=page)) for page in range(1, 5)],
+        [el("H1", text("Guide", y=400, page=page)) for page in range(1, 5)],
     ),
     "paragraph_split": ([el("P", *PROSE)], paragraphs(PROSE)),
     "paragraphs_look_like_list": ([listed("1.", "2.", ListNumbering="Decimal")], paragraphs(STEPS)),
@@ -67,7 +64,7 @@ PAIRS = {
         [el("L", *(el("LI", el("LBody", line)) for line in LONG))],
     ),
     "list_split": ([listed("1.", "2."), listed("1.", y=500)], [listed("1.", "2."), listed("3.", y=572)]),
-    "list_parts_broken": ([listed("•", "•")], [el("L", *(el("LI", el("LBody", step)) for step in STEPS))]),
+    "list_label_wrong": ([listed("•", "•")], [el("L", *(el("LI", el("LBody", step)) for step in STEPS))]),
     "list_numbering": (
         [listed("i.", "ii.", ListNumbering="LowerRoman")],
         [listed("i.", "ii.", ListNumbering="Disc")],
@@ -113,7 +110,7 @@ def test_a_page_with_links_needs_the_trees_tab_order():
 
 def test_flags_of_one_kind_are_grouped():
     doc = document(*(el("Figure", image((0, 0, 50, 50), page)) for page in range(1, 31)))
-    [flag] = flags(doc).values()
+    flag = flags(doc)["figure_without_alt"]
     assert flag["page"] == 1
     assert flag["message"].endswith("(and 29 more, on p2, p3, p4, p5, p6, p7, p8, p9, …)")
 
@@ -135,14 +132,14 @@ NUMBER = text("Page 1", 290, 40)
         ),
         ("blocks_merged", [el("H1", BIG), el("P", BODY)], [el("H1", BIG, BODY)]),
         (
-            "blocks_merged",
+            "list_items_merged",
             [el("L", el("LI", *TWO_ITEMS[:2]), el("LI", *TWO_ITEMS[2:]))],
             [el("L", el("LI", *TWO_ITEMS))],
         ),
         ("heading_split", [el("H1", *HALVES)], [el("H1", half) for half in HALVES]),
         ("paragraph_split", [el("P", *HALVES)], paragraphs(HALVES)),
         (
-            "list_parts_broken",
+            "list_parts_misplaced",
             [el("L", el("LI", el("LBody", BODY, SUBLIST)))],
             [el("L", el("LI", el("LBody", BODY), SUBLIST))],
         ),

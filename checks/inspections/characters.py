@@ -1,0 +1,209 @@
+"""Whether what a reader gets are the words on the page."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+from tagcorpus.checks import no_duplicate_text, words_intact
+from tagcorpus.engine.analysis.elements import all_elements, passage_of
+from tagcorpus.engine.evaluation.check import Check, Context, Violation
+from tagcorpus.engine.evaluation.inspection import inspection
+from tagcorpus.engine.model import Block, Passage, View, roles
+from tagcorpus.engine.model.reading import replacements
+from tagcorpus.engine.text import UNDECODED, quoted, squash, with_article
+
+ABBREVIATION_WORDS = 4
+"""An Alt or E on text of fewer words may spell out a symbol or an abbreviation."""
+WORDS_WITH_ONE_SIGN = 3
+"""A sign inside this many different words stands for a ligature."""
+
+_PRIVATE_USE = "\ue000-\uf8ff\U000f0000-\U0010ffff"
+_NO_CHARACTER = re.compile(f"[{UNDECODED}\x01-\x08\x0e-\x1b\ufffe\uffff{_PRIVATE_USE}]")
+_RADICAL = re.compile("[\u2e80-\u2fd5]")
+_MOJIBAKE = re.compile("[a-z]Ã[\xa0-\xbf]|Ã[\xa0-\xbf][a-z]|â€[™œ“”˜¢¦]")
+_SIGN_IN_WORD = re.compile(r"(?<![^\s(])[A-Za-z][a-z]*([!-&)*+0-9;<>?@\[-^`{-~ƟŌƩƫƞ])[a-z]+(?![^\s.,;:)])")
+_UNSPEAKABLE = re.compile(r"(?<!\S)(?=\S*[A-Za-z])(?:[^\saeiouyAEIOUY]{5,}|\S*[A-Z][\[\\\]$%&]\S*)(?!\S)")
+_DESCRIBED_BY_ALT = roles.OPAQUE | {
+    "Link",
+    "Form",
+    "Annot",
+    "Reference",
+    "Table",
+    "L",
+    "TOC",
+    "Lbl",
+    "Artifact",
+}
+
+
+def _of_check(check: Check[Any], value: object, view: View) -> list[Violation]:
+    return [each for rule in check.compile(value) for each in check.evaluate(rule.params, Context(view))]
+
+
+@inspection(errors=["mcid_referenced_twice"], advisories=["duplicate_text"])
+def read_twice(view: View) -> list[Violation]:
+    return _of_check(no_duplicate_text.CHECK, True, view)
+
+
+@inspection(advisories=["words_not_intact"])
+def broken_words(view: View) -> list[Violation]:
+    """One fault for each block, which is what gets mended."""
+    found = _of_check(words_intact.CHECK, True, view)
+    firsts = {each.at: each for each in reversed(found)}
+    return [
+        Violation(each.reason, each.at, each.page, code="words_not_intact")
+        for each in reversed(firsts.values())
+    ]
+
+
+@inspection(advisories=["word_breaks_unmarked"])
+def unmarked_word_breaks(view: View) -> Iterator[Violation]:
+    """One fault for each page, since a producer does this everywhere or nowhere."""
+    by_page: dict[int | None, list[Violation]] = defaultdict(list)
+    for kind, fault in view.derived(words_intact.joints):
+        if kind in words_intact.OPTIONS:
+            by_page[fault.page].append(fault)
+    for page, faults in by_page.items():
+        if sum(fault.bbox is not None for fault in faults) > 1:
+            first = faults[0]
+            message = f"{first.reason} ({len(faults)} such places on the page)"
+            subject = (("page", page or 0), "breaks")
+            yield Violation(message, first.at, page, first.bbox, code="word_breaks_unmarked", subject=subject)
+
+
+def _heard(block: Block) -> str:
+    """Without a leading bullet, which Word paints as a private-use character and readers know."""
+    text = block.text
+    return text[1:] if "\uf000" <= text[:1] <= "\uf0ff" and block.node.nearest("LI") else text
+
+
+@inspection(errors=["undecodable_text"], advisories=["garbled_text"])
+def nonsense(view: View) -> Iterator[Violation]:
+    with_sign: dict[str, dict[str, Block]] = defaultdict(dict)
+    for block in view.blocks:
+        text = _heard(block)
+        if _NO_CHARACTER.search(text):
+            what = "glyphs with no character" if UNDECODED in text else "a private-use or control character"
+            yield Violation(f"{quoted(text)} has {what}", block, code="undecodable_text")
+        elif len(text) > 3 and block.role not in ("Code", "Formula"):
+            if cause := _garbling(text):
+                yield Violation(f"{quoted(text)} {cause}", block, code="garbled_text")
+            for match in _SIGN_IN_WORD.finditer(text):
+                with_sign[match[1]].setdefault(match[0], block)
+    for sign, words in with_sign.items():
+        if len(words) >= WORDS_WITH_ONE_SIGN and (spelled := _ligature_behind(sign, list(words), view)):
+            for block, word in {block: word for word, block in reversed(words.items())}.items():
+                message = f"{quoted(word)} has {quoted(sign)} where the page shows {spelled}"
+                yield Violation(message, block, code="garbled_text")
+
+
+def _garbling(text: str) -> str | None:
+    if not text.isascii():
+        if radical := _RADICAL.search(text):
+            return f"has the radical U+{ord(radical[0]):04X} in place of a character"
+        if _MOJIBAKE.search(text):
+            return "was decoded with the wrong encoding"
+    words = text.count(" ") + 1
+    if (
+        len(text) > 30
+        and 2 * sum(map(len, _UNSPEAKABLE.findall(text))) > len(text) - words
+        and text.isascii()
+    ):
+        return "is no words: its font may map to the wrong characters" if _is_shifted(text) else None
+    return None
+
+
+def _is_shifted(text: str) -> bool:
+    """Glyph numbers taken for characters leave mostly letters, unlike a code, a path or a table of figures."""
+    return sum(map(str.isalpha, text)) > 0.7 * len(text) and "/" not in text and "_" not in text
+
+
+def _ligature_behind(sign: str, words: list[str], view: View) -> str | None:
+    """Code and formulas have signs between letters too, but seldom where English would have a ligature."""
+    endings = (
+        "on",
+        "ons",
+        "onal",
+        "ng",
+        "ve",
+        "ves",
+        "me",
+        "mes",
+        "es",
+        "c",
+        "cal",
+        "al",
+        "er",
+        "ed",
+        "rst",
+        "ce",
+    )
+    fitting = sum(word.partition(sign)[2] in endings for word in words)
+    return "a ligature" if fitting >= 2 and 3 * fitting >= len(words) else None
+
+
+@inspection(advisories=["text_changed"])
+def actual_text_against_page(view: View) -> Iterator[Violation]:
+    for block in view.blocks:
+        # ActualText rightly mends a scan's unseen text.
+        if (len(block.forms) < 2 and block.quote == block.painted) or any(
+            r.style.invisible for r in block.runs
+        ):
+            continue
+        for painted, actual in replacements(block.pieces):
+            if _contradicts(squash(painted), squash(actual)) and not _NO_CHARACTER.search(painted):
+                message = f"the page shows {quoted(painted)}, which is read as {quoted(actual)}"
+                yield Violation(message, block, code="text_changed")
+                break
+
+
+def _contradicts(painted: str, actual: str) -> bool:
+    """A letter or two differ. Other scripts' glyphs often map wrongly, and ActualText then mends them."""
+    if len(painted) != len(actual) or (len(painted) == 1 and not painted.isdigit()):
+        return False
+    differing = [said for shown, said in zip(painted, actual, strict=True) if shown != said]
+    return 0 < len(differing) <= 2 and all(map(str.isascii, differing))
+
+
+@inspection(advisories=["text_hidden"])
+def text_under_alt(view: View) -> Iterator[Violation]:
+    for element in view.derived(all_elements) if view.paged else ():
+        if (
+            element.alt or element.attributes or element.actual_text
+        ) and element.role not in _DESCRIBED_BY_ALT:
+            entries = {"Alt": element.alt, "E": element.expansion, "ActualText": element.actual_text}
+            for name, said in entries.items():
+                if said and _hides(said, at := passage_of(view, element)):
+                    message = (
+                        f"the {name} {quoted(said, 40)} of {with_article(element.role)} is read in place of"
+                    )
+                    yield Violation(f"{message} {quoted(at.painted, 40)}", at, code="text_hidden")
+                    break
+    for piece in view.pieces:
+        for gloss in piece.content.glosses if not piece.hidden else ():
+            if (said := gloss.alt or gloss.expansion) and _hides(said, at := Passage([piece])):
+                message = f"{quoted(said, 40)} is read in place of {quoted(at.painted, 40)}"
+                yield Violation(message, piece.block, code="text_hidden")
+
+
+def _hides(said: str, passage: Passage) -> bool:
+    """Whether most of the words that it covers are not in it."""
+    if all(piece.hidden for piece in passage.pieces) or any(run.style.invisible for run in passage.runs):
+        return False
+    painted, heard = passage.painted, squash(said)
+    words = [word for word in map(squash, painted.split()) if len(word) > 1 and word.isascii()]
+    is_sound = len(words) >= ABBREVIATION_WORDS and not _NO_CHARACTER.search(painted)
+    return is_sound and 2 * sum(word in heard for word in words) < len(words)
+
+
+@inspection(errors=["undecodable_text"])
+def private_use_in_alt(view: View) -> Iterator[Violation]:
+    """PDF/UA-2 allows it in no text that is meant for people."""
+    pattern = re.compile(f"[{_PRIVATE_USE}]")
+    for element in view.derived(all_elements) if view.document.ua_part == 2 else ():
+        if element.role not in roles.OPAQUE and pattern.search(
+            text := f"{element.alt or ''}{element.expansion or ''}"
+        ):
+            message = f"{quoted(text)} has a private-use character"
+            yield Violation(message, passage_of(view, element), code="undecodable_text")

@@ -1,0 +1,256 @@
+"""Figures, formulas and their captions."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from tagcorpus.engine.analysis.captions import captions_of
+from tagcorpus.engine.analysis.drawings import graphics_in
+from tagcorpus.engine.analysis.placed import Placed, placed_blocks
+from tagcorpus.engine.analysis.typography import CAPTION_START
+from tagcorpus.engine.edit.targets import fix
+from tagcorpus.engine.evaluation.check import Violation
+from tagcorpus.engine.evaluation.inspection import inspection
+from tagcorpus.engine.faults import painted_subject
+from tagcorpus.engine.geometry import Box, centre, contains, grown, intersection, iou, union
+from tagcorpus.engine.model import Content, Marking, Node, Page, Passage, View, roles
+from tagcorpus.engine.text import quoted, squash, with_article
+
+RULE_THICKNESS = 4.0
+FRAME_PATHS = 4
+PICTURE = 40.0
+"""In points: a smaller image may well be an ornament."""
+CAPTION_REACH = 3.0
+"""In ems: how far from its figure or table a caption stands, at most."""
+SENTENCE_WORDS = 7
+_STATEMENT = re.compile(r"[^\W\d]+ [A-Z]?[\d.]+(?: \(.*\))?\W*$|Proof\W*$")
+_DECORATIVE = re.compile(
+    r"\W*(decorati\w+|ornament\w*|spacer|background|border|(horizontal |vertical )?(line|rule))( \w+)?\W*",
+    re.IGNORECASE,
+)
+
+
+def _own_box(node: Node) -> Box | None:
+    """Without its caption, which taggers may put inside it or beside it."""
+    return union(
+        piece.content.box for piece in node.pieces if piece.hidden and piece.content.page == node.page
+    )
+
+
+def _opaque(view: View) -> list[Node]:
+    return [*view.with_role("Figure"), *view.with_role("Formula")]
+
+
+@inspection(errors=["figure_without_alt", "formula_without_alt"])
+def missing_alt(view: View) -> Iterator[Violation]:
+    for node in _opaque(view):
+        # An empty ActualText says that there is nothing to read.
+        is_silenced = node.element.actual_text == "" or any(
+            p.replaced_by not in (None, node.element) for p in node.pieces if p.hidden
+        )
+        if node.alt is None and not is_silenced and not (node.role == "Formula" and node.has_mathml):
+            lack = (
+                f"has the placeholder {quoted(node.raw_alt or '')} for"
+                if (node.raw_alt or "").strip()
+                else "has no"
+            )
+            yield Violation(
+                f"{with_article(node.role)} {lack} alt text", node, code=f"{node.role.lower()}_without_alt"
+            )
+
+
+@inspection(
+    advisories=["figure_hides_structure", "text_hidden", "figure_without_content", "figure_without_bbox"]
+)
+def figure_contents(view: View) -> Iterator[Violation]:
+    for node in _opaque(view):
+        hidden = [element.role for element in node.swallowed] if node.role == "Figure" else []
+        if role := next((each for each in hidden if each in ("L", "Table") or roles.is_heading(each)), None):
+            yield Violation(f"a Figure hides {with_article(role)}", node, code="figure_hides_structure")
+        elif "P" in hidden and (text := _hidden_paragraph(node)):
+            message = f"a Figure hides the paragraph {quoted(text.painted)}"
+            yield Violation(
+                message, node, text.page, text.bbox, code="text_hidden", subject=painted_subject(text)
+            )
+        if not view.paged:
+            continue
+        if (
+            node.alt
+            and not any(piece.content.runs or piece.content.graphics for piece in node.pieces)
+            and not node.annotations
+        ):
+            message = f"the {node.role} {quoted(node.alt, 40)} holds nothing that the page shows"
+            yield Violation(message, node, code="figure_without_content")
+        elif _needs_bbox(node):
+            yield Violation(
+                f"the Figure {quoted(node.text, 40)} has no BBox", node, code="figure_without_bbox"
+            )
+
+
+def _needs_bbox(node: Node) -> bool:
+    """ISO 32000-1 asks for it on a figure that is all on one page; PDF 2.0 only recommends it."""
+    asked = node.role == "Figure" and (node.view.document.version or "") < "2" and len(node.pages) == 1
+    return asked and node.element.declared_box is None and _own_box(node) is not None
+
+
+def _hidden_paragraph(node: Node) -> Passage | None:
+    claims, said = node.view.claims, squash(node.text)
+    for element in node.swallowed:
+        if element.role == "P":
+            text = Passage(
+                [claims[each] for each in element.contents() if each in claims and claims[each].hidden]
+            )
+            is_long = len(text.painted.split()) >= SENTENCE_WORDS or len(text.painted) > 80
+            if is_long and squash(text.painted) not in said:
+                return text
+    return None
+
+
+@inspection(advisories=["decoration_made_figure"])
+def decoration_made_figure(view: View) -> Iterator[Violation]:
+    for node in view.with_role("Figure"):
+        box, page = node.bbox, node.page
+        if box and page and not node.painted and (cause := _decoration(node, page, box)):
+            message = f"a Figure looks like decoration: {cause}"
+            yield Violation(
+                message, node, code="decoration_made_figure", corrections=fix(node, artifact=True)
+            )
+
+
+def _decoration(node: Node, page: int, box: Box) -> str | None:
+    graphics = [graphic for piece in node.pieces for graphic in piece.content.graphics]
+    thickness, length = sorted((box[2] - box[0], box[3] - box[1]))
+    if node.raw_alt and _DECORATIVE.fullmatch(node.raw_alt):
+        return f"its alt text is {quoted(node.raw_alt)}"
+    if graphics and thickness <= RULE_THICKNESS and length >= 10 * max(thickness, 1):
+        return "it is a thin line"
+    if 0 < len(graphics) <= FRAME_PATHS and all(graphic.kind != "image" for graphic in graphics):
+        texts = (
+            each.content.box for each in node.view.pieces_on(page) if not each.hidden and each.content.runs
+        )
+        if any(each and contains(box, each[:2]) and contains(box, each[2:]) for each in texts):
+            return "it is a frame or a background around tagged text"
+    return None
+
+
+@inspection(advisories=["figure_missing"])
+def pictures_outside_figures(view: View) -> Iterator[Violation]:
+    for block in view.blocks if view.paged else ():
+        graphics = [
+            g
+            for piece in block.pieces
+            if not piece.hidden and piece.replacement is None
+            for g in piece.content.graphics
+        ]
+        # Shapes among text are its underlines and borders, and a lone shape is a rule or a shading.
+        drawn = [
+            g.visible
+            for g in graphics
+            if g.kind == "image" or (not block.text and len(graphics) > FRAME_PATHS)
+        ]
+        box = union(drawn)
+        is_ruling = block.node.nearest("Table") and not any(g.kind == "image" for g in graphics)
+        if (
+            box
+            and min(box[2] - box[0], box[3] - box[1]) > 2 * RULE_THICKNESS
+            and not is_ruling
+            and not block.node.annotations
+        ):
+            corrections = () if block.text else fix(block, role="Figure")
+            message = f"a picture is in {with_article(block.role)}, not in a Figure"
+            yield Violation(
+                message, block, graphics[0].page, box, code="figure_missing", corrections=corrections
+            )
+
+
+@inspection(advisories=["figure_made_artifact"])
+def pictures_made_artifacts(view: View) -> Iterator[Violation]:
+    images = [
+        (page, graphic, graphic.visible)
+        for page in view.document.pages
+        for content in page.contents
+        if content.graphics and view.marking(content) is Marking.ARTIFACT
+        for graphic in content.graphics
+        if graphic.kind == "image" and graphic.visible
+    ]
+    repeats = Counter(_size(box) for _, _, box in images)
+    for page, graphic, box in images:
+        if min(_size(box)) >= PICTURE and repeats[_size(box)] == 1 and _stands_alone(view, page, box):
+            subject = painted_subject(Content(page.number, graphics=(graphic,)))
+            corrections = [{"page": page.number, "box": [round(side) for side in box], "artifact": False}]
+            message = "a picture that stands among the text is an artifact"
+            yield Violation(
+                message,
+                None,
+                page.number,
+                box,
+                code="figure_made_artifact",
+                subject=subject,
+                corrections=corrections,
+            )
+
+
+def _size(box: Box) -> tuple[int, int]:
+    return round(box[2] - box[0]), round(box[3] - box[1])
+
+
+def _stands_alone(view: View, page: Page, box: Box) -> bool:
+    """Not a background, a shadow or a picture that bleeds off the page."""
+    if intersection(box, (5, 5, page.width - 5, page.height - 5)) != box:
+        return False
+    tagged = (piece.content.box for piece in view.pieces_on(page.number))
+    return not any(each and (contains(box, centre(each)) or iou(box, each) > 0.2) for each in tagged)
+
+
+@inspection(advisories=["caption_missing"])
+def paragraphs_like_captions(view: View) -> Iterator[Violation]:
+    for placed in view.derived(placed_blocks):
+        block = placed.block
+        if (
+            block.role != "P"
+            or placed.setting not in (None, "Figure", "Table")
+            or block.node.nearest(*roles.CELLS)
+        ):
+            continue
+        if CAPTION_START.match(block.text) and _is_beside_exhibit(view, placed):
+            message = f"the P {quoted(block.text)} is worded and placed as a caption"
+            yield Violation(message, block, code="caption_missing", corrections=fix(block, role="Caption"))
+
+
+def _exhibits(view: View) -> dict[int, list[Box]]:
+    found: dict[int, list[Box]] = {}
+    for node in (*view.with_role("Figure"), *view.with_role("Table")):
+        for page in node.pages:
+            if box := node.box_on(page):
+                found.setdefault(page, []).append(box)
+    return found
+
+
+def _is_beside_exhibit(view: View, placed: Placed) -> bool:
+    near = grown(placed.page_box, CAPTION_REACH * placed.face.size)
+    if any(intersection(near, box) for box in view.derived(_exhibits).get(placed.page, ())):
+        return True
+    return any(graphic.kind == "image" for graphic, _ in graphics_in(view, placed.page, near))
+
+
+@inspection(advisories=["caption_detached"])
+def detached_captions(view: View) -> Iterator[Violation]:
+    first_parts = {
+        each.block.node.nearest("Caption"): each
+        for each in reversed(view.derived(placed_blocks))
+        if each.setting == "Caption"
+    }
+    for caption in captions_of(view):
+        node, placed = caption.node, first_parts.get(caption.node)
+        if any(
+            each.holds(node) or (each.page == node.page or node.page in each.pages) for each in caption.owners
+        ):
+            continue
+        # The caption of a theorem or a listing has no figure or table to be read with.
+        if (
+            placed is None
+            or CAPTION_START.match(caption.text)
+            or (placed.page in view.derived(_exhibits) and not _STATEMENT.match(caption.text))
+        ):
+            message = f"the Caption {quoted(caption.text)} is not read beside its figure or table"
+            yield Violation(message, node, code="caption_detached")

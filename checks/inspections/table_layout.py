@@ -1,0 +1,290 @@
+"""Tables against the page: its rulings, and how its text is aligned."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import groupby, pairwise
+from statistics import median
+from typing import NamedTuple
+
+from tagcorpus.engine.analysis.drawings import edges_across
+from tagcorpus.engine.analysis.joined_tables import WholeTable, is_header_row, whole_tables
+from tagcorpus.engine.analysis.labels import leading_label
+from tagcorpus.engine.analysis.layout import channels, in_one_column, side_by_side
+from tagcorpus.engine.analysis.placed import Placed, outside_tables, placed_blocks
+from tagcorpus.engine.edit.targets import fix
+from tagcorpus.engine.evaluation.check import Violation
+from tagcorpus.engine.evaluation.inspection import inspection
+from tagcorpus.engine.geometry import NO_BOX, Box, union
+from tagcorpus.engine.model import Block, Node, View, roles
+from tagcorpus.engine.model.tables import Cell
+from tagcorpus.engine.text import quoted
+
+CELL_GAP = 0.6
+"""In ems: the text of two cells stands at least this far apart."""
+LINE_GAP = 0.5
+"""In ems: the lines of one cell stand at most this far apart."""
+
+
+class _Shown(NamedTuple):
+    """A cell's text on the page where it begins."""
+
+    cell: Cell
+    box: Box
+    parts: list[Placed]
+
+
+class _Line(NamedTuple):
+    """A row's cells that begin on one page."""
+
+    node: Node
+    page: int
+    cells: list[_Shown]
+    box: Box
+    """Of those that do not span further rows."""
+
+
+def _by_cell(view: View) -> dict[Node, list[Placed]]:
+    found = defaultdict(list)
+    for each in view.derived(placed_blocks):
+        if each.setting and (cell := each.block.node.nearest(*roles.CELLS)):
+            found[cell].append(each)
+    return found
+
+
+def _lines(table: WholeTable) -> list[_Line]:
+    placed = table.parts[0].view.derived(_by_cell)
+    lines: list[_Line] = []
+    for row in table.rows:
+        texts = [(cell, placed[cell.node]) for cell in row.cells if cell.node in placed]
+        if texts:
+            lead = texts[0][1][0]
+            own = [(cell, [each for each in parts if each.shares_plane(lead)]) for cell, parts in texts]
+            cells = [
+                _Shown(cell, union([e.box for e in parts]) or NO_BOX, parts) for cell, parts in own if parts
+            ]
+            if not lines or lead.angle == lines[0].cells[0].parts[0].angle:
+                box = union([each.box for each in cells if each.cell.rowspan == 1])
+                lines.append(_Line(row.node, lead.page, cells, box or NO_BOX))
+    return lines
+
+
+@inspection(advisories=["table_against_layout", "cells_fused", "table_row_split", "table_split"])
+def tables_against_page(view: View) -> Iterator[Violation]:
+    previous: tuple[WholeTable, list[_Line]] | None = None
+    for table in whole_tables(view):
+        lines = _lines(table)
+        if not lines:
+            continue
+        yield from _out_of_order(lines)
+        for _, stretch in groupby(lines, key=lambda line: line.page):
+            on_page = list(stretch)
+            yield from _fused_cells(on_page)
+            yield from _split_rows(on_page, view)
+        if previous and _continues(*previous, table, lines):
+            message = f"the table that begins {quoted(lines[0].node.text, 40)} continues the one above it"
+            corrections = fix([previous[0].parts[-1], table.parts[0]], join=True)
+            yield Violation(message, table.parts[0], code="table_split", corrections=corrections)
+        previous = table, lines
+
+
+def _out_of_order(lines: list[_Line]) -> Iterator[Violation]:
+    code = "table_against_layout"
+    for first, second in pairwise(line for line in lines if line.box is not NO_BOX):
+        is_above = (
+            first.page == second.page
+            and second.box[1] >= first.box[3] - 1
+            and in_one_column(first.box, second.box)
+        )
+        if is_above or second.page < first.page:
+            texts = quoted(first.node.text, 30), quoted(second.node.text, 30)
+            yield Violation(
+                "the row {} is read before {}, which stands above it".format(*texts), second.node, code=code
+            )
+    pairs = [pair for line in lines for pair in pairwise(line.cells)]
+    rightward = [pair for pair in pairs if pair[1].box[0] >= pair[0].box[2] - 1]
+    leftward = [pair for pair in pairs if pair[1].box[2] <= pair[0].box[0] + 1]
+    for a, b in rightward if len(leftward) > len(rightward) else leftward:
+        texts = quoted(a.cell.node.text, 30), quoted(b.cell.node.text, 30)
+        yield Violation(
+            "the cell {} is read before {}, which stands before it".format(*texts), b.cell.node, code=code
+        )
+
+
+def _column_extents(lines: list[_Line]) -> dict[int, Box]:
+    boxes = defaultdict(list)
+    for line in lines:
+        for each in line.cells:
+            if each.cell.colspan == 1:
+                boxes[each.cell.column].append(each.box)
+    return {n: (median(b[0] for b in found), 0, median(b[2] for b in found), 0) for n, found in boxes.items()}
+
+
+def _fused_cells(lines: list[_Line]) -> Iterator[Violation]:
+    extents = _column_extents(lines)
+    for line in lines:
+        taken = {each.cell.column for each in line.cells}
+        for each in line.cells:
+            cell, size = each.cell, each.parts[0].face.size
+            free = [n for n in extents if n == cell.column or n not in taken]
+            if len(free) < 2 or each.parts[0].angle:
+                continue
+            stretches = channels([run for part in each.parts for run in part.runs], CELL_GAP * size)
+            under = [[n for n in free if in_one_column(box, extents[n])] for box in stretches]
+            if len({columns[-1] for columns in under if columns}) > 1 and not leading_label(cell.node.text):
+                message = f"the cell {quoted(cell.node.text, 40)} holds text that stands in separate columns"
+                yield Violation(message, cell.node, code="cells_fused")
+
+
+def _split_rows(lines: list[_Line], view: View) -> Iterator[Violation]:
+    """Rows that are only the printed lines of one: no rule parts them, and their text runs on."""
+    lines = [line for line in lines if line.box is not NO_BOX and not line.cells[0].parts[0].angle]
+    pairs = list(pairwise(lines))
+    ruled = [_is_ruled(*pair, view) for pair in pairs]
+    has_rules = sum(ruled[1:]) >= 2
+    joined = (not rule and _runs_on(*pair, has_rules) for pair, rule in zip(pairs, ruled, strict=True))
+    for is_one, stretch in groupby(zip(joined, pairs, strict=True), key=lambda each: each[0]):
+        chain = [pair for _, pair in stretch]
+        if is_one and any(_cuts_sentence(*pair) for pair in chain):
+            rows = [chain[0][0].node, *(second.node for _, second in chain)]
+            message = (
+                f"the row {quoted(rows[0].text, 40)} is tagged as {len(rows)}, one for each printed line"
+            )
+            box = union(line.box for pair in chain for line in pair)
+            yield Violation(
+                message,
+                rows[0],
+                lines[0].page,
+                box,
+                code="table_row_split",
+                corrections=fix(rows, join_rows=True),
+            )
+
+
+def _is_ruled(above: _Line, below: _Line, view: View) -> bool:
+    between = (below.box[0], below.box[3] - 2, below.box[2], above.box[1] + 2)
+    return between[1] <= between[3] and any(edges_across(view, above.page, between))
+
+
+def _runs_on(above: _Line, below: _Line, has_rules: bool) -> bool:
+    size = below.cells[0].parts[0].face.size
+    if not -0.3 * size <= above.box[1] - below.box[3] <= LINE_GAP * size:
+        return False
+    return has_rules or (
+        len(below.cells) < len(above.cells) and all(e.cell.node.text[:1].islower() for e in below.cells)
+    )
+
+
+def _cuts_sentence(above: _Line, below: _Line) -> bool:
+    return any(
+        lower.cell.node.text[:1].islower()
+        and " " in (text := upper.cell.node.text)
+        and text[0].isupper()
+        and text[-1] not in ".)"
+        for lower in below.cells
+        for upper in above.cells
+        if in_one_column(upper.box, lower.box)
+    )
+
+
+def _continues(table: WholeTable, lines: list[_Line], later: WholeTable, later_lines: list[_Line]) -> bool:
+    last, first = lines[-1], later_lines[0]
+    a, b, view = table.parts[-1], later.parts[0], table.parts[0].view
+    if a.parent is not b.parent or any(
+        piece.spoken.strip() for piece in view.pieces[a.pieces.stop : b.pieces.start]
+    ):
+        return False
+    size = first.cells[0].parts[0].face.size
+    is_close = last.page == first.page and 0 <= last.box[1] - first.box[3] + 1 <= 2.5 * size
+    is_headed = is_header_row(first.node) and not is_header_row(last.node)
+    return is_close and table.grid.columns == later.grid.columns and not is_headed
+
+
+class _Band(NamedTuple):
+    """Text outside tables that stands side by side: the blocks, and the box of each would-be cell."""
+
+    parts: list[Placed]
+    cells: list[Box]
+
+
+def _bands(view: View) -> Iterator[_Band]:
+    placed = (
+        e
+        for e in view.derived(outside_tables)
+        if e.setting in (None, "LI") and not roles.is_heading(e.block.role)
+    )
+    row: list[Placed] = []
+    for each in placed:
+        if row and not (
+            each.shares_plane(row[-1])
+            and side_by_side(each.box, row[-1].box)
+            and not in_one_column(each.box, row[-1].box)
+        ):
+            yield from _bands_of(row)
+            row = []
+        row.append(each)
+    yield from _bands_of(row)
+
+
+def _bands_of(row: list[Placed]) -> Iterator[_Band]:
+    if len(row) == 1 and len(row[0].lines) > 1 and all(len(line) > 1 for line in row[0].lines):
+        yield from (_Band(row, [each.box for each in line]) for line in row[0].lines)
+    elif len(row) == 1:
+        has_gap = any(len(line) > 1 for line in row[0].lines) and not row[0].angle
+        yield _Band(row, channels(row[0].runs, row[0].face.size) if has_gap else [row[0].box])
+    elif row:
+        yield _Band(row, sorted(each.box for each in row))
+
+
+@inspection(advisories=["paragraphs_look_like_table"])
+def paragraphs_like_tables(view: View) -> Iterator[Violation]:
+    for is_grid, stretch in groupby(pairwise(_bands(view)), key=lambda pair: _line_up(*pair)):
+        pairs = list(stretch) if is_grid else []
+        bands = [pairs[0][0], *(second for _, second in pairs)] if pairs else []
+        if bands and _is_table(bands, view):
+            blocks: list[Block] = list(dict.fromkeys(each.block for band in bands for each in band.parts))
+            box = union(each.page_box for band in bands for each in band.parts)
+            message = f"{quoted(blocks[0].text, 40)} and what follows stand in {len(bands)} rows of columns"
+            corrections = fix(blocks, make="table") if len(blocks) > 1 else ()
+            yield Violation(
+                message,
+                blocks[0],
+                bands[0].parts[0].page,
+                box,
+                code="paragraphs_look_like_table",
+                corrections=corrections,
+            )
+
+
+def _line_up(above: _Band, below: _Band) -> bool:
+    few, many = sorted((above.cells, below.cells), key=len)
+    first, second = above.parts[0], below.parts[0]
+    if len(few) < 2 or 2 * len(few) < len(many) or not first.shares_plane(second):
+        return False
+    gap = min(box[1] for box in above.cells) - max(box[3] for box in below.cells)
+    met = [[n for n, other in enumerate(many) if in_one_column(box, other)] for box in few]
+    is_one_to_one = all(len(found) <= 1 for found in met) and len(
+        {found[0] for found in met if found}
+    ) >= max(2, len(few) - 1)
+    return is_one_to_one and -2 <= gap <= 3.5 * first.face.size
+
+
+def _is_table(bands: Sequence[_Band], view: View) -> bool:
+    """Two columns may be a list, a table of contents or a form, and so need rulings."""
+    lead = bands[0].parts[0]
+    is_labelled = all(
+        leading_label(band.parts[0].block.text)
+        or (band.parts[0].block.node.nearest("LI") and band.parts[0].block.pieces[0].node.role == "Lbl")
+        for band in bands
+    )
+    columns = median(len(band.cells) for band in bands) - is_labelled
+    if columns < 2 or (
+        any(each.block.node.annotations for band in bands for each in band.parts) and columns < 3
+    ):
+        return False
+    if columns >= 3 and len(bands) >= 3:
+        return True
+    box = union(cell for band in bands for cell in band.cells) or NO_BOX
+    rules = {round(edge[1]) for edge in edges_across(view, lead.page, box)}
+    return len(rules) >= len(bands) - 1 or (
+        len(bands) >= 3 and lead.face.bold and not bands[1].parts[0].face.bold
+    )

@@ -21,7 +21,8 @@ from pathlib import Path
 from tagcorpus.corpus_tools.config import Config
 from tagcorpus.corpus_tools.ingest import ingest
 from tagcorpus.corpus_tools.ingest.respec import respec
-from tagcorpus.corpus_tools.reports.summary import RunReport, failures, rate
+from tagcorpus.corpus_tools.reports.rates import Tally, by_type
+from tagcorpus.corpus_tools.reports.run_report import RunReport
 from tagcorpus.corpus_tools.run.runner import run_corpus
 from tagcorpus.corpus_tools.store import layout
 from tagcorpus.corpus_tools.store.corpus import Corpus, open_corpus
@@ -69,29 +70,28 @@ def keep_by_input(corpus: Corpus, folder: Path, files: dict[str, str]) -> None:
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(parents=True)
     for doc_id, file in files.items():
-        shutil.copy(file, folder / layout.read_meta(corpus.store, doc_id)["input_sha256"])
+        shutil.copy(file, folder / layout.read_meta(corpus.store, doc_id).input_sha256)
 
 
 def score_opendataloader(corpus: Corpus, jobs: int | None, *, again: bool) -> None:
     kept = corpus.work.root / "tagged"
     report = run(corpus, LOOK_UP.format(folder=shlex.quote(str(kept))) if again else "opendataloader", jobs)
     if not again:
-        keep_by_input(corpus, kept, {doc["id"]: doc["output"] for doc in report["docs"] if doc["output"]})
+        keep_by_input(corpus, kept, {doc.id: doc.output for doc in report.docs if doc.output})
     show_rates(corpus, "opendataloader", report)
 
 
 def show_rates(corpus: Corpus, tagger: str, report: RunReport) -> None:
-    write_whole(corpus.work.root / f"{tagger}.json", layout.json_bytes(report))
+    write_whole(corpus.work.root / f"{tagger}.json", layout.json_bytes(report.to_json()))
     print(tagger)
     print(f"| Type | Passed | Errors | {' | '.join(METRICS)} |\n{'|---' * (3 + len(METRICS))}|")
-    for name, each in (report["drafts_by_type"] | {"all": rate(report["docs"])}).items():
-        means = (
-            "-" if (mean := each["metrics"].get(metric)) is None else f"{mean:.2f}" for metric in METRICS
-        )
-        print(f"| {name} | {each['passed']} of {each['total']} | {each['errors']} | {' | '.join(means)} |")
-    results = [result for doc in report["docs"] for result in doc["results"]]
-    print(f"{sum(result['passed'] for result in results)} of {len(results)} assertions passed")
-    checks = Counter(kind for doc in report["docs"] for kind in {result["kind"] for result in failures(doc)})
+    for name, docs in (by_type(report.docs) | {"all": report.docs}).items():
+        each = Tally.of(docs)
+        means = ("-" if (mean := each.metrics.get(metric)) is None else f"{mean:.2f}" for metric in METRICS)
+        print(f"| {name} | {each.passed} of {each.total} | {each.errors} | {' | '.join(means)} |")
+    results = [result for doc in report.docs for result in doc.results]
+    print(f"{sum(result.passed for result in results)} of {len(results)} assertions passed")
+    checks = Counter(kind for doc in report.docs for kind in {result.kind for result in doc.failures})
     print("documents that fail each check:", dict(checks.most_common()))
 
 
@@ -100,17 +100,15 @@ def controls(corpus: Corpus, jobs: int | None) -> bool:
     kept = corpus.work.folder("sources")
     keys = {each.id: layout.document_key(each.id, layout.SOURCE) for each in corpus.documents()}
     keep_by_input(corpus, kept, {doc_id: corpus.store.describe(key) for doc_id, key in keys.items()})
-    stripped = run(corpus, "cp {input} {output}", jobs)["docs"]
-    failing = sum(not doc["passed"] and not doc["error"] for doc in stripped)
+    stripped = run(corpus, "cp {input} {output}", jobs).docs
+    failing = sum(not doc.passed and not doc.error for doc in stripped)
     print(f"the stripped copy fails {failing} of {len(stripped)} drafts")
-    sources = run(corpus, LOOK_UP.format(folder=shlex.quote(str(kept))), jobs)["docs"]
-    print(f"the source passes {sum(doc['passed'] for doc in sources)} of {len(sources)} drafts")
+    sources = run(corpus, LOOK_UP.format(folder=shlex.quote(str(kept))), jobs).docs
+    print(f"the source passes {sum(doc.passed for doc in sources)} of {len(sources)} drafts")
     for doc in sources:
-        if not doc["passed"] or doc["warnings"]:
-            print(
-                f"  {doc['name']}: {doc['error'] or [each['reason'] for each in failures(doc)] or doc['warnings']}"
-            )
-    return failing == len(stripped) and all(doc["passed"] for doc in sources)
+        if not doc.passed or doc.warnings:
+            print(f"  {doc.name}: {doc.error or [each.reason for each in doc.failures] or doc.warnings}")
+    return failing == len(stripped) and all(doc.passed for doc in sources)
 
 
 def main() -> int:

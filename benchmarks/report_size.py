@@ -5,6 +5,7 @@ must still be in its work folder.
 """
 
 import argparse
+from dataclasses import replace
 from itertools import cycle
 from pathlib import Path
 
@@ -12,7 +13,6 @@ from bs4 import BeautifulSoup
 
 from tagcorpus.cli.run_output import emit_run
 from tagcorpus.corpus_tools.reports.loading import load_report
-from tagcorpus.corpus_tools.reports.summary import assemble
 
 
 def main() -> None:
@@ -23,17 +23,15 @@ def main() -> None:
     options = parser.parse_args()
 
     run = load_report(options.run)
-    copies = zip(range(options.documents), cycle(run["docs"]))
-    docs = [{**doc, "id": f"{doc['type']}-{number:010x}"} for number, doc in copies]
-    emit_run(assemble(run, docs), "html", options.page)
+    copies = zip(range(options.documents), cycle(run.docs))
+    docs = [replace(doc, id=f"{doc.type}-{number:010x}") for number, doc in copies]
+    emit_run(replace(run, docs=docs), "html", options.page)
 
     page = BeautifulSoup(options.page.read_bytes(), "lxml")
-    failures = [result for doc in docs for result in doc["results"] if not result["passed"]]
-    with_page = sum(any("page" in each and not each["passed"] for each in doc["results"]) for doc in docs)
+    failures = [result for doc in docs for result in doc.results if not result.passed]
+    with_page = sum(any(each.page and not each.passed for each in doc.results) for doc in docs)
     pictured = sum(bool(each.select_one(".shot")) for each in page.select(".document"))
-    print(
-        f"{options.page.stat().st_size / 1e6:.1f} MB for {len(docs)} documents, {len(run['docs'])} distinct"
-    )
+    print(f"{options.page.stat().st_size / 1e6:.1f} MB for {len(docs)} documents, {len(run.docs)} distinct")
     print(
         f"{len(failures)} failures: {len(page.select('.card'))} with a reason, {len(page.select('.shot'))} with a page"
     )

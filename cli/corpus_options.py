@@ -35,15 +35,23 @@ def selection_options(command: Command) -> Command:
     command = click.option("--type", "types", metavar="T", multiple=True, help="Only this type; repeatable.")(
         command
     )
-    return click.option("--id", "ids", metavar="ID", multiple=True, help="Only this document; repeatable.")(
-        command
-    )
+    return click.option(
+        "--id", "ids", metavar="ID", multiple=True, help="Only this id or file name; repeatable."
+    )(command)
 
 
 def judging_options(command: Command) -> Command:
     baseline = "Fail only on what got worse since this run report; `store` means the store's own."
-    command = click.option("--redact", is_flag=True, help="Keep documents' text out of the report.")(command)
-    return click.option("--baseline", metavar="FILE", help=baseline)(command)
+    gate = "What counts as worse: a new fault, a fall in mean quality, or a lost pass.  [default: faults]"
+    tolerance = "How far a type's mean quality may fall under --gate quality.  [default: 0]"
+    for option in (
+        click.option("--redact", is_flag=True, help="Keep documents' text out of the report."),
+        click.option("--tolerance", type=float, metavar="X", help=tolerance),
+        click.option("--gate", type=click.Choice(["faults", "quality", "verdicts"]), help=gate),
+        click.option("--baseline", metavar="FILE", help=baseline),
+    ):
+        command = option(command)
+    return command
 
 
 def corpus_from(

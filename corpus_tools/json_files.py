@@ -2,6 +2,7 @@
 
 import json
 import os
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, NoReturn
@@ -10,6 +11,8 @@ from tagcorpus.engine.decoding import decode_text
 from tagcorpus.engine.errors import InputError
 from tagcorpus.engine.files import read_bytes
 from tagcorpus.engine.limits import MIB
+from tagcorpus.engine.spec.source import SpecSource
+from tagcorpus.engine.spec.validation import TooManyMismatches, Validator
 from tagcorpus.engine.text import shorten
 from tagcorpus.schemas import load_schema
 
@@ -34,7 +37,7 @@ def parse_validated(data: bytes, name: str, schema: str | None = None, version: 
     written = value.get("format_version") if isinstance(value, dict) else None
     if version is not None and isinstance(written, int | float) and written > version:
         raise InputError(f"{name}: has format_version {written}, which needs a newer tagcorpus")
-    if schema is not None:
+    if schema is not None and not _fits(value, schema):
         from jsonschema.exceptions import best_match
 
         if worst := best_match(_validator(schema).iter_errors(value)):
@@ -60,6 +63,14 @@ def files_under(folder: Path) -> dict[str, Path]:
         for path in (Path(parent, name) for name in names if not name.startswith(".")):
             found[path.relative_to(folder).as_posix()] = path
     return dict(sorted(found.items()))
+
+
+def _fits(value: Any, schema: str) -> bool:
+    """jsonschema words a mismatch well, but would take half a minute to accept 100,000 faults."""
+    validator = Validator(SpecSource(schema), as_typed=False)
+    with suppress(TooManyMismatches):
+        validator.validate(value, load_schema(schema))
+    return not validator.mismatches
 
 
 @cache

@@ -1,39 +1,52 @@
 """`tagcorpus report`"""
 
 from pathlib import Path
+from typing import TYPE_CHECKING, Literal
 
 import click
 
 from tagcorpus.cli.corpus_options import corpus_from, judging_options, store_options
-from tagcorpus.cli.options import PATH, format_option, output_option
+from tagcorpus.cli.options import PATH, format_option, output_option, password_option
 from tagcorpus.cli.output import refuse_to_overwrite, warn
 from tagcorpus.cli.run_output import RUN_FORMATS, emit_run
 from tagcorpus.engine.errors import UsageError
 
+if TYPE_CHECKING:
+    from tagcorpus.corpus_tools.reports.grouping import GroupBy
+    from tagcorpus.corpus_tools.reports.run_changes import GateName
+
 
 @click.command("report")
-@click.argument("files", nargs=-1, required=True, type=PATH)
+@click.argument("files", nargs=-1, type=PATH)
 @judging_options
 @click.option(
     "--group-by",
-    type=click.Choice(["check", "kind", "type", "document", "metric"]),
-    help="Group the failures. `kind` is another word for `check`; `metric` is for converter reports.",
+    type=click.Choice(["code", "check", "kind", "type", "document", "metric"]),
+    help="Group the failures; `code` ranks what to mend first. `kind` is `check`; `metric` is for converters.",
 )
 @click.option("--accept", is_flag=True, help="Make this run the store's baseline.")
+@click.option(
+    "--restore", metavar="RUN", help="Accept an earlier baseline again, by its id, label or commit."
+)
 @click.option("--partial", is_flag=True, help="Go on although some shards are missing.")
 @store_options
+@password_option
 @format_option(*RUN_FORMATS)
 @output_option
 def command(
     files: tuple[Path, ...],
     baseline: str | None,
+    gate: "GateName | None",
+    tolerance: float | None,
     redact: bool,
-    group_by: str | None,
+    group_by: "GroupBy | Literal['kind', 'metric'] | None",
     accept: bool,
+    restore: str | None,
     partial: bool,
     store: str | None,
     work_dir: Path | None,
     config_file: Path | None,
+    password: str | None,
     output_format: str,
     output: Path | None,
 ) -> int:
@@ -43,6 +56,8 @@ def command(
     """
     from tagcorpus.cli.converters import is_converter_report, report_converters
 
+    if bool(files) == (restore is not None):
+        raise UsageError("give the files of a run's report, or else --restore")
     refuse_to_overwrite(output, *files)
     if any(map(is_converter_report, files)):
         if accept or redact:
@@ -52,26 +67,28 @@ def command(
         )
     if group_by == "metric":
         raise UsageError("--group-by metric is for converter reports; a run's go by check, type or document")
-    from tagcorpus.corpus_tools.reports import comparison, grouping, loading, merging, redaction
+    from tagcorpus.corpus_tools.reports import grouping, loading, merging, redaction
+    from tagcorpus.corpus_tools.run import baselines
 
-    report = merging.merge([(str(file), loading.load_report(file)) for file in files], partial=partial)
-    if baseline == loading.STORE_BASELINE:
-        earlier = loading.load_baseline(baseline, corpus_from(store, work_dir, config_file).store)
-        report = comparison.compared(report, earlier, baseline)
-    elif baseline is not None:
-        report = comparison.compared(report, loading.load_report(Path(baseline)), baseline)
+    corpus = corpus_from(store, work_dir, config_file, password=password)
+    if restore is None:
+        report = merging.merge([(str(file), loading.load_report(file)) for file in files], partial=partial)
+    else:
+        report, accept = baselines.accepted_run(corpus.store, restore), True
+    if baseline is not None:
+        from tagcorpus.corpus_tools.run.judging import judged, resolve_gate
+
+        rule = resolve_gate(gate, tolerance, corpus.config)
+        report = judged(report, baselines.load_baseline(baseline, corpus.store), baseline, rule, corpus)
+    elif gate or tolerance is not None:
+        raise UsageError("--gate and --tolerance judge a comparison, so they need --baseline")
     if redact:
         report = redaction.redacted(report)
+    warnings = baselines.accept(report, corpus) if accept else []
+    groups = grouping.grouped(report, "check" if group_by == "kind" else group_by) if group_by else None
+    emit_run(report, output_format, output, corpus.config.limits, groups)
+    for warning in warnings:
+        warn(f"warning: {warning}")
     if accept:
-        target = corpus_from(store, work_dir, config_file).store
-        loading.accept(report, target)
-    shown = grouping.grouped(report, "check" if group_by == "kind" else group_by) if group_by else report
-    if output_format == "html":  # The only one that reads documents.
-        from tagcorpus.corpus_tools.config import load_config
-
-        emit_run(shown, output_format, output, load_config(config_file).limits)
-    else:
-        emit_run(shown, output_format, output)
-    if accept:
-        warn(f"accepted as the baseline of {target.location}")
-    return 0 if accept or report["passed"] else 1
+        warn(f"accepted as the baseline of {corpus.store.location}")
+    return 0 if accept else report.outcome.value

@@ -43,8 +43,8 @@ def _counts(found: Iterable[Judgement]) -> dict[str, str]:
 def _suite(file: JudgedFile) -> Element:
     name = one_line(file.id)
     suite = Element("testsuite", {"name": name, **_counts(file.judgements)})
-    if file.entry and file.entry["seconds"] is not None:
-        suite.set("time", f"{file.entry['seconds']:.3f}")
+    if file.entry and file.entry.seconds is not None:
+        suite.set("time", f"{file.entry.seconds:.3f}")
     if file.type:
         SubElement(SubElement(suite, "properties"), "property", name="type", value=one_line(file.type))
     seen: Counter[str] = Counter()

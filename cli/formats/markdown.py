@@ -1,13 +1,16 @@
 """A job summary or a pull request's comment."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from collections.abc import Iterator, Sequence
 
 from tagcorpus.cli.formats.markdown_syntax import escaped, table, table_row
-from tagcorpus.cli.formats.overview import Rate, common_faults, rates_by_type
+from tagcorpus.cli.formats.overview import ChangeRow, MeansRow, Rate, changes, mean_changes, rates_by_type
+from tagcorpus.cli.formats.text.run_wording import quality_text, signed
 from tagcorpus.cli.formats.wording import clipped, document_place, spec_place
+from tagcorpus.corpus_tools.reports.document_report import title_of
 from tagcorpus.corpus_tools.reports.findings import Findings, JudgedFile, Judgement
+from tagcorpus.corpus_tools.reports.grouping import Group, grouped
+from tagcorpus.corpus_tools.reports.run_report import RunReport
 from tagcorpus.engine.text import counted
 
 MOST_BYTES = 60_000
@@ -44,27 +47,62 @@ def _cell(text: str) -> str:
     return escaped(clipped(text, _LONGEST_CELL))
 
 
-def _overview(findings: Findings, run: Mapping[str, Any]) -> Iterator[str]:
-    comparison = run["comparison"] or {}
+def _overview(findings: Findings, run: RunReport) -> Iterator[str]:
+    if run.comparison:
+        rows = changes(run)
+        worse = [_change(row) for row in rows if row.label in ("regression", "worse")]
+        others = [_change(row) for row in rows[len(worse) :]]
+        listed = [*_capped(worse), *_capped(others), *map(_cell, run.comparison.notes)]
+        same = (
+            "Nothing got worse, and nothing was fixed." if run.comparison.compared else "Nothing was gated."
+        )
+        yield "### Against the baseline\n\n" + (_list(listed) or same)
+        for title, reviewed in (("Type", True), ("Drafts", False)):
+            if means := mean_changes(run, reviewed=reviewed):
+                yield _means(title, means)
     if rates := rates_by_type(run, reviewed=True):
-        yield _rates("Pass rates", rates, compared="by_type" in comparison)
+        yield _rates("Pass rates", rates, compared=bool(run.comparison))
     if rates := rates_by_type(run, reviewed=False):
         yield _rates("Drafts, which do not gate", rates, compared=False)
-    regressions = [
-        f"❌ **regression** {_cell(each['message'])}" for each in comparison.get("regressions", ())
-    ]
-    fixed = [f"✅ **fixed** {_cell(each)}" for each in comparison.get("fixed", ())]
-    if regressions or fixed:
-        yield "### Against the baseline\n\n" + _list([*_capped(regressions), *_capped(fixed)])
-    if common := common_faults(findings)[:_MOST_ROWS]:
-        rows = ([_cell(each.check), str(each.documents), str(each.failures)] for each in common)
-        yield "### Most common faults\n\n" + table(
-            ("Check", "Documents", "Failures"), rows, (False, True, True)
-        )
+    if codes := grouped(run, "code").groups[:_MOST_ROWS]:
+        header = ("Fault", "Gain", "Faults", "Documents", "One kind away", "Example")
+        yield "### What to mend first\n\n" + table(header, map(_code, codes), (False, *[True] * 4, False))
     if findings.warnings:
         yield _list(_capped([f"**Warning:** {_cell(each)}" for each in findings.warnings]))
-    if run["redacted"]:
+    if run.redacted:
         yield "This report is redacted: it has none of the documents' text."
+
+
+def _change(row: ChangeRow) -> str:
+    mark = "❌" if row.gates else "✅" if row.label in ("fixed", "better") else "⚠️"
+    examples = (
+        f"\n  - {word}: {_cell(f'{each.assertion}: {each.fault.message}')}"
+        for word, faults in (("new", row.regressions), ("fixed", row.fixed))
+        for each in faults[:2]
+    )
+    return f"{mark} **{row.label}** {_cell(row.sentence)}" + "".join(examples)
+
+
+def _means(title: str, means: Sequence[MeansRow]) -> str:
+    rows = (
+        [
+            f"**{row.name}**" if row.is_sum else _cell(row.name),
+            row.quality,
+            row.change,
+            row.interval,
+            _cell(row.metrics),
+        ]
+        for row in means
+    )
+    return table(
+        (title, "Quality", "Change", "95% interval", "Metrics"), rows, (False, True, True, True, False)
+    )
+
+
+def _code(group: Group) -> list[str]:
+    example = f"{title_of(group.example.document, group.example.name)}: {group.example.reason}"
+    counts = map(str, (group.faults, group.documents, len(group.one_away)))
+    return [_cell(group.name), "–" if group.gain is None else signed(group.gain), *counts, _cell(example)]
 
 
 def _capped(items: Sequence[str]) -> list[str]:
@@ -76,12 +114,13 @@ def _list(items: Sequence[str]) -> str:
 
 
 def _rates(title: str, rates: Sequence[Rate], *, compared: bool) -> str:
-    header = ["Type", "Passed", "Rate", *(["Baseline", "Change"] if compared else [])]
+    header = ["Type", "Passed", "Rate", "Quality", *(["Baseline", "Change"] if compared else [])]
     rows = (
         [
             f"**{each.name}**" if each.is_sum else _cell(each.name),
             f"{each.passed}/{each.total}",
             each.percent,
+            quality_text(each.quality),
             "{}/{}".format(*each.before) if each.before else "–",
             each.change,
         ][: len(header)]
@@ -110,15 +149,16 @@ def _fault_tables(findings: Findings, faults: Sequence[_Failure], room: int) -> 
 
 
 def _group(findings: Findings, file: JudgedFile, judgement: Judgement) -> str:
-    by = findings.run.get("group_by") if findings.run else None
-    names = {"check": judgement.check, "type": file.type, "document": file.id}
+    by = findings.grouping.by if findings.grouping else None
+    code = judgement.faults[0].code if judgement.faults else judgement.check
+    names = {"check": judgement.check, "type": file.type, "document": file.title, "code": code}
     return names.get(by or "") or ("Problems" if findings.command == "check" else "Failures")
 
 
 def _row(findings: Findings, file: JudgedFile, judgement: Judgement) -> Iterator[str]:
     yield f"{_MARKS[judgement.verdict.level]} {judgement.verdict.label}"
     if findings.run:
-        yield _cell(file.id)
+        yield _cell(file.title)
     yield _cell(judgement.id)
     asides = [f"and {counted(len(judgement.more), 'more fault')}"] if judgement.more else []
     asides += [] if judgement.excuse is None else [f"known: {judgement.excuse}"]

@@ -1,10 +1,12 @@
 """The findings of a run report."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import PurePosixPath, PureWindowsPath
-from typing import Any
 
 from tagcorpus.cli.formats.text.run_wording import run_summary
+from tagcorpus.corpus_tools.reports.document_report import DocumentReport
+from tagcorpus.corpus_tools.reports.fault_changes import by_assertion
 from tagcorpus.corpus_tools.reports.findings import (
     Findings,
     JudgedFile,
@@ -12,70 +14,93 @@ from tagcorpus.corpus_tools.reports.findings import (
     Location,
     Verdict,
     from_results,
+    gravest,
 )
-from tagcorpus.corpus_tools.reports.loading import STORE_BASELINE
-from tagcorpus.corpus_tools.reports.summary import Doc, RunReport
+from tagcorpus.corpus_tools.reports.grouping import Grouping
+from tagcorpus.corpus_tools.reports.run_changes import STORE_BASELINE, Regression
+from tagcorpus.corpus_tools.reports.run_report import Outcome, RunReport
 from tagcorpus.corpus_tools.store import layout
-from tagcorpus.engine.evaluation.results import Result
 
 
-def run_findings(report: RunReport) -> Findings:
-    comparison = report["comparison"] or {}
-    regressions = {each["id"]: each for each in comparison.get("regressions", ()) if each["id"] is not None}
-    new = set(comparison.get("new", ()))
-    subjects = [
-        _document(report, doc, regressions.get(doc["id"]), doc["id"] in new) for doc in report["docs"]
+def run_findings(report: RunReport, grouping: Grouping | None = None) -> Findings:
+    regressions = {each.id: each for each in report.comparison.regressions} if report.comparison else {}
+    files = [_document(report, doc, regressions.get(doc.id)) for doc in report.docs]
+    files += _other_regressions(report)
+    summary = run_summary(report)
+    if report.outcome is Outcome.NOTHING_GATED:
+        failure = Judgement("error", "error", Verdict.ERROR, summary)
+        files.append(JudgedFile("the run", Verdict.ERROR, [failure], _in_store(report, layout.BASELINE)))
+    return Findings(
+        "run", report.environment.tagger or "the corpus", summary, files, report, grouping=grouping
+    )
+
+
+def _document(report: RunReport, doc: DocumentReport, regression: Regression | None) -> JudgedFile:
+    change = report.comparison.documents.get(doc.id) if report.comparison else None
+    failure = _verdict_of_failures(report, doc, regression)
+    worse = _verdict_of(regression) if regression else Verdict.WORSE if doc.reviewed else Verdict.DRAFT
+    judgements = [
+        replace(each, verdict=worse) if each.verdict is Verdict.REGRESSION else each
+        for each in from_results(doc.results, failure, by_assertion(change.regressions) if change else None)
     ]
-    subjects += _other_regressions(report)
-    title = report["environment"].get("tagger") or "the corpus"
-    findings = Findings("run", title, run_summary(report), subjects, report)
-    if findings.passed and not report["passed"]:
-        reason = "the report says that the run failed" if subjects else "nothing was scored"
-        failure = Judgement("error", "error", Verdict.ERROR, reason)
-        subjects.append(JudgedFile("the run", Verdict.ERROR, [failure], _in_store(report, layout.BASELINE)))
-    return findings
-
-
-def _document(report: RunReport, doc: Doc, regression: Mapping[str, Any] | None, new: bool) -> JudgedFile:
-    if not doc["reviewed"]:
-        failure = Verdict.DRAFT
+    verdict = Verdict.PASSED if doc.passed else failure
+    if doc.error is not None:
+        line = None
+        if doc.error_kind == "spec":
+            judgements, line = [], doc.results[0].spec_line if doc.results else None
+        verdict = Verdict.ERROR
+        judgements.insert(0, Judgement("error", "error", verdict, doc.error, line=line))
+    elif any(each.verdict is worse for each in judgements):
+        verdict = worse
     elif regression:
-        failure = Verdict.REGRESSION
-    elif doc["passed"] or report["comparison"]:
-        failure = Verdict.NEW if new else Verdict.KNOWN
-    else:
-        failure = Verdict.FAILED
-    verdict = Verdict.PASSED if doc["passed"] else failure
-    results = [Result.from_json(each) for each in doc["results"]]
-    invalid = doc["error_kind"] == "spec"
-    found = [] if invalid else list(from_results(results, failure))
-    if doc["error"] is not None:
-        verdict, line = Verdict.ERROR, results[0].spec_line if invalid and results else None
-        found.insert(0, Judgement("error", "error", verdict, doc["error"], line=line))
-    elif regression and not any(each.verdict.gates for each in found):
-        verdict = Verdict.REGRESSION
-        found.insert(0, _regression(regression))
-    elif not any(each.verdict is verdict for each in found):
-        found.insert(0, Judgement("result", "result", verdict, "the report gives no results that say why"))
-    return JudgedFile(doc["id"], verdict, found, _spec_of(report, doc["id"]), doc["type"], doc)
+        verdict = worse
+        judgements.insert(0, _judgement(regression))
+    fixed = [each.fault for each in change.fixed] if change else []
+    return JudgedFile(doc.id, verdict, judgements, _spec_of(report, doc.id), doc.type, doc, fixed=fixed)
+
+
+def _verdict_of_failures(report: RunReport, doc: DocumentReport, regression: Regression | None) -> Verdict:
+    """The verdict on a failed assertion in which the comparison found no new fault."""
+    if not doc.reviewed:
+        return Verdict.DRAFT
+    if not report.comparison:
+        return Verdict.FAILED
+    change = report.comparison.documents.get(doc.id)
+    if change is None:  # A comparison of version 1 went by documents only.
+        return (
+            Verdict.REGRESSION
+            if regression
+            else Verdict.NEW
+            if doc.id in report.comparison.new
+            else Verdict.KNOWN
+        )
+    return Verdict.SPEC_CHANGED if change.level == "spec_changed" else Verdict.KNOWN
 
 
 def _other_regressions(report: RunReport) -> Iterator[JudgedFile]:
     """Those of types, and of documents that the run lacks."""
-    comparison, present = report["comparison"], {doc["id"] for doc in report["docs"]}
-    for each in comparison["regressions"] if comparison else ():
-        if each["id"] is None:
-            name, baseline = f"type {each['type']}", comparison["baseline"]
-            where = _in_store(report, layout.BASELINE) if baseline == STORE_BASELINE else Location(baseline)
-        elif each["id"] not in present:
-            name, where = each["id"], _spec_of(report, each["id"])
-        else:
-            continue
-        yield JudgedFile(name, Verdict.REGRESSION, [_regression(each)], where, each["type"])
+    if not report.comparison:
+        return
+    present, baseline = {doc.id for doc in report.docs}, report.comparison.baseline
+    of_types: dict[str, list[Judgement]] = {}
+    for each in report.comparison.regressions:
+        if each.id is None:
+            of_types.setdefault(each.type, []).append(_judgement(each))
+        elif each.id not in present:
+            yield JudgedFile(
+                each.id, _verdict_of(each), [_judgement(each)], _spec_of(report, each.id), each.type
+            )
+    where = _in_store(report, layout.BASELINE) if baseline == STORE_BASELINE else Location(baseline)
+    for doc_type, judgements in of_types.items():
+        yield JudgedFile(f"type {doc_type}", gravest(judgements), judgements, where, doc_type)
 
 
-def _regression(regression: Mapping[str, Any]) -> Judgement:
-    return Judgement(f"baseline.{regression['kind']}", "baseline", Verdict.REGRESSION, regression["message"])
+def _verdict_of(regression: Regression) -> Verdict:
+    return Verdict.REGRESSION if regression.gates else Verdict.WORSE
+
+
+def _judgement(regression: Regression) -> Judgement:
+    return Judgement(f"baseline.{regression.kind}", "baseline", _verdict_of(regression), regression.sentence)
 
 
 def _spec_of(report: RunReport, doc_id: str) -> Location:
@@ -84,7 +109,7 @@ def _spec_of(report: RunReport, doc_id: str) -> Location:
 
 
 def _in_store(report: RunReport, key: str) -> Location:
-    store = report["environment"].get("store", "")
+    store = report.environment.store
     # A run records a folder by its absolute path.
     if PurePosixPath(store).is_absolute() or PureWindowsPath(store).is_absolute():
         return Location(f"{store}/{key}")

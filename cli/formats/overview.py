@@ -1,12 +1,25 @@
 """The tables that a report opens on."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
-from tagcorpus.cli.formats.text.run_wording import HEADLINE_METRICS, percent
+from tagcorpus.cli.formats.text.run_wording import (
+    HEADLINE_METRICS,
+    METRIC_NAMES,
+    percent,
+    quality_text,
+    signed,
+)
+from tagcorpus.corpus_tools.reports.document_report import DocumentReport
+from tagcorpus.corpus_tools.reports.fault_changes import AssertionFault
 from tagcorpus.corpus_tools.reports.findings import Findings, JudgedFile, Verdict
-from tagcorpus.corpus_tools.reports.summary import Doc, by_type, rate
+from tagcorpus.corpus_tools.reports.rates import GroupChange, Tally, by_type
+from tagcorpus.corpus_tools.reports.run_changes import Comparison, DocumentChange, Regression
+from tagcorpus.corpus_tools.reports.run_report import RunReport
+from tagcorpus.engine.text import counted
+
+_ORDER_OF_CHANGES = ("regression", "worse", "fixed", "better", "new spec")
 
 
 class Rate(NamedTuple):
@@ -18,18 +31,13 @@ class Rate(NamedTuple):
     metrics: Sequence[float | None] = ()
     is_sum: bool = False
     """Of several types or checks."""
+    quality: float | None = None
+    trend: float = 0.0
+    """In percentage points, over the documents that both runs have."""
 
     @property
     def percent(self) -> str:
         return f"{percent(self.passed, self.total)}%" if self.total else "–"
-
-    @property
-    def trend(self) -> float:
-        """In percentage points."""
-        if not self.before or not self.total:
-            return 0.0
-        passed, total = self.before
-        return 100 * (self.passed * total - passed * self.total) / (self.total * total)
 
     @property
     def change(self) -> str:
@@ -40,28 +48,127 @@ class Rate(NamedTuple):
         return f"{'+' if self.trend > 0 else '−'}{max(abs(self.trend), 0.1):.1f} points"
 
 
+class ChangeRow(NamedTuple):
+    """A document or a type that differs from the baseline."""
+
+    label: str
+    """One of `regression`, which gates, `worse`, `fixed`, which now passes, `better` and `new spec`."""
+    id: str
+    """That of its `JudgedFile`."""
+    sentence: str
+    regressions: Sequence[AssertionFault] = ()
+    fixed: Sequence[AssertionFault] = ()
+
+    @property
+    def gates(self) -> bool:
+        return self.label == "regression"
+
+
+class MeansRow(NamedTuple):
+    """How a type's means moved, in words."""
+
+    name: str
+    quality: str
+    change: str
+    interval: str
+    metrics: str
+    """Those that moved."""
+    trend: float
+    is_sum: bool
+
+
 class CommonFault(NamedTuple):
     check: str
     documents: int
     failures: int
 
 
-def rates_by_type(run: Mapping[str, Any], *, reviewed: bool) -> list[Rate]:
-    docs = [doc for doc in run["docs"] if doc["reviewed"] == reviewed]
-    earlier = (run["comparison"] or {}).get("by_type", {}) if reviewed else {}
-    before = {name: (each["passed"], each["total"]) for name, each in earlier.items()}
-    groups = by_type(docs)
+def changes(run: RunReport) -> list[ChangeRow]:
+    """What got worse, and then what was fixed."""
+    rows = _changes(run, run.comparison) if run.comparison else ()
+    return sorted(rows, key=lambda row: _ORDER_OF_CHANGES.index(row.label))
+
+
+def _changes(run: RunReport, comparison: Comparison) -> Iterator[ChangeRow]:
+    regressions, fixed = {each.id: each for each in comparison.regressions}, set(comparison.fixed)
+    for doc in run.docs:
+        if row := _change(doc, comparison.documents.get(doc.id), regressions.get(doc.id), doc.id in fixed):
+            yield row
+    present = {doc.id for doc in run.docs}
+    for each in (each for each in comparison.regressions if each.id not in present):
+        yield ChangeRow(
+            "regression" if each.gates else "worse", each.id or f"type {each.type}", each.sentence
+        )
+
+
+def _change(
+    doc: DocumentReport, change: DocumentChange | None, regression: Regression | None, passes_now: bool
+) -> ChangeRow | None:
+    worse, fixed = (change.regressions, change.fixed) if change else ((), ())
+    title = doc.title + ", a draft," * (not doc.reviewed)
+    if regression:
+        label, sentence = "regression" if regression.gates else "worse", regression.sentence
+    elif worse:
+        label, sentence = "worse", f"{title} has {counted(len(worse), 'new fault')}"
+    elif passes_now or (fixed and doc.passed and any(each.required for each in fixed)):
+        label, sentence = "fixed", f"{title} now passes"
+    elif fixed:
+        label, sentence = "better", f"{title} has {counted(len(fixed), 'fault')} fixed"
+    elif change and change.level == "spec_changed":
+        label, sentence = "new spec", f"{title} is not compared: its spec has changed"
+    else:
+        return None
+    if change and change.quality_before is not None and doc.quality != change.quality_before:
+        sentence += f"; quality {quality_text(change.quality_before)} → {quality_text(doc.quality)}"
+    return ChangeRow(label, doc.id, sentence, sorted(worse, key=lambda each: not each.required), fixed)
+
+
+def _groups(run: RunReport, reviewed: bool) -> tuple[dict[str, GroupChange], GroupChange | None]:
+    if not run.comparison:
+        return {}, None
+    if reviewed:
+        return dict(run.comparison.by_type), run.comparison.overall
+    return dict(run.comparison.drafts_by_type), run.comparison.drafts_overall
+
+
+def mean_changes(run: RunReport, *, reviewed: bool) -> list[MeansRow]:
+    types, overall = _groups(run, reviewed)
+    rows = [_means(name, change, is_sum=False) for name, change in types.items() if change.means]
+    return [*rows, _means("all", overall, is_sum=True)] if overall and len(rows) > 1 else rows
+
+
+def _means(name: str, change: GroupChange, *, is_sum: bool) -> MeansRow:
+    moved = (
+        f"{METRIC_NAMES.get(metric, metric)} {signed(mean.change)}"
+        for metric, mean in change.means.items()
+        if metric not in ("rate", "quality") and signed(mean.change) != "0"
+    )
+    metrics = ", ".join(moved) or "same"
+    if (quality := change.means.get("quality")) is None:
+        return MeansRow(name, "–", "–", "–", metrics, 0.0, is_sum)
+    interval = (
+        " to ".join(map(signed, quality.interval)) if quality.interval and any(quality.interval) else "–"
+    )
+    values = f"{quality_text(quality.before)} → {quality_text(quality.now)}"
+    return MeansRow(name, values, signed(quality.change), interval, metrics, quality.change, is_sum)
+
+
+def rates_by_type(run: RunReport, *, reviewed: bool) -> list[Rate]:
+    docs = run.reviewed if reviewed else run.drafts
+    groups, (before, overall) = by_type(docs), _groups(run, reviewed)
     rows = [_rate(name, groups.get(name, ()), before.get(name)) for name in sorted({*groups, *before})]
-    if len(rows) > 1:
-        passed, total = (sum(each[side] for each in before.values()) for side in (0, 1))
-        rows.append(_rate("all", docs, (passed, total) if total else None)._replace(is_sum=True))
-    return rows
+    return [*rows, _rate("all", docs, overall)._replace(is_sum=True)] if len(rows) > 1 else rows
 
 
-def _rate(name: str, docs: Sequence[Doc], before: tuple[int, int] | None) -> Rate:
-    means = rate(docs)["metrics"] if docs else {}
-    metrics = [means.get(metric) for metric in HEADLINE_METRICS]
-    return Rate(name, sum(doc["passed"] for doc in docs), len(docs), before, metrics)
+def _rate(name: str, docs: Sequence[DocumentReport], before: GroupChange | None) -> Rate:
+    tally = Tally.of(docs)
+    metrics = [tally.metrics.get(metric) for metric in HEADLINE_METRICS]
+    row = Rate(name, tally.passed, tally.total, None, metrics, quality=tally.quality)
+    if before is None:
+        return row
+    paired = before.means.get("rate")
+    trend = paired.change if paired else (tally.rate or 0) - before.passed / before.total
+    return row._replace(before=(before.passed, before.total), trend=100 * trend)
 
 
 def rates_by_check(file: JudgedFile) -> list[Rate]:

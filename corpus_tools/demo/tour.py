@@ -7,7 +7,7 @@ from tagcorpus.corpus_tools.config import Config
 from tagcorpus.corpus_tools.demo.examples import EXAMPLES, Example
 from tagcorpus.corpus_tools.ingest import ingest
 from tagcorpus.corpus_tools.parallel import Progress
-from tagcorpus.corpus_tools.reports.summary import RunReport
+from tagcorpus.corpus_tools.reports.run_report import RunReport
 from tagcorpus.corpus_tools.run.runner import keep_report, run_corpus
 from tagcorpus.corpus_tools.store.corpus import open_corpus
 from tagcorpus.corpus_tools.taggers.tagger import resolve_tagger
@@ -34,7 +34,7 @@ class Demo(NamedTuple):
     def passed(self) -> bool:
         """Whether all went as it should. The baseline tagger is meant to fail specs, but not to break."""
         told_apart = all(each.right.passed and not each.wrong.passed for each in self.scored)
-        return told_apart and all(doc["error"] is None for doc in self.run["docs"])
+        return told_apart and all(doc.error is None for doc in self.run.docs)
 
     def to_json(self) -> dict[str, Any]:
         examples = [
@@ -51,7 +51,7 @@ class Demo(NamedTuple):
             "format_version": REPORT_VERSION,
             "passed": self.passed,
             "examples": examples,
-            "run": self.run,
+            "run": self.run.to_json(),
         }
 
 

@@ -1,79 +1,184 @@
-"""A run against the last accepted one."""
+"""A run against its baseline: what got worse, what was fixed, and which of that the gate fails on."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from fractions import Fraction
-from typing import Any
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
 
-from tagcorpus.corpus_tools.reports.selection import selections_of
-from tagcorpus.corpus_tools.reports.summary import Doc, RunReport, by_type, failures, has_errors
+from tagcorpus.corpus_tools.reports.document_report import DocumentReport
+from tagcorpus.corpus_tools.reports.fault_changes import AssertionFault, compare_results, faults_of
+from tagcorpus.corpus_tools.reports.rates import GroupChange, by_type
+from tagcorpus.corpus_tools.reports.run_changes import (
+    Comparison,
+    DocumentChange,
+    GateName,
+    Level,
+    Regression,
+    RegressionKind,
+)
+from tagcorpus.corpus_tools.reports.run_report import RunReport
+from tagcorpus.engine.evaluation.results import is_untagged
+from tagcorpus.engine.text import counted
+
+_LOST: tuple[RegressionKind, ...] = ("missing", "unreviewed")
+_FAILS_ON: dict[GateName, tuple[RegressionKind, ...]] = {
+    "verdicts": (*_LOST, "failed", "rate"),
+    "faults": (*_LOST, "failed", "rate", "faults"),
+    "quality": (*_LOST, "quality"),
+}
+_MOST_NAMED = 3
+_ROUNDING = 1e-9
 
 
-def compared(report: RunReport, baseline: RunReport, name: str) -> RunReport:
+class Gate(NamedTuple):
+    name: GateName = "faults"
+    tolerance: float = 0.0
+    """How far a type's mean quality may fall."""
+
+
+def with_comparison(
+    report: RunReport, baseline: RunReport, name: str, gate: Gate, rescored: Collection[str] = ()
+) -> RunReport:
     """The report, judged by what got worse since the baseline instead of by what fails."""
-    selections = selections_of(report)
-    now = {doc["id"]: doc for doc in report["docs"]}
-    before = {
-        doc["id"]: doc
-        for doc in baseline["docs"]
-        if doc["reviewed"] and any(each.holds(doc["id"], doc["type"]) for each in selections)
-    }
-    regressions = [*_documents(before, now), *_types(before, report["docs"])]
-    fixed = [
-        doc_id
-        for doc_id, doc in now.items()
-        if doc["reviewed"] and doc["passed"] and doc_id in before and not before[doc_id]["passed"]
+    before = {doc.id: doc for doc in baseline.docs if report.selects(doc)}
+    now = {doc.id: doc for doc in report.docs}
+    pairs = [(before[d.id], d) for d in report.docs if d.id in before and before[d.id].reviewed == d.reviewed]
+    before |= {old.id: _without_our_changes(old, new) for old, new in pairs}
+    changes = {new.id: _change(before[new.id], new, new.id in rescored) for _, new in pairs}
+    comparable = {doc_id: now[doc_id] for doc_id, change in changes.items() if change.level != "spec_changed"}
+    reviewed = [doc for doc in before.values() if doc.reviewed]
+    drafts = [doc for doc in before.values() if not doc.reviewed]
+    types = _by_type(reviewed, comparable)
+    notes = list(_notes(changes))
+    if gate.name == "quality" and any(
+        "rate" in each.means and "quality" not in each.means for each in types.values()
+    ):
+        notes.append("the baseline records no quality, so the gate is `faults` until a newer run is accepted")
+        gate = Gate("faults")
+    regressions = [
+        *filter(None, (_of_document(old, now.get(old.id), changes.get(old.id)) for old in reviewed)),
+        *(each for doc_type, change in types.items() for each in _of_type(doc_type, change, gate)),
     ]
-    return {
-        **report,
-        "passed": bool(now) and not regressions and not has_errors(report["docs"]),
-        "comparison": {
-            "baseline": name,
-            "compared": len(before),
-            "regressions": regressions,
-            "fixed": fixed,
-            "new": [doc_id for doc_id, doc in now.items() if doc["reviewed"] and doc_id not in before],
-            "by_type": {
-                doc_type: {"passed": sum(doc["passed"] for doc in group), "total": len(group)}
-                for doc_type, group in by_type(before.values()).items()
-            },
-        },
-    }
+    # A document that passes a changed spec has been judged, although not against the baseline.
+    judged = [new for _, new in pairs if new.reviewed and (new.id in comparable or new.passed)]
+    comparison = Comparison(
+        name,
+        gate.name,
+        gate.tolerance,
+        len(judged),
+        [each._replace(gates=each.kind in _FAILS_ON[gate.name]) for each in regressions],
+        [doc.id for doc in judged if doc.id in comparable and doc.passed and not before[doc.id].passed],
+        [doc.id for doc in report.reviewed if doc.id not in changes],
+        types,
+        _by_type(drafts, comparable),
+        GroupChange.of(reviewed, comparable) if reviewed else None,
+        GroupChange.of(drafts, comparable) if drafts else None,
+        changes,
+        notes,
+    )
+    return replace(report, comparison=comparison)
 
 
-def _documents(before: Mapping[str, Doc], now: Mapping[str, Doc]) -> Iterator[dict[str, Any]]:
-    for doc_id in sorted(each for each in before if before[each]["passed"]):
-        doc = now.get(doc_id)
-        if doc is None:
-            kind, change = "missing", "is now missing"
-        elif not doc["reviewed"] and doc["error"] is None:
-            kind, change = "unreviewed", "is no longer reviewed"
-        elif not doc["passed"]:
-            failed = [result["id"] for result in failures(doc)]
-            named = ", ".join(failed[:3]) + (f" and {len(failed) - 3} more" if len(failed) > 3 else "")
-            kind, change = "failed", f"now fails {named}" if doc["error"] is None else "now has an error"
-        else:
-            continue
-        message = f"{doc_id} passed in the baseline and {change}"
-        yield {"kind": kind, "id": doc_id, "type": before[doc_id]["type"], "message": message}
+def same_spec(old: DocumentReport, new: DocumentReport) -> bool:
+    if old.spec_digest and new.spec_digest and old.scorer == new.scorer:
+        return old.spec_digest == new.spec_digest
+    return old.spec_sha256 == new.spec_sha256
 
 
-def _types(before: Mapping[str, Doc], docs: Sequence[Doc]) -> Iterator[dict[str, Any]]:
-    earlier = by_type(before.values())
-    for doc_type, group in by_type(doc for doc in docs if doc["reviewed"]).items():
-        old = earlier.get(doc_type)
-        if not old or _rate(group) >= _rate(old):
-            continue
-        message = f"the rate of {doc_type} fell from {_shown(old)} to {_shown(group)}"
-        known = [doc for doc in group if doc["id"] in before]
-        if new := [doc["id"] for doc in group if doc["id"] not in before and not doc["passed"]]:
-            partly = "partly " if known and _rate(known) < _rate(old) else ""
-            message += f", {partly}because newly reviewed documents fail: {', '.join(new)}"
-        yield {"kind": "rate", "id": None, "type": doc_type, "message": message}
+def _without_our_changes(old: DocumentReport, new: DocumentReport) -> DocumentReport:
+    """The same output has the same faults, whatever another spec or another tagcorpus made of it."""
+    same_output = old.output_sha256 is not None and old.output_sha256 == new.output_sha256
+    if not same_output or old.error or new.error or (same_spec(old, new) and old.scorer == new.scorer):
+        return old
+    results = [each for each in new.results if each.kind != "output"]
+    results += [each for each in old.results if each.kind == "output"]
+    return replace(new, results=results, output=old.output)
 
 
-def _rate(docs: Sequence[Doc]) -> Fraction:
-    return Fraction(sum(doc["passed"] for doc in docs), len(docs))
+def _by_type(
+    baseline: Sequence[DocumentReport], comparable: Mapping[str, DocumentReport]
+) -> dict[str, GroupChange]:
+    return {doc_type: GroupChange.of(group, comparable) for doc_type, group in by_type(baseline).items()}
 
 
-def _shown(docs: Sequence[Doc]) -> str:
-    return f"{sum(doc['passed'] for doc in docs)}/{len(docs)}"
+def _level(old: DocumentReport, new: DocumentReport) -> Level:
+    if old.error is not None or new.error is not None:
+        return "subjects"
+    if not same_spec(old, new):
+        return "spec_changed"
+    return "subjects" if old.scorer and old.scorer == new.scorer else "assertions"
+
+
+def _change(old: DocumentReport, new: DocumentReport, rescored: bool) -> DocumentChange:
+    level = _level(old, new)
+    before, now = (() if doc.error else doc.results for doc in (old, new))
+    changes = compare_results(before, now, coarsely=level != "subjects")
+    regressions, fixed = changes.regressions, changes.fixed
+    if level != "subjects":
+        asked = {result.id for result in now if result.asks}
+        in_both = {result.id for result in before} & {result.id for result in now}
+        if level == "spec_changed":
+            in_both, fixed = set(), ()
+        regressions = [
+            each for each in regressions if each.assertion in in_both or each.assertion not in asked
+        ]
+    if old.error and is_untagged(
+        now
+    ):  # Or a tagger that stops crashing by doing nothing would turn the gate green.
+        regressions = list(faults_of(now))
+    quality = None if level == "spec_changed" else old.quality
+    return DocumentChange(new.id, level, rescored, quality, old.output, old.output_sha256, regressions, fixed)
+
+
+def _of_document(
+    old: DocumentReport, new: DocumentReport | None, change: DocumentChange | None
+) -> Regression | None:
+    worse = [each for each in change.regressions if each.required] if change else []
+    kind: RegressionKind
+    if not old.passed:
+        if not worse:
+            return None
+        kind, what = "faults", f"has {counted(len(worse), 'new fault')}, in {_named(worse)}"
+    elif new is None:
+        kind, what = "missing", "passed in the baseline and is now missing"
+    elif new.error is not None:
+        kind, what = "failed", "passed in the baseline and now has an error"
+    elif change is None:
+        kind, what = "unreviewed", "passed in the baseline and is no longer reviewed"
+    elif worse or (change.level == "subjects" and not new.passed):
+        failed = worse or [each for each in faults_of(new.results) if each.required]
+        kind, what = "failed", f"passed in the baseline and now fails {_named(failed)}"
+    else:
+        return None
+    return Regression(kind, old.id, old.type, f"{old.id} {what}", name=(new or old).name)
+
+
+def _named(faults: Sequence[AssertionFault]) -> str:
+    ids = list(dict.fromkeys(each.assertion for each in faults))
+    return ", ".join(ids[:_MOST_NAMED]) + (f" and {len(ids) - _MOST_NAMED} more" if ids[_MOST_NAMED:] else "")
+
+
+def _of_type(doc_type: str, change: GroupChange, gate: Gate) -> Iterator[Regression]:
+    if (rate := change.means.get("rate")) and rate.change < 0:
+        before, now = (
+            f"{round(share * rate.documents)}/{rate.documents}" for share in (rate.before, rate.now)
+        )
+        yield Regression("rate", None, doc_type, f"the rate of {doc_type} fell from {before} to {now}")
+    quality = change.means.get("quality")
+    if gate.name == "quality" and quality and -quality.change > gate.tolerance + _ROUNDING:
+        fall = f"fell by {-quality.change:.2g}, from {quality.before:.3f} to {quality.now:.3f}"
+        message = f"the quality of {doc_type} {fall}; the tolerance is {gate.tolerance:g}"
+        yield Regression("quality", None, doc_type, message)
+
+
+def _notes(changes: Mapping[str, DocumentChange]) -> Iterator[str]:
+    levels = [change.level for change in changes.values()]
+    if count := levels.count("assertions"):
+        yield (
+            f"{counted(count, 'document')} could be compared only by assertion: another tagcorpus scored the "
+            "baseline, and its outputs are not at hand; accept a newer run"
+        )
+    if count := levels.count("spec_changed"):
+        yield (
+            f"{counted(count, 'document')} could not be compared: the spec has changed, and the baseline's "
+            "output is not at hand"
+        )

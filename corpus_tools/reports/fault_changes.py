@@ -44,7 +44,8 @@ def compare_results(
 ) -> FaultChanges:
     """Takes time in step with the faults. `coarsely`, or without a subject, a fault is all of its assertion."""
     was_wrong, is_wrong = _Wrong(before, coarsely), _Wrong(now, coarsely)
-    regressions, standing = [], []
+    regressions: list[AssertionFault] = []
+    standing: list[AssertionFault] = []
     for each in faults_of(now):
         # An assertion that was expected to fail and passes asks for an edit to the spec; nothing got worse.
         is_worse = each.fault.code != "expected_failure_passes" and not was_wrong.takes(each)

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum
-from typing import Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from tagcorpus.engine.evaluation.results import Result
 from tagcorpus.engine.faults import Fault
@@ -11,6 +11,11 @@ from tagcorpus.engine.geometry import Box
 from tagcorpus.engine.ir import Diagnostic
 from tagcorpus.engine.model import Document
 from tagcorpus.engine.spec.lint.codes import RESULTS
+
+if TYPE_CHECKING:
+    from tagcorpus.corpus_tools.reports.document_report import DocumentReport
+    from tagcorpus.corpus_tools.reports.grouping import Grouping
+    from tagcorpus.corpus_tools.reports.run_report import RunReport
 
 Level = Literal["error", "warning", "note", "none"]
 
@@ -21,6 +26,8 @@ class Verdict(Enum):
     ERROR = "error", "error"
     REGRESSION = "regression", "error"
     FAILED = "failed", "error"
+    WORSE = "worse", "warning"
+    SPEC_CHANGED = "spec changed", "warning"
     NEW = "newly reviewed", "warning"
     KNOWN = "no regression", "warning"
     WARNING = "warning", "warning"
@@ -108,11 +115,16 @@ class JudgedFile:
     judgements: Sequence[Judgement]
     spec: Location
     type: str | None = None
-    entry: Mapping[str, Any] | None = None
+    entry: "DocumentReport | None" = None
     """Its part of a run report."""
     scored: Scored | None = None
     fixed: Sequence[Fault] = ()
     """The baseline's faults that are gone."""
+
+    @property
+    def title(self) -> str:
+        """Its id, and in a run its file's name too."""
+        return self.entry.title if self.entry else self.id
 
     @property
     def failures(self) -> list[Judgement]:
@@ -129,7 +141,8 @@ class Findings:
     summary: str
     """Only counts and words of our own."""
     files: Sequence[JudgedFile]
-    run: Mapping[str, Any] | None = None
+    run: "RunReport | None" = None
+    grouping: "Grouping | None" = None
 
     @property
     def passed(self) -> bool:
@@ -141,7 +154,7 @@ class Findings:
 
     @property
     def warnings(self) -> Sequence[str]:
-        return self.run["warnings"] if self.run else ()
+        return self.run.warnings if self.run else ()
 
     def failures(self) -> list[tuple[JudgedFile, Judgement]]:
         """The gravest first, so that a format which must stop early loses the least."""

@@ -2,11 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
 from tagcorpus.corpus_tools.reports.redaction import redacted
-from tagcorpus.corpus_tools.reports.selection import Selection, selections_of
-from tagcorpus.corpus_tools.reports.summary import RunReport, assemble, fingerprint
+from tagcorpus.corpus_tools.reports.run_report import Fingerprint, RunReport, in_order
+from tagcorpus.corpus_tools.reports.selection import Selection
 from tagcorpus.engine.errors import InputError
 
 Named = tuple[str, RunReport]
@@ -20,30 +19,32 @@ def merge(reports: Sequence[Named], *, partial: bool = False) -> RunReport:
     _require_one_tagger(reports)
     _require_no_overlap(reports)
     parts = [report for _, report in reports]
-    selections = [each for report in parts for each in selections_of(report)]
+    selections = [each for report in parts for each in report.selections]
     if any(each.shard for each in selections):
         gap = _gap(reports, selections)
         if gap and not partial:
             raise InputError(gap)
         selections = selections if gap else [replace(selections[0], shard=None)]
-    first = min(parts, key=lambda report: report.get("started_at", ""))
-    header = {**first, "selections": [each.to_json() for each in selections]}
+    first = replace(min(parts, key=lambda report: report.started_at), selections=selections)
     if len(parts) == 1:
-        return header
-    docs = [doc for report in parts for doc in report["docs"]]
-    header["seconds"] = max(report.get("seconds", 0) for report in parts)
-    header["warnings"] = [each for report in parts for each in report["warnings"]]
-    if not any(each.shard for each in selections):
-        header["corpus"] = fingerprint(doc["id"] for doc in docs)
-    merged = assemble(header, docs)
-    return redacted(merged) if any(report["redacted"] for report in parts) else merged
+        return first
+    docs = in_order(doc for report in parts for doc in report.docs)
+    merged = replace(
+        first,
+        docs=docs,
+        seconds=max(report.seconds for report in parts),
+        warnings=[each for report in parts for each in report.warnings],
+        corpus=first.corpus if any(each.shard for each in selections) else Fingerprint.of(d.id for d in docs),
+        comparison=None,
+    )
+    return redacted(merged) if any(report.redacted for report in parts) else merged
 
 
 def _require_one_tagger(reports: Sequence[Named]) -> None:
     first_name, first = reports[0]
     for name, report in reports:
         for field in _MUST_AGREE:
-            if report["environment"].get(field) != first["environment"].get(field):
+            if getattr(report.environment, field) != getattr(first.environment, field):
                 raise InputError(
                     f"{name}: cannot be merged with {first_name}, which has a different `{field}`; "
                     "--baseline compares two runs"
@@ -51,10 +52,10 @@ def _require_one_tagger(reports: Sequence[Named]) -> None:
 
 
 def _require_no_overlap(reports: Sequence[Named]) -> None:
-    seen: dict[Any, str] = {}
+    seen: dict[str, str] = {}
     for name, report in reports:
-        shards = [f"shard {each.shard}" for each in selections_of(report) if each.shard]
-        for part in [*shards, *(doc["id"] for doc in report["docs"])]:
+        shards = [f"shard {each.shard}" for each in report.selections if each.shard]
+        for part in [*shards, *(doc.id for doc in report.docs)]:
             if part in seen:
                 raise InputError(f"{name}: overlaps {seen[part]}: both have {part}")
             seen[part] = name
@@ -70,7 +71,7 @@ def _gap(reports: Sequence[Named], selections: Sequence[Selection]) -> str | Non
     if absent:
         listed = ", ".join(f"{number}/{total}" for number in absent[:_MOST_NAMED])
         return f"{names}: there is a gap: shard {listed} is missing (--partial takes what there is)"
-    whole = fingerprint(doc["id"] for _, report in reports for doc in report["docs"])
-    if any(report["corpus"] != whole for _, report in reports):
+    whole = Fingerprint.of(doc.id for _, report in reports for doc in report.docs)
+    if any(report.corpus != whole for _, report in reports):
         return f"{names}: there may be a gap: the shards did not all see the same documents in the corpus"
     return None

@@ -57,8 +57,3 @@ class Selection:
 
 
 EVERYTHING = Selection()
-
-
-def selections_of(report: Mapping[str, Any]) -> list[Selection]:
-    """A report is about every document that one of these holds."""
-    return [Selection.from_json(each) for each in report["selections"]]

@@ -2,16 +2,17 @@
 
 import os
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
+from unicodedata import normalize
 
 from tagcorpus.corpus_tools.config import PASSWORD_VARIABLE, Config, load_config
 from tagcorpus.corpus_tools.parallel import available_cores
 from tagcorpus.corpus_tools.store import layout, open_store
-from tagcorpus.corpus_tools.store.base import Store
+from tagcorpus.corpus_tools.store.base import DamagedError, Store
 from tagcorpus.corpus_tools.store.work import WorkDir
 from tagcorpus.engine.errors import InputError, PasswordError, UsageError
 
@@ -31,13 +32,37 @@ class Corpus:
         return jobs
 
     def documents(self, ids: Collection[str] = (), types: Collection[str] = ()) -> list[layout.Listed]:
-        """The finished documents, or those with one of these ids and one of these types."""
+        """The finished documents, or those with one of these ids or names and one of these types."""
         documents = layout.list_documents(self.store)
-        self._require("--id", ids, {each.id for each in documents})
+        ids = self._ids_among(documents, ids)
         self._require("--type", types, {each.type for each in documents})
         return [
             each for each in documents if (not ids or each.id in ids) and (not types or each.type in types)
         ]
+
+    def ids_of(self, given: Collection[str]) -> tuple[str, ...]:
+        """What `--id` was given, with each file name replaced by its document's id."""
+        return self._ids_among(layout.list_documents(self.store), given) if given else ()
+
+    def _ids_among(self, documents: Sequence[layout.Listed], given: Collection[str]) -> tuple[str, ...]:
+        meant = {each.id: [each.id] for each in documents}
+        if not meant.keys() >= set(given):
+            meant = self._by_name(documents) | meant
+        given = [each if each in meant else normalize("NFC", Path(each).name) for each in given]
+        self._require("--id", given, set(meant))
+        for name in (name for name in given if len(meant[name]) > 1):
+            raise UsageError(f"--id {name}: is the name of several documents: {', '.join(meant[name])}")
+        return tuple(meant[name][0] for name in given)
+
+    def _by_name(self, documents: Sequence[layout.Listed]) -> dict[str, list[str]]:
+        ids: dict[str, list[str]] = {}
+        for each in documents:
+            with suppress(DamagedError):
+                original = layout.original_name(layout.read_meta(self.store, each.id))
+                file = Path(normalize("NFC", original or ""))
+                for name in {file.name, file.stem} - {""}:
+                    ids.setdefault(name, []).append(each.id)
+        return ids
 
     def read_pdf(self, doc_id: str, name: str, meta: dict[str, Any]) -> bytes:
         """The stored PDF, decrypted if need be. Nothing made from it may be kept but through `locked_for`."""

@@ -11,6 +11,8 @@ FORMAT_VERSION = 1
 
 README = "README.txt"
 BASELINE = "baseline.json"
+HISTORY = "baselines/"
+ACCEPTED_OUTPUTS = "outputs/"
 INBOX = "inbox/"
 DOCS = "docs/"
 REJECTED = "rejected/"

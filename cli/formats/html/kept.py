@@ -16,14 +16,14 @@ def read_back(file: JudgedFile, limits: Limits) -> Scored:
     gaps: list[str] = []
     spec = pdf = document = None
     if entry and any(each.line or each.page or each.element for each in faults):
-        copies = [entry["spec"], file.spec.path if file.spec.store is None else None]
+        copies = [entry.spec, file.spec.path if file.spec.store is None else None]
         try:
-            spec = _unchanged(copies, entry["spec_sha256"], limits.spec_bytes)
+            spec = _unchanged(copies, entry.spec_sha256, limits.spec_bytes)
         except InputError as error:
             gaps.append(f"The spec {error}, so its lines and the tree are not shown.")
     if entry and any(each.page or each.element for each in faults):
         try:
-            pdf = _unchanged([entry["output"]], entry["output_sha256"], limits.file_bytes)
+            pdf = _unchanged([entry.output], entry.output_sha256, limits.file_bytes)
             document = read_pdf(pdf, "cannot be read", limits=limits)
         except InputError as error:
             pdf = None

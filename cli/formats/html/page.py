@@ -65,7 +65,7 @@ def _shares(
 def _scored(findings: Findings, section: Section, limits: Limits) -> Scored:
     if section.file.scored:
         return section.file.scored
-    if findings.run and findings.run["redacted"]:
+    if findings.run and findings.run.redacted:
         return Scored(None, None, None)
     from tagcorpus.cli.formats.html.kept import read_back
 
@@ -80,12 +80,12 @@ class _Layout:
     def __init__(self, findings: Findings, quiet: bool) -> None:
         self._findings = findings
         self._template = load_template(_HERE / "report.html")
-        comparison = (findings.run or {}).get("comparison") or {}
+        comparison = findings.run and findings.run.comparison
         self._names: dict[str, Any] = {
             "findings": findings,
             "run": findings.run,
             "comparison": comparison,
-            "fixed": set(comparison.get("fixed", ())),
+            "fixed": set(comparison.fixed if comparison else ()),
             "quiet": quiet,
             "isolated": _isolated,
             "with_code": _with_code,

@@ -182,16 +182,20 @@ def test_annotations_come_gravest_first(ferries):
 
 def test_a_runs_markdown_has_rates_changes_and_faults(run):
     page = read_markdown(tagcorpus("report", "run.json", "--format", "markdown").out)
-    rates, drafts, common, failures = map(rows_of, page.select("table"))
-    assert rates == [
+    means, _, rates, drafts, codes, failures = map(rows_of, page.select("table"))
+    assert [row[0] for row in means] == ["flyer", "report", "all"] and means[1][2].startswith("−")
+    assert [row[:3] + row[4:] for row in rates] == [
         ["flyer", "1/2", "50%", "1/2", "same"],
         ["report", "1/3", "33%", "2/3", "−33.3 points"],
         ["all", "2/5", "40%", "3/5", "−20.0 points"],
     ]
-    assert drafts == [["flyer", "0/1", "0%"]]
-    assert common[0] == ["outline", "3", "3"]
-    assert f"✅ fixed {run.buses}" in [each.text for each in page.select("li")]
-    assert [row[:2] for row in failures[:2]] == [["❌ error", run.barges], ["❌ regression", run.ferries]]
+    assert drafts[0][:3] == ["flyer", "0/1", "0%"]
+    assert "error" in [row[0] for row in codes] and all(row[1].startswith("+") for row in codes)
+    assert f"✅ fixed Buses.pdf ({run.buses}) now passes" in page.ul.text
+    assert [row[:2] for row in failures[:2]] == [
+        ["❌ error", f"Barges.pdf ({run.barges})"],
+        ["❌ regression", f"Ferries.pdf ({run.ferries})"],
+    ]
 
 
 def test_markdown_fits_in_a_comment_and_counts_what_it_leaves_out(ferries):

@@ -52,7 +52,7 @@ def test_what_the_demo_suggests_works_in_the_kept_folder(tmp_path, monkeypatch):
     assert outcome.code == 0
     monkeypatch.chdir(tmp_path / "kept")
     suggested = [line.split()[1:] for line in outcome.out.splitlines() if line.startswith("  tagcorpus ")]
-    assert [tagcorpus(*words).code for words in suggested] == [0, 1, 1, 0]
+    assert [tagcorpus(*words).code for words in suggested] == [0, 1, 1, 2]
 
 
 def test_the_demo_fails_if_a_wrong_version_passes(monkeypatch):

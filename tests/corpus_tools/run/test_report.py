@@ -9,7 +9,7 @@ import pytest
 
 from support.commands import tagcorpus
 from support.corpora import scripted_tagger
-from tagcorpus.corpus_tools.reports.summary import fingerprint
+from tagcorpus.corpus_tools.reports.run_report import Fingerprint
 from tagcorpus.corpus_tools.run.masking import masked_setting, masked_variables, scrub
 
 pytestmark = pytest.mark.usefixtures("corpus")
@@ -64,11 +64,7 @@ BASELINE = {"form-a": "pass", "form-b": "fail", "flyer-c": "pass", "flyer-d": "d
         ),
         ({"flyer-c": None}, 1, ["flyer-c passed in the baseline and is now missing"]),
         ({"flyer-c": "draft pass"}, 1, ["flyer-c passed in the baseline and is no longer reviewed"]),
-        (
-            {"flyer-d": "fail"},
-            1,
-            ["the rate of flyer fell from 1/1 to 1/2, because newly reviewed documents fail: flyer-d"],
-        ),
+        ({"flyer-d": "fail"}, 0, []),
         ({"form-e": "fail", "form-f": "pass"}, 0, []),
         (
             {"form-a": "fail"},
@@ -111,9 +107,10 @@ def test_an_accepted_run_guards_the_next(corpus):
     worse = run("--baseline", "store", **{corpus.ferries: untagged})
     assert (
         worse.code == 1
-        and f"{corpus.ferries} passed in the baseline and now fails document.tagged" in worse.out
+        and f"Ferries.pdf ({corpus.ferries}) passed in the baseline and now fails document.tagged"
+        in worse.out
     )
-    assert f"fixed      {corpus.buses}" in worse.out
+    assert f"fixed      Buses.pdf ({corpus.buses})" in worse.out
     before = (corpus.root / "baseline.json").read_bytes()
     assert "only a run of the whole corpus" in tagcorpus("report", "same.json", "--accept").err
     assert (corpus.root / "baseline.json").read_bytes() == before
@@ -138,12 +135,18 @@ def test_anything_else_is_not_a_run_report(content):
 def test_a_report_redirected_by_powershell_opens_and_a_newer_one_does_not():
     Path("wide.json").write_text(Path(write("now.json", {"form-a": "pass"})).read_text(), encoding="utf-16")
     assert tagcorpus("report", "wide.json").code == 0
-    assert "needs a newer tagcorpus" in tagcorpus("report", write("new.json", BASELINE, format_version=2)).err
+    assert "needs a newer tagcorpus" in tagcorpus("report", write("new.json", BASELINE, format_version=3)).err
 
 
 def test_merging_refuses_gaps_overlaps_and_strangers():
     def shard(name, part, states, everything=("form-a", "form-b"), **more):
-        return write(name, states, selections=selecting(shard=part), corpus=fingerprint(everything), **more)
+        return write(
+            name,
+            states,
+            selections=selecting(shard=part),
+            corpus=Fingerprint.of(everything)._asdict(),
+            **more,
+        )
 
     first, second = shard("1.json", "1/2", {"form-a": "pass"}), shard("2.json", "2/2", {"form-b": "pass"})
     assert tagcorpus("report", first, second, "--format", "json").json()["by_type"]["form"]["total"] == 2

@@ -59,7 +59,7 @@ def test_one_that_hands_back_its_input_fails_and_the_terminal_says_why(corpus):
     outcome = tagcorpus("run", "--tagger", "cp {input} {output}", "--jobs", 1)
     assert outcome.code == 1
     assert outcome.out.count("✗ document.tagged: the document is not tagged") == outcome.out.count("✗") == 3
-    assert f"FAIL  {corpus.ferries}" in outcome.out and "0 live, 0 replayed, $0.00" in outcome.out
+    assert f"FAIL  Ferries.pdf  {corpus.ferries}" in outcome.out
     assert outcome.out.endswith("FAIL 0 of 2 reviewed documents passed\n")
 
 
@@ -70,7 +70,7 @@ def test_one_changed_pixel_fails_even_if_the_tagger_changes_its_input_to_match(c
         assert "page 1 differs in 1 pixel " in failed(doc)["output.pixels"]
 
 
-def test_the_input_is_rendered_once_for_each_renderer_and_the_output_always(corpus, monkeypatch):
+def test_the_input_is_rendered_once_for_each_renderer_and_so_is_each_output(corpus, monkeypatch):
     real, log = Renderer.digest, Path("rendered")
 
     def logged(renderer, number):
@@ -79,9 +79,9 @@ def test_the_input_is_rendered_once_for_each_renderer_and_the_output_always(corp
         return real(renderer, number)
 
     monkeypatch.setattr(Renderer, "digest", logged)
-    for version in ("1", "1", "2"):
+    for version, ending in (("1", ""), ("1", ""), ("1", "%"), ("2", "%")):
         monkeypatch.setattr(rendering, "renderer_version", lambda version=version: version)
-        run_one(corpus, 'cp "$source" "$2"', code=0)
+        run_one(corpus, f'cp "$source" "$2"; echo {ending} >> "$2"', code=0)
     assert log.read_text().split() == ["input", "output", "output", "input", "output"]
 
 
@@ -147,7 +147,9 @@ def test_a_dead_worker_costs_one_document_which_stays_in_the_denominator(corpus)
 
 def test_an_earlier_output_is_never_scored_again(corpus):
     earlier = Path(run_one(corpus, 'cp "$source" "$2"', code=0)["output"])
-    assert run_one(corpus, "true", code=1)["output"] is None and not earlier.exists()
+    latest = Path(".work/outputs", corpus.ferries, "output.pdf")
+    assert latest.read_bytes() == earlier.read_bytes()
+    assert run_one(corpus, "true", code=1)["output"] is None and not latest.exists()
 
 
 def test_the_tagger_sees_only_a_copy_of_the_input(corpus):
@@ -157,7 +159,7 @@ def test_the_tagger_sees_only_a_copy_of_the_input(corpus):
 
 
 def test_a_draft_fails_a_run_only_by_an_error(corpus):
-    for action, code in (('cp "$1" "$2"', 0), ("exit 1", 1)):
+    for action, code in (('cp "$1" "$2"', 2), ("exit 1", 1)):
         report = run(scripted_tagger(corpus.root, **{corpus.trams: action}), "--type", "flyer", code=code)
         assert (report["by_type"], report["drafts_by_type"]["flyer"]["rate"]) == ({}, 0)
 

@@ -51,7 +51,7 @@ def test_its_commands_go_red_on_a_regression(corpus):
 def test_the_manuals_settings_are_valid_and_complete(tmp_path):
     pages = {
         name: (ROOT / f"docs/{name}.md").read_text(encoding="utf-8")
-        for name in ("config", "taggers", "corpus", "ci")
+        for name in ("config", "taggers", "corpus", "ci", "limits")
     }
     examples = re.findall(r"```toml\n(.*?)```", "\n".join(pages.values()), re.DOTALL)
     assert examples
@@ -59,5 +59,6 @@ def test_the_manuals_settings_are_valid_and_complete(tmp_path):
         (tmp_path / "example.toml").write_text(example, encoding="utf-8")
         assert load_config(tmp_path / "example.toml").values
     settings = load_schema("config")["properties"]
-    for name in [*settings, *settings["limits"]["properties"]]:
-        assert re.search(rf"`\[?{name}\]?`", pages["config"]), name
+    for page, names in (("config", settings), ("limits", settings["limits"]["properties"])):
+        for name in names:
+            assert re.search(rf"`\[?{name}\]?`", pages[page]), name

@@ -1,0 +1,104 @@
+"""What the work folder keeps of one document. Files are named by their content, so no run replaces another's."""
+
+import json
+import os
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from tagcorpus.corpus_tools.store.base import sha256
+from tagcorpus.corpus_tools.store.corpus import Corpus
+from tagcorpus.engine.errors import InputError
+from tagcorpus.engine.files import read_bytes, write_whole
+
+OUTPUT, SPEC, LOG, PIXEL_BASELINE = ".pdf", ".spec", ".log", ".pixel-baseline"
+_LATEST_NAMES = {OUTPUT: "output.pdf", SPEC: "spec.yaml", LOG: "tagger.log"}
+_DEFAULT_VERSIONS = 10
+
+
+def versions_kept(corpus: Corpus) -> int:
+    count: int = corpus.config.values.get("keep", _DEFAULT_VERSIONS)
+    return count
+
+
+def read_unchanged(
+    paths: Iterable[str | Path | None], digest: str | None, limit: int
+) -> tuple[Path, bytes] | None:
+    """The first of these files that has this SHA-256. A report may come from anywhere, and name any file."""
+    for path in map(Path, filter(None, paths)):
+        with suppress(InputError, OSError, ValueError):
+            if path.is_file() and sha256(data := read_bytes(path, limit)) == digest:
+                return path, data
+    return None
+
+
+class KeptFiles:
+    def __init__(self, corpus: Corpus, doc_id: str) -> None:
+        self._corpus = corpus
+        self.folder = corpus.work.root / "outputs" / doc_id
+
+    def path(self, digest: str, suffix: str) -> Path:
+        return self.folder / "kept" / f"{digest}{suffix}"
+
+    def read(self, digest: str | None, suffix: str) -> bytes | None:
+        path = self.path(digest or "", suffix)
+        found = read_unchanged([path], digest, self._corpus.config.limits.file_bytes)
+        return found and found[1]
+
+    def keep(self, data: bytes, suffix: str) -> Path:
+        path = self.path(sha256(data), suffix)
+        if self.read(path.stem, suffix) is None or not _touched(path):
+            self.write(path, data)
+        return path
+
+    def write(self, path: Path, data: bytes) -> None:
+        self._corpus.work.folder("outputs")
+        write_whole(path, data)
+
+    def remembered(self, kind: str, key: object, work: Callable[[], tuple[Any, bool]]) -> Any:
+        """The JSON value that `work` gave for this key before, or gives now. It also says whether to keep it."""
+        path = self.path(sha256(json.dumps(key).encode()), f".{kind}")
+        with suppress(OSError):
+            checksum, _, text = path.read_bytes().partition(b"\n")
+            if checksum == _checksum(path, text) and _touched(path):
+                return json.loads(text)
+        value, lasts = work()
+        text = json.dumps(value).encode()
+        if lasts:
+            self.write(path, _checksum(path, text) + b"\n" + text)
+        return json.loads(text)
+
+    def show_as_latest(self, *paths: str | None) -> None:
+        """Gives these files their plain names, such as `output.pdf`, and takes those names from all others."""
+        latest = {Path(path).suffix: path for path in paths if path}
+        for suffix, name in _LATEST_NAMES.items():
+            with suppress(
+                OSError
+            ):  # They are a convenience: a file system may have no links, or a run be racing.
+                (self.folder / name).unlink(missing_ok=True)
+                if suffix in latest:
+                    os.link(latest[suffix], self.folder / name)
+
+    def prune(self) -> None:
+        """Of each kind of file, leaves those that were used last."""
+        kinds = defaultdict(list)
+        with suppress(OSError):
+            for path in (self.folder / "kept").glob("[!.]*"):
+                kinds[path.suffix].append((path.stat().st_mtime_ns, path))
+            for files in kinds.values():
+                for _, path in sorted(files, reverse=True)[versions_kept(self._corpus) :]:
+                    path.unlink(missing_ok=True)
+
+
+def _checksum(path: Path, text: bytes) -> bytes:
+    return sha256(path.name.encode() + text).encode()
+
+
+def _touched(path: Path) -> bool:
+    try:
+        os.utime(path)
+    except OSError:
+        return False
+    return True

@@ -1,0 +1,51 @@
+"""Which tagcorpus scores: two runs can be compared fault by fault only if the same one scored both."""
+
+import hashlib
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cache
+from importlib import import_module, metadata
+from pathlib import Path
+
+from tagcorpus.engine.evaluation.registry import ENTRY_POINT_GROUP, default_registry
+from tagcorpus.engine.limits import Limits
+
+_PACKAGES = ("tagcorpus.grammar", "tagcorpus.engine", "tagcorpus.checks", "tagcorpus.corpus_tools.run")
+_LIBRARIES = ("tagcorpus", "pikepdf", "pymupdf", "fonttools", "rapidfuzz", "regex", "opendataloader-pdf")
+
+
+@cache
+def scorer_id(limits: Limits) -> str:
+    """A digest of the code that scores, the plugins and the limits. A checkout's version would not tell."""
+    registry = default_registry()
+    modules = {type(check).__module__.partition(".")[0] for check in registry.checks.values()}
+    plugins = [
+        f"{each.value} {each.dist and each.dist.version}"
+        for each in metadata.entry_points(group=ENTRY_POINT_GROUP)
+        if not each.module.startswith("tagcorpus.")
+    ]
+    digest = hashlib.sha256(
+        repr((limits, sorted(plugins), list(registry.checks), registry.problems)).encode()
+    )
+    for name in (*_PACKAGES, *sorted(modules - {"tagcorpus"})):
+        for file in _files_of(name):
+            digest.update(file.read_bytes())
+    return digest.hexdigest()[:16]
+
+
+def _files_of(name: str) -> Iterator[Path]:
+    module = sys.modules.get(name) or import_module(name)
+    found = (each for folder in getattr(module, "__path__", ()) for each in sorted(Path(folder).rglob("*")))
+    for file in (Path(getattr(module, "__file__", None) or ""), *found):
+        if file.is_file() and file.suffix != ".pyc" and not file.name.startswith("."):
+            yield file
+
+
+@cache
+def library_versions() -> dict[str, str]:
+    versions = {"python": sys.version.split()[0]}
+    for name in _LIBRARIES:
+        with suppress(metadata.PackageNotFoundError):
+            versions[name] = metadata.version(name)
+    return versions

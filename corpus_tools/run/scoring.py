@@ -1,0 +1,127 @@
+"""Scoring one output of a corpus document. What was worked out before, from the same things, is not done again."""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any
+
+from tagcorpus.corpus_tools.pdf.passwords import decrypted
+from tagcorpus.corpus_tools.reports.document_report import DocumentReport
+from tagcorpus.corpus_tools.reports.fault_changes import compare_results
+from tagcorpus.corpus_tools.run import pixels
+from tagcorpus.corpus_tools.run.kept import KeptFiles
+from tagcorpus.corpus_tools.run.scorer import library_versions, scorer_id
+from tagcorpus.corpus_tools.store import layout
+from tagcorpus.corpus_tools.store.base import sha256
+from tagcorpus.corpus_tools.store.corpus import Corpus
+from tagcorpus.engine import rendering
+from tagcorpus.engine.edit.corrections import answer_key
+from tagcorpus.engine.errors import OutputError
+from tagcorpus.engine.evaluation.evaluator import evaluate
+from tagcorpus.engine.evaluation.results import Result, is_untagged
+from tagcorpus.engine.ir import Spec, SpecError
+from tagcorpus.engine.metrics.documents import score_documents
+from tagcorpus.engine.model import Document
+from tagcorpus.engine.readers.pdf import read_pdf
+from tagcorpus.engine.spec.load import load_spec_text
+
+_OUTPUT = "the tagger's output"
+
+
+def load_stored_spec(corpus: Corpus, doc: DocumentReport, text: bytes) -> Spec:
+    """Also notes in `doc` which spec it is."""
+    doc.spec_sha256 = sha256(text)
+    spec = load_spec_text(text, layout.SPEC, limits=corpus.config.limits)
+    doc.spec_digest = spec.digest
+    return spec
+
+
+class Scoring:
+    """Fills in a document's report. No output counts as an empty one in the metrics."""
+
+    def __init__(self, corpus: Corpus, doc: DocumentReport, spec: Spec, output: bytes | None) -> None:
+        self._corpus, self._doc, self._spec, self._data = corpus, doc, spec, output
+        self._limits, self._kept = corpus.config.limits, KeptFiles(corpus, doc.id)
+        self._output_key = output and sha256(output)
+        self._spec_key = doc.spec_sha256, doc.spec_digest
+        doc.scorer = scorer_id(self._limits)
+
+    def results(self) -> list[Result]:
+        """Raises `InputError` if the output cannot be read."""
+        return self._results(
+            "results", (self._output_key, self._spec_key), lambda: self._evaluated(self._output)
+        )
+
+    def same_pixels(self, expected: bytes, name: str, if_same: str = "") -> Result:
+        def compare() -> list[Result]:
+            compared = self._opened(expected, name), name, self._opened(self._data or b"", _OUTPUT)
+            unread = self._output.unread
+            return [
+                pixels.compare(
+                    self._corpus.work, *compared, limits=self._limits, unread=unread, if_same=if_same
+                )
+            ]
+
+        return self._results("pixels", (self._output_key, sha256(expected), name, if_same), compare)[0]
+
+    def grade(self) -> None:
+        """Holds the output against the answer key. That gates nothing, so its failure is a warning."""
+        doc = self._doc
+        try:
+            source_key = sha256(self._source)
+            key = self._output_key, source_key, self._spec.data.get("corrections")
+            doc.metrics, doc.metric_counts = self._remembered("metrics", key, self._metrics)
+            if doc.failures and not is_untagged(doc.results):
+                of_key = self._results(
+                    "key", (source_key, self._spec_key), lambda: self._evaluated(self._key)
+                )
+                shared = compare_results(of_key, doc.results).standing
+                doc.key_fails = list(dict.fromkeys(each.assertion for each in shared if each.required))
+        except SpecError as error:
+            doc.fail("spec", f"{layout.SPEC} is invalid: {error.diagnostics[0].message}")
+        except OutputError:
+            raise
+        except Exception as error:
+            doc.warnings.append(f"no metrics: {error}")
+
+    @cached_property
+    def _output(self) -> Document:
+        if not self._data:
+            return Document(None)
+        return read_pdf(self._data, _OUTPUT, password=self._corpus.password, limits=self._limits)
+
+    def _opened(self, data: bytes, name: str) -> bytes:
+        password = self._corpus.password
+        return decrypted(data, name, password, self._limits) if password else data
+
+    @cached_property
+    def _source(self) -> bytes:
+        meta = layout.read_meta(self._corpus.store, self._doc.id)
+        return self._corpus.read_pdf(self._doc.id, layout.SOURCE, meta)
+
+    @cached_property
+    def _key(self) -> Document:
+        return answer_key(read_pdf(self._source, layout.SOURCE, limits=self._limits), self._spec)
+
+    def _evaluated(self, document: Document) -> list[Result]:
+        return list(evaluate(document, self._spec, limits=self._limits).results)
+
+    def _metrics(self) -> tuple[Any, bool]:
+        scores = score_documents(self._key, self._output)
+        values = {name: score.value for name, score in scores.items()}
+        return (values, {name: score.counts() for name, score in scores.items()}), True
+
+    def _results(self, kind: str, key: object, work: Callable[[], list[Result]]) -> list[Result]:
+        def as_json() -> tuple[Any, bool]:
+            results = work()
+            # What could not be evaluated may have run out of time, and may not the next time.
+            return [each.to_json() for each in results], all(each.evaluated for each in results)
+
+        return [Result.from_json(each) for each in self._remembered(kind, key, as_json)]
+
+    def _remembered(self, kind: str, key: object, work: Callable[[], tuple[Any, bool]]) -> Any:
+        scorer = (
+            self._doc.scorer,
+            library_versions(),
+            rendering.renderer_version() if kind == "pixels" else "",
+        )
+        return self._kept.remembered(kind, (key, scorer), work)

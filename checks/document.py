@@ -25,6 +25,11 @@ class Fact:
     expected: Any
 
 
+def is_language_doubted(source: Source) -> bool:
+    """Whether a flag suggests another language for the whole document."""
+    return any(list(each) == ["lang"] for flag in source.flags for each in flag.corrections)
+
+
 class DocumentCheck(Check[Fact]):
     key = "document"
     order = 10
@@ -82,7 +87,7 @@ class DocumentCheck(Check[Fact]):
         words = opening(title, 80)
         usable = squash(words) and squash(words) in squash(title) and not _PRODUCERS_TITLE.search(title)
         facts = present(
-            lang=lang if _LANGUAGE.fullmatch(lang) else None,
+            lang=lang if _LANGUAGE.fullmatch(lang) and not is_language_doubted(source) else None,
             title_contains=words if usable else None,
             pages=len(document.pages) or None,
         )

@@ -8,7 +8,9 @@ from dataclasses import dataclass, replace
 from itertools import accumulate
 from typing import Any
 
+from tagcorpus.checks.document import is_language_doubted
 from tagcorpus.checks.shared.allowances import line_subjects, lines_asked
+from tagcorpus.checks.shared.values import present
 from tagcorpus.engine.align.whereabouts import missing_text_places
 from tagcorpus.engine.analysis.languages import (
     Stretch,
@@ -24,6 +26,7 @@ from tagcorpus.engine.errors import CannotEvaluate
 from tagcorpus.engine.evaluation import shapes
 from tagcorpus.engine.evaluation.check import Check, Context, Finding, Manual, Rule, Source, Violation
 from tagcorpus.engine.faults import Impact, places_of
+from tagcorpus.engine.geometry import union
 from tagcorpus.engine.model import View
 from tagcorpus.engine.text import counted, quoted
 
@@ -277,7 +280,7 @@ languages:
             yield Finding("no-letters", params.problem, ("text",))
 
     def draft(self, source: Source) -> Iterator[Any]:
-        stretches = source.view.derived(_all_stretches) if source.strict else []
+        stretches = source.view.derived(_all_stretches)
         weights: Counter[str] = Counter()
         for stretch in stretches:
             weights[stretch.lang] += sum(len(run.text) for run in stretch.runs)
@@ -285,15 +288,30 @@ languages:
             return
         # That text has no language is the source's fault: a tagger that gives it one must not fail.
         main = weights.most_common(1)[0][0]
+        if is_language_doubted(source) and main == language_of(source.view.document.lang):
+            main, stretches = "", [each for each in stretches if each.lang not in (main, "")]
+        others = [each for each in stretches if not languages_agree(each.lang, main) and letters(each.text)]
         entries: list[dict[str, Any]] = [{"lang": main}] if main else []
-        for stretch in stretches:
-            if not languages_agree(stretch.lang, main) and letters(stretch.text):
-                entries.append(
-                    {"lang": stretch.lang or ANY, "text": stretch.text}
-                    | ({"page": stretch.page} if stretch.page else {})
-                )
+        if source.strict:
+            entries += [
+                present(lang=each.lang or ANY, text=each.text, page=each.page or None) for each in others
+            ]
+        elif main and all(each.lang for each in others):
+            entries += _counted_entries(others, source)
+        else:
+            return
         if entries:
             yield entries
+
+
+def _counted_entries(stretches: list[Stretch], source: Source) -> list[dict[str, Any]]:
+    """How many letters each language has, less those that may as well be in another."""
+    counts = dict.fromkeys(sorted({each.lang for each in stretches}), 0)
+    for each in stretches:
+        box = union(run.box for run in each.runs)
+        if not source.doubts.cover(each.page, box, "other_language", "artifact"):
+            counts[each.lang] += len(letters(each.text))
+    return [{"lang": lang, "letters": count} for lang, count in counts.items()]
 
 
 CHECK = LanguagesCheck()

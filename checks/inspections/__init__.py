@@ -3,12 +3,10 @@
 import importlib
 import pkgutil
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from tagcorpus.engine.evaluation.check import Flag
 from tagcorpus.engine.evaluation.inspection import Inspection
-from tagcorpus.engine.evaluation.registry import Registry, default_registry
-from tagcorpus.engine.model import View
 
 PAGES_NAMED = 8
 
@@ -17,12 +15,6 @@ def builtin_inspections() -> list[Inspection]:
     modules = (importlib.import_module(f"{__name__}.{each.name}") for each in pkgutil.iter_modules(__path__))
     found = (value for module in modules for value in vars(module).values() if isinstance(value, Inspection))
     return list(dict.fromkeys(found))
-
-
-def find_flags(view: View, registry: Registry | None = None) -> Iterator[Flag]:
-    """The inspections' faults, as a draft shows them to its reviewer."""
-    for fault in (registry or default_registry()).inspect.faults(view):
-        yield Flag(fault.code, fault.page, fault.message, fault.corrections)
 
 
 def grouped(flags: Iterable[Flag]) -> list[Flag]:
@@ -35,7 +27,8 @@ def grouped(flags: Iterable[Flag]) -> list[Flag]:
 
 def _as_one(flags: list[Flag]) -> Flag:
     first, *others = sorted(flags, key=lambda flag: flag.page or 0)
-    first = first._replace(corrections=list(first.corrections))
+    doubts = [doubt for flag in flags for doubt in flag.doubts]
+    first = first._replace(corrections=list(first.corrections), doubts=doubts)
     if not others:
         return first
     pages = sorted({flag.page for flag in others if flag.page})

@@ -1,18 +1,21 @@
 """Drafting a spec from a well-tagged source."""
 
 import json
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import PurePath
-from typing import Any
+from typing import Any, Literal
 
-from tagcorpus.checks.inspections import find_flags, grouped
+from tagcorpus.checks.inspections import grouped
 from tagcorpus.corpus_tools.drafting.checksums import Checksums, entry_checksums, with_checksums
+from tagcorpus.corpus_tools.drafting.doubts import as_accepted, doubts_raised_by
 from tagcorpus.engine.errors import UntaggedError
 from tagcorpus.engine.evaluation.check import Check, Flag, Source
+from tagcorpus.engine.evaluation.doubts import Doubts
 from tagcorpus.engine.evaluation.registry import PluginError, Registry, default_registry
 from tagcorpus.engine.memory import paused_collection
-from tagcorpus.engine.model import Document
+from tagcorpus.engine.model import Document, View
 from tagcorpus.engine.spec.yaml.writer import dump_spec
 
 SPEC_VERSION = 1
@@ -39,8 +42,12 @@ def draft_spec(
     name: str | None = None,
     source: str | None = None,
     registry: Registry | None = None,
+    settled: Collection[str] | Literal[True] = (),
 ) -> Draft:
-    """The same document always gives the same draft, and the draft passes on it."""
+    """The same document always gives the same draft, and the draft passes on it.
+
+    `settled` has the codes of the flags whose doubts a reviewer has dismissed, or is True for all.
+    """
     if not document.is_tagged:
         raise UntaggedError(f"{document.name}: is not tagged, so there is no tree to draft a spec from")
     registry = registry or default_registry()
@@ -57,7 +64,9 @@ def draft_spec(
     if data["doc"] is None:
         del data["doc"]
     with paused_collection():
-        drafting = Source(document.view(), strict)
+        inspected = list(_inspected(document.view(), registry, settled))
+        doubts = Doubts(doubt for flag in inspected for doubt in flag.doubts)
+        drafting = Source(document.view(), strict, list(inspected), doubts)
         invariants = []
         for key, check in registry.checks.items():
             for value in _drafted(check, drafting):
@@ -65,11 +74,24 @@ def draft_spec(
                     invariants.append({key: value})
                 else:
                     data[key] = value
-        flags = grouped([*drafting.flags, *find_flags(drafting.view)])
+        flags = grouped(drafting.flags)
     if invariants:
         data["invariants"] = invariants
-    data["review_flags"] = [{key: value for key, value in flag._asdict().items() if value} for flag in flags]
+    data["review_flags"] = [_as_entry(flag) for flag in flags]
     return Draft(data, tuple(flags), strict)
+
+
+def _inspected(view: View, registry: Registry, settled: Collection[str] | Literal[True]) -> Iterator[Flag]:
+    for fault in registry.inspect.faults(view):
+        if settled is not True and fault.code not in settled:
+            yield Flag(
+                fault.code, fault.page, fault.message, fault.corrections, list(doubts_raised_by(fault, view))
+            )
+
+
+def _as_entry(flag: Flag) -> dict[str, Any]:
+    entry = {**flag._asdict(), "doubts": None, "accepts": as_accepted(flag.doubts)}
+    return {key: value for key, value in entry.items() if value}
 
 
 def _file_name(document: Document) -> str | None:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any, ClassVar, Generic, Literal, NamedTuple, TypeVar
 
 from tagcorpus.engine.errors import CannotEvaluate
+from tagcorpus.engine.evaluation.doubts import Doubt, Doubts
 from tagcorpus.engine.faults import (
     Code,
     Fault,
@@ -129,6 +130,7 @@ class Flag(NamedTuple):
     page: int | None
     message: str
     corrections: Sequence[Mapping[str, Any]] = ()
+    doubts: Sequence[Doubt] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -185,6 +187,8 @@ class Source:
     view: View
     strict: bool = False
     flags: list[Flag] = field(default_factory=list)
+    doubts: Doubts = field(default_factory=Doubts)
+    """The faults at these places are accepted for any check. Only what it counts must a draft loosen itself."""
 
     def flag(self, code: str, page: int | None, message: str) -> None:
         """Tell the reviewer why something that the source would break was left out."""

@@ -7,6 +7,7 @@ from typing import Any
 
 from tagcorpus.engine.errors import CannotEvaluate
 from tagcorpus.engine.evaluation.check import Context, Violation
+from tagcorpus.engine.evaluation.doubts import Doubts, doubts_of
 from tagcorpus.engine.evaluation.registry import Registry, default_registry
 from tagcorpus.engine.evaluation.results import Report, Result
 from tagcorpus.engine.faults import Fault, Place, fault_of
@@ -42,8 +43,10 @@ def evaluate(
     registry = registry or default_registry()
     with paused_collection():
         contexts = _contexts(Context(document.view(spec.wrappers), spec.assertions, limits))
+        doubts = {base: Doubts(doubts_of((base or spec).data)) for base in {base for _, base in contexts}}
         results = [
-            _evaluate_one(each, spec, contexts[each.kind, each.base], registry) for each in spec.assertions
+            _evaluate_one(each, spec, contexts[each.kind, each.base], registry, doubts[each.base])
+            for each in spec.assertions
         ]
     failed_first = [*_spec_failures(spec, registry), *document_failures(document)]
     return Report((*failed_first, *_settle_expected_failures(spec.assertions, results)))
@@ -106,12 +109,15 @@ def _from_problems(result_id: str, code: str, problems: Sequence[Problem]) -> Re
     return Result(result_id, "document", False, tuple(faults))
 
 
-def _evaluate_one(assertion: Assertion[Any], spec: Spec, context: Context, registry: Registry) -> Result:
+def _evaluate_one(
+    assertion: Assertion[Any], spec: Spec, context: Context, registry: Registry, doubts: Doubts
+) -> Result:
     line = assertion.span.line if assertion.span else None
     file = assertion.base.file if assertion.base else None
     try:
         violations = _violations(assertion, context, registry)
-        faults = tuple(_fault(each, assertion, spec, registry) for each in violations)
+        found = (_fault(each, assertion, spec, registry) for each in violations)
+        faults = tuple(fault for fault in found if not doubts.accept(fault))
         asks = max(registry.checks[assertion.kind].asks(assertion.params, context), 1)
     except (Exception, SystemExit) as error:
         cause = str(error) if isinstance(error, CannotEvaluate) else f"{type(error).__name__}: {error}"

@@ -116,7 +116,7 @@ class InspectCheck(Check[Inspected | None]):
                 yield Rule(params, path, f"{self.key}.{name}", advisory=level == "advisory", setting=True)
 
     def evaluate(self, params: Inspected | None, context: Context) -> list[Violation]:
-        found = self._violations(params.code, context.view) if params else []
+        found = self.violations(params.code, context.view) if params else []
         return found if params and len(found) > params.allow else []
 
     def asks(self, params: Inspected | None, context: Context) -> int:
@@ -128,10 +128,10 @@ class InspectCheck(Check[Inspected | None]):
             violation.as_fault(self.code(name), f"{self.key}.{name}")
             for name, default in self.levels.items()
             if level in (None, default)
-            for violation in self._violations(name, view)
+            for violation in self.violations(name, view)
         ]
 
-    def _violations(self, name: str, view: View) -> list[Violation]:
+    def violations(self, name: str, view: View) -> list[Violation]:
         # What a spec tolerates changes nothing that a reader gets. An untagged document fails as a whole.
         view = view.document.view()
         if not view.derived(_is_tagged):

@@ -69,5 +69,7 @@ def test_a_caption_in_a_figure_stays_visible():
 
 def test_a_draft_lists_what_is_hidden_and_where_the_drawing_is():
     doc = document(el("Figure", image(MAP), text("North Isle", 95, 195), alt="A map"))
-    rule = tagcorpus.generate_spec(doc)["invariants"][-1]["opaque_text"]
+    (rule,) = (
+        each["opaque_text"] for each in tagcorpus.generate_spec(doc)["invariants"] if "opaque_text" in each
+    )
     assert rule == {"max_chars": 2, "hidden": [[1, 120, 200, "North Isle"]], "graphics": {1: [MAP]}}

@@ -4,7 +4,6 @@ import io
 import re
 from dataclasses import replace
 from functools import cache
-from random import Random
 
 import pikepdf
 
@@ -26,7 +25,7 @@ class Retagging(Edit):
     """Changes to the tree of a PDF, which `written` makes into another PDF."""
 
     def __init__(self, data):
-        super().__init__(read_document(data).view(), Random(0))
+        super().__init__(read_document(data).view())
         self.data = data
 
     def all(self, role, start=""):

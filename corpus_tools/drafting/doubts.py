@@ -1,0 +1,78 @@
+"""The second readings that a draft accepts, from the corrections that the inspections suggest."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from tagcorpus.checks.shared.values import drafted_box
+from tagcorpus.engine.edit.corrections import action_of
+from tagcorpus.engine.edit.targets import CannotCorrect, Correction, Part, chosen_by, find, node_of
+from tagcorpus.engine.evaluation.doubts import Doubt
+from tagcorpus.engine.faults import Fault
+from tagcorpus.engine.geometry import union
+from tagcorpus.engine.model import View
+from tagcorpus.engine.model.roles import NOTES, is_heading
+
+_OF_ROLE = {
+    "P": "paragraph",
+    "TH": "header_cells",
+    "Caption": "caption",
+    "Figure": "figure",
+    **dict.fromkeys(NOTES, "note"),
+}
+_OF_ACTION = {
+    "join": "joined",
+    "split": "split",
+    "split_before": "split",
+    "move_after": "moved",
+    "move_before": "moved",
+    "header_rows": "header_cells",
+    "header_columns": "header_cells",
+    "join_rows": "other_rows",
+    "lang": "other_language",
+}
+
+
+def doubts_raised_by(fault: Fault, view: View) -> Iterator[Doubt]:
+    for correction in fault.corrections if view.paged else ():
+        if correction.get("artifact") is False:
+            yield from (
+                Doubt("content", each.page, each.box) for each in fault.places if each.page and each.box
+            )
+            continue
+        try:
+            action, parts = action_of(correction), chosen_by(view, correction)
+            parts = _affected(action, correction, parts, view)
+        except CannotCorrect:
+            continue  # It is about the whole document, or about what the correction before it makes.
+        if reading := _reading(action, correction.get(action), parts[0]):
+            for page in sorted({page for part in parts for page in part.pages}):
+                if box := union(part.box_on(page) for part in parts):
+                    yield Doubt(reading, page, box)
+
+
+def _reading(action: str, value: Any, part: Part) -> str | None:
+    if action == "role" and is_heading(value):
+        return "other_level" if is_heading(part.role) else "heading"
+    if action == "role":
+        return _OF_ROLE.get(value)
+    return {"make": value, "artifact": "artifact", **_OF_ACTION}.get(action)
+
+
+def _affected(action: str, correction: Correction, parts: list[Part], view: View) -> list[Part]:
+    """A fault may be found on either side of a move, and a table or list is judged as a whole."""
+    if action in ("move_after", "move_before"):
+        ends = [*parts, find(view, correction[action], correction.get("page"))]
+        indexes = [piece.block.index for part in ends for piece in (part.pieces[0], part.pieces[-1])]
+        return [*view.blocks[min(indexes) : max(indexes) + 1]]
+    if action == "join_rows" or correction.get("make") == "sublist":
+        return [node_of(parts[0]).nearest("Table", "L") or parts[0]]
+    return parts
+
+
+def as_accepted(doubts: Iterable[Doubt]) -> dict[str, dict[int, list[Sequence[float]]]]:
+    """The value of a flag's `accepts`."""
+    accepts: dict[str, dict[int, list[Sequence[float]]]] = defaultdict(dict)
+    for doubt in sorted(dict.fromkeys(doubts), key=lambda doubt: doubt.page):
+        accepts[doubt.reading].setdefault(doubt.page, []).append(drafted_box(doubt.box))
+    return dict(accepts)

@@ -15,8 +15,8 @@ from tagcorpus.grammar.suggestions import did_you_mean
 
 _ONLY_GROUPING = frozenset(["illegal_nesting", "list_parts_misplaced", "table_parts_misplaced"])
 """Errors by the standard that a harmless regrouping can make, such as a Div between a row and its cell."""
-_CERTAIN_IF_NEW = frozenset(["garbled_text", "text_changed", "text_hidden", "text_unseen"])
-"""Advisories that doubt what is read in place of the page's text. The source shows that it can be read as it is."""
+_CERTAIN_IF_NEW = frozenset(["figure_without_content", "garbled_text", "text_changed", "text_hidden", "text_unseen"])
+"""Advisories that the tree says something else than the page shows, which the source shows to be needless."""
 _ASKED_BY = {
     "figure_without_alt": "figures",
     "formula_without_alt": "formulas",

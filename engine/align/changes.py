@@ -22,7 +22,7 @@ def block_changes(alignment: Alignment, whereabouts: Whereabouts) -> list[Differ
     """One for each match that differs and each move; `summarise` then gathers them."""
     matches = alignment.matches
     named = [found for match in matches for found in name_match(match, whereabouts)]
-    return _less_echoes(named) + list(name_moves(alignment, matches))
+    return _with_emptied_figures(_less_echoes(named)) + list(name_moves(alignment, matches))
 
 
 def _less_echoes(changes: list[Difference]) -> list[Difference]:
@@ -33,6 +33,25 @@ def _less_echoes(changes: list[Difference]) -> list[Difference]:
         for each in changes
         if not (each.kind is Kind.RETAGGED and len(each.actual) == 1 and _element(each.actual[0]) in grown)
     ]
+
+
+def _with_emptied_figures(changes: list[Difference]) -> list[Difference]:
+    """A figure that keeps its alt text but not its picture is not one that is lost and another that is extra."""
+    empty = {
+        (unit.role, unit.text): each
+        for each in changes
+        for unit in (each.actual if not each.expected else ())
+        if unit.figures and not unit.is_text and unit.text and unit.place is None
+    }
+    replaced: dict[Difference, Difference | None] = {}
+    for each in changes if empty else ():
+        unit = each.expected[0] if each.expected and not each.actual else None
+        if unit and unit.place and (extra := empty.pop((unit.role, unit.text), None)):
+            fate = "is an artifact" if each.kind is Kind.ARTIFACT else "is not in it"
+            message = f"{unit.name} holds nothing: its picture {fate}"
+            replaced[each] = replace(each, message=message, actual=extra.actual, code="figure_without_content")
+            replaced[extra] = None
+    return [kept for each in changes if (kept := replaced.get(each, each)) is not None]
 
 
 def _element(unit: Unit) -> Node | None:

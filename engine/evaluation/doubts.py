@@ -22,7 +22,7 @@ CODES_OF_READING: Mapping[str, Sequence[str]] = {
     "table": ("table_extra", *_OF_NEW_TABLE),
     "header_cells": ("data_cell_as_header", "cell_headers_wrong", "headers_undetermined"),
     "other_rows": ("table_row_missing", "cells_fused", "cell_text_wrong", "cell_span_wrong", *_OF_NEW_TABLE),
-    "caption": ("role_changed", "caption_extra"),
+    "caption": ("role_changed",),
     "note": ("role_changed", "note_without_id"),
     "figure": ("figure_extra", "figure_without_alt"),
     "artifact": ("text_made_artifact", "text_missing", "cell_text_wrong", *_LOST),

@@ -9,15 +9,14 @@ import pickle
 import subprocess
 import sys
 import threading
-import time
 from contextlib import suppress
 from typing import Any
 
 from tagcorpus.corpus_tools.parallel.protocol import Lost, answer, unpack
-from tagcorpus.corpus_tools.parallel.stopping import SECONDS_BETWEEN_SIGNALS, SECONDS_TO_UNWIND, serving
+from tagcorpus.corpus_tools.parallel.stopping import end_workers, serving
 
 _helpers: "dict[str, dict[int, subprocess.Popen[bytes]]]" = {}
-"""By job, then by thread."""
+"""The helpers by job, then by thread."""
 _ended: set[str] = set()
 _lock = threading.Lock()
 
@@ -52,11 +51,7 @@ def end_helpers(job: str) -> None:
 
 
 def _end(helper: "subprocess.Popen[bytes]") -> None:
-    deadline = time.monotonic() + SECONDS_TO_UNWIND
-    while helper.poll() is None and time.monotonic() < deadline:
-        helper.terminate()
-        time.sleep(SECONDS_BETWEEN_SIGNALS)
-    helper.kill()
+    end_workers([helper.pid] if helper.poll() is None else [])
     helper.wait()
 
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 import boto3
+import botocore.session
 from botocore import UNSIGNED
 from botocore.config import Config
 from botocore.exceptions import BotoCoreError, ClientError
@@ -36,6 +37,10 @@ class Connection:
     session_token: str | None = field(default=None, repr=False)
     anonymous: bool = False
     virtual_hosts: bool = False
+    credentials_file: str | None = None
+    encryption: str | None = None
+    kms_key: str | None = None
+    customer_key: bytes | None = field(default=None, repr=False)
 
 
 class S3Store(Store):
@@ -50,13 +55,20 @@ class S3Store(Store):
 
     @property
     def _client(self) -> "S3Client":
-        """One for each process: a forked worker must not share its parent's sockets."""
+        """Each process has its own client: a forked worker must not share its parent's sockets."""
         if os.getpid() not in self._clients:
             self._clients[os.getpid()] = _connect(self._connection)
         return self._clients[os.getpid()]
 
     def _at(self, key: str) -> dict[str, Any]:
         return {"Bucket": self._bucket, "Key": self._prefix + key}
+
+    def _keyed(self, key: str) -> dict[str, Any]:
+        """The object's place, with the customer key that reading and writing it need."""
+        secret = self._connection.customer_key
+        return self._at(key) | (
+            {"SSECustomerAlgorithm": "AES256", "SSECustomerKey": secret} if secret else {}
+        )
 
     def _entries(self, prefix: str) -> list[Entry]:
         with self._errors(prefix, "listed"):
@@ -71,7 +83,7 @@ class S3Store(Store):
     def _get(self, key: str) -> Stored | None:
         with self._errors(key, "read"):
             try:
-                response = self._client.get_object(**self._at(key))
+                response = self._client.get_object(**self._keyed(key))
             except ClientError as error:
                 if _is_missing(error):
                     return None
@@ -88,11 +100,13 @@ class S3Store(Store):
         self._write(key, data)
 
     def _write(self, key: str, data: bytes, **condition: Any) -> bool:
-        waits = list(_BUSY_WAITS)
+        waits, options, kms_key = list(_BUSY_WAITS), self._keyed(key), self._connection.kms_key
+        if encryption := self._connection.encryption or (kms_key and "aws:kms"):
+            options |= {"ServerSideEncryption": encryption} | ({"SSEKMSKeyId": kms_key} if kms_key else {})
         with self._errors(key, "written"):
             while True:
                 try:
-                    self._client.put_object(**self._at(key), Body=data, **condition)
+                    self._client.put_object(**options, Body=data, **condition)
                     return True
                 except ClientError as error:
                     if condition and (_status(error) == _PRECONDITION_FAILED or _is_missing(error)):
@@ -108,7 +122,7 @@ class S3Store(Store):
             try:
                 if version is not None:
                     # Some servers ignore the condition on a delete, so look as well.
-                    if self._client.head_object(**self._at(key))["ETag"] != version:
+                    if self._client.head_object(**self._keyed(key))["ETag"] != version:
                         return False
                     if self._delete_if(key, version):
                         return True
@@ -144,10 +158,14 @@ class S3Store(Store):
 
 
 def _connect(connection: Connection) -> "S3Client":
+    core = botocore.session.Session()
+    if connection.credentials_file:
+        core.set_config_variable("credentials_file", connection.credentials_file)
     session = boto3.Session(
         connection.access_key,
         connection.secret_key,
         connection.session_token,
+        botocore_session=core,
         profile_name=connection.profile,
     )
     endpoint = (

@@ -41,6 +41,17 @@ def test_rclones_variables_override_the_file_or_stand_alone(rclone_file, monkeyp
     assert not read_remote("ci-store").anonymous
 
 
+def test_the_file_and_both_kinds_of_variable_are_merged(rclone_file, monkeypatch):
+    rclone_file.write_text(R2)
+    monkeypatch.setenv("RCLONE_CONFIG_R2_TYPE", "s3")
+    assert read_remote("r2").endpoint == "https://r2.invalid"
+    monkeypatch.setenv("RCLONE_S3_ENDPOINT", "https://other.invalid")
+    assert (read_remote("r2").endpoint, read_remote("r2").access_key) == ("https://other.invalid", "id")
+    monkeypatch.setenv("RCLONE_CONFIG_R2_ENDPOINT", "https://third.invalid")
+    with pytest.raises(TagcorpusError, match="RCLONE_CONFIG_R2_ENDPOINT and RCLONE_S3_ENDPOINT disagree"):
+        read_remote("r2")
+
+
 @pytest.mark.parametrize(
     ("content", "location", "message"),
     [
@@ -51,6 +62,9 @@ def test_rclones_variables_override_the_file_or_stand_alone(rclone_file, monkeyp
         ("[r2]\ntype = drive\n", "r2:bucket", "of type drive"),
         ("[r2]\ntype = s3\naccess_key_id = id\n", "r2:bucket", "needs both"),
         ("[r2]\ntype = s3\nprovider = Cloudflare\n", "r2:bucket", "has no endpoint"),
+        ("[r2]\ntype = s3\nprovider = Minio\n", "r2:bucket", "has no endpoint"),
+        (f"{R2}role_arn = arn:aws:iam::1:role/a\n", "r2:bucket", "role_arn, which a store cannot honour"),
+        (f"{R2}sse_customer_key = hunter2\n", "r2:bucket", "one customer key, of 32 bytes"),
         ("secret_access_key hunter2\n", "r2:bucket", "is not an rclone config file"),
         ("# Encrypted rclone configuration File\n\nRCLONE_ENCRYPT_V0:\nAAAA", "r2:bucket", "is encrypted"),
     ],

@@ -1,5 +1,7 @@
 """Answers that a healthy local server never gives, from one that is told what to say."""
 
+import base64
+import os
 import threading
 import time
 from http.server import BaseHTTPRequestHandler, HTTPServer
@@ -17,7 +19,7 @@ class Scripted(BaseHTTPRequestHandler):
 
     def answer(self):
         self.rfile.read(int(self.headers.get("Content-Length", 0)))
-        self.server.seen.append((self.command, {name.lower() for name in self.headers}))
+        self.server.seen.append((self.command, {name.lower(): value for name, value in self.headers.items()}))
         status, text = self.server.answers.pop(0)
         body = (
             text if status < 300 else f"<Error><Code>{text}</Code><Message>No.</Message></Error>"
@@ -57,6 +59,31 @@ def test_a_busy_key_is_tried_again_with_no_checksum_that_r2_refuses(server):
     server.answers = [(409, "ConditionalRequestConflict")] * 5
     with pytest.raises(StoreError, match="s3://corpus/a: cannot be written"):
         server.store.create("a", b"ours")
+
+
+@pytest.mark.parametrize(
+    ("settings", "on_write", "on_read"),
+    [
+        ({"SERVER_SIDE_ENCRYPTION": "AES256"}, {"": "AES256"}, False),
+        ({"SSE_KMS_KEY_ID": "alias/corpus"}, {"": "aws:kms", "-aws-kms-key-id": "alias/corpus"}, False),
+        ({"SSE_CUSTOMER_KEY": "k" * 32}, {"-customer-key": base64.b64encode(b"k" * 32).decode()}, True),
+    ],
+)
+def test_an_rclone_remotes_endpoint_and_encryption_are_honoured(
+    server, monkeypatch, settings, on_write, on_read
+):
+    monkeypatch.setenv("RCLONE_CONFIG", os.devnull)
+    monkeypatch.setenv("RCLONE_CONFIG_SAFE_TYPE", "s3")
+    keys = {"ACCESS_KEY_ID": "remote", "SECRET_ACCESS_KEY": "secret"}
+    for name, value in {"ENDPOINT": f"http://127.0.0.1:{server.server_port}", **keys, **settings}.items():
+        monkeypatch.setenv(f"RCLONE_S3_{name}", value)
+    monkeypatch.setenv("AWS_ENDPOINT_URL_S3", f"http://127.0.0.1:{s3.free_ports(1)[0]}")
+    server.answers = [(200, ""), (200, "ours")]
+    store = open_store("safe:corpus")
+    assert store.create("a", b"ours") and store.read("a") == b"ours"
+    (_, written), (_, read) = server.seen
+    assert {name: written.get(f"x-amz-server-side-encryption{name}") for name in on_write} == on_write
+    assert ("x-amz-server-side-encryption-customer-key" in read) is on_read
 
 
 def test_a_write_whose_answer_was_lost_is_still_ours(server):

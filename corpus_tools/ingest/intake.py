@@ -132,10 +132,11 @@ class Intake:
     def _duplicate(self, candidate: Candidate, doc_id: str, digest: str, notes: bytes | None) -> Outcome:
         claims.release(self.store, digest)
         self._require_source(doc_id, digest)
-        same_notes = not notes or notes == self.store.read(layout.document_key(doc_id, layout.NOTES))
-        return Outcome(
-            "duplicate", candidate.place, doc_id, None if same_notes else "its notes were not taken over"
-        )
+        if not notes or notes == self.store.read(layout.document_key(doc_id, layout.NOTES)):
+            return Outcome("duplicate", candidate.place, doc_id)
+        name = f"notes-{sha256(notes)[: layout.ID_HASH_DIGITS]}.txt"
+        self.store.create(layout.document_key(doc_id, name), notes)
+        return Outcome("duplicate", candidate.place, doc_id, f"its notes are new, and are kept as {name}")
 
     def _require_source(self, doc_id: str, digest: str) -> None:
         """Before the inbox copy goes, the corpus must really hold these bytes."""

@@ -85,7 +85,7 @@ def test_bad_arguments_change_nothing(root, tmp_path, arguments, message):
     assert not root.exists()
 
 
-def test_the_same_bytes_under_any_name_or_type_change_nothing(root):
+def test_the_same_bytes_under_any_name_or_type_add_only_their_notes(root):
     put(root / "inbox/report/a.pdf", FERRIES)
     ingest()
     review(root / "docs" / FERRIES_ID / "spec.yaml")
@@ -93,10 +93,9 @@ def test_the_same_bytes_under_any_name_or_type_change_nothing(root):
     put(root / "inbox/flyer/other.pdf", FERRIES)
     put(root / "inbox/flyer/other.txt", b"source: synthetic")
     (outcome,) = ingest("--strict")
-    assert (outcome["status"], outcome["id"]) == ("duplicate", FERRIES_ID) and "notes were not" in outcome[
-        "reason"
-    ]
-    assert files_in(root) == before
+    assert (outcome["status"], outcome["id"]) == ("duplicate", FERRIES_ID)
+    kept_as = outcome["reason"].rpartition(" ")[2]
+    assert files_in(root) == before | {f"docs/{FERRIES_ID}/{kept_as}": b"source: synthetic"}
 
 
 def test_a_deleted_document_can_come_back_under_another_type(root):

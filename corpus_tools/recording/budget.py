@@ -6,7 +6,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import TypedDict
 
 from tagcorpus.corpus_tools.recording.calls import Refusal
 from tagcorpus.engine.errors import OutputError
@@ -14,6 +14,19 @@ from tagcorpus.engine.files import write_whole
 
 _POLL_SECONDS = 0.02
 _ROUNDING = 1e-9
+
+
+class _Reserved(TypedDict):
+    amount: float
+    worker: int | None
+
+
+class _State(TypedDict):
+    spent: float
+    holds: dict[str, _Reserved]
+    overruns: dict[str, float]
+    """By title, the most that a call has cost beyond its worst case."""
+    stopped: str
 
 
 def dollars(amount: float) -> str:
@@ -32,6 +45,8 @@ class Budget:
         """
         while True:
             with self._state() as state:
+                if state["stopped"]:
+                    raise Refusal(f"{title} was not sent, since {state['stopped']}")
                 needed = max(amount, state["overruns"].get(title, 0))
                 holds = state["holds"].values()
                 left = self._limit - state["spent"] - sum(held["amount"] for held in holds)
@@ -54,8 +69,13 @@ class Budget:
             if held and cost > held["amount"] + _ROUNDING:
                 state["overruns"][title] = max(cost, state["overruns"].get(title, 0))
 
+    def stop(self, reason: str) -> None:
+        """Refuse every later call of the run."""
+        with suppress(OSError, OutputError), self._state() as state:
+            state["stopped"] = state["stopped"] or reason
+
     @contextmanager
-    def _state(self) -> Iterator[dict[str, Any]]:
+    def _state(self) -> Iterator[_State]:
         import fcntl
 
         file = self._folder / "budget.json"
@@ -68,8 +88,8 @@ class Budget:
                 write_whole(file, after)
 
 
-def open_budget(folder: Path) -> None:
-    write_whole(folder / "budget.json", json.dumps({"spent": 0, "holds": {}, "overruns": {}}))
+def open_budget(folder: Path, stopped: str = "") -> None:
+    write_whole(folder / "budget.json", json.dumps(_State(spent=0, holds={}, overruns={}, stopped=stopped)))
 
 
 def _is_running(process: int | None) -> bool:

@@ -25,11 +25,7 @@ _ENCODER = json.JSONEncoder(sort_keys=True, separators=(",", ":"), check_circula
 
 
 class Refusal(TagcorpusError):
-    """A call that gets no answer, which is its document's error. `quotation` is the document's own text."""
-
-    def __init__(self, message: str, quotation: str = "") -> None:
-        super().__init__(message)
-        self.quotation = quotation
+    """A call that gets no answer, which is its document's error."""
 
 
 class Blob(NamedTuple):

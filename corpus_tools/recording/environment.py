@@ -3,46 +3,55 @@
 import configparser
 import json
 import os
+import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from tagcorpus.corpus_tools.recording.wrapping.channel import ADDRESS_VARIABLE, TARGETS_VARIABLE
 
-_CREDENTIAL_PREFIXES = (
-    "AWS_SESSION_TOKEN",
-    "AWS_SECURITY_TOKEN",
-    "AWS_CREDENTIAL_",
-    "AWS_BEARER_TOKEN_",
-    "AWS_CONTAINER_",
-    "AWS_WEB_IDENTITY_",
-    "AWS_ROLE_",
-    "AWS_PROFILE",
-    "AWS_DEFAULT_PROFILE",
-    "ANTHROPIC_AUTH_TOKEN",
-    "ANTHROPIC_PROFILE",
-    "ANTHROPIC_IDENTITY_TOKEN",
-    "ANTHROPIC_FEDERATION_",
-    "RCLONE_CONFIG",
+# A list of what to remove would always be behind the SDKs, so only what is known to be harmless stays.
+_PROVIDERS = ("AWS_", "ANTHROPIC_", "RCLONE_")
+_HARMLESS = re.compile(
+    r".*_(REGION|MODEL|BUCKET|PREFIX)(_ID|_NAME)?|.*_(CA_BUNDLE|MAX_ATTEMPTS|RETRY_MODE|LOG)"
 )
-_ENDPOINTS = (
+_RECORDED_ENDPOINTS = (
     "AWS_ENDPOINT_URL_BEDROCK_RUNTIME",
     "AWS_ENDPOINT_URL_TEXTRACT",
     "ANTHROPIC_BASE_URL",
     "ANTHROPIC_BEDROCK_BASE_URL",
 )
+_REFUSED_ENDPOINTS = (
+    "AWS_ENDPOINT_URL",
+    *(
+        f"ANTHROPIC_{host}_BASE_URL"
+        for host in ("AWS", "BEDROCK_MANTLE", "FOUNDRY", "GOOGLE_CLOUD", "VERTEX")
+    ),
+)
+_SETTINGS_FILES = (
+    "AWS_CONFIG_FILE",
+    "AWS_SHARED_CREDENTIALS_FILE",
+    "BOTO_CONFIG",
+    "RCLONE_CONFIG",
+)
+REFUSED_PATH = "/refused/"
 
 
 def with_proxy(variables: Mapping[str, str], address: str, token: str, region: str) -> dict[str, str]:
-    made = {name: value for name, value in variables.items() if not name.startswith(_CREDENTIAL_PREFIXES)}
-    made |= dict.fromkeys(_ENDPOINTS, address)
+    made = {
+        name: value
+        for name, value in variables.items()
+        if not name.upper().startswith(_PROVIDERS) or _HARMLESS.fullmatch(name)
+    }
+    made |= dict.fromkeys(_RECORDED_ENDPOINTS, address)
+    made |= {name: f"{address}{REFUSED_PATH}{name}" for name in _REFUSED_ENDPOINTS}
+    made |= dict.fromkeys(_SETTINGS_FILES, os.devnull)
+    if Path("~/.config/anthropic").expanduser().exists():  # Needlessly set, it makes the SDK print a warning.
+        made["ANTHROPIC_CONFIG_DIR"] = os.devnull
+    made |= dict.fromkeys(("AWS_ACCESS_KEY_ID", "ANTHROPIC_API_KEY", "ANTHROPIC_FOUNDRY_API_KEY"), token)
     made |= {
         "AWS_ENDPOINT_URL_S3": f"{address}/s3",
-        "AWS_ACCESS_KEY_ID": token,
         "AWS_SECRET_ACCESS_KEY": "tagcorpus-dummy",
-        "ANTHROPIC_API_KEY": token,
-        "AWS_SHARED_CREDENTIALS_FILE": os.devnull,
         "AWS_EC2_METADATA_DISABLED": "true",
-        "AWS_IGNORE_CONFIGURED_ENDPOINT_URLS": "false",
     }
     # SDKs disagree on which of the two they read.
     named = made.get("AWS_REGION") or made.get("AWS_DEFAULT_REGION") or region

@@ -8,11 +8,11 @@ import base64
 from collections.abc import Callable
 from typing import Any
 
-from tagcorpus.corpus_tools.recording import metering
+from tagcorpus.corpus_tools.recording import charges, metering
 from tagcorpus.corpus_tools.recording.calls import Call, Refusal, Reply, json_object, json_reply, make_call
-from tagcorpus.corpus_tools.recording.metering import Charge
+from tagcorpus.corpus_tools.recording.charges import Charge
 from tagcorpus.corpus_tools.recording.misses import MODEL_FIELDS, plain_name
-from tagcorpus.corpus_tools.recording.prices import Price
+from tagcorpus.corpus_tools.recording.prices import Price, family
 from tagcorpus.corpus_tools.recording.recorder import Live, Recorder
 from tagcorpus.corpus_tools.recording.server import Connection, Request
 from tagcorpus.corpus_tools.recording.spending import Hold, Spending
@@ -26,6 +26,8 @@ class Functions:
         self._recorder, self._read_input = recorder, read_input
         self._unpriced: set[str] = set()
         self.installed: set[str] = set()
+        self.found = False
+        """Whether a process of the tagger has found every module that is to be wrapped."""
         self.proxied: list[tuple[str, str]] = []
         """The model and key of each call that has been answered over HTTP."""
 
@@ -33,6 +35,9 @@ class Functions:
         message = json_object(request.body) or {}
         if "problem" in message:
             raise Refusal(str(message["problem"]))
+        if "found" in message:
+            self.found = True
+            return None, json_reply({})
         if "installed" in message:
             self.installed.add(str(message["installed"]))
             return None, json_reply({})
@@ -78,7 +83,7 @@ class Functions:
         if price is None and call.operation in self._unpriced:
             raise Refusal(_needs_price(call))
         model = call.model or prices.model_of(call.operation) or call.operation
-        return price, metering.worst_case(call, price or Price())._replace(model=model)
+        return price, metering.worst_case(call, price or Price(), prices)._replace(model=model)
 
     def _perform(self, call: Call, spending: Spending, connection: Connection) -> Live:
         price, worst = self._price(call)
@@ -111,19 +116,24 @@ class Functions:
     def _charge(self, call: Call, value: Any, price: Price | None, hold: Hold) -> Charge | None:
         prices = self._recorder.prices
         if price is None and (operation := _textract_operation(call)):
-            pages = metering.reported_pages(value) or hold.worst.units["pages"]
+            pages = charges.reported_pages(value) or hold.worst.units["pages"]
             return metering.textract_charge(operation, call.request, pages, prices)
         messages = _objects(value)
-        units = metering.reported_units(messages, {})
+        usage = charges.reported_usage(messages, {})
         if price is not None:
-            return metering.token_charge(hold.worst, price, units, hold.worst.model)
-        if units is None:
+            own = family(hold.worst.model)
+            return charges.token_charge(
+                hold.worst, price, usage, lambda name: price if family(name) == own else prices.find(name)
+            )
+        if usage is None:
             return None
         self._unpriced.add(call.operation)
         self._recorder.fail(_needs_price(call))
         model = next((each["model"] for each in messages if isinstance(each.get("model"), str)), "")
         known = prices.find(model)
-        return Charge(model or call.operation, units, known.cost(units) if known else 0, known is None)
+        worst = hold.worst._replace(model=model or call.operation)
+        charge = charges.token_charge(worst, known or Price(), usage, prices.find)
+        return charge._replace(estimate=charge.estimate or known is None)
 
 
 def _needs_price(call: Call) -> str:

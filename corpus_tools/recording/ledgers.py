@@ -19,7 +19,7 @@ from tagcorpus.corpus_tools.recording.calls import json_object
 from tagcorpus.corpus_tools.recording.credentials import Secrets
 from tagcorpus.corpus_tools.recording.journal import Entry, Journal, journal_files
 from tagcorpus.corpus_tools.recording.plan import Plan
-from tagcorpus.corpus_tools.store import Store
+from tagcorpus.corpus_tools.store import Store, StoreError
 from tagcorpus.corpus_tools.store.layout import json_bytes
 from tagcorpus.engine.errors import TagcorpusError, UsageError
 from tagcorpus.engine.files import read_bytes
@@ -139,7 +139,8 @@ class PostgrestLedger(Ledger):
             raise LedgerError(f"{self._table} cannot be reached") from error
         if reply.status not in (200, 201, 204):
             said = str((json_object(reply.data) or {}).get("message", "")).replace(self.key or "\0", "***")
-            raise LedgerError(f"{self._table} answered {reply.status} {shorten(said, 200)}".rstrip())
+            hint = " (the key's role needs a GRANT of select and insert on the table)" * (reply.status == 403)
+            raise LedgerError(f"{self._table} answered {reply.status} {shorten(said, 200)}".rstrip() + hint)
 
 
 def _read_variables(file: Path) -> dict[str, str]:
@@ -162,9 +163,13 @@ def open_ledger(plan: Plan, store: Store) -> Ledger:
     return PostgrestLedger(plan.settings.get("postgrest", {}), plan.base_dir)
 
 
-def recover(folder: Path, ledger: Ledger) -> list[str]:
-    """Ledger what killed runs, or runs whose ledger was down, left in the journal. Says what it did."""
+def recover(folder: Path, ledger: Ledger) -> tuple[list[str], str]:
+    """Ledger what killed runs, or runs whose ledger was down, left in the journal.
+
+    Returns notes on what was done, and how the ledger failed, if it did.
+    """
     notes: list[str] = []
+    failure = ""
     written: list[Entry] = []
     for path in journal_files(folder):
         try:
@@ -180,6 +185,7 @@ def recover(folder: Path, ledger: Ledger) -> list[str]:
                         )
         except (TagcorpusError, OSError) as error:
             notes.append(f"an earlier run's spend is still only in {path}: {error}")
+            failure = str(error) if isinstance(error, LedgerError | StoreError) else failure
     if written:
         cost, estimates = (
             dollars(sum(entry["cost"] for entry in written)),
@@ -189,4 +195,4 @@ def recover(folder: Path, ledger: Ledger) -> list[str]:
         notes.append(f"ledgered {cost} for {counted(len(written), 'call')} of an earlier run{guessed}")
     secrets = Secrets()
     secrets.add_variables(os.environ)
-    return [secrets.scrub(note) for note in notes]
+    return [secrets.scrub(note) for note in notes], secrets.scrub(failure)

@@ -1,22 +1,31 @@
-"""The most that a call can cost, and what its reply says that it did."""
+"""The most that a call can cost, and the refusal of one whose cost has no known bound."""
 
 import base64
 import io
 import threading
-from collections.abc import Iterable, Mapping
+from collections import Counter
+from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any
 
 from tagcorpus.corpus_tools.recording.calls import Blob, Call, Refusal, canonical_json, leaves
+from tagcorpus.corpus_tools.recording.charges import Charge, is_count
 from tagcorpus.corpus_tools.recording.misses import TOKEN_LIMIT_FIELDS, plain_name
-from tagcorpus.corpus_tools.recording.prices import Price, Prices, Units
+from tagcorpus.corpus_tools.recording.prices import Price, Prices, with_geography
 
 # A token is never less than a byte. The rest are ceilings on what the services add or count.
 HIDDEN_PROMPT_TOKENS = 1000
 IMAGE_TOKENS = 5000
 PDF_PAGE_TOKENS = 10_000
 TEXTRACT_MAX_PAGES = 3000
-_SERVER_TOOLS = ("web_search", "web_fetch", "code_execution", "tool_search", "advisor")
+_CLIENT_TOOLS = ("custom", "function", "bash", "text_editor", "computer", "browser", "memory", "wait")
+"""The types of tool that the caller runs. Any other is run, and charged for, by the service."""
+_CHARGED_APART = {
+    "mcpservers": "a tool that the service runs",
+    "guardrailconfig": "a guardrail",
+    "xamznbedrockguardrailidentifier": "a guardrail",
+}
+_HELD_BY_THE_SERVICE = (["thread", "previousmessageid"], ["resumption", "token"], ["promptvariables"])
 _PREMIUM_SETTINGS = {"priority", "optimized", "fast"}
 _PREMIUM_FIELDS = {
     "speed",
@@ -25,42 +34,20 @@ _PREMIUM_FIELDS = {
     "xamznbedrockservicetier",
     "xamznbedrockperformanceconfiglatency",
 }
-_USAGE_FIELDS = {
-    "inputtokens": "input_tokens",
-    "inputtokencount": "input_tokens",
-    "prompttokens": "input_tokens",
-    "outputtokens": "output_tokens",
-    "outputtokencount": "output_tokens",
-    "completiontokens": "output_tokens",
-    "cachereadinputtokens": "cache_read_tokens",
-    "cachereadinputtokencount": "cache_read_tokens",
-    "cachewriteinputtokens": "cache_write_tokens",
-    "cachewriteinputtokencount": "cache_write_tokens",
-    "cachecreationinputtokens": "cache_write_tokens",
-}
 _TEXTRACT_FEATURES = {"Text": "text", "Expense": "expense", "ID": "identity", "Lending": "lending"}
 _PDF_LOCK = threading.Lock()
 
 
-class Charge(NamedTuple):
-    model: str
-    units: Units
-    cost: float
-    estimate: bool = False
-
-
-def model_price(call: Call, prices: Prices) -> Price:
-    price = prices.require(call.model)
+def model_price(call: Call, prices: Prices, region: str = "") -> Price:
+    """The price of the model with the request's settings. Refuses what that price would not cover."""
+    price = prices.require(call.model, region)
     for path, value in leaves(call.request):
         names = [plain_name(step) for step in path if isinstance(step, str)]
         if not names or not isinstance(value, str):
             continue
-        on_server = names[0] == "mcpservers" or (
-            names == ["tools", "type"] and value.startswith(_SERVER_TOOLS)
-        )
-        if on_server and not price.call:
+        if (extra := _charged_apart(names, value)) and not price.call:
             raise Refusal(
-                f"{call.title} was not sent: a tool that the service runs has no worst-case cost; "
+                f"{call.title} was not sent: {extra} has no worst-case cost; "
                 f'set call under [recording.prices."{call.model}"]'
             )
         if price.configured:
@@ -70,36 +57,66 @@ def model_price(call: Call, prices: Prices) -> Price:
                 f"{call.model} has no known price at the {value} tier, so it was not called; "
                 f'set input and output under [recording.prices."{call.model}"]'
             )
-        if names == ["inferencegeo"] and value != "global":
-            price = replace(price, factor=1.1)
+        if names == ["inferencegeo"]:
+            price = with_geography(price, value)
         if "context-1m" in value and "anthropicbeta" in names:
             price = replace(price, max_input_tokens=1_000_000)
     return price
 
 
-def worst_case(call: Call, price: Price) -> Charge:
+def _charged_apart(names: list[str], value: str) -> str | None:
+    if names[:3] == ["toolconfig", "tools", "systemtool"] or (
+        names[-2:] == ["tools", "type"] and len(names) <= 3 and not value.startswith(_CLIENT_TOOLS)
+    ):
+        return "a tool that the service runs"
+    return (
+        "a fallback model that the service chooses"
+        if names == ["fallbacks"]
+        else _CHARGED_APART.get(names[0])
+    )
+
+
+def worst_case(call: Call, price: Price, prices: Prices, region: str = "") -> Charge:
+    """The cost if the model, and then each of the request's fallbacks, uses all that it may."""
     if not price.by_token:
         return Charge(call.model, {"calls": 1}, price.call, estimate=True)
+    listed = call.request.get("fallbacks")
+    fallbacks = [each for each in listed if isinstance(each, dict)] if isinstance(listed, list) else []
+    # Unless the request says otherwise, a workspace may keep inference to one country.
+    geography = None if call.service == "bedrock" else call.request.get("inference_geo") or "workspace"
+    units: Counter[str] = Counter()
+    cost = 0.0
+    for each in (price, *(prices.require(str(each.get("model")), region) for each in fallbacks)):
+        most = _most_units(call, each)
+        units.update(most)
+        cost += with_geography(each, geography).cost(most)
+    return Charge(call.model, dict(units), round(cost, 10), estimate=True)
+
+
+def _most_units(call: Call, price: Price) -> dict[str, int]:
     tokens = HIDDEN_PROMPT_TOKENS + len(canonical_json(call.request))
     tokens += sum(_blob_tokens(blob) or price.max_input_tokens for blob in call.blobs)
-    limits, answers, kind = [], 1, "input_tokens"
+    limits, answers, passes, kind = [], 1, 1, "input_tokens"
     for path, value in leaves(call.request):
         names = [plain_name(step) for step in path]
-        if names and names[-1] in TOKEN_LIMIT_FIELDS and "messages" not in names and _is_count(value):
+        if names and names[-1] in TOKEN_LIMIT_FIELDS and "messages" not in names and is_count(value):
             limits.append(value)
-        elif names == ["n"] and _is_count(value):
+        elif names == ["n"] and is_count(value):
             answers = value
         elif "cachepoint" in names or "cachecontrol" in names:
             kind = "cache_write_1h_tokens" if value == "1h" or "1h" in kind else "cache_write_tokens"
+        elif "contextmanagement" in names and names[-1] == "type" and str(value).startswith("compact"):
+            passes = 2
+        elif value and any(names[: len(field)] == field for field in _HELD_BY_THE_SERVICE):
+            tokens = price.max_input_tokens
         elif names[-2:] == ["s3location", "uri"] or (
             names[-2:] == ["source", "type"] and value in ("url", "file")
         ):
             tokens += IMAGE_TOKENS if "image" in names else price.max_input_tokens
-    units = {
-        kind: min(tokens, price.max_input_tokens),
-        "output_tokens": answers * max(limits, default=price.max_output_tokens),
+    return {
+        kind: passes * min(tokens, price.max_input_tokens),
+        "output_tokens": passes * answers * max(limits, default=price.max_output_tokens),
     }
-    return Charge(call.model, units, price.cost(units), estimate=True)
 
 
 def _blob_tokens(blob: Blob) -> int | None:
@@ -141,52 +158,6 @@ def _tiff_pages(data: bytes) -> int:
     return max(pages, 1)
 
 
-def _is_count(value: Any) -> bool:
-    return isinstance(value, int) and not isinstance(value, bool) and value >= 0
-
-
-def reported_units(messages: Iterable[Mapping[str, Any]], headers: Mapping[str, str]) -> Units | None:
-    """Token counts from a reply or the events of a stream, where later counts replace earlier ones."""
-    prefix = "x-amzn-bedrock-"
-    reports: list[Any] = [
-        {name.removeprefix(prefix): int(value) for name, value in headers.items() if value.isdecimal()}
-    ]
-    for message in messages:
-        for holder in (message, message.get("message"), message.get("metadata")):
-            if isinstance(holder, dict):
-                reports += [holder.get("usage"), holder.get("amazon-bedrock-invocationMetrics")]
-    units: dict[str, int] = {}
-    for report in reports:
-        if isinstance(report, dict):
-            for name, count in report.items():
-                if _is_count(count) and (unit := _USAGE_FIELDS.get(plain_name(name))):
-                    units[unit] = count
-            if hour := _written_for_an_hour(report):
-                units["cache_write_1h_tokens"] = hour
-    if "input_tokens" not in units:
-        return None
-    if "cache_write_1h_tokens" in units:
-        units["cache_write_tokens"] = max(
-            units.get("cache_write_tokens", 0) - units["cache_write_1h_tokens"], 0
-        )
-    return {unit: count for unit, count in units.items() if count or not unit.startswith("cache")}
-
-
-def _written_for_an_hour(report: dict[str, Any]) -> int:
-    creation, details = report.get("cache_creation"), report.get("cacheDetails")
-    counts = [creation.get("ephemeral_1h_input_tokens")] if isinstance(creation, dict) else []
-    if isinstance(details, list):
-        counts += [d.get("inputTokens") for d in details if isinstance(d, dict) and d.get("ttl") == "1h"]
-    return sum(count for count in counts if isinstance(count, int))
-
-
-def token_charge(worst: Charge, price: Price, units: Units | None, model: str) -> Charge:
-    """What a finished call cost. One that does not say is put down at its worst case."""
-    if units is not None:
-        return Charge(model, units, price.cost(units))
-    return worst._replace(estimate=price.by_token)
-
-
 def textract_charge(operation: str, request: Mapping[str, Any], pages: int, prices: Prices) -> Charge:
     listed = request.get("FeatureTypes")
     features = {str(feature).lower() for feature in listed} if isinstance(listed, list) else set()
@@ -197,9 +168,3 @@ def textract_charge(operation: str, request: Mapping[str, Any], pages: int, pric
         features = (features - {"queries"}) | {"adapters"}
     cost = round(pages * prices.textract_page(features), 10)
     return Charge(f"textract:{'+'.join(sorted(features))}", {"pages": pages}, cost)
-
-
-def reported_pages(reply: Any) -> int | None:
-    metadata = reply.get("DocumentMetadata") if isinstance(reply, dict) else None
-    pages = metadata.get("Pages") if isinstance(metadata, dict) else None
-    return pages if _is_count(pages) else None

@@ -54,7 +54,7 @@ def explain_miss(call: Call, recorded: Iterable[Call], without_any: str) -> Refu
         reason = without_any
     prompt = call.prompt
     subject = f"{call.title} with the prompt {prompt}" if prompt else call.title
-    return Refusal(f"replay miss: {subject}: {reason}; run with --mode record", prompt)
+    return Refusal(f"replay miss: {subject}: {reason}; run with --mode record")
 
 
 def _values(call: Call) -> dict[Path, Any]:

@@ -1,14 +1,15 @@
 """Bedrock's four operations, and the Anthropic Messages API."""
 
 import re
+from dataclasses import replace
 from typing import Any, NamedTuple
 from urllib.parse import quote, unquote
 
-from tagcorpus.corpus_tools.recording import event_streams, metering
+from tagcorpus.corpus_tools.recording import charges, event_streams, metering
 from tagcorpus.corpus_tools.recording.calls import Call, Refusal, Reply, json_object, make_call
 from tagcorpus.corpus_tools.recording.credentials import MASK
 from tagcorpus.corpus_tools.recording.exchange import is_retry, lost, rejected
-from tagcorpus.corpus_tools.recording.prices import Price
+from tagcorpus.corpus_tools.recording.prices import Price, family
 from tagcorpus.corpus_tools.recording.recorder import Live, Recorder
 from tagcorpus.corpus_tools.recording.server import Connection, Request
 from tagcorpus.corpus_tools.recording.spending import Hold, Spending
@@ -78,10 +79,12 @@ class Models:
 
     def _send(self, call: Call, outgoing: Outgoing, spending: Spending, connection: Connection) -> Live:
         free = call.operation == "CountTokens"
-        price = Price() if free else metering.model_price(call, self._recorder.prices)
+        prices, region = self._recorder.prices, outgoing.region if call.service == "bedrock" else ""
+        price = Price() if free else metering.model_price(call, prices, region)
+        worst = metering.worst_case(call, price, prices, region)
         self._upstream.prepare(outgoing)  # Nothing is reserved for a call that cannot be signed.
         self._staging.publish(call, outgoing.region)
-        hold = spending.reserve(call.title, metering.worst_case(call, price))
+        hold = spending.reserve(call.title, worst)
         try:
             # Signed again, as a signature expires and the budget may have kept the call waiting.
             incoming = self._upstream.send(self._upstream.prepare(outgoing))
@@ -95,7 +98,8 @@ class Models:
                 pieces.append(piece)
                 if streamed:
                     connection.send_piece(piece)
-            return self._settle(call, Reply(200, incoming.headers, b"".join(pieces)), price, spending, hold)
+            reply = Reply(200, incoming.headers, b"".join(pieces))
+            return self._settle(call, reply, price, region, spending, hold)
         except (NotSent, CutOff) as error:
             if connection.streaming:
                 connection.hang_up()
@@ -103,17 +107,24 @@ class Models:
         finally:
             spending.give_up(hold)
 
-    def _settle(self, call: Call, reply: Reply, price: Price, spending: Spending, hold: Hold) -> Live:
+    def _settle(
+        self, call: Call, reply: Reply, price: Price, region: str, spending: Spending, hold: Hold
+    ) -> Live:
         messages, fault = read_reply(call, reply)
         if fault:
             spending.give_up(hold)
             return Live(reply, f"its answer has {fault}, so it is ledgered as an estimate")
-        model = _serving_model(call, messages)
-        served = self._recorder.prices.find(model) if model != call.model else None
-        if served and (call.service == "bedrock" or not price.configured) and served.input != price.input:
-            price = served
-        units = metering.reported_units(messages, reply.headers)
-        spending.settle(hold, metering.token_charge(hold.worst, price, units, model))
+        model, usage = _serving_model(call, messages), charges.reported_usage(messages, reply.headers)
+
+        def price_of(name: str) -> Price | None:
+            """The call's own price covers other spellings of its model. A configured one covers a gateway's."""
+            other = self._recorder.prices.find(name, region)
+            renamed = family(name) == family(call.model) or (other is None and price.configured)
+            return price if renamed else other and replace(other, factor=max(other.factor, price.factor))
+
+        if usage and (call.service == "bedrock" or not price.configured or "fallbacks" in call.request):
+            usage = usage._replace(passes=[(named or model, units) for named, units in usage.passes])
+        spending.settle(hold, charges.token_charge(hold.worst._replace(model=model), price, usage, price_of))
         return Live(self._scrubbed(reply, frames=call.service == "bedrock" and "Stream" in call.operation))
 
     def _scrubbed(self, reply: Reply, *, frames: bool = False) -> Reply:

@@ -1,5 +1,6 @@
 """What tokens and pages cost, in US dollars."""
 
+import math
 import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
@@ -15,13 +16,13 @@ TOKEN_UNITS = (
     "cache_write_tokens",
     "cache_write_1h_tokens",
 )
-LONG_CONTEXT = 200_000
 REGIONAL_PREMIUM = 1.1
+GOVCLOUD_PREMIUM = 1.2
 
 
 @dataclass(frozen=True, slots=True)
 class Price:
-    """For a million tokens of each kind, and for each call."""
+    """Dollars for a million tokens of each kind, and for each call."""
 
     input: float = 0
     output: float = 0
@@ -32,7 +33,8 @@ class Price:
     max_input_tokens: int = 1_000_000
     max_output_tokens: int = 128_000
     factor: float = 1
-    long_context_premium: bool = False
+    long_context: tuple[float, float, float] = (math.inf, 1, 1)
+    """Past this many tokens of input, the factors on the prices of input and of output."""
     configured: bool = False
 
     @property
@@ -44,8 +46,9 @@ class Price:
         prompt = fresh * self.input + read * self.cache_read
         prompt += written * self.cache_write + written_1h * self.cache_write_1h
         answer = output * self.output
-        if self.long_context_premium and fresh + read + written + written_1h > LONG_CONTEXT:
-            prompt, answer = prompt * 2, answer * 1.5
+        threshold, on_prompt, on_answer = self.long_context
+        if fresh + read + written + written_1h > threshold:
+            prompt, answer = prompt * on_prompt, answer * on_answer
         return round(self.call + self.factor * (prompt + answer) / 1e6, 10)
 
 
@@ -63,13 +66,20 @@ MODEL_PRICES = {
     "claude-3-5-sonnet": _tokens(3, 15, max_input_tokens=200_000, max_output_tokens=8192),
     "claude-3-7-sonnet": _tokens(3, 15, max_input_tokens=200_000),
     "claude-haiku-4-5": _tokens(1, 5, **_OLDER),
-    "claude-sonnet-4": _tokens(3, 15, long_context_premium=True, **_OLDER),
-    "claude-sonnet-4-5": _tokens(3, 15, long_context_premium=True, **_OLDER),
+    "claude-sonnet-4": _tokens(3, 15, long_context=(200_000, 2, 1.5), **_OLDER),
+    "claude-sonnet-4-5": _tokens(3, 15, long_context=(200_000, 2, 1.5), **_OLDER),
     "claude-sonnet-4-6": _tokens(3, 15),
     "claude-opus-4": _tokens(15, 75, **_OLDER),
     "claude-opus-4-1": _tokens(15, 75, **_OLDER),
     "claude-opus-4-5": _tokens(5, 25, **_OLDER),
     **{f"claude-opus-{version}": _tokens(5, 25) for version in ("4-6", "4-7", "4-8", "5")},
+    **dict.fromkeys(("claude-opus-5-5", "claude-opus-5-6"), _tokens(4, 20, cache_read=0.2)),
+    "claude-haiku-5-5": _tokens(0.1, 0.5, long_context=(100_000, 5, 5)),
+    "claude-sonnet-5": _tokens(2, 10),
+    **dict.fromkeys(("claude-sonnet-5-5", "claude-sonnet-5-6"), _tokens(2, 10, cache_read=0.1)),
+    **dict.fromkeys(("claude-fable-5", "claude-mythos-5"), _tokens(10, 50)),
+    **dict.fromkeys(("claude-fable-5-1", "claude-mythos-5-1"), _tokens(10, 50, cache_read=0.25)),
+    **dict.fromkeys(("claude-fable-5-2", "claude-mythos-5-2"), _tokens(8, 40, cache_read=0.2)),
 }
 _WITHOUT_REGIONAL_PREMIUM = re.compile(r"claude-3-.*|claude-(sonnet|opus)-4(-1)?")
 TEXTRACT_PRICES = {
@@ -80,6 +90,14 @@ TEXTRACT_PRICES = {
     "signatures": 3.5,
     "layout": 4.0,
 }
+_QUERIES_BESIDE_TABLES_OR_FORMS = 5.0
+
+
+def with_geography(price: Price, geography: str | None) -> Price:
+    """The list price when inference is kept to one part of the world, by the request or by its workspace."""
+    if price.configured or geography in (None, "global", "not_available"):
+        return price
+    return replace(price, factor=max(price.factor, REGIONAL_PREMIUM))
 
 
 def family(model: str) -> str:
@@ -91,13 +109,13 @@ def family(model: str) -> str:
 class Prices:
     def __init__(self, settings: Mapping[str, Any]) -> None:
         self._configured: Mapping[str, Mapping[str, Any]] = settings.get("prices", {})
-        self._textract: Mapping[str, float] = {**TEXTRACT_PRICES, **settings.get("textract_prices", {})}
+        self._textract: Mapping[str, float] = settings.get("textract_prices", {})
 
     def model_of(self, name: str) -> str:
         """The model that the config says a function or an opaque ARN stands for, if it does."""
         return str(self._configured.get(name, {}).get("model", ""))
 
-    def find(self, name: str) -> Price | None:
+    def find(self, name: str, region: str = "") -> Price | None:
         model = self.model_of(name) or name
         without_profile = re.sub(r"^(global|us|us-gov|eu|apac|au|jp|ca)\.", "", model.rpartition("/")[2])
         for candidate in (name, model, without_profile, family(model)):
@@ -107,13 +125,15 @@ class Prices:
             if "input" in entry or "call" in entry:
                 return _tokens(entry.pop("input", 0), entry.pop("output", 0), configured=True, **entry)
         price = MODEL_PRICES.get(family(model))
+        if price and "us-gov" in f"{model} {region}":
+            return replace(price, factor=GOVCLOUD_PREMIUM)
         regional = "anthropic." in model and "global.anthropic." not in model
         if price and regional and not _WITHOUT_REGIONAL_PREMIUM.fullmatch(family(model)):
             return replace(price, factor=REGIONAL_PREMIUM)
         return price
 
-    def require(self, model: str) -> Price:
-        price = self.find(model)
+    def require(self, model: str, region: str = "") -> Price:
+        price = self.find(model, region)
         if price is None:
             raise Refusal(
                 f"{model} has no known price, so it was not called; "
@@ -123,9 +143,11 @@ class Prices:
 
     def textract_page(self, features: Collection[str]) -> float:
         charged = set(features) - ({"layout"} if "tables" in features else set())
-        for feature in sorted(charged - set(self._textract)):
+        listed = {"queries": _QUERIES_BESIDE_TABLES_OR_FORMS} if charged & {"tables", "forms"} else {}
+        prices = {**TEXTRACT_PRICES, **listed, **self._textract}
+        for feature in sorted(charged - set(prices)):
             raise Refusal(
                 f"Textract's {feature} feature has no known price, so it was not called; "
                 "set it under [recording.textract_prices]"
             )
-        return sum(self._textract[feature] for feature in sorted(charged)) / 1000
+        return sum(prices[feature] for feature in sorted(charged)) / 1000

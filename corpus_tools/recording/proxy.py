@@ -5,6 +5,7 @@ import json
 from collections.abc import Callable
 
 from tagcorpus.corpus_tools.recording.calls import Call, Refusal, Reply
+from tagcorpus.corpus_tools.recording.environment import REFUSED_PATH
 from tagcorpus.corpus_tools.recording.exchange import error_reply, refusal_reply
 from tagcorpus.corpus_tools.recording.functions import Functions
 from tagcorpus.corpus_tools.recording.models import KEYED_HEADERS, Models
@@ -39,9 +40,7 @@ class Proxy:
     def serve(self, connection: Connection) -> None:
         try:
             while request := connection.receive():
-                connection.send(self._answer(request, connection), head_only=request.method == "HEAD")
-                if request.headers.get("connection", "").lower() == "close":
-                    return
+                connection.send(self._answer(request, connection))
         except Http2Attempt:
             self._recorder.fail(_HTTP2)
 
@@ -58,7 +57,7 @@ class Proxy:
             call, reply = self._route(request._replace(target=target), connection)
         except Exception as error:
             known = error if isinstance(error, Refusal) else Refusal(f"the proxy failed on a call: {error!r}")
-            self._recorder.fail(str(known), known.quotation)
+            self._recorder.fail(str(known))
             if connection.streaming:
                 connection.hang_up()
             return (s3_refusal if to_s3 else refusal_reply)(self._recorder.secrets.scrub(str(known)))
@@ -69,6 +68,12 @@ class Proxy:
     def _route(self, request: Request, connection: Connection) -> tuple[Call | None, Reply]:
         if request.target == "/python":
             return self.functions.serve(request, connection)
+        if request.target.startswith(REFUSED_PATH):
+            variable = request.target.removeprefix(REFUSED_PATH).partition("/")[0][:100]
+            raise Refusal(
+                f"the tagger called a service that cannot be recorded, through {variable}; "
+                "set proxy = false under [recording], and wrap its paid calls"
+            )
         fingerprint = _fingerprint(request)
         known = self._recorder.recognised(fingerprint)
         if known:
@@ -97,7 +102,7 @@ class Proxy:
 
 
 def _fingerprint(request: Request) -> str:
-    """Of the bytes that a key is made from. It spares a replay the parsing and hashing of page images."""
+    """A hash of the bytes that a key is made from, which spares a replay the parsing of page images."""
     import xxhash
 
     headers = [

@@ -53,17 +53,17 @@ class Recorder:
         self.fingerprints: dict[str, str] = {}
         """By key, to be stored with new recordings."""
         self._replayed = self._misses = 0
-        self._errors: dict[str, str] = {}
-        self._warnings: dict[str, str] = {}
+        self._errors: dict[str, None] = {}
+        self._warnings: dict[str, None] = {}
 
-    def fail(self, message: str, quotation: str = "") -> None:
+    def fail(self, message: str) -> None:
         """Give the document an error, whatever the tagger makes of the refusal."""
         with self._lock:
-            self._errors[message] = quotation
+            self._errors[message] = None
 
     def warn(self, message: str) -> None:
         with self._lock:
-            self._warnings[message] = ""
+            self._warnings[message] = None
 
     def recorded(self, call: Call) -> Reply | None:
         """None if the call is to be paid for; in a replay, that is a miss."""
@@ -183,7 +183,7 @@ class Recorder:
         try:
             spending.close()
         except TagcorpusError as error:
-            self._errors = {str(error): "", **self._errors}
+            self._errors = {str(error): None, **self._errors}
             return
         finally:
             for overrun in spending.overruns:
@@ -193,7 +193,7 @@ class Recorder:
                 self._library.upload(arrived, self.secrets.scrub_bytes)
         except StoreError as error:
             self._errors = {
-                f"the spend is ledgered, but its recordings were not kept: {error}": "",
+                f"the spend is ledgered, but its recordings were not kept: {error}": None,
                 **self._errors,
             }
 
@@ -216,10 +216,9 @@ class Recorder:
                 unused=tuple(unused),
                 errors=self._listed(self._errors, "error"),
                 warnings=self._listed(self._warnings, "warning"),
-                quotations=tuple(self.secrets.scrub(text) for text in self._errors.values() if text),
             )
 
-    def _listed(self, messages: dict[str, str], noun: str) -> tuple[str, ...]:
+    def _listed(self, messages: dict[str, None], noun: str) -> tuple[str, ...]:
         more = len(messages) - MAX_MESSAGES
         rest = [f"and {counted(more, f'more {noun}')}"] if more > 0 else []
         return (*map(self.secrets.scrub, list(messages)[:MAX_MESSAGES]), *rest)

@@ -1,22 +1,18 @@
-"""A small HTTP/1.1 server on loopback.
-
-`http.server` parses headers as e-mail, which alone costs as much as replaying a call, and takes half a
-second to stop.
-"""
+"""A small HTTP/1.1 server on loopback. `http.server` is slower than a replay, and slow to stop."""
 
 import contextlib
-import io
 import socket
 import threading
 import time
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
+import h11
+
 from tagcorpus.corpus_tools.recording.calls import Reply
 
 MAX_BODY_BYTES = 512 * 2**20
-_MAX_LINE_BYTES = 2**16
-_MAX_HEADERS = 200
+_HEAD_BYTES, _READ_BYTES = 2**16, 2**18
 _LAST_REQUEST_SECONDS = 1
 _HTTP2_GOAWAY = bytes.fromhex("000000040000000000 000008070000000000 00000000 0000000d")
 
@@ -25,7 +21,7 @@ class Request(NamedTuple):
     method: str
     target: str
     headers: dict[str, str]
-    """With names in lower case."""
+    """Their names are in lower case."""
     body: bytes
 
 
@@ -37,7 +33,8 @@ class Connection:
     def __init__(self, peer: socket.socket) -> None:
         peer.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self._peer = peer
-        self._input = peer.makefile("rb")
+        self._http = h11.Connection(h11.SERVER, _HEAD_BYTES)
+        self._head_only = False
         self.streaming = False
         """Whether the present request is being answered piece by piece."""
 
@@ -45,93 +42,72 @@ class Connection:
         """The next request; None once the client has gone, or has sent something else."""
         try:
             return self._receive()
-        except (OSError, ValueError):
+        except (OSError, h11.ProtocolError):
             return None
 
-    def _receive(self) -> Request:
-        method, target, version = self._line().split(" ")
-        if version == "HTTP/2.0":
-            self._write(_HTTP2_GOAWAY)
-            raise Http2Attempt
-        headers = {}
-        for _ in range(_MAX_HEADERS):
-            name, colon, value = self._line().partition(":")
-            if not colon:
+    def _receive(self) -> Request | None:
+        if self._http.our_state is not h11.IDLE:
+            self._http.start_next_cycle()
+        head, pieces, size = None, [], 0
+        while size <= MAX_BODY_BYTES:
+            event = self._http.next_event()
+            if event is h11.NEED_DATA:
+                if self._http.they_are_waiting_for_100_continue:
+                    self._write(h11.InformationalResponse(status_code=100, headers=[]))
+                self._http.receive_data(self._peer.recv(_READ_BYTES))
+            elif isinstance(event, h11.Request):
+                if event.http_version == b"2.0":
+                    with contextlib.suppress(OSError):
+                        self._peer.sendall(_HTTP2_GOAWAY)
+                    raise Http2Attempt
+                head, self._head_only = event, event.method == b"HEAD"
+            elif isinstance(event, h11.Data):
+                pieces.append(event.data)
+                size += len(event.data)
+            elif head and isinstance(event, h11.EndOfMessage):
+                headers = {name.decode(): value.decode("latin-1") for name, value in head.headers}
+                return Request(head.method.decode(), head.target.decode(), headers, b"".join(pieces))
+            else:
                 break
-            headers[name.lower()] = value.strip()
-        if "expect" in headers:
-            self._write(b"HTTP/1.1 100 Continue\r\n\r\n")
-        if "chunked" in headers.get("transfer-encoding", ""):
-            body = read_chunks(self._input)
-        else:
-            body = _read_exactly(self._input, int(headers.get("content-length", 0)))
-        if version == "HTTP/1.0":
-            headers["connection"] = "close"
-        return Request(method, target, headers, body)
+        return None
 
-    def send(self, reply: Reply, *, head_only: bool = False) -> None:
+    def send(self, reply: Reply) -> None:
+        """The whole reply, or the end of one that has been streamed."""
         if self.streaming:
             self.streaming = False
-            self._write(b"0\r\n\r\n")
+            self._write(h11.EndOfMessage())
         else:
-            head = _head(reply.status, reply.headers, f"content-length: {len(reply.body)}")
-            self._write(head if head_only else head + reply.body)
+            head = _head(reply.status, {**reply.headers, "content-length": str(len(reply.body))})
+            self._write(head, h11.Data(b"" if self._head_only else reply.body), h11.EndOfMessage())
 
     def begin_stream(self, status: int, headers: Mapping[str, str]) -> None:
         self.streaming = True
-        self._write(_head(status, headers, "transfer-encoding: chunked"))
+        self._write(_head(status, headers))
 
     def send_piece(self, piece: bytes) -> None:
         if piece:
-            self._write(b"%x\r\n%b\r\n" % (len(piece), piece))
+            self._write(h11.Data(piece))
 
     def hang_up(self) -> None:
         with contextlib.suppress(OSError):
             self._peer.shutdown(socket.SHUT_RDWR)
 
     def close(self) -> None:
-        self._input.close()
         self._peer.close()
 
-    def _line(self) -> str:
-        return self._input.readline(_MAX_LINE_BYTES).decode("latin-1").rstrip("\r\n")
-
-    def _write(self, data: bytes) -> None:
+    def _write(self, *events: h11.Event) -> None:
         # An answer that is paid for is still read to its end and kept if the client has gone.
-        with contextlib.suppress(OSError):
-            self._peer.sendall(data)
+        with contextlib.suppress(OSError, h11.LocalProtocolError):
+            self._peer.sendall(b"".join(self._http.send(event) or b"" for event in events))
 
 
-def _head(status: int, headers: Mapping[str, str], framing: str) -> bytes:
-    lines = "".join([f"{name}: {value}\r\n" for name, value in headers.items()])
-    reason = "OK" if status < 300 else "Error"
-    return f"HTTP/1.1 {status} {reason}\r\n{lines}{framing}\r\n\r\n".encode("latin-1", "replace")
-
-
-def _read_exactly(source: io.BufferedIOBase, size: int) -> bytes:
-    if not 0 <= size <= MAX_BODY_BYTES:
-        raise ValueError("the body's length is out of range")
-    data = source.read(size)
-    if len(data) < size:
-        raise ValueError("the body is cut short")
-    return data
-
-
-def read_chunks(source: io.BufferedIOBase) -> bytes:
-    """A body in HTTP's chunks, or in S3's, which have the same shape."""
-    body = bytearray()
-    while size := int(source.readline(_MAX_LINE_BYTES).partition(b";")[0], 16):
-        if len(body) + size > MAX_BODY_BYTES:
-            raise ValueError("the body is too long")
-        body += _read_exactly(source, size)
-        source.readline(_MAX_LINE_BYTES)
-    while source.readline(_MAX_LINE_BYTES).strip():
-        pass
-    return bytes(body)
+def _head(status: int, headers: Mapping[str, str]) -> h11.Response:
+    encoded = [(name.encode(), value.strip().encode("latin-1", "replace")) for name, value in headers.items()]
+    return h11.Response(status_code=status, headers=encoded, reason="OK" if status < 300 else "Error")
 
 
 class Server:
-    """Listens from the moment it is made, and gives each connection a thread."""
+    """The server listens from the moment it is made, and gives each connection a thread."""
 
     def __init__(self, serve: Callable[[Connection], None]) -> None:
         self._serve = serve

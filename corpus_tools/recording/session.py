@@ -1,12 +1,18 @@
-"""Record and replay for the time that one document's tagger runs."""
+"""Record and replay for the time of a run, and for the time that one document's tagger runs."""
 
+import math
 import os
-from collections.abc import Iterator, Mapping
+import tempfile
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
 
+from tagcorpus.corpus_tools.recording.budget import open_budget
 from tagcorpus.corpus_tools.recording.credentials import Secrets
 from tagcorpus.corpus_tools.recording.environment import runner_region, with_proxy, with_wrapping
-from tagcorpus.corpus_tools.recording.ledgers import KEY_VARIABLE
+from tagcorpus.corpus_tools.recording.ledgers import KEY_VARIABLE, open_ledger, recover
 from tagcorpus.corpus_tools.recording.plan import Plan, Usage
 from tagcorpus.corpus_tools.recording.proxy import Proxy
 from tagcorpus.corpus_tools.recording.recorder import Recorder
@@ -14,14 +20,16 @@ from tagcorpus.corpus_tools.recording.server import Server
 from tagcorpus.corpus_tools.recording.upstream import Upstream
 from tagcorpus.corpus_tools.store import Store
 from tagcorpus.corpus_tools.store.layout import INPUT, document_key
+from tagcorpus.engine.errors import OutputError, UsageError
 
+DEFAULT_BUDGET = 5.0
 GRACE_SECONDS = 10.0
 
 
 class Session:
     def __init__(self, plan: Plan, store: Store, doc_id: str) -> None:
         self.usage = Usage()
-        """Filled in when the session closes."""
+        """This is filled in when the session closes."""
         self._settings = plan.settings
         self._token = os.urandom(16).hex().upper()
         self._secrets = Secrets()
@@ -62,12 +70,64 @@ class Session:
         finally:
             self._proxy.textract.abandoned.set()
             self._server.stop()
-            for target in self._settings.get("wrap", ()):
-                if target not in self._proxy.functions.installed:
-                    self._recorder.warn(
-                        f"{target} is named in wrap, and the tagger never imported it; if misspelt, it ran live"
-                    )
+            self._report_unwrapped()
             self.usage = self._recorder.close()
+
+    def _report_unwrapped(self) -> None:
+        functions = self._proxy.functions
+        for target in self._settings.get("wrap", ()):
+            if target in functions.installed:
+                continue
+            if functions.found:
+                self._recorder.warn(f"{target} is named in wrap, and the tagger never imported it")
+            else:
+                self._recorder.fail(
+                    f"{target} is named in wrap, and no process of the tagger could wrap it; "
+                    "that needs Python, started without -I, -E or -S"
+                )
+
+
+@contextmanager
+def open_run(
+    settings: Mapping[str, Any],
+    store: Store,
+    *,
+    mode: str = "replay",
+    budget: float | None = None,
+    run_id: str,
+    work_dir: Path,
+    base_dir: Path,
+    pythonpath: Iterable[Path] = (),
+    distributed: bool = False,
+) -> Iterator[Plan]:
+    limit = float(settings.get("budget", DEFAULT_BUDGET) if budget is None else budget)
+    if not (math.isfinite(limit) and limit >= 0):
+        raise UsageError(f"the budget is {limit:g}, and must be a number of dollars, zero or more")
+    if mode not in ("replay", "record"):
+        raise UsageError(f"the mode is {mode!r}, and must be replay or record")
+    journal = (
+        base_dir / Path(settings["journal"]).expanduser() if "journal" in settings else work_dir / "journal"
+    )
+    plan = Plan(dict(settings), mode, limit, run_id, base_dir, journal.absolute(), tuple(pythonpath))
+    if mode == "replay":
+        yield plan
+        return
+    if distributed:
+        raise UsageError(
+            "--mode record cannot be used with --scheduler: one budget and one journal cannot be held "
+            "across machines; record with --jobs, and replay on the cluster"
+        )
+    ledger = open_ledger(plan, store)
+    notes, failure = recover(plan.journal_folder, ledger)
+    try:
+        scratch = tempfile.TemporaryDirectory(prefix="tagcorpus-budget-", ignore_cleanup_errors=True)
+    except OSError as error:
+        raise OutputError(f"no temporary folder can be made for the budget: {error}") from error
+    with scratch as folder:
+        open_budget(Path(folder), failure and f"the ledger has failed: {failure}")
+        yield replace(plan, budget_folder=Path(folder), notes=tuple(notes))
+    # A worker of this run may have died. What fails here stays in the journal for the next run.
+    recover(plan.journal_folder, ledger)
 
 
 @contextmanager

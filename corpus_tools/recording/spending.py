@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from tagcorpus.corpus_tools.recording.budget import Budget, dollars
 from tagcorpus.corpus_tools.recording.calls import Refusal
+from tagcorpus.corpus_tools.recording.charges import Charge
 from tagcorpus.corpus_tools.recording.journal import Entry, Journal
 from tagcorpus.corpus_tools.recording.ledgers import LedgerError, open_ledger
-from tagcorpus.corpus_tools.recording.metering import Charge
 from tagcorpus.corpus_tools.recording.plan import Plan
 from tagcorpus.corpus_tools.store import Store
 from tagcorpus.engine.errors import TagcorpusError
@@ -91,6 +91,7 @@ class Spending:
             with self._lock:
                 open_ledger(self._plan, self._store).settle(journal)
         except (TagcorpusError, OSError) as error:
+            self._budget.stop(f"the ledger has failed: {error}")
             raise LedgerError(
                 f"the ledger failed, so no recording was uploaded: {error}; "
                 f"the spend is kept in {journal.path}, and the next record run ledgers it"

@@ -14,23 +14,29 @@ from html import escape
 from urllib.parse import parse_qs, unquote
 
 from tagcorpus.corpus_tools.recording.calls import Call, Refusal, Reply
-from tagcorpus.corpus_tools.recording.server import Request, read_chunks
+from tagcorpus.corpus_tools.recording.server import Request
 from tagcorpus.corpus_tools.recording.upstream import Upstream
 from tagcorpus.corpus_tools.recording.wrapping.channel import REFUSED_HEADER
 
 Location = tuple[str, str]
+_PUT_OPTIONS = {
+    "x-amz-server-side-encryption": "ServerSideEncryption",
+    "x-amz-server-side-encryption-aws-kms-key-id": "SSEKMSKeyId",
+    "x-amz-server-side-encryption-context": "SSEKMSEncryptionContext",
+    "x-amz-expected-bucket-owner": "ExpectedBucketOwner",
+    "x-amz-tagging": "Tagging",
+    "content-type": "ContentType",
+}
 
 
 class Staging:
     def __init__(self, upstream: Upstream) -> None:
         self._upstream = upstream
         self._objects: dict[Location, bytes] = {}
+        self._put_options: dict[Location, dict[str, str]] = {}
         self._parts: dict[str, dict[int, bytes]] = {}
         self._published: dict[Location, tuple[str, bytes]] = {}
         self._lock = threading.Lock()
-
-    def content(self, location: Location) -> bytes | None:
-        return self._objects.get(location)
 
     def located(self, bucket: str, name: str) -> str | None:
         data = self._objects.get((bucket, name))
@@ -45,7 +51,8 @@ class Staging:
             try:
                 with self._lock:
                     if data is not None and self._published.get(location) != (region, data):
-                        self._upstream.s3(region).put_object(Bucket=bucket, Key=name, Body=data)
+                        options = self._put_options[location]
+                        self._upstream.s3(region).put_object(Bucket=bucket, Key=name, Body=data, **options)
                         self._published[location] = (region, data)
             except (BotoCoreError, ClientError) as error:
                 raise Refusal(
@@ -70,6 +77,7 @@ class Staging:
 
     def _whole(self, request: Request, location: Location, _: dict[str, str]) -> Reply | None:
         if request.method == "PUT":
+            self._put_options[location] = _put_options(request)
             self._objects[location] = _payload(request)
             return Reply(200, _tag(self._objects[location]), b"")
         if request.method == "DELETE":
@@ -87,7 +95,7 @@ class Staging:
     def _multipart(self, request: Request, location: Location, options: dict[str, str]) -> Reply | None:
         if request.method == "POST" and "uploads" in options:
             upload = uuid.uuid4().hex
-            self._parts[upload] = {}
+            self._parts[upload], self._put_options[location] = {}, _put_options(request)
             return _xml("InitiateMultipartUploadResult", f"<UploadId>{upload}</UploadId>")
         parts = self._parts.get(options.get("uploadId", ""))
         if parts is None or request.method not in ("PUT", "POST", "DELETE"):
@@ -118,11 +126,22 @@ def s3_refusal(message: str) -> Reply:
     return Reply(400, {**reply.headers, REFUSED_HEADER: "1"}, reply.body)
 
 
+def _put_options(request: Request) -> dict[str, str]:
+    """What the real upload must repeat, so that the object is as well protected as the tagger asked."""
+    if "x-amz-server-side-encryption-customer-key" in request.headers:
+        raise Refusal("the tagger uploaded to S3 under a key of its own (SSE-C), which no service could read")
+    return {option: request.headers[name] for name, option in _PUT_OPTIONS.items() if name in request.headers}
+
+
 def _payload(request: Request) -> bytes:
     chunked = "aws-chunked" in request.headers.get("content-encoding", "")
-    if chunked or request.headers.get("x-amz-content-sha256", "").startswith("STREAMING-"):
-        return read_chunks(io.BytesIO(request.body))
-    return request.body
+    if not chunked and not request.headers.get("x-amz-content-sha256", "").startswith("STREAMING-"):
+        return request.body
+    source, pieces = io.BytesIO(request.body), []
+    while size := int(source.readline().partition(b";")[0], 16):
+        pieces.append(source.read(size))
+        source.readline()
+    return b"".join(pieces)
 
 
 def _tag(data: bytes) -> dict[str, str]:

@@ -12,7 +12,7 @@ from collections.abc import Callable
 from concurrent.futures import Future, wait
 from typing import Any
 
-from tagcorpus.corpus_tools.recording import metering
+from tagcorpus.corpus_tools.recording import charges, metering
 from tagcorpus.corpus_tools.recording.calls import Call, Refusal, Reply, json_object, json_reply, make_call
 from tagcorpus.corpus_tools.recording.exchange import error_reply, is_retry, lost, rejected
 from tagcorpus.corpus_tools.recording.recorder import Live, Recorder
@@ -86,7 +86,7 @@ class Textract:
             live = finish(reply, hold)
             if not live.fault:
                 answer = json_object(live.reply.body) or {}
-                pages = metering.reported_pages(answer.get("Pages", [answer])[0]) or worst.units["pages"]
+                pages = charges.reported_pages(answer.get("Pages", [answer])[0]) or worst.units["pages"]
                 spending.settle(hold, metering.textract_charge(call.operation, call.request, pages, prices))
             return live
         except (NotSent, CutOff) as error:

@@ -12,6 +12,7 @@ from typing import Any, NoReturn
 
 ADDRESS_VARIABLE = "TAGCORPUS_WRAP_ADDRESS"
 TARGETS_VARIABLE = "TAGCORPUS_WRAP"
+FOUND_VARIABLE = "TAGCORPUS_WRAP_FOUND"
 KEY_HEADER = "x-tagcorpus-key"
 REFUSED_HEADER = "x-tagcorpus-refused"
 
@@ -69,7 +70,9 @@ class Channel:
 
     def ask(self, message: dict[str, Any]) -> dict[str, Any]:
         body = json.dumps(message).encode()
-        head = f"POST /{self._token}/python HTTP/1.1\r\ncontent-length: {len(body)}\r\n\r\n"
+        head = (
+            f"POST /{self._token}/python HTTP/1.1\r\nhost: localhost\r\ncontent-length: {len(body)}\r\n\r\n"
+        )
         headers = {}
         try:
             self._socket.sendall(head.encode() + body)

@@ -8,16 +8,18 @@ import inspect
 import json
 import os
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from .channel import TARGETS_VARIABLE, refuse, tell
+from .channel import FOUND_VARIABLE, TARGETS_VARIABLE, refuse, tell
 from .transports import TRANSPORTS
 from .wrappers import WRAPPED, wrap
 
 _HOOK = "__tagcorpus_wrap__"
+_LAUNCHERS = ("conda", "hatch", "pdm", "pipenv", "pipx", "poetry")
+"""Python programs that start the tagger in another environment than their own."""
 
 
 def install() -> None:
@@ -25,16 +27,50 @@ def install() -> None:
     for target in json.loads(os.environ.get(TARGETS_VARIABLE, "[]")):
         module, _, attribute = target.partition(":")
         targets.setdefault(module, []).append(attribute)
+    for name in filter(_is_main, targets):
+        _stop(f"{name} runs as the main script, where it cannot be wrapped; import it from another")
+    _require_modules(targets)
     sys.meta_path.insert(0, _Finder(targets))
     for name, attributes in targets.items():
         if name in sys.modules:
             _wrap_all(sys.modules[name], attributes, final=True)
-        elif _is_main(name):
-            try:
-                refuse(f"{name} runs as the main script, where it cannot be wrapped; import it from another")
-            except BaseException as error:
-                print(error, file=sys.stderr, flush=True)
-                os._exit(1)
+
+
+def _stop(problem: str) -> None:
+    """Python would carry on after an exception in `sitecustomize`."""
+    try:
+        refuse(problem)
+    except BaseException as error:
+        print(error, file=sys.stderr, flush=True)
+        os._exit(1)
+
+
+def _require_modules(names: Iterable[str]) -> None:
+    """A misspelt module stops the tagger before it can make the real call. Its children need not look again."""
+    script = Path(sys.argv[0] if getattr(sys, "argv", None) else "").resolve()
+    if os.environ.get(FOUND_VARIABLE) or script.stem in _LAUNCHERS:
+        return
+    # Python has yet to put the script's folder, or the current one, on its path.
+    folders = [str(script.parent), str(script), str(Path.cwd()), *sys.path]
+    for name in names:
+        if not _can_be_found(name, folders):
+            _stop(f"{name} is named in wrap, and there is no such module; correct it, or add to pythonpath")
+    os.environ[FOUND_VARIABLE] = "1"
+    tell(found="")
+
+
+def _can_be_found(name: str, folders: list[str]) -> bool:
+    """Whether the module exists, without running it or the packages above it."""
+    on_path, parts = importlib.machinery.PathFinder, name.split(".")
+    others = [finder for finder in sys.meta_path if finder is not on_path]
+    for depth, part in enumerate(parts, 1):
+        whole = ".".join(parts[:depth])
+        specs = [on_path.find_spec(part, [folder]) for folder in folders]
+        specs += [finder.find_spec(whole, folders if depth > 1 else None) for finder in others]
+        if not any(specs):
+            return name in sys.modules
+        folders = [folder for spec in specs if spec for folder in spec.submodule_search_locations or ()]
+    return True
 
 
 def _is_main(module: str) -> bool:

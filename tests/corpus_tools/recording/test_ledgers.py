@@ -8,7 +8,8 @@ import uuid
 import pytest
 
 from support.paid_services import CALL_COST, LEDGER_KEY, SONNET, Postgrest
-from support.recording_rig import DOC
+from support.recording_rig import DOC, View
+from tagcorpus.corpus_tools.recording import open_document
 from tagcorpus.engine.errors import UsageError
 
 
@@ -38,6 +39,25 @@ def test_with_the_ledger_down_nothing_is_uploaded_and_the_spend_is_ledgered_late
     assert [(row["cost"], row["estimate"], row["document"]) for row in postgrest.rows] == [
         (CALL_COST, False, DOC)
     ]
+
+
+def test_nothing_more_is_paid_for_once_the_ledger_has_failed(rig, postgrest):
+    postgrest.down, errors = True, []
+    for _ in range(2):
+        with rig.run("record", ledger="postgrest") as plan:
+            for number in range(3):
+                with open_document(plan, rig.store, f"report-{number:010}") as session:
+                    View(session, session.environment(os.environ)).attempt()
+                errors.append(session.usage.errors[0])
+    assert len(rig.services.seen) == 1
+    assert ["was not sent, since the ledger has failed" in each for each in errors] == [False] + [True] * 5
+
+
+def test_a_refusal_names_the_missing_grant(rig, postgrest):
+    postgrest.handle = lambda asked: asked.reply(403, {"code": "42501", "message": "permission denied"})
+    with rig.document("record", ledger="postgrest") as view:
+        view.converse()
+    assert "GRANT" in view.usage.errors[0]
 
 
 def test_a_row_whose_reply_was_lost_is_not_inserted_twice(rig, postgrest):

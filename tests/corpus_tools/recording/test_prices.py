@@ -1,14 +1,18 @@
 import time
+import typing
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from anthropic.types import Model
+from genai_prices import Usage, calc_price
 
 from support.paid_services import CALL_COST, SONNET
 from support.recording_rig import request
-from tagcorpus.corpus_tools.recording.metering import reported_units
-from tagcorpus.corpus_tools.recording.prices import Prices
+from tagcorpus.corpus_tools.recording.charges import reported_usage
+from tagcorpus.corpus_tools.recording.prices import MODEL_PRICES, Prices
 from tagcorpus.engine.errors import UsageError
 
+BESIDE_INPUT = {"output_tokens": 7000, "cache_read_tokens": 50_000, "cache_write_tokens": 3000}
 TENTH_OF_A_MILLION = {"input_tokens": 100_000, "output_tokens": 100_000}
 
 
@@ -24,10 +28,39 @@ TENTH_OF_A_MILLION = {"input_tokens": 100_000, "output_tokens": 100_000}
         ("global.anthropic.claude-opus-4-6-v1", 3),
         ("claude-opus-4-1-20250805", 9),
         ("anthropic.claude-3-haiku-20240307-v1:0", 0.15),
+        ("us-gov.anthropic.claude-sonnet-4-5-20250929-v1:0", 2.16),
     ],
 )
 def test_published_prices(model, dollars):
     assert Prices({}).require(model).cost(TENTH_OF_A_MILLION) == pytest.approx(dollars)
+
+
+# genai-prices lacks these two, and Sonnet 4's premium. LiteLLM 1.115's list has them.
+ONLY_IN_LITELLM = {"claude-mythos-5": 3.4375, "claude-mythos-5-1": 3.4, "claude-sonnet-4": 2.01}
+ALL_MODELS = {*typing.get_args(typing.get_args(Model)[0]), *MODEL_PRICES}
+
+
+@pytest.mark.parametrize(("model", "dollars"), ONLY_IN_LITELLM.items())
+def test_the_prices_that_only_litellm_lists(model, dollars):
+    assert Prices({}).require(model).cost({"input_tokens": 300_000, **BESIDE_INPUT}) == pytest.approx(dollars)
+
+
+@pytest.mark.parametrize("model", sorted(ALL_MODELS - set(ONLY_IN_LITELLM)))
+def test_each_model_of_the_sdk_and_of_the_table_costs_what_the_genai_prices_list_says(model):
+    for fresh in (10_000, 300_000):
+        listed = calc_price(
+            Usage(input_tokens=fresh + 53_000, **BESIDE_INPUT), model, provider_id="anthropic"
+        )
+        ours = Prices({}).require(model).cost({"input_tokens": fresh, **BESIDE_INPUT})
+        assert ours == pytest.approx(float(listed.total_price))
+
+
+@pytest.mark.parametrize(
+    ("features", "dollars"),
+    [("forms tables queries", 70), ("forms tables", 65), ("queries", 15), ("tables layout", 15)],
+)
+def test_textract_charges_less_for_queries_beside_tables_and_forms(features, dollars):
+    assert Prices({}).textract_page(features.split()) * 1000 == pytest.approx(dollars)
 
 
 @pytest.mark.parametrize("model", ["claude-sonnet-4-9", "claude-sonnet", "amazon.nova-pro-v1:0"])
@@ -54,9 +87,11 @@ def test_anthropics_cached_tokens_and_bedrocks_headers_are_read():
     }
     usage["cache_creation"] = {"ephemeral_5m_input_tokens": 4, "ephemeral_1h_input_tokens": 5}
     cached = {"cache_read_tokens": 3, "cache_write_tokens": 4, "cache_write_1h_tokens": 5}
-    assert reported_units([{"usage": usage}], {}) == {"input_tokens": 1, "output_tokens": 2, **cached}
+    assert reported_usage([{"usage": usage}], {}).passes == [
+        (None, {"input_tokens": 1, "output_tokens": 2, **cached})
+    ]
     headers = {"x-amzn-bedrock-input-token-count": "7", "x-amzn-bedrock-output-token-count": "8"}
-    assert reported_units([{}], headers) == {"input_tokens": 7, "output_tokens": 8}
+    assert reported_usage([{}], headers).passes == [(None, {"input_tokens": 7, "output_tokens": 8})]
 
 
 def test_an_unknown_model_is_refused_until_the_config_prices_it(rig):

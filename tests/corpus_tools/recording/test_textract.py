@@ -122,3 +122,15 @@ def test_an_upload_in_parts_can_be_read_back_and_other_objects_cannot(rig):
             s3.get_object(Bucket="scans", Key="weights")
     assert back.getvalue() == data
     assert rig.services.seen == []
+
+
+@pytest.mark.parametrize("part_bytes", [1, 2**23])
+def test_a_staged_object_reaches_s3_under_the_taggers_kms_key(rig, part_bytes):
+    protection = {"ServerSideEncryption": "aws:kms", "SSEKMSKeyId": "alias/scans"}
+    with rig.document("record") as view:
+        config = TransferConfig(multipart_threshold=part_bytes)
+        view.aws("s3").upload_fileobj(io.BytesIO(pdf_of(2)), "scans", "a.pdf", protection, Config=config)
+        analyse(view, None, "a.pdf")
+    upload = {name.lower(): value for name, value in rig.services.seen[0].headers.items()}
+    assert upload["x-amz-server-side-encryption"] == "aws:kms"
+    assert upload["x-amz-server-side-encryption-aws-kms-key-id"] == "alias/scans"

@@ -231,16 +231,25 @@ def test_a_call_that_does_not_return_is_an_estimate_and_is_not_recorded(rig, llm
     assert ([entry["estimate"] for entry in rig.ledger()], rig.calls()) == ([True], [])
 
 
-def test_a_target_that_is_never_wrapped_is_reported(rig):
-    ran = rig.python("replay", "print('ran')", wrap=["lmm:ask"])
-    assert ran.usage.warnings == (
-        "lmm:ask is named in wrap, and the tagger never imported it; if misspelt, it ran live",
-    )
+@pytest.mark.parametrize("mode", ["replay", "record"])
+@pytest.mark.parametrize("target", ["lmm:ask", "llm.inner:ask", "json.decodr:ask"])
+def test_a_misspelt_module_stops_the_tagger_before_its_real_call(rig, llm, mode, target):
+    ran = rig.python(mode, "from llm import ask; ask('Tag it.')", wrap=[target])
+    assert "there is no such module" in ran.usage.errors[0]
+    assert paid(rig) == 0
+
+
+def test_a_target_that_is_never_wrapped_is_reported(rig, llm):
+    ran = rig.python("replay", "print('ran')", wrap=ASK)
+    assert ran.usage.warnings == ("llm:ask is named in wrap, and the tagger never imported it",)
+    with rig.document("replay", wrap=ASK) as view:
+        pass
+    assert "no process of the tagger could wrap it" in view.usage.errors[0]
     ran = rig.python("replay", "print('ran')", wrap=["main:ask"])
     assert ("runs as the main script" in ran.usage.errors[0], ran.out) == (True, "")
 
 
-def test_the_environments_own_sitecustomize_still_runs(rig, monkeypatch):
+def test_the_environments_own_sitecustomize_still_runs(rig, llm, monkeypatch):
     rig.write("sitecustomize.py", "print('theirs')")
     monkeypatch.setenv("PYTHONPATH", str(rig.folder))
     assert rig.python("replay", "", wrap=ASK).out == "theirs\n"

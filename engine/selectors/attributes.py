@@ -9,7 +9,7 @@ from tagcorpus.engine.evaluation.check import Context
 from tagcorpus.engine.model import Annotation, Node, View, roles
 from tagcorpus.engine.model.lists import compared_text, items_of
 from tagcorpus.engine.model.tables import grid_of, rows_of, span_of
-from tagcorpus.engine.numbers import agree_in_value
+from tagcorpus.engine.phrases import Phrase
 from tagcorpus.grammar.syntax import Attribute, Number, Regex, String
 
 Test = Callable[[Node], bool]
@@ -27,7 +27,7 @@ COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
 
 class Definition(NamedTuple):
     kind: Literal["prose", "caseless", "exact", "number"]
-    """Prose is compared squashed."""
+    """Prose is compared as a `Phrase`."""
     values: Callable[[Node], Sequence[Any]]
     """Empty if the node lacks it. A test passes if any of them does."""
     has_role: Callable[[str], bool] = lambda role: True
@@ -87,26 +87,11 @@ ATTRIBUTES: dict[str, Definition] = {
     "tag": Definition("exact", lambda node: _given(node.tag)),
 }
 
-_SLACK = range(-text.MAX_EDITS, text.MAX_EDITS + 1)
-
-
-def _starts(wanted: str, found: str) -> bool:
-    if len(wanted) < text.FUZZY_FROM:
-        return found.startswith(wanted)
-    return any(text.same(wanted, found[: len(wanted) + more]) for more in _SLACK)
-
-
-def _ends(wanted: str, found: str) -> bool:
-    if len(wanted) < text.FUZZY_FROM:
-        return found.endswith(wanted)
-    return any(text.same(wanted, found[-len(wanted) - more :]) for more in _SLACK)
-
-
-_PROSE_TESTS: dict[str, Callable[[str, str], bool]] = {
-    "=": text.same,
-    "^=": _starts,
-    "$=": _ends,
-    "*=": lambda wanted, found: text.find(wanted, found) >= 0,
+_PROSE_TESTS: dict[str, Callable[[Any, Any], bool]] = {
+    "=": Phrase.equals,
+    "^=": Phrase.begins,
+    "$=": Phrase.ends,
+    "*=": Phrase.is_in,
 }
 _STRING_TESTS: dict[str, Callable[[str, str], bool]] = {
     "=": operator.eq,
@@ -115,7 +100,7 @@ _STRING_TESTS: dict[str, Callable[[str, str], bool]] = {
     "*=": lambda wanted, found: wanted in found,
     "|=": lambda wanted, found: found == wanted or found.startswith(f"{wanted}-"),
 }
-_FOLDS: dict[str, Callable[[str], str]] = {"prose": text.squash, "caseless": str.casefold, "exact": str}
+_FOLDS: dict[str, Callable[[str], Any]] = {"prose": Phrase, "caseless": str.casefold, "exact": str}
 
 
 class _Values(dict[Node, Sequence[Any]]):
@@ -174,11 +159,4 @@ def _string_test(name: str, symbol: str, string: str, view: View) -> Test:
                 return True
         return False
 
-    if (name, symbol) != ("text", "="):
-        return test
-    raw = _table(view, name)
-    # Squashing makes -5.0 and 50 alike, and a cell's number must keep its value.
-    return lambda node: (
-        test(node)
-        and (node.role not in roles.CELLS or any(agree_in_value(string, each) for each in raw[node]))
-    )
+    return test

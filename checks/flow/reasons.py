@@ -1,6 +1,7 @@
 """The faults of a flow, where its lines stand for whole tables and lists."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import count, pairwise
 
@@ -9,6 +10,7 @@ from rapidfuzz.distance import Indel
 from tagcorpus.checks.flow.folding import Whole, is_late, wholes_of
 from tagcorpus.engine.align.by_text import align_by_text, bare
 from tagcorpus.engine.align.changes import block_changes, summarise
+from tagcorpus.engine.align.codes import EXTRA
 from tagcorpus.engine.align.findings import describe
 from tagcorpus.engine.align.kinds import Difference, Kind, difference
 from tagcorpus.engine.align.matches import Alignment
@@ -19,7 +21,7 @@ from tagcorpus.engine.analysis.units import Unit, units_of
 from tagcorpus.engine.evaluation.check import Violation
 from tagcorpus.engine.faults import places_of
 from tagcorpus.engine.model import View
-from tagcorpus.engine.text import quoted, squash, with_article
+from tagcorpus.engine.text import counted, quoted, squash, with_article
 
 _ALIKE = 0.5
 """Labels and sublists stand between the words of a list that is made paragraphs."""
@@ -100,7 +102,43 @@ def _of_wholes(view: View, alignment: Alignment, changes: list[Difference]) -> l
                 )
             )
             covered.add(unit)
+    for found in _made_wholes(alignment, wholes, covered):
+        explained.append(found)
+        covered.update(found.expected, found.actual)
     return explained + [each for each in changes if not covered.issuperset([*each.expected, *each.actual])]
+
+
+def _made_wholes(alignment: Alignment, wholes: list[Whole], covered: set[Unit]) -> Iterator[Difference]:
+    """Blocks seem missing when they have become the cells or items of a new whole, which the flow leaves out."""
+    by_node = {whole.node: whole for whole in wholes}
+    lost: dict[int, list[Unit]] = defaultdict(list)
+    lines, extras = ([unit for unit in side if unit not in covered] for side in alignment.singles())
+    for line in filter(lambda line: line.is_text, lines):
+        lost[alignment.gap[line]].append(line)
+    for extra in extras:
+        whole = by_node.get(extra.block.node) if extra.block and extra.role in GROUPS else None
+        if whole is None:
+            continue
+        words, taken = _letter_pairs(unit for unit in whole.units if unit in whole.plain), []
+        # Its other blocks are in the flow, and each may have met a line and so begun another gap.
+        first = alignment.gap[extra]
+        for gap in range(first, first + len(whole.units) - len(whole.plain) + 1):
+            for line in list(lost.get(gap, ())):
+                own = _letter_pairs([line])
+                if (own & words).total() > _ALIKE * own.total():
+                    words -= own
+                    taken.append(line)
+                    lost[gap].remove(line)
+        if taken:
+            more = f" and {counted(len(taken) - 1, 'more block')} are" if taken[1:] else " is"
+            message = f"{taken[0].name}{more} tagged as {with_article(extra.role)}"
+            yield difference(Kind.RETAGGED, message, taken, [extra], code=EXTRA[extra.role])
+
+
+def _letter_pairs(units: Iterable[Unit]) -> Counter[str]:
+    """Words would not do: cells cut a text wherever the page does, and some scripts have no spaces."""
+    texts = (squash(word) or word for unit in units for word in unit.text.split())
+    return Counter(text[at : at + 2] for text in texts for at in range(max(len(text) - 1, 1)))
 
 
 def _is_in(unit: Unit | None, role: str) -> bool:

@@ -19,7 +19,7 @@ CODES_OF_READING: Mapping[str, Sequence[str]] = {
     "paragraphs": ("list_missing", "list_item_missing", "table_missing", "paragraph_split"),
     "list": ("list_extra", "list_item_extra", "list_nesting_wrong", "list_items_merged"),
     "sublist": ("list_nesting_wrong", "list_item_missing", "list_extra"),
-    "table": ("table_extra", *_OF_NEW_TABLE),
+    "table": ("table_extra", "paragraph_split", *_OF_NEW_TABLE),
     "header_cells": ("data_cell_as_header", "cell_headers_wrong", "headers_undetermined"),
     "other_rows": ("table_row_missing", "cells_fused", "cell_text_wrong", "cell_span_wrong", *_OF_NEW_TABLE),
     "caption": ("role_changed",),

@@ -239,3 +239,10 @@ def test_the_paragraph_that_is_left_in_a_cell_is_not_called_missing():
 )
 def test_actual_text_may_not_change_a_sign(painted, actual, same_words):
     assert (not reasons(document(el("P", painted, actual_text=actual)), {"P": painted})) == same_words
+
+
+def test_paragraphs_whose_words_became_cells_are_one_invented_table():
+    grid = table([["Ticket", "Single"], ["Adult", "4.50"]])
+    lines = [{"P": "Ticket Single"}, {"P": "Adult 4.50"}, {"P": "Dogs go free."}]
+    (failure,) = tagcorpus.score(document(grid), {"spec_version": 1, "flow": lines}).failures
+    assert [fault.code for fault in failure.faults] == ["table_extra", "text_missing"]

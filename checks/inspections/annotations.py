@@ -9,7 +9,7 @@ from tagcorpus.engine.evaluation.inspection import inspection
 from tagcorpus.engine.faults import painted_subject
 from tagcorpus.engine.geometry import area, intersection
 from tagcorpus.engine.model import Annotation, Content, Element, View
-from tagcorpus.engine.model.document import ROOT_ROLE
+from tagcorpus.engine.model.roles import ROOT_ROLE
 from tagcorpus.engine.text import legible, quoted, with_article
 
 _INVISIBLE, _NO_VIEW, _TOGGLE_NO_VIEW = 1, 32, 256

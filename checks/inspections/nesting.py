@@ -9,7 +9,7 @@ from tagcorpus.engine.analysis.elements import Kid, all_elements, families, pass
 from tagcorpus.engine.evaluation.check import Violation
 from tagcorpus.engine.evaluation.inspection import inspection
 from tagcorpus.engine.model import Content, Element, View, roles
-from tagcorpus.engine.model.document import ROOT_ROLE
+from tagcorpus.engine.model.roles import ROOT_ROLE
 from tagcorpus.engine.text import quoted, with_article
 
 _TEXT = "content"

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 from tagcorpus.engine.geometry import NO_BOX, Box, union, upright
-from tagcorpus.engine.model.content import Run
+from tagcorpus.engine.model.runs import Run
 from tagcorpus.engine.model.spacing import join_painted
 from tagcorpus.engine.text import collapse
 

@@ -14,7 +14,7 @@ from tagcorpus.engine.faults import Fault, Place, fault_of
 from tagcorpus.engine.ir import Assertion, Diagnostic, Spec
 from tagcorpus.engine.limits import DEFAULT_LIMITS, Limits
 from tagcorpus.engine.memory import paused_collection
-from tagcorpus.engine.model import Document, Element, Problem
+from tagcorpus.engine.model import Document, Problem
 
 
 def score_document(document: Document, spec_source: Any) -> Report:
@@ -74,29 +74,15 @@ def _spec_failures(spec: Spec, registry: Registry) -> Iterator[Result]:
 def document_failures(document: Document) -> Iterator[Result]:
     # A tree may well hold the content that was not read.
     if document.root is None or not (document.unread or document.is_tagged):
-        reason = "there is no structure tree" if document.root is None else "the structure tree holds nothing"
-        reason += "".join(f", and {problem.message}" for problem in document.unread[:1])
+        unread = "".join(f", and {problem.message}" for problem in document.unread[:1])
+        reason = f"{document.why_untagged}{unread}"
         yield Result.failure(
             "document.tagged", "document", "document_untagged", f"the document is not tagged: {reason}"
         )
-    elif not document.unread and _holds_only_artifacts(document.root):
-        reason = "the document is not tagged: all that the structure tree holds is in Artifact elements"
-        yield Result.failure("document.tagged", "document", "document_untagged", reason)
     if document.unread:
         yield _from_problems("document.content_unread", "content_unread", document.unread)
     if document.tree_problems:
         yield _from_problems("document.tree_problems", "tree_problem", document.tree_problems)
-
-
-def _holds_only_artifacts(root: Element) -> bool:
-    pending = [root]
-    while pending:
-        for kid in pending.pop().kids:
-            if not isinstance(kid, Element):
-                return False
-            if kid.role != "Artifact":
-                pending.append(kid)
-    return True
 
 
 def _from_problems(result_id: str, code: str, problems: Sequence[Problem]) -> Result:

@@ -6,15 +6,13 @@ from enum import StrEnum
 from typing import TYPE_CHECKING, NamedTuple
 
 from tagcorpus.engine.memory import paused_collection
-from tagcorpus.engine.model.content import Annotation, Content
+from tagcorpus.engine.model.content import Annotation, Content, Page
 from tagcorpus.engine.model.element import Element
 from tagcorpus.engine.model.roles import DEFAULT_WRAPPERS
+from tagcorpus.engine.model.view import View
 
 if TYPE_CHECKING:
     from tagcorpus.engine.model.node import Node
-    from tagcorpus.engine.model.view import View
-
-ROOT_ROLE = "StructTreeRoot"
 
 
 class Breach(StrEnum):
@@ -75,17 +73,6 @@ class GaveUp(Problem):
 
 
 @dataclass(frozen=True, slots=True, eq=False, repr=False)
-class Page:
-    number: int
-    width: float
-    height: float
-    contents: tuple[Content, ...] = ()
-    """All that it paints, whether tagged, artifact or unmarked. The tree holds these same objects."""
-    annotations: tuple[Annotation, ...] = ()
-    tab_order: str | None = None
-
-
-@dataclass(frozen=True, slots=True, eq=False, repr=False)
 class Document:
     root: Element | None
     """Has the role `ROOT_ROLE` and the top elements as kids. None if there is no structure tree."""
@@ -108,6 +95,8 @@ class Document:
     """The same for ELEMENT_CUT_OFF and ID_NOT_LISTED; found on first use."""
     bookmarks: Sequence[Bookmark] = ()
     """In order; found on first use."""
+    page_labels: Mapping[int, str] = field(default_factory=dict)
+    """The label of each page at which a way of numbering starts, such as `iv` or `A-1`."""
     version: str | None = None
     """Of PDF, such as `1.7`; None for other formats."""
     ua_part: int | None = None
@@ -120,7 +109,7 @@ class Document:
     """DisplayDocTitle: the window is named, and announced, by the title and not by the file."""
     role_map: Mapping[QualifiedTag, QualifiedTag] = field(default_factory=dict)
     """Each step of the RoleMap and of every namespace's RoleMapNS, used or not."""
-    _views: "dict[frozenset[str], View]" = field(default_factory=dict, init=False)
+    _views: dict[frozenset[str], View] = field(default_factory=dict, init=False)
 
     def __repr__(self) -> str:
         return f"<Document {self.name!r} with {len(self.pages)} pages>"
@@ -148,10 +137,8 @@ class Document:
                     cause = "all that the structure tree holds is in Artifact elements"
         return cause
 
-    def view(self, wrappers: frozenset[str] = DEFAULT_WRAPPERS) -> "View":
+    def view(self, wrappers: frozenset[str] = DEFAULT_WRAPPERS) -> View:
         """The document normalised for these wrapper roles, built once."""
-        from tagcorpus.engine.model.view import View
-
         if wrappers not in self._views:
             with paused_collection():
                 self._views[wrappers] = View(self, wrappers)

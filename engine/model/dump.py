@@ -5,11 +5,12 @@ from typing import Any
 
 from tagcorpus.engine.geometry import Box, rounded, union
 from tagcorpus.engine.model import roles
-from tagcorpus.engine.model.content import Annotation, Content, Run
+from tagcorpus.engine.model.content import Annotation, Content
 from tagcorpus.engine.model.document import Document
 from tagcorpus.engine.model.element import Element
 from tagcorpus.engine.model.node import Node
 from tagcorpus.engine.model.reading import Form, read
+from tagcorpus.engine.model.runs import Run
 from tagcorpus.engine.model.spacing import separator
 from tagcorpus.engine.text import collapse
 

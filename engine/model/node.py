@@ -4,11 +4,12 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, final, overload
 
 from tagcorpus.engine.geometry import Box, union
-from tagcorpus.engine.model.content import Annotation, Content, Run
+from tagcorpus.engine.model.content import Annotation, Content
 from tagcorpus.engine.model.element import Element
 from tagcorpus.engine.model.placeholders import is_placeholder as is_placeholder
 from tagcorpus.engine.model.reading import Form, keeps_words, read
 from tagcorpus.engine.model.roles import heading_level
+from tagcorpus.engine.model.runs import Run
 from tagcorpus.engine.text import collapse, squash
 
 if TYPE_CHECKING:

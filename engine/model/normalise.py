@@ -5,10 +5,11 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 
 from tagcorpus.engine.model import roles
-from tagcorpus.engine.model.content import Annotation, Content, spoken_instead
+from tagcorpus.engine.model.content import Annotation, Content
 from tagcorpus.engine.model.element import Element
 from tagcorpus.engine.model.node import Node, Piece
 from tagcorpus.engine.model.placeholders import is_placeholder
+from tagcorpus.engine.model.runs import spoken_instead
 
 Item = Node | Piece | Annotation
 

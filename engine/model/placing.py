@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 
 from tagcorpus.engine.geometry import Box, centre, contains
-from tagcorpus.engine.model.content import Content
-from tagcorpus.engine.model.document import Page
+from tagcorpus.engine.model.content import Content, Page
 from tagcorpus.engine.model.node import Piece
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from enum import Enum, auto
 from typing import TYPE_CHECKING
 
-from tagcorpus.engine.model.content import Expanded
+from tagcorpus.engine.model.runs import Expanded
 from tagcorpus.engine.model.spacing import separator
 from tagcorpus.engine.text import UNDECODED, collapse, squash
 

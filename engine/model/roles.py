@@ -1,5 +1,6 @@
 """The standard roles of PDF 1.7 and 2.0, and the groups that they fall into."""
 
+ROOT_ROLE = "StructTreeRoot"
 DEFAULT_WRAPPERS = frozenset(
     [
         "Art",

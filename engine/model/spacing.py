@@ -1,12 +1,9 @@
 """Where a reader hears a word boundary that no character spells."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from tagcorpus.engine.geometry import upright
-
-if TYPE_CHECKING:
-    from tagcorpus.engine.model.content import Run
+from tagcorpus.engine.model.runs import Run
 
 WORD_GAP = 0.15
 """In ems. Kerning stays below it, and the tightest justified space above."""
@@ -22,7 +19,7 @@ def is_unspaced(character: str) -> bool:
     return code >= 0x0E00 and any(low <= code <= high for low, high in _UNSPACED_SCRIPTS)
 
 
-def gap_between(first: "Run", second: "Run") -> float | None:
+def gap_between(first: Run, second: Run) -> float | None:
     """The distance along the line between two runs, in ems; None if they are not on one line."""
     angle = first.style.angle
     if first.page != second.page or angle != second.style.angle:
@@ -33,7 +30,7 @@ def gap_between(first: "Run", second: "Run") -> float | None:
     return max(b[0] - a[2], a[0] - b[2]) / (max(first.style.size, second.style.size) or 1.0)
 
 
-def separator(first: "Run", second: "Run") -> str:
+def separator(first: Run, second: Run) -> str:
     """What to put between two runs that are read one after the other: a space or nothing."""
     end, start = first.text[-1:], second.text[:1]
     if (
@@ -47,12 +44,12 @@ def separator(first: "Run", second: "Run") -> str:
         return " " if gap > WORD_GAP else ""
     if end and start:
         hyphenated = end in HYPHENS and (len(first.text) == 1 or not first.text[-2].isspace())
-        if hyphenated or (is_unspaced(end) and is_unspaced(start)):
+        if hyphenated or first.hyphenated or (is_unspaced(end) and is_unspaced(start)):
             return ""
     return " "
 
 
-def join_painted(runs: Sequence["Run"]) -> str:
+def join_painted(runs: Sequence[Run]) -> str:
     if len(runs) == 1:
         return runs[0].text
     parts: list[str] = []
@@ -66,7 +63,7 @@ def join_painted(runs: Sequence["Run"]) -> str:
     return "".join(parts)
 
 
-def join_spoken(runs: Sequence["Run"]) -> str:
+def join_spoken(runs: Sequence[Run]) -> str:
     parts: list[str] = []
     previous = None
     for run in runs:

@@ -3,21 +3,23 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from tagcorpus.engine.model import roles
 from tagcorpus.engine.model.content import Annotation, Content, Marking
-from tagcorpus.engine.model.document import ROOT_ROLE, Document
 from tagcorpus.engine.model.element import Element
 from tagcorpus.engine.model.node import Block, Node, Piece
 from tagcorpus.engine.model.normalise import Item, Normaliser
 from tagcorpus.engine.model.placing import place_empty_figures
 
+if TYPE_CHECKING:
+    from tagcorpus.engine.model.document import Document
+
 T = TypeVar("T")
 
 
 class View:
-    def __init__(self, document: Document, wrappers: frozenset[str]) -> None:
+    def __init__(self, document: "Document", wrappers: frozenset[str]) -> None:
         self.document = document
         self.wrappers = wrappers
         self.nodes: list[Node] = []
@@ -27,7 +29,7 @@ class View:
         self.blocks: list[Block] = []
         """In reading order; some hold only blanks or graphics. Every piece is in exactly one."""
         normaliser = Normaliser(wrappers)
-        self.root = normaliser.build(document.root or Element(ROOT_ROLE), document.lang)
+        self.root = normaliser.build(document.root or Element(roles.ROOT_ROLE), document.lang)
         self._in_artifact_elements = set(normaliser.artifacts)
         self._derived: dict[Callable[[View], Any], Any] = {}
         self._step_names: dict[Node, str] = {}

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from tagcorpus.engine.errors import LimitError
 from tagcorpus.engine.limits import Limits
 from tagcorpus.engine.model import Annotation, Content, Document, Element, Graphic, Problem, Run, Style, roles
-from tagcorpus.engine.model.document import ROOT_ROLE
+from tagcorpus.engine.model.roles import ROOT_ROLE
 
 _BLANKS = re.compile(r"[ \t\r\n\f]+")
 _IN_A_LINE = roles.INLINE | roles.OPAQUE

@@ -9,7 +9,7 @@ import itertools
 from dataclasses import replace
 
 from tagcorpus.engine.model import Annotation, Content, Document, Element, Graphic, Page, Run, Style
-from tagcorpus.engine.model.document import ROOT_ROLE
+from tagcorpus.engine.model.roles import ROOT_ROLE
 
 WIDTH, HEIGHT = 612, 792
 _uids = itertools.count(1)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from tagcorpus.engine.geometry import union
 from tagcorpus.engine.model import Content, Document, Gloss, Graphic, Run
-from tagcorpus.engine.model.content import Described
+from tagcorpus.engine.model.runs import Described
 
 
 class Span(NamedTuple):

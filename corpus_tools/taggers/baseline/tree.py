@@ -18,7 +18,7 @@ from tagcorpus.corpus_tools.taggers.baseline.margins import repeated_in_margins
 from tagcorpus.corpus_tools.taggers.baseline.order import reading_order
 from tagcorpus.engine.analysis import layout
 from tagcorpus.engine.model import Annotation, Content, Document, Element, Page, Run
-from tagcorpus.engine.model.document import ROOT_ROLE
+from tagcorpus.engine.model.roles import ROOT_ROLE
 
 HEADING_SIZE = 1.15
 """Times the size of the body text."""

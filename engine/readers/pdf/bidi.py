@@ -9,7 +9,7 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from tagcorpus.engine.geometry import NO_BOX, upright
-from tagcorpus.engine.model.content import Glyph, Run
+from tagcorpus.engine.model.runs import Glyph, Run
 from tagcorpus.engine.model.spacing import WORD_GAP, gap_between
 from tagcorpus.engine.readers.pdf.bidi_order import (
     BRACKETS,

@@ -1,8 +1,9 @@
 """Where painted things go: the marked-content stack, and the run that is being built."""
 
 from tagcorpus.engine.geometry import Box
-from tagcorpus.engine.model.content import Described, Gloss, Graphic, Run, spoken_instead
+from tagcorpus.engine.model.content import Graphic
 from tagcorpus.engine.model.document import Breach
+from tagcorpus.engine.model.runs import Described, Gloss, Run, spoken_instead
 from tagcorpus.engine.model.spacing import WORD_GAP
 from tagcorpus.engine.readers.pdf.layout import Layout, Shown, continues
 from tagcorpus.engine.readers.pdf.marks import WHOLE_OBJECT, Mark, Replacement, Stretch
@@ -190,5 +191,7 @@ class Canvas:
         visible = None if hidden else clipped(box, self._clip)
         actual = None if replacement is None else replacement.take()
         text, serial = "".join(self._texts), piece[4] + piece[1]
-        run = _new(Run, (text, self.page, serial, box, visible, frame.style, actual, lang, placed, gloss))
+        run = _new(
+            Run, (text, self.page, serial, box, visible, frame.style, actual, lang, placed, gloss, False)
+        )
         (stretch or self._stretch()).runs.append(run)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from tagcorpus.engine.errors import InputError
 from tagcorpus.engine.limits import Limits
-from tagcorpus.engine.model.content import Glyph, Run
+from tagcorpus.engine.model.runs import Glyph, Run
 from tagcorpus.engine.readers.pdf.marks import Stretch
 from tagcorpus.engine.readers.pdf.matrices import transform_point
 from tagcorpus.engine.readers.pdf.pages import Sheet

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import groupby, pairwise
 
 from tagcorpus.engine.geometry import grown, intersection, union
-from tagcorpus.engine.model.content import Run
+from tagcorpus.engine.model.runs import Run
 from tagcorpus.engine.model.spacing import WORD_GAP, gap_between
 from tagcorpus.engine.readers.pdf.layout import WIDE_GAP
 
@@ -104,6 +104,6 @@ def _words(line: list[Run]) -> list[Run]:
 def join_runs(runs: list[Run]) -> Run:
     if len(runs) == 1:
         return runs[0]
-    whole = runs[0]._replace(visible=union(run.visible for run in runs))
+    whole = runs[0]._replace(visible=union(run.visible for run in runs), hyphenated=runs[-1].hyphenated)
     glyphs = [glyph for run in runs for glyph in run.glyphs()]
     return whole.part(glyphs) if glyphs else whole

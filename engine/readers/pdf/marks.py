@@ -3,9 +3,12 @@
 from dataclasses import dataclass, field
 
 from tagcorpus.engine.geometry import Box, union
-from tagcorpus.engine.model.content import Content, Gloss, Graphic, Run
+from tagcorpus.engine.model.content import Content, Graphic
+from tagcorpus.engine.model.runs import Gloss, Run
+from tagcorpus.engine.model.spacing import HYPHENS, WORD_GAP, gap_between
 from tagcorpus.engine.readers.pdf.lines import arrange_runs
 
+_HYPHENS_IN_A_LINE = 8
 WHOLE_OBJECT = -1
 """In place of an MCID, for an XObject that the tree can claim whole."""
 
@@ -29,6 +32,21 @@ class Stretch:
         mcid = None if self.mcid == WHOLE_OBJECT else self.mcid
         runs, graphics = arrange_runs(self.runs, right_to_left_document), tuple(self.graphics)
         return Content(page, runs, graphics, self.artifact, mcid, self.stream, self.artifact_kind)
+
+
+def note_hyphenation(stretches: list[Stretch]) -> None:
+    """Marks the runs that end where a hyphen which is an artifact begins."""
+    hyphens: dict[int, list[Run]] = {}
+    for stretch in stretches:
+        for run in stretch.runs if stretch.artifact else ():
+            if len(run.text) == 1 and run.text in HYPHENS:
+                hyphens.setdefault(round(run.box[1]), []).append(run)
+    for stretch in stretches if hyphens else ():
+        for index, run in enumerate(stretch.runs):
+            for hyphen in hyphens.get(round(run.box[1]), ())[:_HYPHENS_IN_A_LINE]:
+                follows = hyphen.box[2] > run.box[2] and run.text[-1:].isalpha()
+                if follows and (gap := gap_between(run, hyphen)) is not None and gap < WORD_GAP:
+                    stretch.runs[index] = run._replace(hyphenated=True)
 
 
 @dataclass(slots=True, eq=False)

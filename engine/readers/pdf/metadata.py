@@ -1,4 +1,4 @@
-"""The document's title, and the part of PDF/UA that it claims."""
+"""The document's title and page labels, and the part of PDF/UA that it claims."""
 
 import re
 from contextlib import suppress
@@ -6,6 +6,7 @@ from xml.parsers import expat
 
 import pikepdf
 
+from tagcorpus.engine.readers.numerals import numeral
 from tagcorpus.engine.readers.pdf import objects
 from tagcorpus.engine.readers.pdf.streams import BrokenStream, decode_stream
 
@@ -13,6 +14,7 @@ _TITLE = "http://purl.org/dc/elements/1.1/ title"
 _ITEM = "http://www.w3.org/1999/02/22-rdf-syntax-ns# li"
 _LANG = "http://www.w3.org/XML/1998/namespace lang"
 _UA_PART = re.compile(rb"""pdfuaid:part(?:\s*=\s*["']|[^<>]{0,200}>\s*)(\d)""")
+_NUMERALS = {"D": "Decimal", "R": "UpperRoman", "r": "LowerRoman", "A": "UpperAlpha", "a": "LowerAlpha"}
 _XMP_BYTES = 16 << 20
 
 
@@ -27,6 +29,18 @@ def read_title(pdf: pikepdf.Pdf) -> str | None:
 def read_ua_part(pdf: pikepdf.Pdf) -> int | None:
     claim = _UA_PART.search(_xmp(pdf))
     return int(claim[1]) if claim else None
+
+
+def read_page_labels(pdf: pikepdf.Pdf) -> dict[int, str]:
+    """For the first page of each range."""
+    labels = {}
+    for key, value in objects.tree_pairs(pdf.Root.get("/PageLabels"), "/Nums"):
+        if (index := objects.integer(key)) is not None and 0 <= index < len(pdf.pages):
+            found = objects.entries(value)
+            style = _NUMERALS.get(objects.name(found.get("/S")) or "")
+            number = numeral(objects.integer(found.get("/St")) or 1, style) if style else ""
+            labels[index + 1] = (objects.text(found.get("/P")) or "") + number
+    return labels
 
 
 def _xmp(pdf: pikepdf.Pdf) -> bytes:

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 import pikepdf
 
 from tagcorpus.engine.limits import Limits
-from tagcorpus.engine.model.content import Annotation, Content
-from tagcorpus.engine.model.document import Breach, GaveUp, Page, Problem
+from tagcorpus.engine.model.content import Annotation, Content, Page
+from tagcorpus.engine.model.document import Breach, GaveUp, Problem
 from tagcorpus.engine.readers.pdf import objects
 from tagcorpus.engine.readers.pdf.annotations import AnnotationReader, paint_appearance
 from tagcorpus.engine.readers.pdf.fallback import Fallback
 from tagcorpus.engine.readers.pdf.interpreter import Interpreter
 from tagcorpus.engine.readers.pdf.lines import is_right_to_left_language
-from tagcorpus.engine.readers.pdf.marks import WHOLE_OBJECT
+from tagcorpus.engine.readers.pdf.marks import WHOLE_OBJECT, note_hyphenation
 from tagcorpus.engine.readers.pdf.pages import Sheet, read_sheets
 from tagcorpus.engine.readers.pdf.resources import Shared
 from tagcorpus.engine.text import quoted
@@ -75,6 +75,7 @@ class Painted:
         # A page that is past our limits would only keep PyMuPDF busy until it meets its own.
         if self.shared.files.undecoded and not interpreter.faults and not self.shared.files.oversized:
             self._fallback.fill(sheet, interpreter.canvas.stretches)
+        note_hyphenation(interpreter.canvas.stretches)
         contents, numbered = [], {}
         for stretch in interpreter.canvas.stretches:
             content = made[stretch] = stretch.finish(page, self._right_to_left)

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from tagcorpus.engine.model.content import Annotation, Content
-from tagcorpus.engine.model.document import Breach, Page, Problem
+from tagcorpus.engine.model.content import Annotation, Content, Page
+from tagcorpus.engine.model.document import Breach, Problem
 from tagcorpus.engine.model.element import Element
 from tagcorpus.engine.readers.pdf import objects
 from tagcorpus.engine.readers.pdf.attributes import read_id

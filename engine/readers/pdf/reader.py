@@ -9,14 +9,15 @@ import pikepdf
 
 from tagcorpus.engine.limits import DEFAULT_LIMITS, Limits
 from tagcorpus.engine.memory import paused_collection
-from tagcorpus.engine.model.document import Bookmark, Document, Page, Problem
+from tagcorpus.engine.model.content import Page
+from tagcorpus.engine.model.document import Bookmark, Document, Problem
 from tagcorpus.engine.model.element import Element
 from tagcorpus.engine.readers.pdf import objects
 from tagcorpus.engine.readers.pdf.annotations import AnnotationReader
 from tagcorpus.engine.readers.pdf.damage import find_damage
 from tagcorpus.engine.readers.pdf.deferred import Deferred
 from tagcorpus.engine.readers.pdf.fallback import Fallback
-from tagcorpus.engine.readers.pdf.metadata import read_title, read_ua_part
+from tagcorpus.engine.readers.pdf.metadata import read_page_labels, read_title, read_ua_part
 from tagcorpus.engine.readers.pdf.opening import guarded, open_pdf, stream_limit
 from tagcorpus.engine.readers.pdf.pages import read_sheets
 from tagcorpus.engine.readers.pdf.painted import Painted
@@ -52,6 +53,7 @@ def read_pdf(
             breaches=(*painted.breaches(), *(tree.breaches if tree else ())),
             index_breaches=Deferred(later.index_breaches),
             bookmarks=Deferred(later.bookmarks) if "/Outlines" in pdf.Root else (),
+            page_labels=read_page_labels(pdf),
             version=max(pdf.pdf_version, objects.name(pdf.Root.get("/Version")) or ""),
             ua_part=read_ua_part(pdf),
             marked=tree is None or mark_info.get("/Marked") is True,

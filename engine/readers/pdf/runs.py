@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from tagcorpus.engine.geometry import Box
-from tagcorpus.engine.model.content import Glyph, KnownGlyphs, Run, Style
+from tagcorpus.engine.model.runs import Glyph, KnownGlyphs, Run, Style
 from tagcorpus.engine.readers.pdf.layout import Shown, Typesetter
 from tagcorpus.engine.readers.pdf.matrices import transform_box
 

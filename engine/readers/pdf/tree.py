@@ -8,9 +8,9 @@ from tagcorpus.engine.errors import LimitError
 from tagcorpus.engine.limits import Limits
 from tagcorpus.engine.model.attributes import OWN_ENTRIES
 from tagcorpus.engine.model.content import Annotation, Content
-from tagcorpus.engine.model.document import ROOT_ROLE, Breach, Problem
+from tagcorpus.engine.model.document import Breach, Problem
 from tagcorpus.engine.model.element import Element
-from tagcorpus.engine.model.roles import CELLS, MATHML_NAMESPACE
+from tagcorpus.engine.model.roles import CELLS, MATHML_NAMESPACE, ROOT_ROLE
 from tagcorpus.engine.readers.pdf import objects
 from tagcorpus.engine.readers.pdf.attributes import AttributeReader, Attributes, read_id, read_mathml_file
 from tagcorpus.engine.readers.pdf.matrices import transform_box

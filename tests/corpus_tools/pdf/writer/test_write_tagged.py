@@ -17,7 +17,7 @@ from tagcorpus.corpus_tools.pdf.writer import write_tagged
 from tagcorpus.engine.errors import InputError
 from tagcorpus.engine.limits import DEFAULT_LIMITS
 from tagcorpus.engine.model import Content
-from tagcorpus.engine.model.document import ROOT_ROLE
+from tagcorpus.engine.model.roles import ROOT_ROLE
 from tagcorpus.engine.readers.pdf import read_pdf
 from tagcorpus.engine.rendering import describe_difference
 

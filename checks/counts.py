@@ -100,12 +100,13 @@ def _faults(kind: _Counted, page: int | None, found: list[Node], wanted: int) ->
 
 
 def _pages_to_draft(kind: _Counted, source: Source) -> list[int | None]:
-    """A page for each that counts, by whichever reading of a doubted place leaves more room."""
-    nodes, doubts = kind.find(source.view), source.doubts
-    if kind.at_most:
-        return [*(node.page for node in nodes), *(doubt.page for doubt in doubts.of("table"))]
-    lost_by = "paragraph", "paragraphs", "other_rows", "joined", "artifact"
-    return [node.page for node in nodes if not doubts.cover(node.page, node.bbox, *lost_by)]
+    """A page for each that counts, by either reading of a doubted place."""
+    lost_by = () if kind.at_most else ("paragraph", "paragraphs", "other_rows", "joined", "artifact")
+    return [
+        node.page
+        for node in kind.find(source.view)
+        if not source.doubts.cover(node.page, node.bbox, *lost_by)
+    ]
 
 
 class CountsCheck(Check[Count]):
@@ -126,6 +127,8 @@ class CountsCheck(Check[Count]):
     )
 
     def compile(self, value: Mapping[str, Any]) -> Iterator[Rule[Count]]:
+        if value.keys().isdisjoint(_KINDS):
+            raise CannotEvaluate(f"it counts nothing: give one of {', '.join(_KINDS)}")
         for name, kind in _KINDS.items():
             if (wanted := value.get(name)) is not None:
                 by_page = wanted.items() if isinstance(wanted, Mapping) else [(0, wanted)]
@@ -140,7 +143,8 @@ class CountsCheck(Check[Count]):
                 raise CannotEvaluate(f"there is no page {last}")
         found: dict[int | None, list[Node]] = defaultdict(list)
         for node in params.kind.find(context.view):
-            found[None if in_all else node.page].append(node)
+            if not (params.kind.at_most and context.doubts.cover(node.page, node.bbox, "table")):
+                found[None if in_all else node.page].append(node)
         for page in sorted({*params.wanted, *found}, key=lambda page: page or 0):
             yield from _faults(params.kind, page, found[page], params.wanted.get(page, 0))
 

@@ -150,6 +150,8 @@ class Context:
     view: View
     assertions: Sequence[Assertion[Any]] = ()
     limits: Limits = DEFAULT_LIMITS
+    doubts: Doubts = field(default_factory=Doubts)
+    """The evaluator drops the faults that they accept. A check that counts must leave those out itself."""
     _shared: dict[object, Any] = field(default_factory=dict)
 
     def peers(self, kind: str) -> list[Any]:
@@ -188,7 +190,6 @@ class Source:
     strict: bool = False
     flags: list[Flag] = field(default_factory=list)
     doubts: Doubts = field(default_factory=Doubts)
-    """The faults at these places are accepted for any check. Only what it counts must a draft loosen itself."""
 
     def flag(self, code: str, page: int | None, message: str) -> None:
         """Tell the reviewer why something that the source would break was left out."""
@@ -211,6 +212,8 @@ class Check(ABC, Generic[Params]):
     """The manual entry of each code of its own that `lint` yields."""
     codes: ClassVar[Sequence[Code]] = ()
     """The fault codes that a plugin adds to the built-in ones."""
+    is_backstop: ClassVar[bool] = False
+    """Whether to leave out each of its faults that another assertion has found at that place."""
     topics: ClassVar[tuple[Topic, ...]] = ()
     """The topics of the source's faults that its draft may copy."""
 

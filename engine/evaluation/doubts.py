@@ -51,13 +51,9 @@ def doubts_of(spec: Mapping[str, Any]) -> Iterator[Doubt]:
 
 class Doubts:
     def __init__(self, doubts: Iterable[Doubt] = ()) -> None:
-        self._all = list(doubts)
         self._by_page: dict[int | None, list[Doubt]] = {}
-        for doubt in self._all:
+        for doubt in doubts:
             self._by_page.setdefault(doubt.page, []).append(doubt)
-
-    def of(self, *readings: str) -> list[Doubt]:
-        return [doubt for doubt in self._all if doubt.reading in readings]
 
     def cover(self, page: int | None, box: Box | None, *readings: str) -> bool:
         """Whether one of these readings is accepted for what stands in a box."""

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from tagcorpus.engine.errors import CannotEvaluate
+from tagcorpus.engine.evaluation.backstop import without_repeats
 from tagcorpus.engine.evaluation.check import Context, Violation
 from tagcorpus.engine.evaluation.doubts import Doubts, doubts_of
 from tagcorpus.engine.evaluation.registry import Registry, default_registry
@@ -42,12 +43,16 @@ def evaluate(
 ) -> Report:
     registry = registry or default_registry()
     with paused_collection():
-        contexts = _contexts(Context(document.view(spec.wrappers), spec.assertions, limits))
-        doubts = {base: Doubts(doubts_of((base or spec).data)) for base in {base for _, base in contexts}}
+        doubts = Doubts(doubts_of(spec.data))
+        contexts = _contexts(Context(document.view(spec.wrappers), spec.assertions, limits, doubts))
         results = [
-            _evaluate_one(each, spec, contexts[each.kind, each.base], registry, doubts[each.base])
-            for each in spec.assertions
+            _evaluate_one(each, spec, contexts[each.kind, each.base], registry) for each in spec.assertions
         ]
+    checks = [registry.checks.get(each.kind) for each in spec.assertions]
+    backstops = [
+        at for at, check in enumerate(checks) if check and check.is_backstop and spec.assertions[at].required
+    ]
+    results = without_repeats(results, backstops)
     failed_first = [*_spec_failures(spec, registry), *document_failures(document)]
     return Report((*failed_first, *_settle_expected_failures(spec.assertions, results)))
 
@@ -57,9 +62,10 @@ def _contexts(whole: Context) -> dict[tuple[str, Spec | None], Context]:
     contexts = {(each.kind, each.base): whole for each in whole.assertions}
     files = Counter(kind for kind, _ in contexts)
     for kind, base in contexts:
-        if files[kind] > 1:
+        if base is not None or files[kind] > 1:
             seen = [each for each in whole.assertions if each.kind != kind or each.base is base]
-            contexts[kind, base] = Context(whole.view, seen, whole.limits)
+            doubts = Doubts(doubts_of(base.data)) if base else whole.doubts
+            contexts[kind, base] = Context(whole.view, seen, whole.limits, doubts)
     return contexts
 
 
@@ -95,15 +101,13 @@ def _from_problems(result_id: str, code: str, problems: Sequence[Problem]) -> Re
     return Result(result_id, "document", False, tuple(faults))
 
 
-def _evaluate_one(
-    assertion: Assertion[Any], spec: Spec, context: Context, registry: Registry, doubts: Doubts
-) -> Result:
+def _evaluate_one(assertion: Assertion[Any], spec: Spec, context: Context, registry: Registry) -> Result:
     line = assertion.span.line if assertion.span else None
     file = assertion.base.file if assertion.base else None
     try:
         violations = _violations(assertion, context, registry)
         found = (_fault(each, assertion, spec, registry) for each in violations)
-        faults = tuple(fault for fault in found if not doubts.accept(fault))
+        faults = tuple(fault for fault in found if not context.doubts.accept(fault))
         asks = max(registry.checks[assertion.kind].asks(assertion.params, context), 1)
     except (Exception, SystemExit) as error:
         cause = str(error) if isinstance(error, CannotEvaluate) else f"{type(error).__name__}: {error}"

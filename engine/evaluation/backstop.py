@@ -1,0 +1,46 @@
+"""A backstop is a check that reports only the faults that no other assertion of the spec has found."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+
+from tagcorpus.engine.evaluation.results import Result
+from tagcorpus.engine.faults import Fault, Place
+from tagcorpus.engine.geometry import intersection
+
+_Position = tuple[int, int]
+"""Of a result among the results, and of a fault among its faults."""
+
+
+def without_repeats(results: Sequence[Result], backstops: Sequence[int]) -> list[Result]:
+    """Moves each fault of a backstop under a required one of its topic at its place, which then covers its subject."""
+    if not any(results[at].faults for at in backstops):
+        return list(results)
+    told: dict[tuple[str, int | None], list[tuple[Place, _Position]]] = defaultdict(list)
+    for at, result in enumerate(results):
+        if at not in backstops and not result.advisory and result.expected_failure is None:
+            for number, fault in enumerate(result.faults):
+                for place in fault.places:
+                    told[fault.topic, place.page].append((place, (at, number)))
+    covered: dict[_Position, list[str]] = defaultdict(list)
+    settled = list(results)
+    for at in backstops:
+        new = []
+        for fault in results[at].faults:
+            if position := _telling(fault, told.get((fault.topic, fault.page), ())):
+                covered[position].append(fault.subject)
+            else:
+                new.append(fault)
+        settled[at] = replace(results[at], faults=tuple(new), passed=not new)
+    for at in {at for at, _ in covered}:
+        faults = (
+            replace(fault, covers=(*fault.covers, *covered[at, number]))
+            for number, fault in enumerate(results[at].faults)
+        )
+        settled[at] = replace(results[at], faults=tuple(faults))
+    return settled
+
+
+def _telling(fault: Fault, told: Sequence[tuple[Place, _Position]]) -> _Position | None:
+    box = fault.places[0].box if fault.places else None
+    return next((at for place, at in told if box and place.box and intersection(box, place.box)), None)

@@ -1,0 +1,58 @@
+from support.scoring import drafted_invariant, score
+from support.trees import document, el, text
+from tagcorpus.engine.model import Annotation
+
+
+def form(*roles):
+    def field(index, role):
+        box = (150, 400 - 30 * index, 250, 412 - 30 * index)
+        widget = Annotation(
+            "Widget", 1, index, box, field_name=f"f{index}", field_type="Tx", accessible_name="Name"
+        )
+        return el("P", text("Your name:", y=box[1]), el(role, widget))
+
+    return document(*(field(*each) for each in enumerate(roles)))
+
+
+def codes(doc, option):
+    failures = score(doc, invariants=[{"no_new_faults": option}]).failures
+    return [fault.code for each in failures for fault in each.faults]
+
+
+def test_a_draft_allows_the_errors_of_its_source_and_no_more():
+    (option,) = drafted_invariant(form("Form", "Span", "Form"), "no_new_faults")
+    assert option["allow"]["field_missing"] == 1
+    assert codes(form("Form", "Span", "Form"), option) == codes(form("Form", "Form", "Form"), option) == []
+    assert set(codes(form("Span", "Span", "Form"), option)) == {"field_missing"}
+
+
+def test_a_wrapper_is_no_fault_but_a_stray_paragraph_is():
+    def grid(wrap):
+        return document(el("Table", el("TR", wrap(el("TD", "One")), el("TD", "Two"))))
+
+    (option,) = drafted_invariant(grid(lambda cell: cell), "no_new_faults")
+    assert codes(grid(lambda cell: el("Div", cell)), option) == []
+    assert "table_parts_misplaced" in codes(grid(lambda cell: el("P", cell)), option)
+
+
+def test_a_fault_that_another_assertion_finds_fails_once_and_its_neighbour_is_not_excused():
+    invariants = [{"no_new_faults": {"allow": {"tab_order": True}}}]
+    report = score(form("Span", "Span"), forms=[{"field": "f0"}], invariants=invariants)
+    found = [
+        (each.id, fault.code, fault.places[0].box[1]) for each in report.failures for fault in each.faults
+    ]
+    assert found == [("field-1", "field_missing", 400), ("no_new_faults", "field_missing", 370)]
+    alone = score(form("Span", "Span"), invariants=invariants).failures[0].faults
+    assert report.failures[0].faults[0].covers == (alone[0].subject,)
+
+
+def test_an_advisory_assertion_hides_no_fault():
+    report = score(
+        form("Span"), forms=[{"field": "f0", "advisory": True}], invariants=[{"no_new_faults": True}]
+    )
+    assert "field_missing" in [fault.code for each in report.failures for fault in each.faults]
+
+
+def test_a_misspelt_code_and_an_untagged_document_do_not_pass():
+    assert codes(form("Form"), {"allow": {"field_mising": 1}}) == ["could_not_evaluate"]
+    assert set(codes(document(), True)) == {"document_untagged"}

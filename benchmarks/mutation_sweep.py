@@ -152,7 +152,8 @@ def _trials(path: Path, options: argparse.Namespace) -> Iterator[Trial]:
     source = read_document(data)
     specs: dict[str, Spec] = {}
     for judge in (judge for judge in options.judges if judge != "diff"):
-        spec = load_spec_text(draft_spec(source, strict=judge == "strict").text, f"{path.stem}.yaml")
+        draft = draft_spec(source, strict=judge == "strict", settled=options.settled or ())
+        spec = load_spec_text(draft.text, f"{path.stem}.yaml")
         trial = score(judge, path.name, Mutant(SOURCE, None, "its own source", source), spec)
         yield trial
         if not trial.reasons:  # A spec that fails already would seem to catch everything.
@@ -207,6 +208,14 @@ def print_trials(trials: list[Trial], verdicts: set[str], most: int) -> None:
                 print(f"      {reason}")
 
 
+def print_only_by_default(trials: list[Trial]) -> None:
+    """Whatever a default draft fails, the strict one must fail too."""
+    passed = {trial[1:5] for trial in trials if trial.judge == "strict" and not trial.reasons}
+    odd = [trial for trial in trials if trial.judge == "default" and trial.reasons and trial[1:5] in passed]
+    print(f"\nfailed by the default draft and not by the strict one: {len(odd)}")
+    print_trials(odd, {"named", "unnamed", "alarm"}, len(odd))
+
+
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         description=__doc__,
@@ -217,6 +226,7 @@ def parse_arguments() -> argparse.Namespace:
     add_sampling(parser, places=2)
     for judge in ("default", "strict", "diff"):
         parser.add_argument(f"--{judge}", dest="judges", action="append_const", const=judge, help="a judge")
+    parser.add_argument("--settled", action="store_true", help="drafts that accept no second reading")
     parser.add_argument("--survivors", action="store_true", help="list survivors and false alarms")
     parser.add_argument("--unnamed", action="store_true", help="list faults caught for another reason")
     parser.add_argument("--reasons", action="store_true", help="list faults that were caught and named")
@@ -261,6 +271,8 @@ def main() -> None:
     for judge in options.judges:
         if judged := [trial for trial in trials if trial.judge == judge]:
             print_summary(judge, judged)
+    if {"default", "strict"} <= set(options.judges):
+        print_only_by_default(trials)
 
 
 if __name__ == "__main__":

@@ -7,6 +7,7 @@ from typing import Any
 from tagcorpus.engine.spec.schema import EDITOR_COMMENT
 
 WIDTH = 120
+_SHORT_LIST = 80
 _ONE_LINE_EACH = frozenset(
     [
         "corrections",
@@ -62,6 +63,9 @@ def dump_spec(data: Mapping[str, Any]) -> str:
 
 def _member(key: Any, value: Any, indent: str, *, always_block: bool = False) -> Iterator[str]:
     head, flat = f"{indent}{_flow(key, 'id')}:", _flow(value, key)
+    if key == "languages" and not indent and len(flat) <= _SHORT_LIST:
+        yield f"{head} {flat}"
+        return
     members = (
         value.values() if isinstance(value, Mapping) else value if isinstance(value, list | tuple) else ()
     )

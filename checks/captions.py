@@ -84,6 +84,7 @@ class CaptionsCheck(Check[CaptionEntry]):
             },
             ["text"],
         ),
+        minimum=1,
     )
     lint_codes = {"caption-place": "An entry of `captions` with `bbox` needs `page` too."}  # noqa: RUF012
     manual = Manual(

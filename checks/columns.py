@@ -208,7 +208,7 @@ class ColumnsCheck(Check[Columns]):
                 width = pages[page - 1].width
                 _require_on_page(gutter, width, f"p{page}, which is {width:g} points wide")
                 faults += fused_blocks(view, page, gutter)
-        return params.allowance.exceeded_by(faults, context)
+        return params.allowance.exceeded_by(faults, context, one_a_line=True)
 
     def asks(self, params: Columns, context: Context) -> int:
         return LINES_OF_A_PAGE * sum(map(len, params.gutters.values()))

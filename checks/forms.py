@@ -170,6 +170,7 @@ class FormsCheck(Check[FieldEntry]):
                 "named": shapes.boolean("`false` lets it go without an accessible name."),
             },
         ),
+        minimum=1,
     )
     lint_codes = {"field-without-subject": "An entry of `forms` needs `field`, or `page` and `bbox`."}  # noqa: RUF012
     manual = Manual(

@@ -25,6 +25,7 @@ from tagcorpus.engine.analysis.units import units_of
 from tagcorpus.engine.errors import CannotEvaluate
 from tagcorpus.engine.evaluation import shapes
 from tagcorpus.engine.evaluation.check import Check, Context, Finding, Manual, Rule, Source, Violation
+from tagcorpus.engine.evaluation.pages import require_on_page
 from tagcorpus.engine.faults import Impact, places_of
 from tagcorpus.engine.geometry import union
 from tagcorpus.engine.model import View
@@ -224,6 +225,7 @@ class LanguagesCheck(Check[LanguageEntry]):
             },
             ["lang"],
         ),
+        minimum=1,
     )
     lint_codes = {  # noqa: RUF012
         "no-letters": "Only letters have a language, so the `text` of an entry of `languages` needs one."
@@ -262,6 +264,8 @@ languages:
     def evaluate(self, params: LanguageEntry, context: Context) -> Iterator[Violation]:
         if params.problem:
             raise CannotEvaluate(params.problem)
+        if params.is_rest and params.page and context.view.paged:
+            require_on_page(context, params.page)
         claims = context.shared(_Claims)
         if params in claims.failed:
             yield _misread(params, context.view)

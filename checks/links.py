@@ -152,6 +152,7 @@ class LinksCheck(Check[LinkEntry]):
                 "target": {**shapes.text("A URI, a file, or `#page=3` inside the document."), "minLength": 1},
             },
         ),
+        minimum=1,
     )
     lint_codes = {"link-without-subject": "An entry of `links` needs `text` or `target`."}  # noqa: RUF012
     manual = Manual(

@@ -92,6 +92,7 @@ class NotesCheck(Check[NoteEntry]):
             },
             ["text"],
         ),
+        minimum=1,
     )
     lint_codes = {"blank-text": "A `text` that is only whitespace matches nothing."}  # noqa: RUF012
     manual = Manual(

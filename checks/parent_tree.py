@@ -1,17 +1,19 @@
 """`parent_tree_consistent`: the way back from content to its element."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from tagcorpus.checks.shared.allowances import line_subjects, lines_asked
 from tagcorpus.checks.shared.values import options_of
 from tagcorpus.engine.errors import CannotEvaluate
 from tagcorpus.engine.evaluation import shapes
-from tagcorpus.engine.evaluation.check import Check, Context, Manual, Rule, Source, Violation
+from tagcorpus.engine.evaluation.check import Check, Context, Finding, Manual, Rule, Source, Violation
 from tagcorpus.engine.faults import Subject, painted_subject
+from tagcorpus.engine.ir import value_at
 from tagcorpus.engine.model import Content, Problem
 
 _CODE = "parent_tree_broken"
+_EVERY_PAGE = "`except_pages` has every page, so it cannot fail"
 
 
 def _violation(problem: Problem) -> Violation:
@@ -57,11 +59,16 @@ invariants:
         context.require_pages()
         document = context.view.document
         if params.issuperset(page.number for page in document.pages):
-            raise CannotEvaluate("`except_pages` has every page, so it cannot fail")
+            raise CannotEvaluate(_EVERY_PAGE)
         if not document.is_tagged:
             reason = "the structure tree claims no content, so no ParentTree entry leads back to it"
             yield Violation(reason, code=_CODE)
         yield from (_violation(each) for each in document.parent_tree_problems if each.page not in params)
+
+    def vet(self, params: frozenset[int], spec: Mapping[str, Any]) -> Iterator[Finding]:
+        pages = value_at(spec, ("document", "pages"))
+        if type(pages) is int and 0 < pages <= len(params) and params.issuperset(range(1, pages + 1)):
+            yield Finding("cannot-fail", _EVERY_PAGE, ("except_pages",))
 
     def asks(self, params: frozenset[int], context: Context) -> int:
         return lines_asked(context)

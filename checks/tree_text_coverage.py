@@ -111,7 +111,11 @@ class CoverageCheck(Check[Coverage]):
         if not amounts.total():
             yield Violation("no text is painted, so there is nothing to cover", code="text_missing")
             return
-        lost = list(params.lines.exceeded_by(_lost_lines(view), context)) if params.lines else []
+        lost = (
+            list(params.lines.exceeded_by(_lost_lines(view), context, one_a_line=True))
+            if params.lines
+            else []
+        )
         if (share := amounts[Marking.TAGGED] / amounts.total()) < params.least:
             # Running text is rightly outside, so it explains nothing while there is other text.
             lost = lost or list(_lost_lines(view)) or [_violation(each) for each in lines_outside(view)]

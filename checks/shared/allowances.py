@@ -46,8 +46,13 @@ class Allowance:
                 raise _too_large(page, count)
         return cls(counts, heights)
 
-    def exceeded_by(self, faults: Iterable[Violation], context: Context) -> Iterator[Violation]:
-        """The faults of each page that has more than it may, less those that are known to be the allowed ones."""
+    def exceeded_by(
+        self, faults: Iterable[Violation], context: Context, *, one_a_line: bool = False
+    ) -> Iterator[Violation]:
+        """The faults of each page that has more than it may, less those that are known to be the allowed ones.
+
+        `one_a_line` is for a check that finds one fault at most in each line, and not in each word.
+        """
         excusable: dict[int, list[Violation]] = defaultdict(list)
         for fault in faults:
             if fault.page and self.counts.get(fault.page):
@@ -58,7 +63,7 @@ class Allowance:
             allowed, found = self.counts.get(page.number, 0), excusable[page.number]
             if len(found) > allowed:
                 yield from self._beyond(found, allowed, self.heights.get(page.number, ()))
-            elif allowed > len(found) and allowed > _things_on(page):
+            elif allowed > len(found) and allowed > (_lines_on if one_a_line else _things_on)(page):
                 raise _too_large(page.number, allowed)
 
     @staticmethod
@@ -81,6 +86,10 @@ def _too_large(page: int, count: int) -> CannotEvaluate:
     return CannotEvaluate(
         f"`allow` excuses {count} faults on p{page}, more than it could have, so it cannot fail"
     )
+
+
+def _lines_on(page: Page) -> int:
+    return len(segments(run for content in page.contents for run in content.runs))
 
 
 def _things_on(page: Page) -> int:

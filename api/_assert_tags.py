@@ -3,8 +3,8 @@
 import os
 import re
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import pytest
 
@@ -15,8 +15,10 @@ from tagcorpus.engine.evaluation.results import Report
 from tagcorpus.engine.ir import Spec
 from tagcorpus.engine.model import Document
 from tagcorpus.engine.readers import DocumentSource, read_document
+from tagcorpus.engine.spec.data import Data
+from tagcorpus.engine.spec.extending import BUILT_IN, SPEC_SUFFIXES
 from tagcorpus.engine.spec.header import SPEC_VERSION
-from tagcorpus.engine.spec.load import SpecLike, score_document
+from tagcorpus.engine.spec.load import SpecLike, score_with_all
 
 _UPDATED = pytest.StashKey[set[Path]]()
 _LONGEST_NAME = 120
@@ -33,40 +35,55 @@ class AssertTags:
         self,
         document: DocumentSource | Document,
         *expected: SpecLike,
+        data: Data | None = None,
         strict: bool = False,
         password: str | None = None,
     ) -> Report:
         """Fail the test unless the document passes.
 
-        `expected` is a spec file, a dict, a loaded spec or inline assertions; with none, the test has a spec
-        file of its own. `strict` is how `--tagcorpus-update` drafts.
+        Each of `expected` is a spec file, `tagcorpus:NAME`, a dict, a loaded spec or an assertion; with none,
+        the test has a spec file of its own. `data` fills templates. `strict` is how `--tagcorpus-update` drafts.
         """
         __tracebackhide__ = True
         try:
             if not isinstance(document, Document):
                 document = read_document(document, password=password, limits=self._limits)
-            spec = self._spec(expected)
-            if isinstance(spec, Path):
-                self._prepare(spec, document, strict)
-            report = score_document(document, spec, limits=self._limits)
+            specs = self._specs(expected, data)
+            files = [each for each in specs if isinstance(each, Path)]
+            for file in files:
+                self._prepare(file, document, strict, may_draft=len(files) == 1)
+            report = score_with_all(document, specs, data=data, limits=self._limits)
         except TagcorpusError as error:
             raise AssertionError(str(error)) from None
         if not report.passed:
-            name = self._shown(spec) if isinstance(spec, Path) else getattr(spec, "file", "<spec>")
-            raise AssertionError(_as_text(report, document.name, name))
+            raise AssertionError(self._as_text(report, document.name, specs))
         return report
 
-    def _spec(self, expected: tuple[SpecLike, ...]) -> SpecLike:
-        if not expected:
-            return self._own_file()
-        if len(expected) == 1 and isinstance(expected[0], Mapping | Spec):
-            return expected[0]
-        files = [each for each in expected if isinstance(each, os.PathLike) or _names_a_file(each)]
-        if not files and all(isinstance(each, str) for each in expected):
-            return {"spec_version": SPEC_VERSION, "assert": [{"id": each, "that": each} for each in expected]}
-        if len(expected) > 1 or not isinstance(expected[0], str | os.PathLike):
-            raise UsageError("assert_tags takes one spec, or any number of assertions as strings")
-        given = Path(expected[0])
+    def _specs(self, expected: tuple[SpecLike, ...], data: Data | None) -> list[SpecLike]:
+        specs: list[SpecLike] = [] if expected else [self._own_file()]
+        statements = []
+        for each in expected:
+            if isinstance(each, Mapping | Spec) or (isinstance(each, str) and each.startswith(BUILT_IN)):
+                specs.append(each)
+            elif isinstance(each, os.PathLike) or (
+                isinstance(each, str) and each.lower().endswith(SPEC_SUFFIXES)
+            ):
+                specs.append(self._found(Path(each)))
+            elif isinstance(each, str):
+                statements.append({"id": each, "that": each})
+            else:
+                raise UsageError(f"assert_tags takes specs and assertions, not {type(each).__name__}")
+        if statements:
+            used = (
+                [name for name in data if any(f"${{{name}" in each["that"] for each in statements)]
+                if isinstance(data, Mapping)
+                else []
+            )
+            variables = {"vars": dict.fromkeys(used)} if used else {}
+            specs.append({"spec_version": SPEC_VERSION, **variables, "assert": statements})
+        return specs
+
+    def _found(self, given: Path) -> Path:
         beside = self._request.path.parent / given
         return given.absolute() if given.exists() and not beside.exists() else beside
 
@@ -84,13 +101,12 @@ class AssertTags:
         module = self._request.path
         return module.parent / "specs" / module.stem / f"{name}{number}.yaml"
 
-    def _prepare(self, path: Path, document: Document, strict: bool) -> None:
+    def _prepare(self, path: Path, document: Document, strict: bool, *, may_draft: bool) -> None:
         config = self._request.config
-        if not config.getoption("--tagcorpus-update"):
+        if not (may_draft and config.getoption("--tagcorpus-update")):
             if not path.exists():
-                raise InputError(
-                    f"{self._shown(path)}: no such spec; draft it with pytest --tagcorpus-update"
-                )
+                remedy = "; draft it with pytest --tagcorpus-update" * may_draft
+                raise InputError(f"{self._shown(path)}: no such spec{remedy}")
             return
         from tagcorpus._refresh import refresh_file
         from tagcorpus.corpus_tools.drafting.updating import Depth
@@ -108,13 +124,20 @@ class AssertTags:
         start = self._request.config.invocation_params.dir
         return str(path.relative_to(start) if path.is_relative_to(start) else path)
 
-
-def _names_a_file(value: Any) -> bool:
-    return isinstance(value, str) and value.lower().endswith((".yaml", ".yml", ".json"))
-
-
-def _as_text(report: Report, document_name: str, spec_name: str) -> str:
-    """As the command has it, but with the verdict first, for pytest's summary line."""
-    text = "".join(text for text, _ in report_parts(report, document_name, spec_name, quiet=True))
-    *faults, verdict = text.splitlines()
-    return "\n".join([verdict, *faults])
+    def _as_text(self, report: Report, document_name: str, specs: list[SpecLike]) -> str:
+        """As the command has it, but with the verdict first, for pytest's summary line."""
+        names = [
+            "<spec>"
+            if isinstance(each, Mapping)
+            else self._shown(Path(each.file if isinstance(each, Spec) else each))
+            for each in specs
+        ]
+        results = (
+            replace(each, spec_file=each.spec_file and self._shown(Path(each.spec_file)))
+            for each in report.results
+        )
+        parts = report_parts(
+            replace(report, results=tuple(results)), document_name, ", ".join(names), quiet=True
+        )
+        *faults, verdict = "".join(text for text, _ in parts).splitlines()
+        return "\n".join([verdict, *faults])

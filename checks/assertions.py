@@ -8,6 +8,7 @@ from tagcorpus.engine.evaluation import shapes
 from tagcorpus.engine.evaluation.check import Check, Context, Count, Finding, Manual, Rule, Violation
 from tagcorpus.engine.evaluation.pages import page_findings
 from tagcorpus.engine.ir import wrappers_of
+from tagcorpus.engine.model import Passage
 
 if TYPE_CHECKING:
     from tagcorpus.grammar.syntax import Statement
@@ -47,11 +48,16 @@ class Assertions(Check[Claim]):
 | `count(S) between A and B` | as written, bounds included |
 | `every S is T` | S matches something, and each match also matches T |
 | `S before T` | both match something, and every S starts before every T |
+| `unique S by ATTRIBUTE` | no two matches have the same value |
+| `each S satisfies A` | A holds for each match, if any: `:scope` is the match, and `${this.text}` its text |
+| `A and B`, `A or B`, `not A`, `if A then B` | as written; parentheses group |
 
 Selectors are those of CSS, on standard roles, with wrappers see-through: `Table > TR TH[text="Fare"]`.
-`:heading`, `:cell` and `:block` are groups of roles, and `~=` takes a `/pattern/`. The attributes are `text`,
-`alt`, `actualtext`, `lang`, `page`, `level`, `scope`, `rowspan`, `colspan`, `rows`, `columns`, `items`,
-`href`, `id` and `tag`. `tagcorpus query` shows what a selector matches.""",
+`:heading`, `:cell` and `:block` are groups of roles, `:root` is the document, `==` compares text exactly, and
+`~=` takes a `/pattern/`. The attributes are `text`, `alt`, `actualtext`, `lang`, `page`, `level`, `scope`,
+`header`, `row`, `column`, `rowspan`, `colspan`, `rows`, `columns`, `regular`, `items`, `numbering`, `name`,
+`href`, `bold`, `italic`, `font_size`, `id` and `tag`, and for `:root` also `pages`, `title` and `bookmarks`.
+`tagcorpus query` shows what a selector matches.""",
         """\
 assert:
   - count(H1) == 1
@@ -70,9 +76,13 @@ assert:
         "unknown-pseudo-class": "A selector uses a pseudo-class that does not exist.",
         "type-mismatch": "A number is compared with text, or a pattern is used with an operator other than "
         "`~=`.",
-        "never-matches": "No element can meet a selector's test, such as `P[rows=2]`, `[page=0]` or "
-        "`Table:cell`.",
+        "never-matches": "No element can meet a selector's test, such as `P[rows=2]`, `[level=1][level=2]`, "
+        "`Table:cell` or `Figure Table`.",
         "unknown-scope": "A selector compares `scope` with something other than Row, Column or Both.",
+        "skipped-level": "A selector steps from a Table straight to a cell, or from an L to the parts of an item, "
+        "so it matches only in a broken tree.",
+        "scope-unused": "What follows `satisfies` has neither `:scope` nor `${this.…}`, so it looks at the whole "
+        "document and not at the match.",
         "text-not-painted": "With `--against`: a `no` assertion looks for text that the source paints "
         "nowhere, so it may be misspelt and pass for that reason alone.",
     }
@@ -91,21 +101,25 @@ assert:
             yield Rule(claim, (index, "that") if isinstance(entry, dict) else (index,), "assert-#")
 
     def vet(self, params: Claim, spec: Mapping[str, Any]) -> Iterable[Finding]:
-        from tagcorpus.engine.selectors.counting import statement_findings
+        from tagcorpus.engine.selectors.consistency import statement_findings
 
         return [params] if isinstance(params, Finding) else statement_findings(params, wrappers_of(spec))
 
     def evaluate(self, params: Claim, context: Context) -> Iterable[Violation]:
-        from tagcorpus.engine.selectors.matcher import Matcher
         from tagcorpus.engine.selectors.statements import violations
 
-        return violations(_parsed(params), context.shared(Matcher))
+        return violations(_parsed(params), context)
+
+    def locate(self, params: Claim, context: Context) -> Iterable[Passage]:
+        from tagcorpus.engine.selectors.statements import subjects
+
+        return subjects(_parsed(params), context)
 
     def counts(self, params: Claim) -> Iterator[Count]:
-        from tagcorpus.engine.selectors.counting import bounds_of
+        from tagcorpus.engine.selectors.counting import bounds_of, required_parts
 
-        statement = _parsed(params)
-        yield Count(str(statement.subject), str(statement), *bounds_of(statement))
+        for part in required_parts(_parsed(params)):
+            yield Count(str(part.subject), str(part), *bounds_of(part))
 
     def lint(self, params: Claim, spec: Mapping[str, Any]) -> Iterator[Finding]:
         from tagcorpus.engine.selectors.consistency import named_pages
@@ -113,10 +127,12 @@ assert:
         for page, test in named_pages(_parsed(params)):
             yield from page_findings(page, spec, span=test.span)
 
-    def lint_against(self, params: Claim, context: Context) -> Iterable[Finding]:
-        from tagcorpus.engine.selectors.consistency import unpainted_findings
+    def lint_against(self, params: Claim, context: Context) -> Iterator[Finding]:
+        from tagcorpus.engine.selectors.consistency import named_pages, unpainted_findings
 
-        return unpainted_findings(_parsed(params), context)
+        for page, test in named_pages(_parsed(params)):
+            yield from page_findings(page, {}, context.view.document, test.span)
+        yield from unpainted_findings(_parsed(params), context)
 
 
 def _parsed(claim: Claim) -> "Statement":

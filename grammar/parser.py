@@ -13,9 +13,10 @@ from tagcorpus.grammar import syntax
 from tagcorpus.grammar.errors import ParseError, explain_failure
 
 MAX_NESTING = 32
-"""Of parentheses. It is what lets everything that handles a syntax tree recurse."""
+"""Of parentheses, and of assertions in one another. It is what lets everything that handles a syntax tree recurse."""
 
 _ESCAPE = re.compile(r"\\(?:([0-9a-fA-F]{1,6}) ?|(.))", re.DOTALL)
+_ESCAPE_OR_THIS = re.compile(r"\\.|\$\{this\.([\w-]*)\}", re.DOTALL)
 _NAMED_FORMULAS = {"odd": "2n+1", "even": "2n"}
 
 
@@ -83,6 +84,20 @@ def _formula(token: Token) -> syntax.Formula:
     return syntax.Formula(size, int(offset or 0), span=_span(token))
 
 
+def _depth(statement: syntax.Statement) -> int:
+    if isinstance(statement, syntax.And | syntax.Or):
+        return 1 + max(map(_depth, statement.operands))
+    return 1 + _depth(statement.parts()[-1]) if isinstance(statement, syntax.Not | syntax.Each) else 0
+
+
+def _not_too_deep(statement: syntax.Statement) -> syntax.Statement:
+    if _depth(statement) > MAX_NESTING:
+        raise ParseError(
+            f"this is nested deeper than {MAX_NESTING} levels", syntax.selectors_of(statement)[0].span
+        )
+    return statement
+
+
 @v_args(inline=True)
 class _Builder(Transformer[Token, Any]):
     """One method for each rule of the grammar."""
@@ -104,6 +119,24 @@ class _Builder(Transformer[Token, Any]):
 
     def before(self, subject: syntax.Selector, other: syntax.Selector) -> syntax.Statement:
         return syntax.Before(subject, other)
+
+    def unique(self, subject: syntax.Selector, name: Token) -> syntax.Statement:
+        return syntax.Unique(subject, syntax.Name(str(name), span=_span(name)))
+
+    def each(self, subject: syntax.Selector, body: syntax.Statement) -> syntax.Statement:
+        return _not_too_deep(syntax.Each(subject, body))
+
+    def negation(self, operand: syntax.Statement) -> syntax.Statement:
+        return _not_too_deep(syntax.Not(operand))
+
+    def all_of(self, *operands: syntax.Statement) -> syntax.Statement:
+        return _not_too_deep(syntax.And(operands))
+
+    def either(self, *operands: syntax.Statement) -> syntax.Statement:
+        return _not_too_deep(syntax.Or(operands))
+
+    def condition(self, premise: syntax.Statement, consequence: syntax.Statement) -> syntax.Statement:
+        return _not_too_deep(syntax.Or((syntax.Not(premise), consequence), True))
 
     def count(self, subject: syntax.Selector) -> syntax.Selector:
         return subject
@@ -132,8 +165,23 @@ class _Builder(Transformer[Token, Any]):
         named = syntax.Name(str(name), span=_span(name))
         return syntax.Attribute(named, operator, value, span=_span(opening, rest[-1]))
 
-    def string(self, token: Token) -> syntax.String:
-        return syntax.String(_ESCAPE.sub(_unescape, token[1:-1]), span=_span(token))
+    def string(self, token: Token) -> syntax.String | syntax.This:
+        pieces: list[str | syntax.Name] = []
+        end, start = 1, _span(token)[0]
+        for found in _ESCAPE_OR_THIS.finditer(token):
+            if found[1] is not None:
+                name = syntax.Name(found[1], span=(start + found.start(1), start + found.end(1)))
+                pieces += _ESCAPE.sub(_unescape, token[end : found.start()]), name
+                end = found.end()
+        rest = _ESCAPE.sub(_unescape, token[end:-1])
+        if not pieces:
+            return syntax.String(rest, span=_span(token))
+        return syntax.This(tuple(filter(None, [*pieces, rest])), span=_span(token))
+
+    def this(self, token: Token) -> syntax.This:
+        start, end = _span(token)
+        name = token.removeprefix("${this.")[:-1]
+        return syntax.This((syntax.Name(name, span=(end - 1 - len(name), end - 1)),), span=(start, end))
 
     def word(self, token: Token) -> syntax.String:
         return syntax.String(str(token), span=_span(token))

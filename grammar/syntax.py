@@ -14,7 +14,11 @@ DESCENDANT = " "
 class _Record:
     """A frozen dataclass in all but its cost: making these with `dataclass` took a twentieth of a whole `check`."""
 
+    __slots__ = ("__dict__", "_hash")
+    _hash: int | None
+
     def __init__(self, *values: Any, **named: Any) -> None:
+        object.__setattr__(self, "_hash", None)
         fields = type(self).__annotations__
         given = dict(zip(fields, values, strict=False), **named)
         vars(self).update(
@@ -28,11 +32,16 @@ class _Record:
     def __setattr__(self, name: str, value: object) -> None:
         raise AttributeError(f"a {type(self).__name__} cannot be changed")
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), self.parts(), vars(self)
+
     def __eq__(self, other: object) -> bool:
         return type(other) is type(self) and isinstance(other, _Record) and self.parts() == other.parts()
 
     def __hash__(self) -> int:
-        return hash(self.parts())
+        if self._hash is None:  # `each` looks the same selectors up for every match.
+            object.__setattr__(self, "_hash", hash(self.parts()))
+        return self._hash or 0
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}{self.parts()}"
@@ -54,7 +63,27 @@ class String(Syntax):
     text: str
 
     def __str__(self) -> str:
-        return '"' + self.text.replace("\\", "\\\\").replace('"', '\\"') + '"'
+        return f'"{_escaped(self.text)}"'
+
+
+def _escaped(text: str) -> str:
+    return text.replace("\\", "\\\\").replace('"', '\\"').replace("${this.", "\\${this.")
+
+
+class This(Syntax):
+    """An attribute of the element that `each` is at, alone or between pieces of text."""
+
+    pieces: tuple[str | Name, ...]
+
+    @property
+    def names(self) -> list[Name]:
+        return [piece for piece in self.pieces if isinstance(piece, Name)]
+
+    def __str__(self) -> str:
+        text = "".join(
+            f"${{this.{each}}}" if isinstance(each, Name) else _escaped(each) for each in self.pieces
+        )
+        return text if len(self.pieces) == 1 else f'"{text}"'
 
 
 class Number(Syntax):
@@ -89,7 +118,7 @@ class Formula(Syntax):
 class Attribute(Syntax):
     name: Name
     operator: str = ""
-    value: String | Number | Regex | None = None
+    value: String | Number | Regex | This | None = None
 
     def __str__(self) -> str:
         return f"[{self.name}{self.operator}{self.value or ''}]"
@@ -111,6 +140,9 @@ class Compound(Syntax):
 
     def __str__(self) -> str:
         return str(self.role or ("" if self.filters else "*")) + "".join(map(str, self.filters))
+
+    def has(self, pseudo_class: str) -> bool:
+        return any(isinstance(each, Pseudo) and each.name.text == pseudo_class for each in self.filters)
 
 
 class Chain(Syntax):
@@ -156,7 +188,7 @@ class Absent(Syntax):
 class Comparison(Syntax):
     subject: Selector
     operator: str
-    other: Selector | Number
+    other: Selector | Number | This
 
     def __str__(self) -> str:
         other = f"count({self.other})" if isinstance(self.other, Selector) else self.other
@@ -188,8 +220,90 @@ class Before(Syntax):
         return f"{self.subject} before {self.other}"
 
 
-Statement = Exists | Absent | Comparison | Between | Every | Before
+class Unique(Syntax):
+    subject: Selector
+    name: Name
+
+    def __str__(self) -> str:
+        return f"unique {self.subject} by {self.name}"
 
 
-def selectors_of(statement: Statement) -> list[Selector]:
-    return [part for part in statement.parts() if isinstance(part, Selector)]
+class Each(Syntax):
+    subject: Selector
+    body: "Statement"
+
+    def __str__(self) -> str:
+        return f"each {self.subject} satisfies {self.body}"
+
+
+class Not(Syntax):
+    operand: "Statement"
+
+    def __str__(self) -> str:
+        return f"not {_enclosed(self.operand)}"
+
+
+class And(Syntax):
+    operands: "tuple[Statement, ...]"
+
+    def __str__(self) -> str:
+        return " and ".join(map(_enclosed, self.operands))
+
+
+class Or(Syntax):
+    """`if A then B` is read as `not A or B`, and keeps its wording."""
+
+    operands: "tuple[Statement, ...]"
+    is_condition: bool = False
+
+    def __str__(self) -> str:
+        first = self.operands[0]
+        if self.is_condition and isinstance(first, Not):
+            return f"if {first.operand} then {self.operands[1]}"
+        return " or ".join(map(_enclosed, self.operands))
+
+
+Simple = Exists | Absent | Comparison | Between | Every | Before | Unique | Each
+Statement = Simple | Not | And | Or
+
+
+def _enclosed(statement: Statement) -> str:
+    return f"({statement})" if isinstance(statement, And | Or | Each) else str(statement)
+
+
+def simple_parts(statement: Statement, *, in_bodies: bool = False) -> Iterator[Simple]:
+    """What its `and`, `or` and `not` join; with `in_bodies`, also what follows `satisfies`."""
+    if isinstance(statement, Not | And | Or):
+        for operand in [statement.operand] if isinstance(statement, Not) else statement.operands:
+            yield from simple_parts(operand, in_bodies=in_bodies)
+    else:
+        yield statement
+        if in_bodies and isinstance(statement, Each):
+            yield from simple_parts(statement.body, in_bodies=True)
+
+
+def selectors_of(statement: Statement, *, in_bodies: bool = False) -> list[Selector]:
+    parts = simple_parts(statement, in_bodies=in_bodies)
+    return [each for part in parts for each in part.parts() if isinstance(each, Selector)]
+
+
+def references(part: object) -> Iterator[This | Pseudo]:
+    """Each `${this.…}` and `:scope` that stands for the match of an `each` around this part."""
+    if isinstance(part, This) or (isinstance(part, Pseudo) and part.name.text == "scope"):
+        yield part
+    elif isinstance(part, Each):
+        yield from references(part.subject)
+    elif isinstance(part, Syntax | tuple):
+        for each in part if isinstance(part, tuple) else part.parts():
+            yield from references(each)
+
+
+def attribute_names(part: object) -> Iterator[str]:
+    """All the attributes that are read in it."""
+    if isinstance(part, Attribute | Unique):
+        yield part.name.text
+    elif isinstance(part, This):
+        yield from map(str, part.names)
+    if isinstance(part, Syntax | tuple):
+        for each in part if isinstance(part, tuple) else part.parts():
+            yield from attribute_names(each)

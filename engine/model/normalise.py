@@ -14,7 +14,6 @@ from tagcorpus.engine.model.runs import spoken_instead
 Item = Node | Piece | Annotation
 
 _ANONYMOUS = Element("P", uid=-1)
-_UNSEEN_IN_FIGURE = (roles.TABLE_PARTS | roles.LIST_PARTS) - {"Lbl"}
 
 
 class _Kind(Enum):
@@ -86,7 +85,7 @@ class Normaliser:
         if opaque is not None and kind is _Kind.VISIBLE:
             if hidden and role in roles.VISIBLE_IN_FIGURE and opaque.element.role == "Figure":
                 hidden = False
-            elif hidden or role in _UNSEEN_IN_FIGURE or roles.is_heading(role):
+            elif hidden or role in roles.UNSEEN_IN_FIGURE or roles.is_heading(role):
                 kind = _Kind.SWALLOWED
                 opaque.swallowed.append(element)
         in_block, items = parent.in_block, parent.items

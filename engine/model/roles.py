@@ -25,6 +25,8 @@ DESCRIBED_BY_ALT = frozenset(["Link", "Reference", "Annot", "Form", "Table", "L"
 NOTES = frozenset(["Note", "FENote"])
 TABLE_PARTS = frozenset(["Table", "TR"]) | CELLS | ROW_GROUPS
 LIST_PARTS = frozenset(["L", "LI", "Lbl", "LBody"])
+UNSEEN_IN_FIGURE = (TABLE_PARTS | LIST_PARTS) - {"Lbl"}
+"""With the headings, what stays hidden even inside a figure's caption or link."""
 
 CONTAINERS = (DEFAULT_WRAPPERS - {"Span", "NonStruct", "Private"}) | {"Table", "TR", "L", "TOC"} | ROW_GROUPS
 """Roles that group blocks. Text that stands right in one is an anonymous block."""

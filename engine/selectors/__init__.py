@@ -2,12 +2,13 @@
 
 from tagcorpus.engine.errors import UsageError
 from tagcorpus.engine.evaluation.check import Context, Finding
-from tagcorpus.engine.ir import Diagnostic, Span
+from tagcorpus.engine.ir import Diagnostic, Fix, Span
 from tagcorpus.engine.limits import DEFAULT_LIMITS, Limits
 from tagcorpus.engine.model import Node, View
+from tagcorpus.engine.model.roles import DEFAULT_WRAPPERS
 from tagcorpus.engine.selectors.matcher import Matcher
-from tagcorpus.engine.selectors.vetting import selector_findings
-from tagcorpus.grammar.errors import ParseError
+from tagcorpus.engine.selectors.vetting import selector_findings, stray_references
+from tagcorpus.grammar.errors import KEYWORDS, ParseError, bare_words
 from tagcorpus.grammar.syntax import Selector
 
 
@@ -34,20 +35,42 @@ def compile_selector(text: str, wrappers: frozenset[str]) -> Selector:
     except ParseError as error:
         errors = [syntax_finding(error)]
     else:
-        errors = [each for each in selector_findings(selector, wrappers) if each.severity == "error"]
+        findings = (*stray_references(selector), *selector_findings(selector, wrappers))
+        errors = [each for each in findings if each.severity == "error"]
         if not errors:
             return selector
     raise SelectorError(tuple(_diagnostic(each, text) for each in errors))
 
 
+def is_assertion(text: str) -> bool:
+    """Whether a text is meant as an assertion and not as a selector: it has a keyword outside brackets."""
+    return not set(KEYWORDS).isdisjoint(bare_words(text))
+
+
+def assertion_diagnostics(text: str) -> list[Diagnostic]:
+    """The mistakes of one assertion that stands in no spec."""
+    from tagcorpus.engine.selectors.consistency import statement_findings
+    from tagcorpus.grammar.parser import parse_assertion
+
+    try:
+        findings = statement_findings(parse_assertion(text), DEFAULT_WRAPPERS)
+    except ParseError as error:
+        findings = [syntax_finding(error)]
+    return [_diagnostic(each, text) for each in findings]
+
+
 def _diagnostic(finding: Finding, text: str) -> Diagnostic:
-    start, end = finding.span or (0, 0)
+    start, end = finding.span or (0, len(text))
     span = Span("<selector>", 1, start + 1, max(end - start, 1))
-    return Diagnostic(span, "error", finding.code, finding.message, finding.hint, text.replace("\n", " "))
+    return Diagnostic(
+        span, finding.severity, finding.code, finding.message, finding.hint, text.replace("\n", " ")
+    )
 
 
 def syntax_finding(error: ParseError) -> Finding:
-    return Finding("syntax", error.message, hint=error.hint, span=error.span)
+    return Finding(
+        "syntax", error.message, hint=error.hint, span=error.span, fix=error.fix and Fix(*error.fix)
+    )
 
 
 def select(view: View, selector: str | Selector, *, limits: Limits = DEFAULT_LIMITS) -> list[Node]:

@@ -1,35 +1,13 @@
 """The pseudo-classes that take no selector."""
 
-from collections import defaultdict
 from collections.abc import Callable
-from typing import NamedTuple
 
 from tagcorpus.engine.model import Annotation, Node, Piece, View, roles
+from tagcorpus.engine.selectors.tree import Tree
 from tagcorpus.grammar.syntax import Formula
 
 WITH_SELECTOR = ("has", "is", "not")
-
-
-class Position(NamedTuple):
-    """Places among siblings, counted from 1."""
-
-    first: int
-    last: int
-
-
-def _positions(groups: list[list[Node]]) -> dict[Node, Position]:
-    return {node: Position(at, len(group) + 1 - at) for group in groups for at, node in enumerate(group, 1)}
-
-
-def among_siblings(view: View) -> dict[Node, Position]:
-    return _positions([node.children for node in view.nodes])
-
-
-def _among_role(view: View) -> dict[Node, Position]:
-    groups = defaultdict(list)
-    for node in view.nodes[1:]:
-        groups[node.parent, node.role].append(node)
-    return _positions(list(groups.values()))
+SCOPE = "scope"
 
 
 def _block_nodes(view: View) -> set[Node]:
@@ -51,38 +29,33 @@ def _shows(piece: Piece) -> bool:
     return bool(piece.content.graphics or piece.spoken.strip() or piece.content.painted.strip())
 
 
-def _sibling(node: Node) -> Position:
-    return node.view.derived(among_siblings)[node]
-
-
-def _of_role(node: Node) -> Position:
-    return node.view.derived(_among_role)[node]
-
-
 ROLE_GROUPS: dict[str, Callable[[str], bool]] = {
     "heading": roles.is_heading,
     "cell": roles.CELLS.__contains__,
 }
 
-PLAIN: dict[str, Callable[[Node], bool]] = {
-    "heading": lambda node: roles.is_heading(node.role),
-    "cell": lambda node: node.role in roles.CELLS,
-    "block": lambda node: roles.always_block(node.role) or node in node.view.derived(_block_nodes),
-    "empty": _is_empty,
-    "first-child": lambda node: _sibling(node).first == 1,
-    "last-child": lambda node: _sibling(node).last == 1,
-    "only-child": lambda node: _sibling(node) == (1, 1),
-    "first-of-type": lambda node: _of_role(node).first == 1,
-    "last-of-type": lambda node: _of_role(node).last == 1,
-    "only-of-type": lambda node: _of_role(node) == (1, 1),
+PLAIN: dict[str, Callable[[Tree, Node], bool]] = {
+    "root": lambda tree, node: node is tree.view.root,
+    "heading": lambda _, node: roles.is_heading(node.role),
+    "cell": lambda _, node: node.role in roles.CELLS,
+    "block": lambda tree, node: roles.always_block(node.role) or node in tree.view.derived(_block_nodes),
+    "empty": lambda _, node: _is_empty(node),
+    "first-child": lambda tree, node: tree.among_siblings[node].first == 1,
+    "last-child": lambda tree, node: tree.among_siblings[node].last == 1,
+    "only-child": lambda tree, node: tree.among_siblings[node] == (1, 1),
+    "first-of-type": lambda tree, node: tree.among_role[node].first == 1,
+    "last-of-type": lambda tree, node: tree.among_role[node].last == 1,
+    "only-of-type": lambda tree, node: tree.among_role[node] == (1, 1),
 }
 
-WITH_FORMULA: dict[str, Callable[[Node], int]] = {
-    "nth-child": lambda node: _sibling(node).first,
-    "nth-last-child": lambda node: _sibling(node).last,
-    "nth-of-type": lambda node: _of_role(node).first,
-    "nth-last-of-type": lambda node: _of_role(node).last,
+WITH_FORMULA: dict[str, Callable[[Tree, Node], int]] = {
+    "nth-child": lambda tree, node: tree.among_siblings[node].first,
+    "nth-last-child": lambda tree, node: tree.among_siblings[node].last,
+    "nth-of-type": lambda tree, node: tree.among_role[node].first,
+    "nth-last-of-type": lambda tree, node: tree.among_role[node].last,
 }
+
+PSEUDO_CLASSES = (*PLAIN, SCOPE, *WITH_FORMULA, *WITH_SELECTOR)
 
 
 def fits(formula: Formula, place: int) -> bool:

@@ -1,18 +1,21 @@
 """Mistakes in a selector that parses: unknown names, values of the wrong kind, tests that nothing meets."""
 
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 
 from tagcorpus.engine.evaluation.check import Finding
+from tagcorpus.engine.ir import Fix
 from tagcorpus.engine.model import roles
 from tagcorpus.engine.patterns import pattern_error
 from tagcorpus.engine.selectors import pseudo
-from tagcorpus.engine.selectors.attributes import ATTRIBUTES, COMPARISONS, Definition
+from tagcorpus.engine.selectors.attributes import ATTRIBUTES, Definition
+from tagcorpus.engine.selectors.comparing import COMPARISONS
+from tagcorpus.engine.selectors.reasoning import impossibilities, possible_roles
 from tagcorpus.engine.text import shorten, squash
-from tagcorpus.grammar.suggestions import did_you_mean
+from tagcorpus.grammar.suggestions import did_you_mean, only_match
 from tagcorpus.grammar.syntax import (
     Attribute,
-    Compound,
-    Formula,
+    Chain,
     Name,
     Number,
     Pseudo,
@@ -20,6 +23,8 @@ from tagcorpus.grammar.syntax import (
     Selector,
     String,
     Syntax,
+    This,
+    references,
 )
 
 _ROLE_SYNONYMS = {
@@ -35,42 +40,22 @@ _ROLE_SYNONYMS = {
     "cell": ":cell",
     "block": ":block",
 }
-_PSEUDO_CLASSES = [*pseudo.PLAIN, *pseudo.WITH_FORMULA, *pseudo.WITH_SELECTOR]
-_SCOPES = ("Row", "Column", "Both")
+_SKIPPED_LEVELS = (("Table", roles.CELLS, "TR"), ("L", {"Lbl", "LBody"}, "LI"))
 
 
-def _at(part: Syntax, code: str, message: str, hint: str | None = None) -> Finding:
-    return Finding(code, message, hint=hint, span=part.span)
+def _at(part: Syntax, code: str, message: str, hint: str | None = None, fix: Fix | None = None) -> Finding:
+    return Finding(code, message, hint=hint, span=part.span, fix=fix)
 
 
-def _never(part: Syntax, message: str, hint: str | None = None) -> Finding:
-    """Only a warning, since CSS allows it and its matches are well defined."""
-    return Finding("never-matches", message, (), hint, "warning", part.span)
+def _respelling(word: str, names: Iterable[str]) -> Fix | None:
+    meant = only_match(word, names)
+    return Fix(word, meant) if meant else None
 
 
-def never_matches(selector: Selector, wrappers: frozenset[str]) -> bool:
-    """Whether each of its alternatives has a test that no element meets."""
-    return all(any(_is_dead(part, wrappers) for part in chain.compounds) for chain in selector.chains)
-
-
-def _is_dead(compound: Compound, wrappers: frozenset[str]) -> bool:
-    findings: Iterable[Finding]
-    for test in compound.filters:
-        if isinstance(test, Attribute):
-            findings = () if test.operator == "!=" else _attribute_findings(test, compound, wrappers)
-        elif isinstance(test.argument, Selector):
-            if (
-                covers(test.argument, compound)
-                if test.name.text == "not"
-                else never_matches(test.argument, wrappers)
-            ):
-                return True
-            continue
-        else:
-            findings = _pseudo_findings(test, compound, wrappers)
-        if any(finding.code == "never-matches" for finding in findings):
-            return True
-    return False
+def stray_references(part: Syntax) -> Iterator[Finding]:
+    for each in references(part):
+        message = f"`{shorten(str(each))}` stands for the match of an `each`, and there is none around it"
+        yield _at(each, "syntax", message, "write `each S satisfies …`")
 
 
 def selector_findings(
@@ -89,9 +74,35 @@ def selector_findings(
                 yield from _role_findings(compound.role, wrappers)
             for each in compound.filters:
                 if isinstance(each, Attribute):
-                    yield from _attribute_findings(each, compound, wrappers)
+                    yield from _attribute_findings(each)
                 else:
-                    yield from _pseudo_findings(each, compound, wrappers)
+                    yield from _pseudo_findings(each, wrappers)
+        yield from impossibilities(chain, wrappers)
+        yield from _skipped_levels(chain)
+
+
+def _skipped_levels(chain: Chain) -> Iterator[Finding]:
+    steps = list(pairwise(chain.compounds))
+    for outer in chain.compounds:
+        relatives = (
+            each.argument for each in outer.filters if isinstance(each, Pseudo) and each.name.text == "has"
+        )
+        steps += [
+            (outer, one.compounds[0])
+            for each in relatives
+            if isinstance(each, Selector)
+            for one in each.chains
+        ]
+    for outer, inner in steps:
+        for role, parts, between in _SKIPPED_LEVELS:
+            if (
+                inner.combinator == ">"
+                and possible_roles(outer) == {role}
+                and set() < possible_roles(inner) <= parts
+            ):
+                message = f"`{shorten(str(inner))}` is a child of `{role}` only in a broken tree"
+                hint = f"did you mean `{role} > {between} > {shorten(str(inner))}`?"
+                yield Finding("skipped-level", message, (), hint, "warning", inner.span)
 
 
 def _role_findings(name: Name, wrappers: frozenset[str]) -> Iterator[Finding]:
@@ -102,15 +113,13 @@ def _role_findings(name: Name, wrappers: frozenset[str]) -> Iterator[Finding]:
     elif role in wrappers:
         message = f"`{role}` is a wrapper, so it could never match"
         yield _at(name, "wrapper-role", message, "leave it out, or take it off `tolerated.wrapper_roles`")
-    elif role in ("and", "or"):
-        hint = "write each assertion on a line of its own, and a comma between alternatives"
-        yield _at(name, "syntax", f"there is no `{role}`", hint)
     elif not roles.is_standard(role):
         yield _at(
             name,
             "unknown-role",
             f"unknown role `{shorten(role)}`",
             role_hint(role) or f'a role of the file\'s own is matched by [tag="{shorten(role)}"]',
+            _respelling(role, roles.STANDARD),
         )
 
 
@@ -119,67 +128,63 @@ def role_hint(role: str) -> str | None:
     return f"did you mean `{synonym}`?" if synonym else did_you_mean(role, sorted(roles.STANDARD))
 
 
-def _pseudo_findings(test: Pseudo, compound: Compound, wrappers: frozenset[str]) -> Iterator[Finding]:
+def _pseudo_findings(test: Pseudo, wrappers: frozenset[str]) -> Iterator[Finding]:
     name, argument = test.name.text, test.argument
-    if name not in _PSEUDO_CLASSES:
-        hint = did_you_mean(f":{name}", [f":{each}" for each in _PSEUDO_CLASSES])
-        hint = hint or f"there are :{', :'.join(_PSEUDO_CLASSES)}"
-        yield _at(test.name, "unknown-pseudo-class", f"unknown pseudo-class `:{shorten(name)}`", hint)
-    elif (name in pseudo.PLAIN) != (argument is None):
-        example = "" if name in pseudo.PLAIN else "(2)" if name in pseudo.WITH_FORMULA else "(P)"
+    is_plain = name in (*pseudo.PLAIN, pseudo.SCOPE)
+    if name not in pseudo.PSEUDO_CLASSES:
+        known = [f":{each}" for each in pseudo.PSEUDO_CLASSES]
+        hint = did_you_mean(f":{name}", known) or f"there are {', '.join(known)}"
+        message = f"unknown pseudo-class `:{shorten(name)}`"
+        yield _at(test.name, "unknown-pseudo-class", message, hint, _respelling(f":{name}", known))
+    elif is_plain != (argument is None):
+        example = "" if is_plain else "(2)" if name in pseudo.WITH_FORMULA else "(P)"
         message = f"`:{name}` {'needs an' if example else 'takes no'} argument"
         yield _at(test, "syntax", message, f"write it like `:{name}{example}`")
-    elif isinstance(argument, Formula) and argument.step <= 0 and argument.offset < 1:
-        yield _never(test, f"no element is at the place {argument}", "places count from 1")
     elif isinstance(argument, Selector):
         yield from selector_findings(argument, wrappers, relative=name == "has")
-        if name == "not" and covers(argument, compound):
-            yield _never(
-                test, f"`{shorten(str(test))}` rules out all that `{shorten(str(compound))}` could be"
-            )
-    elif (
-        name in pseudo.ROLE_GROUPS and (role := _known_role(compound)) and not pseudo.ROLE_GROUPS[name](role)
-    ):
-        hint = f"for one inside it, put a space before the colon: `{role} :{name}`"
-        yield _never(test, f"`{role}` is never a {name}", hint)
 
 
-def covers(selector: Selector, compound: Compound) -> bool:
-    """Whether it is plain that all that match the compound match the selector."""
-    simple = [chain.compounds[0] for chain in selector.chains if len(chain.compounds) == 1]
-    return any(
-        each.role in (None, compound.role) and set(each.filters) <= set(compound.filters) for each in simple
-    )
+def name_findings(name: Name, *, compared: bool) -> Iterator[Finding]:
+    """For the name of an attribute; `compared` if it needs a value."""
+    if name.text not in ATTRIBUTES:
+        hint = did_you_mean(name.text, ATTRIBUTES) or f"there are {', '.join(ATTRIBUTES)}"
+        message = f"unknown attribute `{shorten(name.text)}`"
+        yield _at(name, "unknown-attribute", message, hint, _respelling(name.text, ATTRIBUTES))
+    elif compared and ATTRIBUTES[name.text].kind == "flag":
+        yield _at(name, "type-mismatch", f"`{name}` has no value", f"write [{name}] or :not([{name}])")
 
 
-def _known_role(compound: Compound) -> str | None:
-    return compound.role.text if compound.role and roles.is_standard(compound.role.text) else None
-
-
-def _attribute_findings(test: Attribute, compound: Compound, wrappers: frozenset[str]) -> Iterator[Finding]:
+def _attribute_findings(test: Attribute) -> Iterator[Finding]:
     name, value = test.name.text, test.value
-    definition = ATTRIBUTES.get(name)
-    if definition is None:
-        hint = did_you_mean(name, ATTRIBUTES) or f"there are {', '.join(ATTRIBUTES)}"
-        yield _at(test.name, "unknown-attribute", f"unknown attribute `{shorten(name)}`", hint)
-        return
-    if (role := _known_role(compound)) and not definition.has_role(role):
-        yield _never(test.name, f"`{role}` has no `{name}`", f"it is an attribute of {definition.owners}")
-    if value is None:
-        return
-    if definition.kind == "number":
-        yield from _number_findings(test, value, definition)
+    if errors := list(name_findings(test.name, compared=value is not None)):
+        yield from errors
+    elif isinstance(value, This):
+        yield from this_findings(value, name, test.operator, is_number=ATTRIBUTES[name].kind == "number")
+    elif value is not None and ATTRIBUTES[name].kind == "number":
+        yield from _number_findings(test, value, ATTRIBUTES[name])
     elif isinstance(value, Number):
         hint = (
-            f'write [{name}="{value}"]'
-            if test.operator == "="
-            else "compare text in quotes with =, ^=, $=, *= or !="
+            f'write [{name}{test.operator}"{value}"]'
+            if test.operator in ("=", "==")
+            else "compare text in quotes with =, ==, ^=, $=, *= or !="
         )
         yield _at(value, "type-mismatch", f"`{name}` is text, and is compared with a number", hint)
     elif isinstance(value, Regex):
         yield from _regex_findings(test, value)
-    else:
-        yield from _string_findings(test, value, definition, wrappers)
+    elif value is not None:
+        yield from _text_operator_findings(name, test.operator, value, test) or _blank_findings(test, value)
+
+
+def this_findings(value: This, name: str, symbol: str, *, is_number: bool) -> Iterator[Finding]:
+    """For a `${this.…}` that the attribute or count `name` is compared with."""
+    if errors := [finding for each in value.names for finding in name_findings(each, compared=True)]:
+        yield from errors
+    elif not is_number:
+        yield from _text_operator_findings(name, symbol, value, value)
+    elif len(value.pieces) > 1 or ATTRIBUTES[value.names[0].text].kind != "number":
+        yield _at(value, "type-mismatch", f"`{name}` is a number, and is compared with text")
+    elif symbol not in COMPARISONS:
+        yield _at(value, "type-mismatch", f"`{name}` is a number, and `{symbol}` compares text")
 
 
 def _number_findings(
@@ -197,10 +202,8 @@ def _number_findings(
     elif test.operator not in COMPARISONS:
         message = f"`{name}` is a number, and `{test.operator}` compares text"
         yield _at(test, "type-mismatch", message, "use =, !=, <, <=, > or >=")
-    elif not value.value.is_integer():
+    elif definition.whole and not value.value.is_integer():
         yield _at(value, "type-mismatch", f"`{name}` is a whole number, and {value} is not")
-    elif test.operator in ("=", "<", "<=") and value.value - (test.operator == "<") < definition.least:
-        yield _never(test, f"`{name}` is never less than {definition.least}")
 
 
 def _regex_findings(test: Attribute, value: Regex) -> Iterator[Finding]:
@@ -214,6 +217,8 @@ def _regex_findings(test: Attribute, value: Regex) -> Iterator[Finding]:
             f"unknown flags `{shorten(value.flags)}`",
             "the only flag is i; write a slash in a pattern as \\/",
         )
+    elif "${this." in value.source:
+        yield _at(value, "bad-pattern", "a pattern takes no `${this.…}`", "compare with =, ^=, $= or *=")
     elif not value.source:
         yield _at(value, "bad-pattern", "the pattern is empty, so it matches anything")
     elif error := pattern_error(value.source):
@@ -222,37 +227,22 @@ def _regex_findings(test: Attribute, value: Regex) -> Iterator[Finding]:
         yield Finding("bad-pattern", message, span=(start, start + 1))
 
 
-def _string_findings(
-    test: Attribute, value: String, definition: Definition, wrappers: frozenset[str]
-) -> Iterator[Finding]:
-    hint: str | None
-    name, symbol, prose = test.name.text, test.operator, definition.kind == "prose"
+def _text_operator_findings(name: str, symbol: str, value: String | This, whole: Syntax) -> list[Finding]:
     if symbol == "~=":
         hint = f"write [{name}~=/…/], or [{name}*={value}] for text that it contains"
-        yield _at(value, "type-mismatch", "`~=` takes a /pattern/, not a string", hint)
-    elif symbol[0] in "<>" or (prose and symbol == "|="):
-        yield _at(
-            test,
-            "type-mismatch",
-            f"`{name}` is text, which `{symbol}` does not compare",
-            "use =, ^=, $=, *= or !=",
-        )
-    elif not (squash(value.text) if prose else value.text.strip()):
-        message = f"{shorten(str(value))} " + (
-            "squashes to nothing: it has no letter or digit" if prose else "is blank"
-        )
-        hint = (
-            f"match symbols with a pattern: [{name}~=/…/]"
-            if value.text.strip()
-            else f"write :not([{name}]) for a blank one"
-        )
+        return [_at(value, "type-mismatch", "`~=` takes a /pattern/, not a string", hint)]
+    if symbol[0] in "<>" or (ATTRIBUTES[name].kind == "prose" and symbol == "|="):
+        message = f"`{name}` is text, which `{symbol}` does not compare"
+        return [_at(whole, "type-mismatch", message, "use =, ==, ^=, $=, *= or !=")]
+    return []
+
+
+def _blank_findings(test: Attribute, value: String) -> Iterator[Finding]:
+    name = test.name.text
+    if not value.text.strip():
+        message = f"{shorten(str(value))} is blank"
+        yield _at(value, "squashes-to-nothing", message, f"write :not([{name}]) for a blank one")
+    elif ATTRIBUTES[name].kind == "prose" and test.operator != "==" and not squash(value.text):
+        message = f"{shorten(str(value))} squashes to nothing: it has no letter or digit"
+        hint = f"match symbols with `==`, or with a pattern: [{name}~=/…/]"
         yield _at(value, "squashes-to-nothing", message, hint)
-    elif name == "scope" and symbol in ("=", "!=") and value.text.capitalize() not in _SCOPES:
-        hint = did_you_mean(value.text, _SCOPES)
-        yield Finding("unknown-scope", "a scope is Row, Column or Both", (), hint, "warning", value.span)
-    elif name == "tag" and symbol == "=" and value.text in wrappers | roles.ROW_GROUPS:
-        yield _never(
-            value,
-            f"`{value.text}` is see-through, so it could never match",
-            "leave it out, or take it off `tolerated.wrapper_roles`",
-        )

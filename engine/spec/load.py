@@ -1,13 +1,14 @@
 """Loading a spec: YAML or a dict, validated and compiled; and scoring against one that may not load."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from tagcorpus.engine.errors import InputError, UsageError
 from tagcorpus.engine.evaluation.evaluator import evaluate, invalid_spec_report
 from tagcorpus.engine.evaluation.registry import Registry, default_registry
-from tagcorpus.engine.evaluation.results import Report
+from tagcorpus.engine.evaluation.results import Report, Result
 from tagcorpus.engine.files import StrPath, read_bytes
 from tagcorpus.engine.ir import Spec, SpecError
 from tagcorpus.engine.limits import DEFAULT_LIMITS, Limits
@@ -61,6 +62,31 @@ def score_document(
     except SpecError as error:
         return invalid_spec_report(error.diagnostics, "<spec>" if isinstance(spec, Mapping) else str(spec))
     return evaluate(document, loaded, limits=limits, registry=registry)
+
+
+def score_with_all(
+    document: Document,
+    specs: Sequence[SpecLike],
+    *,
+    data: Data | None = None,
+    limits: Limits = DEFAULT_LIMITS,
+) -> Report:
+    """One report for several specs. Each result names its file, and an id that is taken gets a number."""
+    reports = [score_document(document, each, data=data, limits=limits) for each in specs]
+    if len(reports) == 1:
+        return reports[0]
+    results: dict[str, Result] = {}
+    for number, (spec, report) in enumerate(zip(specs, reports, strict=True), 1):
+        file = None if isinstance(spec, Mapping) else spec.file if isinstance(spec, Spec) else str(spec)
+        for result in report.results:
+            if results.get(result.id) != result:  # What is wrong with the document itself is said once.
+                name = f"{number}:{result.id}" if result.id in results else result.id
+                results[name] = replace(
+                    result, id=name, spec_file=result.spec_file or (file if result.spec_line else None)
+                )
+    if not all(any(each.id == "spec.empty" for each in report.results) for report in reports):
+        results.pop("spec.empty", None)
+    return Report(tuple(results.values()), tuple(each for report in reports for each in report.diagnostics))
 
 
 def read_spec(path: StrPath, limits: Limits) -> bytes:

@@ -52,11 +52,25 @@ def test_a_failure_reads_as_the_manual_shows():
         ('assert_tags("out.pdf", "no Tabel")', "did you mean `Table`?"),
         ('assert_tags("out.pdf", {"spec_version": 1, "outlin": {}})', "did you mean `outline`?"),
         ('assert_tags(b"words", "exists H1")', "is not a PDF"),
-        ('assert_tags("out.pdf", "a.yaml", "exists H1")', "one spec, or any number of assertions"),
+        ('assert_tags("out.pdf", "a.yaml", "exists H1")', "a.yaml: no such spec"),
+        ('assert_tags("out.pdf", ["exists H1"])', "takes specs and assertions, not list"),
+        ('assert_tags("out.pdf", "tagcorpus:recomended")', "did you mean `tagcorpus:recommended`?"),
+        ('assert_tags("examples/wrong/form.pdf", "tagcorpus:recommended")', "field_broken"),
+        ('assert_tags("out.pdf", "exists H2[text==${name}]", data={"name": "No ] such"})', '"No ] such"'),
     ],
 )
 def test_failures(call, words):
     assert words in run(call, failed=1)
+
+
+def test_several_specs_and_assertions_with_data(project):
+    (project / "house.yaml").write_text("spec_version: 1\nassert: [{that: no L, advisory: true}]\n")
+    (project / "own.yaml").write_text("spec_version: 1\nvars: {n: null}\nassert:\n  - count(L) == ${n}\n")
+    call = 'assert_tags("out.pdf", "tagcorpus:recommended", "house.yaml", "own.yaml", "exists H1", data={"n": %d})'
+    run(call % 2, passed=1)
+    output = run(call % 3, "--tagcorpus-update", failed=1)
+    assert "own.yaml:4" in output
+    assert "expected exactly 3" in output
 
 
 def test_update_drafts_refreshes_and_spares_a_review(project):

@@ -11,6 +11,7 @@ def names(*texts):
     return st.sampled_from(texts).map(syntax.Name)
 
 
+TEXT = syntax.Name("text")
 numbers = st.integers(-5, 10**6).map(lambda number: syntax.Number(str(number)))
 patterns = st.lists(st.sampled_from(["a", r"\/", "[/]", r"\d+", " ", '"', r"\]", ")", "is"]), max_size=4).map(
     "".join
@@ -18,9 +19,12 @@ patterns = st.lists(st.sampled_from(["a", r"\/", "[/]", r"\d+", " ", '"', r"\]",
 values = (
     st.builds(syntax.String, st.text(max_size=8))
     | numbers
+    | st.sampled_from(
+        [syntax.String("${this.text}"), syntax.This((TEXT,)), syntax.This(('a "$', TEXT, "}", TEXT))]
+    )
     | st.builds(syntax.Regex, patterns, st.sampled_from(["", "i"]))
 )
-operators = st.sampled_from(["=", "!=", "^=", "$=", "*=", "~=", "|=", "<", "<=", ">", ">="])
+operators = st.sampled_from(["=", "==", "!=", "^=", "$=", "*=", "~=", "|=", "<", "<=", ">", ">="])
 simple_filters = st.one_of(
     st.builds(syntax.Attribute, names("alt", "text")),
     st.builds(syntax.Attribute, names("text", "page", "id"), operators, values),
@@ -48,7 +52,8 @@ selectors = selectors_over(
     | st.builds(syntax.Pseudo, names("not", "is"), selectors_over(simple_filters))
     | st.builds(syntax.Pseudo, names("has"), selectors_over(simple_filters, ("", ">", "+", "~")))
 )
-statements = st.one_of(
+simple_statements = st.one_of(
+    st.builds(syntax.Unique, selectors, names("text", "page")),
     st.builds(syntax.Exists, selectors),
     st.builds(syntax.Absent, selectors),
     st.builds(syntax.Every, selectors, selectors),
@@ -57,6 +62,17 @@ statements = st.one_of(
     st.builds(
         syntax.Comparison, selectors, st.sampled_from(["==", "!=", "<", "<=", ">", ">="]), selectors | numbers
     ),
+)
+statements = st.recursive(
+    simple_statements,
+    lambda inner: st.one_of(
+        st.builds(syntax.Not, inner),
+        st.builds(syntax.Each, selectors, inner),
+        st.builds(syntax.And, st.tuples(inner, inner)),
+        st.builds(syntax.Or, st.tuples(inner, inner, inner)),
+        st.builds(syntax.Or, st.tuples(st.builds(syntax.Not, inner), inner), st.just(True)),
+    ),
+    max_leaves=4,
 )
 
 
@@ -107,7 +123,17 @@ def test_spellings(typed, printed):
         ('exists P[text="open', '"open', "never closed"),
         ("exists P[text=“Fares”]", "“", "curly quotes"),
         ("exists P[text=two words]", "words", "put text in quotes"),
-        ("exists P[page==2]", "=", "a single ="),
+        ("each Table is [regular]", "is", "write `every S is T`"),
+        ("each Table", "", "expected `satisfies`"),
+        ("unique H2", "", "expected `by`"),
+        ("unique H2 by", "", "the name of an attribute"),
+        ("if exists H1", "", "expected `then`"),
+        ("exists H1 and", "", "expected an assertion"),
+        ("exists H1 or H2", "", "did you mean `exists H2`?"),
+        ("exists H1 && exists H2", "&", "`and`"),
+        ("count(H1) == 1 AND no H2", "AND", "did you mean `and`?"),
+        ("(exists H1 or no H2", "", "expected `)`"),
+        ("exists H1[text=${title}]", "$", "needs `vars`"),
         ('exists P:contains("x")', '"', "[text*="),
         ("exists P.intro", ".", "[tag="),
         ("exists P#intro", "#", "[id="),
@@ -120,6 +146,28 @@ def test_a_syntax_error_points_at_its_cause(text, at, words):
         parse_assertion(text)
     assert text[slice(*caught.value.span)] == at
     assert words in f"{caught.value.message} {caught.value.hint}"
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("no P or no L and no H1", "no P or (no L and no H1)"),
+        ("not no P and no L", "(not no P) and no L"),
+        ("if no P or no L then no H1 and no H2", "if (no P or no L) then (no H1 and no H2)"),
+        ("no L and each P satisfies no H1 or no H2", "no L and (each P satisfies (no H1 or no H2))"),
+        ("count(P) between 1 and 2 and no L", "(count(P) between 1 and 2) and no L"),
+        ("exists P[text=or] or not(exists Note)", 'exists P[text="or"] or not exists Note'),
+        ('exists P[text="${this.text}"]', "exists P[text=${this.text}]"),
+    ],
+)
+def test_precedence(typed, meant):
+    assert parse_assertion(typed) == parse_assertion(meant)
+
+
+@pytest.mark.parametrize("opening", ["not ", "(", "each P satisfies ", "if no P then ", "no P and not "])
+def test_assertions_nest_only_so_deep(opening):
+    with pytest.raises(ParseError, match="nested deeper"):
+        parse_assertion((opening if "and" not in opening else f"{opening}(") * 5000 + "no P")
 
 
 def test_nesting_is_limited():

@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+from bs4 import BeautifulSoup
+
 from support.trees import document, el
 from tagcorpus.engine.model import Element
 
@@ -42,13 +44,63 @@ def _filter(rng, depth):
     return f":{name}({random_selector(rng, depth - 1, relative=name == 'has')})"
 
 
-def random_tree(rng):
+def random_assertion(rng, depth=2, scoped=False):
+    """`scoped` lets it speak of the match of an `each`."""
+
+    def selector():
+        plain = random_selector(rng, depth=rng.choice([0, 0, 1]))
+        if not scoped or rng.random() < 0.2:
+            return plain
+        step, part = rng.choice([" ", " > ", " + ", " ~ "]), _compound(rng, 0)
+        this = f"[id{rng.choice(['=', '^=', '$=', '*=', '!='])}${{this.id}}]"
+        forms = [f":scope{step}{plain}", f"{plain}{step}:scope", f"{part}:scope", f"{part}:has({step}:scope)"]
+        return rng.choice([*forms, f"{part}:not(:scope)", f"{plain}{this}", f"{part}{this}{step}{plain}"])
+
+    def inner(scoped=scoped):
+        return random_assertion(rng, depth - 1, scoped)
+
+    forms = [
+        lambda: f"exists {selector()}",
+        lambda: f"no {selector()}",
+        lambda: f"count({selector()}) {rng.choice(['==', '!=', '<', '<=', '>', '>='])} {rng.randrange(4)}",
+        lambda: f"count({selector()}) {rng.choice(['==', '<', '>='])} count({selector()})",
+        lambda: f"every {selector()} is {selector()}",
+        lambda: f"{selector()} before {selector()}",
+        lambda: f"unique {selector()} by id",
+        lambda: f"not ({inner()})",
+        lambda: f"({inner()}) and ({inner()})",
+        lambda: f"({inner()}) or ({inner()})",
+        lambda: f"if {inner()} then {inner()}",
+        *[lambda: f"each {selector()} satisfies {inner(True)}"] * 5,
+    ]
+    return rng.choice(forms if depth else forms[:7])()
+
+
+def as_soup(source):
+    soup = BeautifulSoup("<top/>", "xml")
+
+    def add(parent, element):
+        for kid in element.kids:
+            if isinstance(kid, Element):
+                tag = soup.new_tag(kid.role, uid=str(kid.uid), **({"id": kid.id} if kid.id else {}))
+                parent.append(tag)
+                add(tag, kid)
+            else:
+                parent.append(kid.painted)
+
+    # The top elements stand right in the document, so no ancestor of theirs can match.
+    soup.clear()
+    add(soup, source.root.kids[0])
+    return soup
+
+
+def random_tree(rng, depth=3):
     def element(depth):
         kids = [element(depth - 1) for _ in range(rng.randrange(4) if depth else 0)]
         words = [rng.choice(WORDS)] if rng.random() < 0.6 else []
         return el(rng.choice(ROLES), *words, *kids, id=rng.choice([None, *WORDS]))
 
-    return document(*(element(3) for _ in range(rng.randint(2, 5))))
+    return document(*(element(depth) for _ in range(rng.randint(2, 5))))
 
 
 def with_wrappers(rng, source):

@@ -2,35 +2,16 @@ import random
 
 import pytest
 import soupsieve
-from bs4 import BeautifulSoup
 
-from support.language import random_selector, random_tree, with_wrappers
-from support.trees import document, el, image, text
+from support.language import as_soup, random_selector, random_tree, with_wrappers
+from support.trees import document, el, image, table, text
 from tagcorpus import TagcorpusError
-from tagcorpus.engine.model import Annotation, Element
+from tagcorpus.engine.model import Annotation
 from tagcorpus.engine.selectors import select
 
 # Newer releases take combinators and :has inside :has only when asked.
 ANY_HAS = getattr(soupsieve, "NOSTRICT", 0)
 LONG = "The late boat leaves the north pier at 22 minutes past the hour"
-
-
-def as_soup(source):
-    soup = BeautifulSoup("<top/>", "xml")
-
-    def add(parent, element):
-        for kid in element.kids:
-            if isinstance(kid, Element):
-                tag = soup.new_tag(kid.role, uid=str(kid.uid), **({"id": kid.id} if kid.id else {}))
-                parent.append(tag)
-                add(tag, kid)
-            else:
-                parent.append(kid.painted)
-
-    # The top elements stand right in the document, so no ancestor of theirs can match.
-    soup.clear()
-    add(soup, source.root.kids[0])
-    return soup
 
 
 @pytest.mark.parametrize("seed", range(25))
@@ -104,8 +85,8 @@ CASES = [
     ('P[text^="Croeso"][text$="welcome"]', "welsh"),
     ('P[text*="late boat"]', "long"),
     (':heading[text!="Fares"]', "title"),
-    (f'P[text="{LONG.replace("pier", "peer")}"]', "long"),
-    (f'P[text^="{LONG.replace("pier", "peer")[:-5]}"]', "long"),
+    (f'P[text="{LONG.replace("leaves", "leavas")}"]', "long"),
+    (f'P[text^="{LONG.replace("leaves", "leavas")[:-5]}"]', "long"),
     (f'P[text="{LONG.replace("22", "23")}"]', ""),
     ("H1[text~=/^Ferry Guide$/]", "title"),
     ("H1[text~=/ferry/]", ""),
@@ -163,3 +144,91 @@ def test_a_deep_tree_needs_no_recursion():
 def test_a_bad_selector_is_an_error_of_the_library(selector, words):
     with pytest.raises(TagcorpusError, match=words):
         GUIDE.select(selector)
+
+
+HEADER = ["Item", "Cost"]
+
+
+def cut_in_three(**second):
+    return document(
+        el("H1", text("Charges", y=740)),
+        table([HEADER, ["Gas", "1.50"]], y=100),
+        table([HEADER, ["Water", ""]], y=740, page=2, **second),
+        table([["Total", "4.00"]], y=740, page=3, header=False),
+        el("P", text("Thank you", page=3, y=600)),
+    )
+
+
+@pytest.mark.parametrize(
+    ("selector", "texts"),
+    [
+        ("TH", HEADER),
+        ("TH[page=2]", HEADER),
+        ("Table[rows=4][columns=2][regular][page=1][page=3] + P", ["Thank you"]),
+        ("H1 + Table:only-of-type > TR:last-child", ["Total 4.00"]),
+        ("TR:first-child, TR:nth-child(3)", ["Item Cost", "Water"]),
+        ('TR:has(TD[text="Gas"]) + TR', ["Water"]),
+        ('Table[text="Item Cost Gas 1.50 Water Total 4.00"]:has(TD[text="Total"]) ~ *', ["Thank you"]),
+        ('TD[header="Cost"]', ["1.50", "", "4.00"]),
+        ("[row=4][column=2]", ["4.00"]),
+    ],
+)
+def test_a_table_that_pages_cut_is_one_element(selector, texts):
+    assert [node.text for node in cut_in_three().select(selector)] == texts
+
+
+def test_a_repeated_header_that_lost_its_tags_can_be_found():
+    assert [node.text for node in cut_in_three(header=False).select("TD[row=1]")] == HEADER
+
+
+def test_a_list_that_a_page_cuts_is_one_element():
+    def item(words, page, y):
+        return el("LI", el("LBody", text(words, page=page, y=y)))
+
+    first = el("L", item("1. Buy", 1, 100), item("2. Wait at", 1, 80))
+    source = document(first, el("L", item("the gate", 2, 740), item("3. Board", 2, 720)))
+    assert len(source.select("L")) == len(source.select('L[items=3] > LI[text="2. Wait at the gate"]')) == 1
+    assert [node.text for node in source.select("LI:nth-child(3)")] == ["3. Board"]
+
+
+LOOKS = document(
+    el("P", text("Berth 1", bold=True, size=14), text(":"), id="bold"),
+    el("P", text("Part", bold=True, size=10.5), text("ly", italic=True), id="part"),
+    el("P", text("A well-", y=500), text("known har-", y=488), text("bour — ﬁne", y=476), id="broken"),
+    el("L", el("LI", "One"), id="numbered", ListNumbering="Decimal"),
+    el("L", el("LI", "One"), id="plain", ListNumbering="None"),
+    el("Form", Annotation("Widget", 1, accessible_name="Surname"), id="named"),
+    el("Form", Annotation("Widget", 1, 1), id="nameless"),
+    el("P", el("Link", "here", id="link", alt="Book a berth")),
+    el(
+        "Table",
+        el("TR", el("TH", "Berth"), el("TH", "Fee")),
+        el("TR", el("TH", "North", id="north"), el("TD", "2", id="fee")),
+        el("TR", el("TD", "3")),
+        id="ragged",
+    ),
+    title="Harbour guide",
+)
+
+
+@pytest.mark.parametrize(
+    ("selector", "ids"),
+    [
+        ("P[bold]", "bold"),
+        ("[italic]", ""),
+        ("P[font_size>=14], P[font_size=10.5]", "bold part"),
+        ('[text=="Berth 1 :"], [text=="Berth 1:"]', "bold"),
+        ('P[text=="berth 1 :"], P[text=="Berth 1"], P[text=="Berth1:"]', ""),
+        ('[text=="A well-known harbour — fine"]', "broken"),
+        ("L[numbering=decimal], L[numbering]", "numbered"),
+        ("Form:not([name])", "nameless"),
+        ('[name="Surname"], [name^="Book"]', "named link"),
+        ("Table:not([regular])", "ragged"),
+        ('[header="North"][header="Fee"], TH[header="Berth"]', "north fee"),
+        (':root[title="Harbour guide"][pages=1][lang=en][bookmarks=0]:not([bookmarks]) > Table', "ragged"),
+        (":is(:root, TOC) > Table", "ragged"),
+        ("* > Table", ""),
+    ],
+)
+def test_attributes_of_looks_names_cells_and_the_document(selector, ids):
+    assert [node.element.id for node in LOOKS.select(selector)] == ids.split()

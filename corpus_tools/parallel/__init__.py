@@ -1,11 +1,11 @@
 """One function over many items, in worker processes or on a Dask cluster."""
 
-import os
 from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
 from typing import TypeVar
 
 from tagcorpus.corpus_tools.parallel.protocol import Lost
+from tagcorpus.engine.cores import available_cores
 
 __all__ = ["Lost", "Progress", "available_cores", "parallel_map"]
 
@@ -14,10 +14,6 @@ Value = TypeVar("Value")
 
 Progress = Callable[[int, int], None]
 """Told how many items are done, and of how many: once at the start and then after each."""
-
-
-def available_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def parallel_map(

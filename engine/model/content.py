@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from tagcorpus.engine.geometry import NO_BOX, Box, union
 from tagcorpus.engine.model.runs import Gloss, Run
@@ -43,6 +43,11 @@ class Content:
     _painted: str | None = field(default=None, init=False, repr=False)
     _spoken: str | None = field(default=None, init=False, repr=False)
     _box: Box | None = field(default=NO_BOX, init=False, repr=False)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # A copy of NO_BOX would be taken for a box.
+        marks = self.artifact, self.mcid, self.stream, self.artifact_kind
+        return Content, (self.page, self.runs, self.graphics, *marks)
 
     @property
     def painted(self) -> str:

@@ -33,7 +33,7 @@ def find_damage(pdf: pikepdf.Pdf, written: WrittenObjects, painted: Painted) -> 
     warnings = pdf.get_warnings()
     rebuilt = any(_REBUILT in warning for warning in warnings)
     serious = [w for w in warnings if not _HARMLESS.search(w) and not (rebuilt and _CAUSES.search(w))]
-    streams = [] if rebuilt else sorted(painted.shared.streams_read)
+    streams = [] if rebuilt else sorted(painted.streams_read)
     merged = (
         f"stream {number} runs into the next object" for number in streams if written.swallows_next(number)
     )

@@ -27,7 +27,7 @@ class Fallback(ExitStack):
         super().__init__()
         self._data, self._name, self._password, self._limits = data, name, password, limits
         self._renderer: Renderer | None = None
-        self._failed = False
+        self.failed = False
 
     def fill(self, sheet: Sheet, stretches: list[Stretch]) -> None:
         grid = None
@@ -52,14 +52,14 @@ class Fallback(ExitStack):
         """After one failure the glyphs stay undecoded, and are reported so: each try may take the whole limit."""
         from tagcorpus.engine.rendering import open_renderer
 
-        if not self._failed:
+        if not self.failed:
             try:
                 self._renderer = self._renderer or self.enter_context(
                     open_renderer(self._data, self._name, self._password, limits=self._limits)
                 )
                 return self._renderer.characters(page)
             except InputError:
-                self._failed = True
+                self.failed = True
         return []
 
 

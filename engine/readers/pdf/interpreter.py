@@ -37,13 +37,13 @@ class Interpreter(Painter):
         self._open_marks = 0
         """How many open marks belong to the streams that draw this one."""
         self._marks_before_text = 0
-        self._allowance = Allowance(shared)
+        self.allowance = Allowance(shared)
         self._paid = 0
         self._unknown = self._compatible = 0
 
     def run_page(self, contents: Any) -> None:
         try:
-            data, faults = self._allowance.page_data(contents)
+            data, faults = self.allowance.page_data(contents)
             self.faults += faults
             self.run(data, None)
             if self._unknown and not self.canvas.serial:
@@ -195,7 +195,7 @@ class Interpreter(Painter):
                 f"forms are nested past the limit of {self.shared.limits.form_depth} (form_depth)"
             )
         again = form.data is not None
-        data = self._allowance.form_data(form)
+        data = self.allowance.form_data(form)
         if form.fault:
             self.fault(form.fault)
         outer = self.resources, self.floor, self._open_marks, self.path
@@ -219,7 +219,7 @@ class Interpreter(Painter):
             # One operator can make any number of runs.
             made = self.canvas.made - self._paid - unpaid
             self._paid += made
-            self._allowance.spend(PAINTING_COST * made)
+            self.allowance.spend(PAINTING_COST * made)
 
     def _enter(self, form: Form) -> None:
         self.transform(form.matrix)

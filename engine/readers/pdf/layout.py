@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from tagcorpus.engine.model.spacing import WORD_GAP
 from tagcorpus.engine.readers.pdf.fonts.font import Font
@@ -45,6 +45,9 @@ class Typesetter:
         self._tokens: dict[bytes, float | tuple[str, float, int, int]] = {}
         self.layouts: dict[Shown, Layout] = {}
         self._placed: tuple[Shown | None, list[Place], float] = (None, [], 0.0)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Typesetter, (self.font,)
 
     def lay_out(self, shown: Shown, abutting: bool = False) -> Layout:
         """`abutting` says that it begins in the middle of a word. Raises ValueError if it shows no string."""

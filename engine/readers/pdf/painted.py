@@ -2,19 +2,13 @@
 
 from collections.abc import Iterator
 
-import pikepdf
-
-from tagcorpus.engine.limits import Limits
 from tagcorpus.engine.model.content import Annotation, Content, Page
-from tagcorpus.engine.model.document import Breach, GaveUp, Problem
+from tagcorpus.engine.model.document import Breach, Problem
 from tagcorpus.engine.readers.pdf import objects
-from tagcorpus.engine.readers.pdf.annotations import AnnotationReader, paint_appearance
-from tagcorpus.engine.readers.pdf.fallback import Fallback
-from tagcorpus.engine.readers.pdf.interpreter import Interpreter
-from tagcorpus.engine.readers.pdf.lines import is_right_to_left_language
-from tagcorpus.engine.readers.pdf.marks import WHOLE_OBJECT, note_hyphenation
-from tagcorpus.engine.readers.pdf.pages import Sheet, read_sheets
-from tagcorpus.engine.readers.pdf.resources import Shared
+from tagcorpus.engine.readers.pdf.marks import WHOLE_OBJECT
+from tagcorpus.engine.readers.pdf.pages import Sheet
+from tagcorpus.engine.readers.pdf.painting import PaintedPage
+from tagcorpus.engine.readers.pdf.written import WrittenObjects
 from tagcorpus.engine.text import quoted
 
 _WORDINGS = {
@@ -31,13 +25,12 @@ _WORDINGS = {
 
 
 class Painted:
-    def __init__(self, pdf: pikepdf.Pdf, limits: Limits, fallback: Fallback) -> None:
-        self._fallback = fallback
-        self.sheets = read_sheets(pdf)
+    """A page is taken in when the tree first needs it, so that helpers can paint while the tree is read."""
+
+    def __init__(self, sheets: list[Sheet], pages: Iterator[PaintedPage], written: WrittenObjects) -> None:
+        self.sheets, self._coming, self._written = sheets, pages, written
         self.unread: list[Problem] = []
-        self.shared = Shared(pdf, limits)
-        self._reader = AnnotationReader(objects.entries(pdf.Root), self.sheets)
-        self._right_to_left = is_right_to_left_language(objects.text(pdf.Root.get("/Lang")))
+        self.streams_read: set[int] = set()
         self._contents: list[list[Content]] = []
         self._annotations: list[list[Annotation]] = []
         self._by_mcid: list[dict[int, Content]] = [{}]
@@ -53,58 +46,42 @@ class Painted:
         self._breaches: list[tuple[Breach, Content | None, int]] = []
         self.lang_around: dict[Content, str] = {}
         """The Lang of marks around each MCID. The tree takes out those for which an element gives its own."""
-        for sheet in self.sheets:
-            self._paint(sheet)
 
-    def _paint(self, sheet: Sheet) -> None:
-        page = sheet.number
-        interpreter = sheet.interpreter(self.shared, Interpreter)
-        interpreter.run_page(sheet.entries.get("/Contents"))
+    def take_in(self, last_page: int | None = None) -> None:
+        """The pages up to this one, or all of them."""
+        for sheet in self.sheets[len(self._contents) : last_page]:
+            self._index(sheet, next(self._coming))
+
+    def _index(self, sheet: Sheet, painted: PaintedPage) -> None:
+        page, numbered = sheet.number, {}
         for stream in objects.items(sheet.entries.get("/Contents")):
             self._page_streams[objects.object_number(stream)] = page
-        annotations, made = [], {}
-        for index, value in enumerate(objects.items(sheet.entries.get("/Annots"))):
-            if isinstance(value, pikepdf.Dictionary):
-                stretch = paint_appearance(value, sheet, interpreter)
-                appearance = None
-                if stretch is not None:
-                    appearance = made[stretch] = stretch.finish(page, self._right_to_left)
-                annotations.append(self._reader.read(value, sheet, index, appearance))
-                if value.is_indirect:
-                    self._by_object.setdefault(objects.object_number(value), annotations[-1])
-        # A page that is past our limits would only keep PyMuPDF busy until it meets its own.
-        if self.shared.files.undecoded and not interpreter.faults and not self.shared.files.oversized:
-            self._fallback.fill(sheet, interpreter.canvas.stretches)
-        note_hyphenation(interpreter.canvas.stretches)
-        contents, numbered = [], {}
-        for stretch in interpreter.canvas.stretches:
-            content = made[stretch] = stretch.finish(page, self._right_to_left)
-            contents.append(content)
-            if stretch.lang_around is not None:
-                self.lang_around[content] = stretch.lang_around
-            if stretch.stream:
-                self._in_forms.setdefault((stretch.stream, stretch.mcid), {})[page] = content
-                self._strays.setdefault((page, stretch.mcid), content)
-                if stretch.outer in made:
-                    self._outer[content] = made[stretch.outer]
-            elif stretch.mcid is not None:
-                numbered[stretch.mcid] = content
-        if not interpreter.gave_up:
-            for breach, marked in interpreter.canvas.breaches:
-                self._breaches.append((breach, made.get(marked) if marked else None, page))
-        self._contents.append(contents)
-        self._annotations.append(annotations)
+        for number, annotation in painted.by_object.items():
+            self._by_object.setdefault(number, annotation)
+        for content, mcid in zip(painted.contents, painted.mcids, strict=True):
+            if content.stream:
+                self._in_forms.setdefault((content.stream, mcid), {})[page] = content
+                self._strays.setdefault((page, mcid), content)
+            elif mcid is not None:
+                numbered[mcid] = content
+        self._contents.append(painted.contents)
+        self._annotations.append(painted.annotations)
         self._by_mcid.append(numbered)
-        kind = GaveUp if interpreter.gave_up else Problem
-        self.unread += [kind(fault, page) for fault in dict.fromkeys(interpreter.faults)]
+        self._outer |= painted.outer
+        self.lang_around |= painted.lang_around
+        self._breaches += [(breach, content, page) for breach, content in painted.breaches]
+        self.unread += painted.unread
+        self.streams_read.update(painted.spent.decoded)
 
     def claim(self, page: int, stream: int, mcid: int) -> Content | None:
+        if stream or page >= len(self._by_mcid):
+            self.take_in(None if stream else page)
         if not stream:
             content = self._by_mcid[page].get(mcid)
             if content is not None:
                 return content
             content = self._strays.get((page, mcid))
-            if content is not None and "/StructParents" in self.shared.form_stream(content.stream):
+            if content is not None and "/StructParents" in self._written.object(content.stream):
                 return None
         elif drawings := self._in_forms.get((stream, mcid)):
             content = drawings.get(page) or (
@@ -120,6 +97,9 @@ class Painted:
 
     def claim_object(self, number: int, page: int) -> list[Annotation] | list[Content]:
         """What an object reference stands for: an annotation that is on a page, or an XObject that is drawn."""
+        self.take_in(page)
+        if number not in self._by_object:
+            self.take_in()
         if number in self._by_object:
             return [self._by_object[number]]
         content = self.claim(page, number, WHOLE_OBJECT) if (number, WHOLE_OBJECT) in self._in_forms else None

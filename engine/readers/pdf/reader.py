@@ -1,12 +1,13 @@
 """From the bytes of a PDF to a Document."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property
 
 import pikepdf
 
+from tagcorpus.engine.cores import CannotShare, spare_cores
 from tagcorpus.engine.limits import DEFAULT_LIMITS, Limits
 from tagcorpus.engine.memory import paused_collection
 from tagcorpus.engine.model.content import Page
@@ -21,6 +22,7 @@ from tagcorpus.engine.readers.pdf.metadata import read_page_labels, read_title, 
 from tagcorpus.engine.readers.pdf.opening import guarded, open_pdf, stream_limit
 from tagcorpus.engine.readers.pdf.pages import read_sheets
 from tagcorpus.engine.readers.pdf.painted import Painted
+from tagcorpus.engine.readers.pdf.painting import PagePainter
 from tagcorpus.engine.readers.pdf.parent_tree import ParentTree
 from tagcorpus.engine.readers.pdf.tree import TreeReader
 from tagcorpus.engine.readers.pdf.written import WrittenObjects
@@ -30,15 +32,28 @@ def read_pdf(
     data: bytes, name: str, *, password: str | None = None, limits: Limits = DEFAULT_LIMITS
 ) -> Document:
     """Raises InputError for a file that cannot be read at all. What is lost of one that can is in `unread`."""
-    with _opened(data, name, password, limits) as pdf:
-        written = WrittenObjects(pdf, data, stream_limit(limits))
-        with Fallback(data, name, password, limits) as fallback:
-            painted = Painted(pdf, limits, fallback)
-        top = _tree_root(pdf, written)
-        tree = None if top is None else TreeReader(top, written, painted, name, limits)
-        root = tree.read() if tree else None
+    if spare_cores():
+        with suppress(CannotShare):
+            return _read(data, name, password, limits, shared=True)
+    return _read(data, name, password, limits, shared=False)
+
+
+def _read(data: bytes, name: str, password: str | None, limits: Limits, *, shared: bool) -> Document:
+    with _opened(data, name, password, limits) as pdf, Fallback(data, name, password, limits) as fallback:
+        written, sheets = WrittenObjects(pdf, data, stream_limit(limits)), read_sheets(pdf)
+        painter = PagePainter(pdf, sheets, limits, fallback)
+        helpers = painter.helpers_worth_starting() if shared else 0
+        with painter.pages(helpers) as coming:
+            painted = Painted(sheets, coming, written)
+            painted.take_in(0 if helpers else None)
+            top = _tree_root(pdf, written)
+            tree = None if top is None else TreeReader(top, written, painted, name, limits)
+            root = tree.read() if tree else None
+            painted.take_in()
         lang, title = objects.text(pdf.Root.get("/Lang")), read_title(pdf)
         pages, mark_info = painted.pages(), objects.entries(pdf.Root.get("/MarkInfo"))
+        if (damage := find_damage(pdf, written, painted)) and helpers:
+            raise CannotShare
         later = _SecondLook(data, name, password, limits, root, pages)
         return Document(
             root,
@@ -46,7 +61,7 @@ def read_pdf(
             name,
             lang=(lang or "").strip() or None,
             title=title,
-            unread=(*find_damage(pdf, written, painted), *painted.unread),
+            unread=(*damage, *painted.unread),
             tree_problems=tuple(tree.problems) if tree else (),
             dangling=tuple(tree.dangling) if tree else (),
             parent_tree_problems=Deferred(later.parent_tree_problems),

@@ -125,7 +125,3 @@ class Shared:
             hidden = self.layers.hides(found.get("/OC"))
             self._forms[key] = Form(stream, key, matrix, box, found.get("/Resources"), hidden)
         return self._forms[key]
-
-    def form_stream(self, number: int) -> pikepdf.Stream:
-        """Of a form that has been drawn."""
-        return self._forms[number].stream

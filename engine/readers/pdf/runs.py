@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from tagcorpus.engine.geometry import Box
-from tagcorpus.engine.model.runs import Glyph, KnownGlyphs, Run, Style
+from tagcorpus.engine.model.runs import Glyph, Run, Style
 from tagcorpus.engine.readers.pdf.layout import Shown, Typesetter
 from tagcorpus.engine.readers.pdf.matrices import transform_box
 
@@ -92,5 +92,4 @@ class Placed:
         ]
 
     def __reduce__(self) -> tuple[Any, ...]:
-        # A font belongs to an open file, so a copy takes the glyphs instead.
-        return KnownGlyphs, (tuple(self.glyphs()),)
+        return Placed, (self.frame, self.x, self.y, self.pieces)

@@ -65,6 +65,11 @@ class Font:
         self.texts = Memo(self._text)
         self.widths = Memo(self._width)
 
+    def __getstate__(self) -> dict[str, Any]:
+        """The rest belongs to the open file, so a copy knows only the codes that have been shown."""
+        kept = {name: value for name, value in vars(self).items() if name[0] != "_" or name == "_cmap"}
+        return kept | {"texts": dict(self.texts), "widths": dict(self.widths)}
+
     def codes(self, string: bytes) -> Sequence[int]:
         return string
 

@@ -184,7 +184,7 @@ def test_the_way_a_file_is_saved_changes_nothing(options):
 def test_a_document_can_be_sent_to_another_process():
     document = read_whole(rich_builder()[1])
     copy = pickle.loads(pickle.dumps(document))
-    assert next(copy.root.contents()).runs[0].glyphs() == tuple(
+    assert next(copy.root.contents()).runs[0].glyphs() == list(
         next(document.root.contents()).runs[0].glyphs()
     )
     assert copy.parent_tree_problems == tuple(document.parent_tree_problems)

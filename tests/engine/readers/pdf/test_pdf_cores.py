@@ -1,0 +1,136 @@
+"""A document is the same whether one core reads it or several."""
+
+import dataclasses
+import os
+import pickle
+import signal
+import subprocess
+import sys
+import threading
+import time
+from contextlib import suppress
+
+import psutil
+import pytest
+
+from support.corpora import assert_ended, eventually
+from support.environment import CASES, data_folder
+from support.pdf_reading import read
+from support.pdfs import PdfBuilder, element, marked, show
+from tagcorpus.engine import cores
+from tagcorpus.engine.limits import Limits
+from tagcorpus.engine.model import Content, Element
+from tagcorpus.engine.readers.pdf import painting, reader
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="helpers are forked on Linux only")
+
+
+def described(value):
+    """Everything in a document as plain values, with each glyph placed."""
+    if isinstance(value, Content):
+        runs = [(described(run._replace(source=None)), list(run.glyphs())) for run in value.runs]
+        return (
+            runs,
+            described(value.graphics),
+            value.box,
+            value.page,
+            value.mcid,
+            value.stream,
+            value.artifact_kind,
+        )
+    if dataclasses.is_dataclass(value):
+        return [described(getattr(value, each.name)) for each in dataclasses.fields(value) if each.init]
+    return [described(each) for each in value] if isinstance(value, tuple | list) else value
+
+
+@pytest.fixture
+def readings(monkeypatch):
+    """For each reading of a file, whether it was shared. Helpers do all the painting of even the smallest."""
+    shared, real = [], reader._read
+    monkeypatch.setattr(threading, "active_count", lambda: 1)  # The threads that other tests leave are idle.
+    monkeypatch.setattr(painting, "BYTES_PER_HELPER", 1)
+    monkeypatch.setattr(reader, "_read", lambda *a, **k: (shared.append(k["shared"]), real(*a, **k))[1])
+    return shared
+
+
+def _is_fork(child):
+    with suppress(psutil.Error):
+        return child.cmdline() == psutil.Process().cmdline()
+    return False
+
+
+def helpers():
+    return [each for each in psutil.Process().children() if _is_fork(each)]
+
+
+def read_by_helpers(data, **options):
+    others = helpers()
+    with cores.using_cores(3, lambda: eventually(lambda: helpers() == others, "the helpers finish")):
+        return read(data, **options)
+
+
+def letterheads(pages, last=""):
+    pdf = PdfBuilder()
+    form = pdf.form(show("Letterhead", y=750) * 20)
+    for n in range(pages):
+        content = "/X Do " + marked(0, show(f"Page {n}")) + last * (n == pages - 1)
+        pdf.page(content, resources=f"/XObject <</X {form}>>")
+    return pdf.build(*(element("P", 0, page=page) for page in range(pages, 0, -1)))
+
+
+def test_the_cases_and_a_sample_of_real_files(readings):
+    real = sorted(data_folder("real").glob("*.pdf"), key=lambda path: path.stat().st_size)[:30:6]
+    for path in [*sorted(CASES.glob("*/*.pdf"))[::8], *real]:
+        assert described(read_by_helpers(path.read_bytes())) == described(read(path.read_bytes())), path
+
+
+def test_the_tree_holds_the_pages_own_contents(readings):
+    document = read_by_helpers(letterheads(30))
+    assert readings == [True]
+    assert described(document) == described(read(letterheads(30)))
+    assert list(document.root.contents()) == [page.contents[-1] for page in reversed(document.pages)]
+    assert all(isinstance(kid, Element) for kid in document.root.kids)
+
+
+@pytest.mark.parametrize(
+    ("data", "limits"),
+    [(letterheads(6, " (never closed"), Limits()), (letterheads(3), Limits(form_operators=250))],
+    ids=["a fault", "a budget that each process alone would keep"],
+)
+def test_a_file_with_unread_content_is_read_again_on_one_core(readings, data, limits):
+    document = read_by_helpers(data, limits=limits)
+    assert readings == [True, False] and document.unread
+    assert described(document) == described(read(data, limits=limits))
+
+
+def test_a_helper_that_dies_costs_only_time(readings, monkeypatch):
+    monkeypatch.setattr(pickle, "dump", lambda *_: os.kill(os.getpid(), signal.SIGKILL))
+    assert described(read_by_helpers(letterheads(6))) == described(read(letterheads(6)))
+    assert readings == [True, False, False]
+
+
+def test_the_library_and_the_workers_of_a_pool_use_one_core(readings, monkeypatch):
+    assert cores.spare_cores() == 0
+    with cores.using_cores(2):
+        assert cores.spare_cores() == 1
+        monkeypatch.setattr(os, "getpid", lambda: -1)
+        assert cores.spare_cores() == 0
+
+
+ENDLESS_WORK = """
+import time
+from tagcorpus.engine.cores import SharedWork
+with SharedWork(lambda part: time.sleep(0.1), 2000) as work:
+    work.start(2, lambda: None)
+    list(work)
+"""
+
+
+@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
+def test_helpers_end_with_their_command(ending):
+    with subprocess.Popen([sys.executable, "-c", ENDLESS_WORK], stderr=subprocess.DEVNULL) as command:
+        eventually(lambda: len(psutil.Process(command.pid).children()) == 2, "the helpers start")
+        time.sleep(0.05)
+        started = psutil.Process(command.pid).children()
+        command.send_signal(ending)
+    assert_ended([each.pid for each in started])

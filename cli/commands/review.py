@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING
 import click
 
 from tagcorpus.cli.corpus_options import corpus_from, selection_options, store_options
-from tagcorpus.cli.options import PATH, password_option
+from tagcorpus.cli.options import PATH, data_options, password_option
 from tagcorpus.cli.output import warn
 from tagcorpus.engine.errors import UsageError
 
 if TYPE_CHECKING:
-    from tagcorpus.corpus_tools.review.desk import Desk
+    from tagcorpus.corpus_tools.review.service import ReviewService
+    from tagcorpus.engine.spec.data import Data
 
 
 @click.command("review")
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
 )
 @click.option("--no-browser", is_flag=True, help="Only print the address.")
 @password_option
+@data_options
 def command(
     pdf: Path | None,
     spec: Path | None,
@@ -40,6 +42,7 @@ def command(
     port: int,
     no_browser: bool,
     password: str | None,
+    data: "Data | None",
 ) -> int:
     """Review specs in a browser, beside their pages and tag trees.
 
@@ -50,16 +53,18 @@ def command(
     import webbrowser
 
     from tagcorpus.cli.review.server import ReviewServer
-    from tagcorpus.corpus_tools.review.desk import Desk
-    from tagcorpus.corpus_tools.review.store_shelf import StoreShelf
+    from tagcorpus.corpus_tools.review.corpus_storage import CorpusStorage
+    from tagcorpus.corpus_tools.review.service import ReviewService
 
     if pdf is not None and (store or ids or types):
         raise UsageError("name a PDF, or choose from the corpus with --store, --id and --type, but not both")
     if pdf is None:
-        desk = Desk(StoreShelf(corpus_from(store, work_dir, config_file, password=password), ids, types))
+        service = ReviewService(
+            CorpusStorage(corpus_from(store, work_dir, config_file, password=password), ids, types), data
+        )
     else:
-        desk = _desk_with(pdf, spec, config_file, password)
-    with ReviewServer(desk, port, reviewer) as server, suppress(KeyboardInterrupt):
+        service = _service_for(pdf, spec, config_file, password, data)
+    with ReviewServer(service, port, reviewer) as server, suppress(KeyboardInterrupt):
         print(server.url, flush=True)
         warn("The review page is at this address. Ctrl+C stops it.")
         if not no_browser:
@@ -69,16 +74,18 @@ def command(
     return 0
 
 
-def _desk_with(pdf: Path, spec: Path | None, config_file: Path | None, password: str | None) -> "Desk":
+def _service_for(
+    pdf: Path, spec: Path | None, config_file: Path | None, password: str | None, data: "Data | None"
+) -> "ReviewService":
     """Both files are read now, so that what is wrong with them is said here and not in a browser."""
     from tagcorpus.corpus_tools.config import load_config
-    from tagcorpus.corpus_tools.review.desk import Desk
-    from tagcorpus.corpus_tools.review.file_shelf import ONLY_ID, FileShelf
+    from tagcorpus.corpus_tools.review.file_storage import ONLY_ID, FileStorage
+    from tagcorpus.corpus_tools.review.service import ReviewService
 
     if pdf.is_dir():
         raise UsageError(f"{pdf}: is a folder; a corpus is named with --store")
-    desk = Desk(FileShelf(pdf, spec, load_config(config_file).limits, password))
-    desk.document(ONLY_ID)
-    if (opened := desk.spec(ONLY_ID))["is_new"]:
+    service = ReviewService(FileStorage(pdf, spec, load_config(config_file).limits, password), data)
+    service.document(ONLY_ID)
+    if (opened := service.spec(ONLY_ID))["is_new"]:
         warn(f"{opened['place']}: has no spec yet, so the page starts from a draft")
-    return desk
+    return service

@@ -1,6 +1,7 @@
-"""The page's files, and a route for each thing that the desk can do."""
+"""The page's files, and a route for each thing that a reviewer can ask or do."""
 
 import json
+import math
 from collections.abc import Callable
 from contextlib import suppress
 from importlib.resources import files
@@ -10,9 +11,13 @@ from wsgiref.types import WSGIApplication
 
 import bottle
 
+from tagcorpus.corpus_tools.review.answer_keys import AnswerKey
 from tagcorpus.corpus_tools.review.approval import Objections
-from tagcorpus.corpus_tools.review.desk import Desk
-from tagcorpus.corpus_tools.review.shelves import Conflict
+from tagcorpus.corpus_tools.review.correcting import Choice, Command, words_of
+from tagcorpus.corpus_tools.review.page_outlines import page_outlines
+from tagcorpus.corpus_tools.review.proposals import Proposer
+from tagcorpus.corpus_tools.review.service import ReviewService
+from tagcorpus.corpus_tools.review.storage import Conflict
 from tagcorpus.corpus_tools.store import StoreError
 from tagcorpus.engine.errors import LimitError, TagcorpusError, UsageError
 from tagcorpus.engine.ir import KeyPath
@@ -58,6 +63,12 @@ class _Body:
     def texts(self, name: str) -> list[str]:
         return [str(each) for each in self.get(name, list)]
 
+    def choices(self, name: str) -> list[Choice]:
+        try:
+            return [_choice(**each) for each in self.optional(name, list) or ()]
+        except (TypeError, ValueError):
+            raise UsageError(f"the request's `{name}` are not elements, blocks or boxes") from None
+
     def paths(self) -> list[KeyPath]:
         paths = self.get("paths", list)
         if not all(isinstance(path, list) and all(map(_is_step, path)) for path in paths):
@@ -65,11 +76,17 @@ class _Body:
         return [tuple(path) for path in paths]
 
 
+def _choice(element: int = 0, block: int | None = None, outside: list[float] | None = None) -> Choice:
+    if outside is not None and (len(outside) != 5 or not all(map(math.isfinite, outside))):
+        raise ValueError(outside)
+    return Choice(int(element), None if block is None else int(block), outside)
+
+
 def _is_step(step: object) -> bool:
     return isinstance(step, str) or (type(step) is int and step >= 0)
 
 
-def application(desk: Desk, reviewer: str) -> WSGIApplication:
+def application(service: ReviewService, reviewer: str) -> WSGIApplication:
     app = bottle.Bottle()
     static = {each.name: each for each in files(__package__).joinpath("static").iterdir()}
 
@@ -77,7 +94,7 @@ def application(desk: Desk, reviewer: str) -> WSGIApplication:
         app.route(path, "GET", _answering(handler))
 
     def post(path: str, handler: Callable[..., Any]) -> None:
-        limit = _SPECS_IN_A_REQUEST * desk.shelf.limits.spec_bytes
+        limit = _SPECS_IN_A_REQUEST * service.storage.limits.spec_bytes
         app.route(path, "POST", _answering(lambda **parts: handler(_Body(limit), **parts)))
 
     def file(name: str) -> Any:
@@ -86,61 +103,80 @@ def application(desk: Desk, reviewer: str) -> WSGIApplication:
             return _json({"error": "there is no such file"}, 404)
         return _bytes(static[name].read_bytes(), f"{kind}; charset=utf-8")
 
-    def element(body: _Body, doc: str, number: int) -> Any:
-        opened = desk.document(doc)
-        return opened.proposer(body.texts("wrappers")).for_element(opened.element(number))
+    def key(doc: str) -> AnswerKey:
+        return service.document(doc).keys.named(bottle.request.query.get("key"))
 
-    def properties(doc: str, number: int) -> Any:
-        opened = desk.document(doc)
-        return opened.tree.properties(opened.element(number))
+    def page_of(doc: str, number: int) -> int:
+        return service.document(doc).page(number)
+
+    def proposer(body: _Body, doc: str) -> Proposer:
+        return Proposer(key(doc).tree, frozenset(body.texts("wrappers")), service.storage.limits)
+
+    def correct(body: _Body, doc: str) -> Any:
+        command = Command(body.choices("chosen"), body.get("action", dict), *body.choices("beside")[:1])
+        return {"text": service.document(doc).correct(body.text(), command)}
+
+    def fix(body: _Body, doc: str) -> Any:
+        flag, every = body.get("flag", int), body.get("every", bool)
+        return {"text": service.document(doc).fix(body.text(), flag, every=every)}
+
+    def redraft(body: _Body, doc: str) -> Any:
+        return {"text": service.document(doc).redraft(body.text(), body.optional("before", str))}
 
     def approve(body: _Body, doc: str) -> Any:
         version, fields = body.optional("version", str), (body.text("reviewer"), body.text("source"))
-        saved = desk.approve(doc, body.text(), version, *fields, body.texts("overruled"))
+        saved = service.approve(doc, body.text(), version, *fields, body.texts("overruled"))
         if generated := body.optional("discard_generated", str):
             # The approval stands, whether or not the draft can be tidied away.
             with suppress(StoreError):
-                desk.shelf.discard_generated(doc, generated)
+                service.storage.discard_generated(doc, generated)
         return saved
 
     def reject(body: _Body, doc: str) -> Any:
         text, version = body.optional("text", str), body.optional("version", str)
-        return {"message": desk.reject(doc, text, version, body.text("reason"))}
+        return {"message": service.reject(doc, text, version, body.text("reason"))}
 
     def compared(body: _Body) -> tuple[str, str, str | None]:
         return body.text(), body.text("other"), body.optional("base", str)
 
-    get("/", lambda: file("queue.html" if desk.shelf.has_queue else "document.html"))
+    get("/", lambda: file("queue.html" if service.storage.has_queue else "document.html"))
     get("/document", lambda: file("document.html"))
     get("/static/<name>", file)
-    get("/api/queue", desk.queue)
-    post("/api/decide", lambda body: {"text": desk.decide(body.text(), body.text("decision"), body.paths())})
-    post("/api/add", lambda body: {"text": desk.add(body.text(), body.text("statement"))})
-    post("/api/differences", lambda body: desk.compare(*compared(body)))
-    post("/api/take", lambda body: {"text": desk.take(*compared(body), body.get("index", int))})
+    get("/api/queue", lambda: {"documents": service.queue(), "rejected": service.storage.rejected_count()})
+    post(
+        "/api/decide", lambda body: {"text": service.decide(body.text(), body.text("decision"), body.paths())}
+    )
+    post("/api/add", lambda body: {"text": service.add(body.text(), body.text("statement"))})
+    post(
+        "/api/merge", lambda body: {"text": service.merge(body.text(), body.text("other"), body.text("base"))}
+    )
+    post("/api/differences", lambda body: service.compare(*compared(body)))
+    post("/api/take", lambda body: {"text": service.take(*compared(body), body.get("index", int))})
 
     at = "/api/docs/<doc>"
-    get(at, lambda doc: {**desk.facts(doc), "has_queue": desk.shelf.has_queue, "reviewer": reviewer})
-    get(f"{at}/spec", lambda doc: desk.spec(doc))
-    get(f"{at}/tree", lambda doc: desk.document(doc).tree.to_json())
-    get(f"{at}/spoken.txt", lambda doc: _plain(desk.document(doc).speech.text()))
-    get(f"{at}/elements/<number:int>", properties)
-    get(f"{at}/pages/<page:int>", lambda doc, page: desk.document(doc).outlines(page))
-    get(f"{at}/pages/<page:int>/spoken", lambda doc, page: desk.document(doc).speech.page(page))
+    get(at, lambda doc: {**service.facts(doc), "has_queue": service.storage.has_queue, "reviewer": reviewer})
+    get(f"{at}/spec", lambda doc: service.spec(doc))
+    get(f"{at}/tree", lambda doc: {**key(doc).tree.to_json(), "key": key(doc).name})
+    get(f"{at}/spoken.txt", lambda doc: _plain(key(doc).speech.text()))
+    get(f"{at}/elements/<number:int>", lambda doc, number: key(doc).tree.properties(number))
+    get(f"{at}/pages/<page:int>", lambda doc, page: page_outlines(key(doc).tree, page_of(doc, page)))
+    get(f"{at}/pages/<page:int>/spoken", lambda doc, page: key(doc).speech.page(page))
     get(
         f"{at}/pages/<page:int>/<width:int>.png",
-        lambda doc, page, width: _bytes(desk.document(doc).image(page, width), "image/png"),
-    )
-    post(f"{at}/elements/<number:int>/proposals", element)
-    post(f"{at}/assess", lambda body, doc: desk.document(doc).assess(body.text()))
-    post(
-        f"{at}/try",
-        lambda body, doc: desk.document(doc).proposer(body.texts("wrappers")).attempt(body.text()),
+        lambda doc, page, width: _bytes(service.document(doc).image(page, width), "image/png"),
     )
     post(
-        f"{at}/find", lambda body, doc: desk.document(doc).proposer(body.texts("wrappers")).find(body.text())
+        f"{at}/elements/<number:int>/proposals",
+        lambda body, doc, number: proposer(body, doc).for_element(number),
     )
-    post(f"{at}/save", lambda body, doc: desk.save(doc, body.text(), body.optional("version", str)))
+    post(f"{at}/assess", lambda body, doc: service.document(doc).assess(body.text()).to_json())
+    post(f"{at}/try", lambda body, doc: proposer(body, doc).attempt(body.text()))
+    post(f"{at}/find", lambda body, doc: proposer(body, doc).find(body.text()))
+    post(f"{at}/words", lambda body, doc: words_of(key(doc).tree, body.choices("chosen")))
+    post(f"{at}/correct", correct)
+    post(f"{at}/fix", fix)
+    post(f"{at}/redraft", redraft)
+    post(f"{at}/save", lambda body, doc: service.save(doc, body.text(), body.optional("version", str)))
     post(f"{at}/approve", approve)
     post(f"{at}/reject", reject)
     app.default_error_handler = lambda error: _json({"error": error.status_line}, error.status_code)

@@ -10,7 +10,7 @@ from wsgiref.simple_server import WSGIRequestHandler, WSGIServer
 
 from tagcorpus.cli.review.guard import Guard
 from tagcorpus.cli.review.routes import application
-from tagcorpus.corpus_tools.review.desk import Desk
+from tagcorpus.corpus_tools.review.service import ReviewService
 from tagcorpus.engine.errors import UsageError
 
 LOOPBACK = "127.0.0.1"
@@ -34,7 +34,7 @@ class ReviewServer(ThreadingMixIn, WSGIServer):
     # On Windows it would let two servers share a port.
     allow_reuse_address = sys.platform != "win32"
 
-    def __init__(self, desk: Desk, port: int = 0, reviewer: str = "") -> None:
+    def __init__(self, service: ReviewService, port: int = 0, reviewer: str = "") -> None:
         self._private: TemporaryDirectory[str] | None = None
         try:
             super().__init__((LOOPBACK, port), _Handler)
@@ -42,7 +42,7 @@ class ReviewServer(ThreadingMixIn, WSGIServer):
             raise UsageError(f"--port {port}: cannot be listened on: {error.strerror}") from error
         token = secrets.token_urlsafe(24)
         self.url = f"http://{LOOPBACK}:{self.server_port}/{token}/"
-        self.set_app(Guard(application(desk, reviewer), token, self.server_port))
+        self.set_app(Guard(application(service, reviewer), token, self.server_port))
 
     def launcher(self) -> Path:
         """A page that leads to `url`, in a file that only its owner can read, until the server closes.

@@ -2,13 +2,12 @@
 
 import datetime
 
+from tagcorpus.corpus_tools.drafting.updating import FLAGS
 from tagcorpus.corpus_tools.review import decisions
 from tagcorpus.corpus_tools.review.assessment import FAILS_ON_SOURCE
+from tagcorpus.corpus_tools.review.open_document import OpenDocument
 from tagcorpus.engine.errors import UsageError
-from tagcorpus.engine.ir import Diagnostic
-from tagcorpus.engine.limits import Limits
-from tagcorpus.engine.model import Document
-from tagcorpus.engine.spec.lint.linter import lint_text
+from tagcorpus.engine.ir import value_at
 from tagcorpus.engine.spec.yaml.edits import YamlEditor
 from tagcorpus.engine.text import collapse, counted
 
@@ -22,26 +21,19 @@ class Objections(UsageError):
 
 
 def approved(
-    text: str,
-    document: Document,
-    reviewer: str,
-    source: str,
-    limits: Limits,
-    *,
-    overruled: frozenset[str] = frozenset(),
+    text: str, document: OpenDocument, reviewer: str, source: str, *, overruled: frozenset[str] = frozenset()
 ) -> str:
-    """The text with its review fields set, and its open flags kept as comments.
+    """The text with its review fields set. Open flags become comments, so each has one reading: the key's.
 
-    An error in the spec always stops it. A failure on the source does not have to: the reviewer may have
-    corrected the spec where the source is wrong.
+    An error in the spec always stops it. A failure on the answer key stops it until it is overruled.
     """
     if not collapse(reviewer):
         raise UsageError("say who reviewed it")
-    editor = YamlEditor(text, limits)
-    flags = editor.value((decisions.FLAGS,))
+    editor = YamlEditor(text, document.origin.limits)
+    flags = editor.value((FLAGS,))
     open_flags = len(flags) if isinstance(flags, list) else 0
     for _ in range(open_flags):
-        decisions.keep_flag(editor, (decisions.FLAGS, 0))
+        decisions.keep_flag(editor, (FLAGS, 0))
     fields = {
         "source": source.strip(),
         "reviewed_by": collapse(reviewer),
@@ -50,17 +42,15 @@ def approved(
     for key, value in fields.items():
         if value and editor.value((key,)) != value:
             decisions.set_key(editor, (key,), value)
-    found = lint_text(editor.text, "spec", against=document, limits=limits)
+    doubted = any(value_at(flag, ("accepts",)) for flag in flags) if open_flags else False
+    signed = document.redraft(editor.text, text) if doubted else editor.text
+    found = document.assess(signed).diagnostics
     if errors := [each for each in found if each.severity == "error" and each.code != FAILS_ON_SOURCE]:
-        raise UsageError("; ".join(map(_worded, errors[:5])))
+        raise UsageError("; ".join(each.with_hint for each in errors[:5]))
     # An advisory assertion may fail: that is what it is for.
-    reasons = [_worded(each) for each in found if (each.code, each.severity) != (FAILS_ON_SOURCE, "warning")]
+    reasons = [each.with_hint for each in found if (each.code, each.severity) != (FAILS_ON_SOURCE, "warning")]
     if open_flags:
-        reasons.insert(0, f"{counted(open_flags, 'flag')} still open; each is kept as a comment")
+        reasons.insert(0, f"{counted(open_flags, 'flag')} still open; the source is taken to be right there")
     if not overruled.issuperset(reasons):
         raise Objections(reasons)
-    return editor.text
-
-
-def _worded(diagnostic: Diagnostic) -> str:
-    return str(diagnostic.to_json()["message"])
+    return signed

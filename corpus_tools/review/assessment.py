@@ -1,192 +1,98 @@
-"""A spec's text held against its document: its problems, and a card for each flag and assertion."""
+"""A spec's text held against its answer key: its problems, and its cards."""
 
-import json
-import re
-from typing import Any
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, TypedDict
 
-from tagcorpus.corpus_tools.review import decisions
-from tagcorpus.corpus_tools.review.locating import Locator, Places
-from tagcorpus.corpus_tools.review.remembering import Remembering
-from tagcorpus.corpus_tools.review.tag_tree import TagTree
+from tagcorpus.corpus_tools.drafting.checksums import HEADER_KEYS
+from tagcorpus.corpus_tools.drafting.updating import corrections_of
+from tagcorpus.corpus_tools.review.answer_keys import AnswerKey, AnswerKeys
+from tagcorpus.corpus_tools.review.cards import Card, CardMaker
+from tagcorpus.engine.edit.corrections import failed_correction
+from tagcorpus.engine.evaluation.check import Context
 from tagcorpus.engine.evaluation.evaluator import evaluate
 from tagcorpus.engine.evaluation.registry import default_registry
-from tagcorpus.engine.evaluation.results import Result
-from tagcorpus.engine.evaluation.shapes import COMMON_KEYS
-from tagcorpus.engine.faults import builtin_codes
-from tagcorpus.engine.ir import Assertion, Diagnostic, KeyPath, SpecError, value_at
+from tagcorpus.engine.ir import Diagnostic, Spec, SpecError
 from tagcorpus.engine.limits import Limits
 from tagcorpus.engine.memory import paused_collection
 from tagcorpus.engine.spec.analysis import Analysis, analyse
-from tagcorpus.engine.spec.lint.linter import lint_text
-from tagcorpus.engine.spec.yaml import values as yaml_values
+from tagcorpus.engine.spec.data import Data
+from tagcorpus.engine.spec.extending import ReadBase
+from tagcorpus.engine.spec.lint.linter import lint_analysis
+from tagcorpus.engine.spec.source import SpecSource
 from tagcorpus.engine.spec.yaml.layout import Layout
 from tagcorpus.engine.spec.yaml.reader import read_yaml
-from tagcorpus.engine.text import counted, shorten
-
-Json = dict[str, Any]
 
 FAILS_ON_SOURCE = "fails-on-source"
-SUMMARY_LENGTH = 140
-
-_TOUCHED = {
-    r"heading|h1_": ("outline",),
-    r"table": ("tables",),
-    r"list": ("lists",),
-    r"^paragraphs_look": ("no_extra",),
-    r"figure": ("figures", "opaque_text"),
-    r"formula": ("formulas",),
-    r"margin": ("margin_text_is_artifact", "not_in_role"),
-    r"^order_": ("reading_order", "flow"),
-    r"paragraph_split": ("flow",),
-    r"spans_columns": ("no_element_spans_columns",),
-    r"untagged_text|made_artifact": ("tree_text_coverage",),
-    r"twice|duplicate": ("no_duplicate_text",),
-    r"words_": ("words_intact",),
-    r"link_": ("links",),
-    r"note_": ("notes",),
-    r"caption": ("captions",),
-    r"field_": ("forms",),
-    r"parent_tree": ("parent_tree_consistent",),
-}
-"""The checks whose drafts copy the kind of fault that a flag's code names."""
-_SIZES = {"min_rows": "row", "columns": "column", "min_items": "item", "min_full_items": "item"}
-_TELLING_KEYS = ("text", "source_alt", "first_item", "caption_or_heading", "near_text", "label", "sample")
-_LEADS = {"first_item": "from ", "caption_or_heading": "under ", "near_text": "near "}
 
 
-class Assessor:
-    """For one document, and one caller at a time."""
+@dataclass(frozen=True, slots=True)
+class SpecOrigin:
+    """What loading a spec needs beside its text."""
 
-    def __init__(self, tree: TagTree, limits: Limits) -> None:
-        self._tree, self._limits = tree, limits
-        self._remembering = Remembering(default_registry())
-        self._locators: dict[frozenset[str], Locator] = {}
-        self._places: dict[tuple[object, ...], Places] = {}
+    file: str = "spec"
+    read: ReadBase | None = None
+    data: Data | None = None
+    limits: Limits = field(default_factory=Limits)
 
-    def assess(self, text: str) -> Json:
-        """`cards` is None while the text is too broken to have any."""
-        document, limits = self._tree.document, self._limits
-        with paused_collection():
-            try:
-                analysis = analyse(read_yaml(text, "spec", limits), default_registry())
-            except SpecError as error:
-                return {"valid": False, "cards": None, "problems": _problems(list(error.diagnostics))}
-            registry, spec = self._remembering.registry_for(analysis), analysis.spec
-            problems = _problems(lint_text(text, "spec", against=document, limits=limits, registry=registry))
-            results = {
-                each.id: each for each in evaluate(document, spec, limits=limits, registry=registry).results
-            }
-            if spec.wrappers not in self._locators:
-                self._locators[spec.wrappers] = Locator(self._tree, document.view(spec.wrappers), limits)
-            maker = _Cards(analysis, self._locators[spec.wrappers], self._places)
-            cards = [maker.of_assertion(each, results.pop(each.id)) for each in spec.assertions]
-            flags = maker.of_flags(cards)
-            self._places = maker.places
-        return {
-            "valid": not analysis.fatal,
-            "cards": [*flags, *map(maker.of_refusal, results.values()), *cards],
-            "problems": problems,
-            "wrappers": sorted(spec.wrappers),
-            "header": {key: spec.data.get(key) for key in decisions.HEADER},
-        }
+    def analyse(self, written: SpecSource) -> Analysis:
+        return analyse(written, default_registry(), data=self.data, read=self.read, limits=self.limits)
 
 
-def _problems(diagnostics: list[Diagnostic]) -> list[Json]:
-    """A failure on the source is on its card already."""
-    return [each.to_json() for each in diagnostics if each.code != FAILS_ON_SOURCE]
+class AssessmentJson(TypedDict, total=False):
+    valid: bool
+    cards: list[Card] | None
+    problems: list[dict[str, Any]]
+    key: str
+    wrappers: list[str]
+    header: dict[str, Any]
 
 
-class _Cards:
-    def __init__(self, analysis: Analysis, locator: Locator, known: dict[tuple[object, ...], Places]) -> None:
-        self._spec, self._layout = analysis.spec, Layout(analysis.source)
-        self._locator, self._known = locator, known
-        self.places: dict[tuple[object, ...], Places] = {}
-        """What this spec needed, which is all that is worth keeping for the next."""
+class Assessment(NamedTuple):
+    diagnostics: list[Diagnostic]
+    cards: list[Card] | None = None
+    """None while the text is too broken to have any."""
+    key: AnswerKey | None = None
+    spec: Spec | None = None
+    is_valid: bool = False
 
-    def of_assertion(self, assertion: Assertion[Any], result: Result) -> Json:
-        value, entry = value_at(self._spec.data, assertion.path), decisions.entry_of(assertion.path)
-        key = assertion.kind, json.dumps(value), self._spec.wrappers
-        places = self.places[key] = self._known.get(key) or self._locator.of_assertion(assertion.kind, value)
-        check, scope = (
-            default_registry().checks[assertion.kind],
-            decisions.advisory_scope(self._spec.data, entry),
-        )
-        return {
-            **self._card(assertion.id, assertion.kind, _verdict(result), entry, places),
-            "summary": _summary(assertion.path, value) or check.manual.summary,
-            "meaning": check.manual.summary,
-            "advisory": assertion.advisory,
-            "shares_advisory": None if scope == entry else str(scope[0]),
-            "reasons": [result.reason, *result.more] if result.reason else [],
-            "fault": vars(self._locator.of_fault(result)) if result.reason else None,
-        }
-
-    def of_refusal(self, result: Result) -> Json:
-        """A failure that no entry of the spec stands for."""
-        return {
-            **self._card(result.id, result.kind, "fail", None, self._locator.of_fault(result)),
-            "summary": result.reason,
-            "reasons": [result.reason, *result.more],
-        }
-
-    def of_flags(self, assertions: list[Json]) -> list[Json]:
-        flags = self._spec.data.get(decisions.FLAGS)
-        cards = []
-        for index, flag in enumerate(flags if isinstance(flags, list) else ()):
-            fields = flag if isinstance(flag, dict) else {}
-            code, message = str(fields.get("code") or "flag"), str(fields.get("message") or "")
-            places = self._locator.of_flag(flag)
-            cards.append(
-                {
-                    **self._card(code, "flag", "flag", (decisions.FLAGS, index), places),
-                    "summary": message,
-                    "meaning": known.meaning if (known := builtin_codes().get(code)) else None,
-                    "reasons": [message] if message else [],
-                    "touches": _touched(code, message, places, assertions),
-                }
-            )
-        return cards
-
-    def _card(self, name: str, kind: str, verdict: str, entry: KeyPath | None, places: Places) -> Json:
-        lines = self._layout.lines(entry) if entry and self._layout.source.spot(entry) else None
-        return {"name": name, "kind": kind, "verdict": verdict, "path": entry, "lines": lines, **vars(places)}
+    def to_json(self) -> AssessmentJson:
+        """A failure on the key is on its card, and so is not among the problems."""
+        problems = [
+            {**each.to_json(), "is_own": self.spec is None or each.file == self.spec.file}
+            for each in self.diagnostics
+            if each.code != FAILS_ON_SOURCE
+        ]
+        found = AssessmentJson(valid=self.is_valid, cards=self.cards, problems=problems)
+        if self.spec and self.key:
+            found["key"], found["wrappers"] = self.key.name, sorted(self.spec.wrappers)
+            found["header"] = {name: self.spec.data.get(name) for name in HEADER_KEYS}
+        return found
 
 
-def _verdict(result: Result) -> str:
-    if result.passed:
-        return "expected" if result.expected_failure else "pass"
-    return "warn" if result.advisory else "fail"
+def assess(text: str, origin: SpecOrigin, keys: AnswerKeys) -> Assessment:
+    """The text is parsed once and evaluated once."""
+    with paused_collection():
+        try:
+            written = read_yaml(text, origin.file, origin.limits)
+            analysis = origin.analyse(written)
+        except SpecError as error:
+            return Assessment(list(error.diagnostics))
+        spec, limits = analysis.spec, origin.limits
+        key = keys.made_by(sound_corrections(analysis))
+        report = evaluate(key.document, spec, limits=limits)
+        diagnostics = [failed_correction(spec, index, error) for index, error in key.failures.items()]
+        diagnostics += lint_analysis(analysis, key=key.document, report=report, limits=limits)
+        context = Context(key.document.view(spec.wrappers), spec.assertions, limits)
+        cards = CardMaker(written, analysis, key, context).cards(report.results)
+    return Assessment(diagnostics, cards, key, spec, not analysis.fatal)
 
 
-def _summary(path: KeyPath, value: Any) -> str:
-    if isinstance(value, list) and (not value or any(isinstance(each, dict) for each in value)):
-        return counted(len(value), {"outline": "heading", "flow": "block"}.get(str(path[0]), "line"))
-    if not isinstance(value, dict):
-        return "" if value is True and path[0] == "invariants" else shorten(_plain(value), SUMMARY_LENGTH)
-    if "before" in value and "after" in value:
-        return f"{shorten(str(value['before']), 50)} → {shorten(str(value['after']), 50)}"
-    size = [counted(value[key], noun) for key, noun in _SIZES.items() if type(value.get(key)) is int]
-    telling = [f'{_LEADS.get(key, "")}"{value[key]}"' for key in _TELLING_KEYS if value.get(key)][:1]
-    plain = [
-        f"{key}: {_plain(item)}"
-        for key, item in value.items()
-        if key not in COMMON_KEYS and not isinstance(item, dict | list)
-    ]
-    return shorten(", ".join([*size, *telling] or plain), SUMMARY_LENGTH)
-
-
-def _plain(value: Any) -> str:
-    return value if isinstance(value, str) else yaml_values.flow(value)
-
-
-def _touched(code: str, message: str, places: Places, assertions: list[Json]) -> list[str]:
-    """The names of the assertions that may have copied the flag's fault."""
-    kinds = {kind for pattern, named in _TOUCHED.items() if re.search(pattern, code) for kind in named}
-    pages = {*places.pages, *map(int, re.findall(r"\bp(\d{1,6})\b", message.rpartition("(and ")[2]))}
-    near = [
-        card
-        for card in assertions
-        if card["kind"] in kinds and (not card["pages"] or not pages or pages.intersection(card["pages"]))
-    ]
-    same = [card for card in near if set(card["elements"]).intersection(places.elements)]
-    return [card["name"] for card in (same if same and "(and " not in message else near)]
+def sound_corrections(analysis: Analysis) -> list[Any]:
+    """Those before the first that breaks the schema, as one does while it is being typed."""
+    own = corrections_of(analysis.spec.data)
+    lines = [each.span.line for each in analysis.fatal if each.file == analysis.spec.file]
+    for index in range(len(own) if lines else 0):
+        first, last = Layout(analysis.source).lines(("corrections", index))
+        if any(first <= line <= last for line in lines):
+            return own[:index]
+    return own

@@ -3,15 +3,13 @@
 import re
 from typing import Any
 
+from tagcorpus.corpus_tools.drafting.checksums import HEADER_KEYS
+from tagcorpus.corpus_tools.drafting.updating import CORRECTIONS, FLAGS, KEPT
 from tagcorpus.engine.evaluation.registry import default_registry
 from tagcorpus.engine.evaluation.shapes import COMMON_KEYS
 from tagcorpus.engine.ir import KeyPath, value_at
 from tagcorpus.engine.spec.yaml.edits import EditError, YamlEditor
 from tagcorpus.engine.text import collapse
-
-FLAGS = "review_flags"
-KEPT = "Kept at review:"
-HEADER = ("spec_version", "doc", "type", "source", "reviewed_by", "reviewed_at", "pipeline")
 
 _OUTLINE_OPTIONS = ("allow_missing", "allow_extra", "level_tolerance")
 _NOT_IN_A_COMMENT = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufeff\ufffe\uffff]")
@@ -100,10 +98,12 @@ def add_entry(editor: YamlEditor, path: KeyPath, value: Any, index: int | None =
 
 
 def set_key(editor: YamlEditor, path: KeyPath, value: Any) -> None:
-    """A new key of the header joins the header, and any other stands before the flags."""
+    """A new key of the header joins the header, `corrections` follows it, and any other stands before the flags."""
     keys = list(editor.value()) if len(path) == 1 else []
-    if path[0] in HEADER:
-        keys = [key for key in keys if key in HEADER[: HEADER.index(str(path[0]))]]
+    if path[0] in HEADER_KEYS:
+        keys = [key for key in keys if key in HEADER_KEYS[: HEADER_KEYS.index(str(path[0]))]]
+    elif path[0] == CORRECTIONS:
+        keys = [key for key in keys if key in HEADER_KEYS]
     elif FLAGS in keys:
         keys = keys[: keys.index(FLAGS)]
     editor.set(path, value, after=keys[-1] if keys else None)

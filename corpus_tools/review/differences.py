@@ -1,11 +1,11 @@
 """How a spec differs from another version of it, in steps that can be taken one at a time."""
 
-import json
 from collections.abc import Iterator
 from dataclasses import dataclass
-from difflib import SequenceMatcher
-from typing import Any, Literal
+from typing import Any, Literal, TypedDict
 
+from tagcorpus.corpus_tools.drafting.checksums import HEADER_KEYS
+from tagcorpus.corpus_tools.drafting.updating import FLAGS
 from tagcorpus.corpus_tools.review import decisions
 from tagcorpus.engine.evaluation.shapes import COMMON_KEYS
 from tagcorpus.engine.ir import KeyPath
@@ -14,10 +14,17 @@ from tagcorpus.engine.spec.source import path_name
 from tagcorpus.engine.spec.yaml import values as yaml_values
 from tagcorpus.engine.spec.yaml.edits import YamlEditor
 from tagcorpus.engine.spec.yaml.layout import Layout
+from tagcorpus.engine.spec.yaml.merging import as_key, paired
 
-_NEVER_DRAFTED = frozenset([*decisions.HEADER, "tolerated", "assert"])
-_PAIR_WITHIN = 50
-"""How far ahead an entry looks for its changed self."""
+_NEVER_DRAFTED = frozenset([*HEADER_KEYS, "tolerated", "assert", "corrections", "extends", "vars"])
+
+
+class DifferenceJson(TypedDict):
+    kind: str
+    name: str
+    path: KeyPath
+    ours: str | None
+    theirs: str | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,7 +35,7 @@ class Difference:
     ours: Any = None
     theirs: Any = None
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> DifferenceJson:
         return {
             "kind": self.kind,
             "name": path_name(self.path),
@@ -48,27 +55,18 @@ def from_draft(ours: YamlEditor, draft: YamlEditor) -> list[Difference]:
     """Less what only a person writes (the header, `assert`, ids and marks) and the flags already kept."""
     found = _Comparison(ours, draft, drafted=True).all()
     return [
-        each
-        for each in found
-        if each.path[0] != decisions.FLAGS or decisions.kept_remark(each.theirs) not in ours.text
+        each for each in found if each.path[0] != FLAGS or decisions.kept_remark(each.theirs) not in ours.text
     ]
 
 
-def own_edits(current: YamlEditor, edited: YamlEditor, base: YamlEditor) -> list[Difference]:
-    """What was done to `base` to make `edited`, and is not yet in `current`, which someone else made of it."""
-
-    def gist(each: Difference) -> tuple[KeyPath, str, str]:
-        is_new_item = each.kind == "add" and isinstance(each.path[-1], int)
-        return each.path[:-1] if is_new_item else each.path, each.kind, _key(each.theirs)
-
-    # All but what would only undo the other's work, so that an entry which both changed is shown.
-    undoing = {gist(each) for each in _Comparison(current, base, drafted=False).all()}
-    return [each for each in _Comparison(current, edited, drafted=False).all() if gist(each) not in undoing]
+def between(ours: YamlEditor, theirs: YamlEditor) -> list[Difference]:
+    """Every difference but those of the review fields."""
+    return _Comparison(ours, theirs, drafted=False).all()
 
 
 def take(editor: YamlEditor, difference: Difference, other_text: str) -> None:
     path = difference.path
-    is_settled_flag = difference.kind == "remove" and path[:-1] == (decisions.FLAGS,)
+    is_settled_flag = difference.kind == "remove" and path[:-1] == (FLAGS,)
     if is_settled_flag and decisions.kept_remark(difference.ours) in other_text:
         decisions.keep_flag(editor, path)
     elif difference.kind == "remove":
@@ -126,35 +124,27 @@ class _Comparison:
 
     def _items(self, here: KeyPath, there: KeyPath) -> Iterator[Difference]:
         ours, theirs = self._ours.value(here) or [], self._theirs.value(there) or []
-        matcher = SequenceMatcher(None, [*map(self._key, ours)], [*map(self._key, theirs)], autojunk=False)
-        for tag, start, stop, first, last in matcher.get_opcodes():
-            if tag == "equal":
+        at = 0
+        for own, other in paired(
+            *((_unmarked(ours), _unmarked(theirs)) if self._drafted else (ours, theirs))
+        ):
+            if own is None:
+                yield Difference("add", (*here, at), theirs=self._copy((*there, other or 0)))
                 continue
-            for index in range(first, last):
-                candidates = range(start, min(stop, start + _PAIR_WITHIN))
-                likeness, twin = max(
-                    ((_likeness(ours[n], theirs[index]), -n) for n in candidates), default=(0, 0)
-                )
-                if not likeness:
-                    yield Difference("add", (*here, start), theirs=self._copy((*there, index)))
-                    continue
-                yield from (Difference("remove", (*here, n), ours[n]) for n in range(start, -twin))
-                yield from self._values((*here, -twin), (*there, index))
-                start = 1 - twin
-            yield from (Difference("remove", (*here, n), ours[n]) for n in range(start, stop))
+            at = own + 1
+            if other is None:
+                yield Difference("remove", (*here, own), ours[own])
+            else:
+                yield from self._values((*here, own), (*there, other))
 
     def _key(self, value: Any) -> str:
-        return _key(_unmarked(value) if self._drafted else value)
+        return as_key(_unmarked(value) if self._drafted else value)
 
     def _copy(self, there: KeyPath) -> Any:
         value = yaml_values.as_spelt(self._theirs.value(there), self._layout.spot(there))
         if self._drafted and isinstance(value, dict) and str(value.get("id")) in self._ids:
             del value["id"]  # A draft numbers its entries afresh.
         return value
-
-
-def _key(value: Any) -> str:
-    return json.dumps(value, sort_keys=True)
 
 
 def _mappings(value: Any) -> Iterator[dict[str, Any]]:
@@ -178,20 +168,3 @@ def _with_marks(new: Any, old: Any) -> Any:
     inner = {key: _with_marks(item, old.get(key)) for key, item in ({} if new is True else new).items()}
     merged = {**inner, **{key: item for key, item in old.items() if key in COMMON_KEYS}}
     return {key: merged[key] for key in [*old, *merged] if key in merged} or new
-
-
-def _likeness(ours: Any, theirs: Any) -> float:
-    """Above 0 if one entry may be the other, changed."""
-    if isinstance(ours, list) and isinstance(theirs, list):
-        return sum(a == b for a, b in zip(ours, theirs, strict=False))
-    if not isinstance(ours, dict) or not isinstance(theirs, dict):
-        return 0
-    ours, theirs = (
-        {k: v for k, v in each.items() if k not in (*COMMON_KEYS, "role")} for each in (ours, theirs)
-    )
-    if any(key in ours and key in theirs and ours[key] != theirs[key] for key in ("page", "code")):
-        return 0
-    shared = sum(value in theirs.values() for value in ours.values() if not isinstance(value, bool))
-    if ours.keys() == theirs.keys() and len(ours) == 1:
-        return shared + 0.5
-    return shared if 2 * shared >= min(len(ours), len(theirs)) else 0

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import islice
-from typing import Any
+from typing import TypedDict
 
 from tagcorpus.corpus_tools.review.tag_tree import TagTree, family_of
 from tagcorpus.engine.geometry import Box, rounded, union, upright
@@ -18,7 +18,39 @@ _SET_APART = frozenset(["Link", "Figure", "Formula"])
 """Outlined even inside a block."""
 
 
-def page_outlines(tree: TagTree, number: int) -> dict[str, Any]:
+class Outline(TypedDict):
+    element: int
+    role: str
+    family: str
+    boxes: list[list[float]]
+
+
+class BlockOutline(Outline):
+    block: int
+    """Its index in the reading order."""
+    table: int
+    """The element of the outermost table around it, or 0."""
+    text_boxes: list[list[float]]
+    """Where no label may lie. A graphic does not count: it may be the backdrop of the whole page."""
+
+
+class Loose(TypedDict):
+    marking: str
+    box: list[float]
+    text: str
+
+
+class PageOutlines(TypedDict):
+    width: float
+    height: float
+    blocks: list[BlockOutline]
+    inline: list[Outline]
+    marks: list[list[float]]
+    """Each an element, and the box of some content of its own."""
+    loose: list[Loose]
+
+
+def page_outlines(tree: TagTree, number: int) -> PageOutlines:
     view, page = tree.document.view(), tree.document.pages[number - 1]
     pieces: dict[Block, list[Piece]] = {}
     inline: dict[Node, list[Piece]] = {}
@@ -40,10 +72,7 @@ def page_outlines(tree: TagTree, number: int) -> dict[str, Any]:
     return {
         "width": page.width,
         "height": page.height,
-        "blocks": [
-            {**_outline(tree, block.node, own[0].content, _boxes(own)), "is_text": _is_text(own)}
-            for block, own in pieces.items()
-        ],
+        "blocks": [_of_block(tree, block, own) for block, own in pieces.items()],
         "inline": [
             *(_outline(tree, node, own[0].content, _boxes(own)) for node, own in inline.items()),
             *fields,
@@ -55,14 +84,24 @@ def page_outlines(tree: TagTree, number: int) -> dict[str, Any]:
     }
 
 
-def _loose(contents: list[tuple[Marking, Content]]) -> Iterator[dict[str, Any]]:
+def _of_block(tree: TagTree, block: Block, pieces: list[Piece]) -> BlockOutline:
+    outline = _outline(tree, block.node, pieces[0].content, _boxes(pieces))
+    text = [rounded(box, 1) for box in _text_boxes([piece.content for piece in pieces])]
+    number, table = outline["element"], 0
+    while number > 0:
+        table = number if tree.elements[number].role == "Table" else table
+        number = tree.parents[number]
+    return {**outline, "block": block.index, "table": table, "text_boxes": text}
+
+
+def _loose(contents: list[tuple[Marking, Content]]) -> Iterator[Loose]:
     """One unmarked stretch may hold a header and a footer, so its text is not boxed as a whole."""
     for marking, content in contents:
         for box in _text_boxes([content]) or filter(None, [content.box]):
             yield {"marking": marking.value, "box": rounded(box, 1), "text": shorten(content.painted)}
 
 
-def _outline(tree: TagTree, node: Node, first: Content | Annotation, boxes: list[Box]) -> dict[str, Any]:
+def _outline(tree: TagTree, node: Node, first: Content | Annotation, boxes: list[Box]) -> Outline:
     """With the role that the file has: a spec sees loose text as a P, but the reviewer must see that it is none."""
     number = tree.number_of(node) or tree.owners.get(first, 0)
     role = tree.elements[number].role

@@ -1,7 +1,7 @@
 """New assertions: trying one that is being typed, and offering some for a chosen element."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NotRequired, TypedDict
 
 from tagcorpus.corpus_tools.review.locating import MOST_PLACES
 from tagcorpus.corpus_tools.review.tag_tree import TagTree
@@ -23,11 +23,23 @@ from tagcorpus.grammar.syntax import String, selectors_of
 QUOTE_LENGTH = 40
 
 
+class Matches(TypedDict):
+    count: int
+    elements: list[int]
+    problem: NotRequired[str | None]
+    """Why what looks like a selector is none."""
+    statement: NotRequired[str | None]
+    """The assertion that was tried; None if it has errors."""
+    problems: NotRequired[list[dict[str, Any]]]
+    passed: NotRequired[bool]
+    reason: NotRequired[str]
+
+
 class Proposer:
     def __init__(self, tree: TagTree, wrappers: frozenset[str], limits: Limits) -> None:
         self._tree, self._limits, self._view = tree, limits, tree.document.view(wrappers)
 
-    def attempt(self, typed: str) -> dict[str, Any]:
+    def attempt(self, typed: str) -> Matches:
         """A bare selector means that it exists."""
         statement = _as_statement(typed.strip())
         tolerated = {"wrapper_roles": sorted(self._view.wrappers)}
@@ -39,13 +51,16 @@ class Proposer:
             return {"statement": None, "problems": problems, "count": 0, "elements": []}
         result = evaluate(document, load_spec_text(text, limits=limits), limits=limits).results[-1]
         try:
-            nodes = select(self._view, selectors_of(parse_assertion(statement))[0], limits=limits)
+            selectors = selectors_of(parse_assertion(statement))
+            nodes = [node for each in selectors for node in select(self._view, each, limits=limits)]
         except CannotEvaluate:  # The result has the reason.
             nodes = []
-        verdict = {"passed": result.passed, "reason": result.reason}
-        return {"statement": statement, "problems": problems, **verdict, **self._matches(nodes)}
+        found = self._matches(nodes)
+        found["statement"], found["problems"] = statement, problems
+        found["passed"], found["reason"] = result.passed, result.reason
+        return found
 
-    def find(self, typed: str) -> dict[str, Any]:
+    def find(self, typed: str) -> Matches:
         """The elements that match a selector; failing that, the blocks that have this text."""
         try:
             return self._matches(select(self._view, typed, limits=self._limits))
@@ -56,18 +71,18 @@ class Proposer:
             meant_selector = not found["count"] and any(sign in typed for sign in "[:>")
             return {**found, "problem": str(error).partition("\n")[0] if meant_selector else None}
 
-    def _matches(self, nodes: list[Node]) -> dict[str, Any]:
+    def _matches(self, nodes: list[Node]) -> Matches:
         return {"count": len(nodes), "elements": [self._tree.number_of(each) for each in nodes[:MOST_PLACES]]}
 
     def for_element(self, number: int) -> list[str]:
         """Those that hold on this document. What a spec sees through goes by the element around it."""
         nodes = self._view.derived(_nodes_by_element)
-        inside = (self._tree.elements[each] for each in self._outward(number))
+        inside = (self._tree.elements[each] for each in self._outward(self._tree.known(number)))
         node = next((nodes[each] for each in inside if each in nodes), None)
         if node is None or node.parent is None:
             return []
         tried = map(self.attempt, dict.fromkeys(_statements(node)))
-        return [each["statement"] for each in tried if each.get("passed") and not each["problems"]]
+        return [str(each["statement"]) for each in tried if each.get("passed") and not each["problems"]]
 
     def _outward(self, number: int) -> Iterator[int]:
         while number > 0:

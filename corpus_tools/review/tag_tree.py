@@ -1,8 +1,9 @@
-"""The tag tree as it is in the file, with its elements numbered in tree order."""
+"""The tag tree as it is in the file, or as corrected, with its elements numbered in tree order."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import TypedDict
 
+from tagcorpus.engine.errors import InputError
 from tagcorpus.engine.model import Annotation, Content, Document, Element, Node, roles
 from tagcorpus.engine.model.node import is_placeholder
 from tagcorpus.engine.model.reading import Form, read
@@ -10,6 +11,19 @@ from tagcorpus.engine.text import collapse, shorten
 
 LABEL_LENGTH = 90
 DETAIL_LENGTH = 2000
+
+
+class TreeJson(TypedDict):
+    """A list for each field, by element, which is a third of the size of an object for each element."""
+
+    lang: str | None
+    kinds: list[dict[str, str]]
+    kind: list[int]
+    uid: list[int]
+    parent: list[int]
+    end: list[int]
+    page: list[int]
+    label: list[str]
 
 
 class TagTree:
@@ -45,11 +59,19 @@ class TagTree:
         self._ranges.append([len(self._held), 0])
         return number, iter(element.kids)
 
+    def known(self, number: int) -> int:
+        if not 0 < number < len(self.elements):
+            raise InputError(f"{self.document.name}: has no element {number}")
+        return number
+
     def number_of(self, node: Node) -> int:
         """An anonymous block has no element, and goes by the one that holds its text."""
         if node.element in self._numbers:
             return self._numbers[node.element]
         return next((self.owners[each.content] for each in node.pieces if each.content in self.owners), 0)
+
+    def holds(self, outer: int, inner: int) -> bool:
+        return outer <= inner < self.ends[outer]
 
     def held(self, number: int, most: int | None = None) -> list[Content | Annotation]:
         start, stop = self._ranges[number]
@@ -72,13 +94,14 @@ class TagTree:
         text = read([claims[each] for each in contents if each in claims], Form.WITH_HIDDEN)
         return shorten(text or " ".join(each.spoken for each in contents), length)
 
-    def to_json(self) -> dict[str, Any]:
-        """A list for each field, which is a third of the size of an object for each element."""
+    def to_json(self) -> TreeJson:
         kinds: dict[tuple[str, str], int] = {}
         numbers = range(len(self.elements))
         return {
             "kind": [kinds.setdefault((each.role, each.tag), len(kinds)) for each in self.elements],
             "kinds": [{"role": role, "tag": tag, "family": family_of(role)} for role, tag in kinds],
+            "lang": self.document.lang,
+            "uid": [each.uid for each in self.elements],
             "parent": self.parents,
             "end": self.ends,
             "page": [self.first_page(number) for number in numbers],
@@ -99,7 +122,7 @@ class TagTree:
 
     def properties(self, number: int) -> list[tuple[str, str]]:
         """What Acrobat's Properties dialog shows, as names and values."""
-        element = self.elements[number]
+        element = self.elements[self.known(number)]
         pages = sorted({each.page for each in self.held(number)} - {0})
         lacks_alt = element.role in roles.OPAQUE and not element.actual_text and not element.mathml
         facts: dict[str, object] = {

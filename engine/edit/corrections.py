@@ -92,11 +92,11 @@ def answer_key(source: Document, spec: Spec) -> Document:
     """The source as the spec corrects it. Raises `SpecError`, with the line of each correction that fails."""
     key, failures = corrected(source, spec.data.get("corrections") or ())
     if failures:
-        raise SpecError(tuple(_diagnostic(spec, index, error) for index, error in failures.items()))
+        raise SpecError(tuple(failed_correction(spec, index, error) for index, error in failures.items()))
     return key
 
 
-def _diagnostic(spec: Spec, index: int, error: CannotCorrect) -> Diagnostic:
+def failed_correction(spec: Spec, index: int, error: CannotCorrect) -> Diagnostic:
     place = spec.spans.get(("corrections", index)) or Span(spec.file)
     lines = spec.text.split("\n")
     excerpt = lines[place.line - 1].rstrip() if spec.text else ""

@@ -214,3 +214,7 @@ def join_rows(edit: Edit, parts: Sequence[Part]) -> None:
             raise CannotCorrect("one of the rows has text outside its cells")
         edit.make_artifacts(strays)  # Rules and shading.
         edit.remove(row.node.element)
+    for kid in first.node.children:
+        if kid.role not in roles.CELLS and not kid.text and not kid.anonymous:
+            edit.make_artifacts(kid.element.contents())
+            edit.remove(kid.element)

@@ -191,7 +191,11 @@ def fix(parts: Part | Sequence[Part], **action: Any) -> tuple[Correction, ...]:
         is_whole = isinstance(part, Node) and (part.role in _WHOLES.values() or part.role in roles.OPAQUE)
         named += [part] if is_whole else blocks_of(part)
     named = list(dict.fromkeys(named))
+    if "join_rows" in action:  # Any cell names its row, and one with text does so most plainly.
+        named = [part for part in named if part.quote] or named
+        named = named[:1] + named[1:][-1:]
     in_a_row = len(named) > 2 and all(_follows(*pair) for pair in pairwise(named))
+    in_a_row |= "join_rows" in action and len(named) > 1
     targets = [target_of(part) for part in ([named[0], named[-1]] if in_a_row else named)]
     found = [target for target in targets if target]
     if not found or len(found) < len(targets):

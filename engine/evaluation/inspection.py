@@ -124,12 +124,12 @@ class InspectCheck(Check[Inspected | None]):
 
     def faults(self, view: View, level: Level | None = None) -> list[Fault]:
         """All that the inspections find, or those of one level, as `tagcorpus:recommended` reports them."""
-        return [
-            violation.as_fault(self.code(name), f"{self.key}.{name}")
-            for name, default in self.levels.items()
-            if level in (None, default)
-            for violation in self.violations(name, view)
-        ]
+        names = (name for name, default in self.levels.items() if level in (None, default))
+        return [fault for name in names for fault in self.faults_of(name, view)]
+
+    def faults_of(self, name: str, view: View) -> list[Fault]:
+        """The faults of one code."""
+        return [each.as_fault(self.code(name), f"{self.key}.{name}") for each in self.violations(name, view)]
 
     def violations(self, name: str, view: View) -> list[Violation]:
         # What a spec tolerates changes nothing that a reader gets. An untagged document fails as a whole.

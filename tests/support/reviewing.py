@@ -8,9 +8,9 @@ from support.corpora import id_of, put, tagged_pdf
 from support.environment import ROOT
 from tagcorpus.cli.corpus_options import corpus_from
 from tagcorpus.cli.review.server import ReviewServer
-from tagcorpus.corpus_tools.review.desk import Desk
-from tagcorpus.corpus_tools.review.file_shelf import FileShelf
-from tagcorpus.corpus_tools.review.store_shelf import StoreShelf
+from tagcorpus.corpus_tools.review.corpus_storage import CorpusStorage
+from tagcorpus.corpus_tools.review.file_storage import FileStorage
+from tagcorpus.corpus_tools.review.service import ReviewService
 from tagcorpus.engine.limits import DEFAULT_LIMITS
 
 FARES = """\
@@ -37,16 +37,16 @@ review_flags:
 """A draft of `tagged_pdf("Ferry")`."""
 
 
-def file_desk(folder, pdf=None, spec=FARES, name="fares"):
+def file_service(folder, pdf=None, spec=FARES, name="fares"):
     """The spec is `<name>.yaml` in the folder."""
     put(folder / f"{name}.pdf", pdf or tagged_pdf("Ferry"))
     if spec is not None:
         put(folder / f"{name}.yaml", spec if isinstance(spec, bytes) else spec.encode())
-    return Desk(FileShelf(folder / f"{name}.pdf", None, DEFAULT_LIMITS))
+    return ReviewService(FileStorage(folder / f"{name}.pdf", None, DEFAULT_LIMITS))
 
 
-def store_desk(store):
-    return Desk(StoreShelf(corpus_from(str(store), None, None)))
+def corpus_service(store):
+    return ReviewService(CorpusStorage(corpus_from(str(store), None, None)))
 
 
 def ingest_three(root):
@@ -64,8 +64,8 @@ def ingest_three(root):
 
 
 @contextmanager
-def serving(desk):
-    with ReviewServer(desk) as server:
+def serving(service):
+    with ReviewServer(service) as server:
         thread = threading.Thread(target=server.serve_forever, args=[0.01])
         thread.start()
         try:

@@ -7,7 +7,7 @@ import { isShown, showTab, whenShown } from "./tabs.js";
 
 const AT_A_TIME = 200;
 const MOST_LINES = 14;
-const RANKS = { flag: 0, fail: 1 };
+const RANKS = { flag: 0, fail: 1, corrected: 2 };
 
 export function startCards(spec, selection) {
   const list = byId("cards");
@@ -20,7 +20,7 @@ export function startCards(spec, selection) {
   const filters = {
     all: () => true,
     open: (card) => !isKept(card),
-    failing: (card) => card.verdict !== "pass",
+    failing: (card) => !["pass", "corrected"].includes(card.verdict),
     page: (card) => selection.pagesOf(card).includes(selection.page),
     element: (card) => selection.concerns(card),
   };
@@ -35,14 +35,15 @@ export function startCards(spec, selection) {
     focusOn(card);
   }
 
+  const deciding = (decision, cards) => ["decide", { decision, paths: cards.map((card) => card.path) }];
+
   /** Then the card that `next` picks is chosen, so that a review can go by one key a card. */
   async function decide(said, steps, next) {
     if (isDeciding) return;
     isDeciding = true;
     list.setAttribute("aria-busy", true);
     try {
-      await spec.edit(spec.assessment.text, ...steps.map(([decision, cards]) =>
-        ["decide", { decision, paths: cards.map((card) => card.path) }]));
+      await spec.edit(spec.assessment.text, ...steps.filter(Boolean));
       choose(next());
       say(said);
     } finally {
@@ -74,19 +75,27 @@ export function startCards(spec, selection) {
 
   /** By key: a label, what it does, and a longer description. */
   function actionsOf(card) {
-    if (!card.path) return {};
     const index = shown.indexOf(card);
     const inItsPlace = () => shown[Math.min(index, shown.length - 1)];
     const editing = card.lines && { E: ["Edit", () => edit(card)] };
-    const deleting = { D: ["Delete", () => decide(`Deleted ${card.name}.`, [["delete", [card]]], inItsPlace)] };
+    const isAssertion = !["flag", "correction"].includes(card.kind);
+    if (!card.path) return { ...(isAssertion && (card.lines || card.origin) && { K: ["Keep", () => keep(card)] }), ...editing };
+    // The drafted entries follow a correction that goes, and a doubt that is settled.
+    const following = (card.doubts || card.kind === "correction") && [`${spec.at}/redraft`, { before: spec.assessment.text }];
+    const deleting = { D: ["Delete", () => decide(`Deleted ${card.name}.`, [deciding("delete", [card]), following], inItsPlace)] };
+    if (card.kind === "correction") return { ...editing, ...deleting };
     if (card.kind === "flag") {
       const touched = touchedBy(card);
-      const keeping = ["keep", [card]];
+      const keeping = [deciding("keep", [card]), following];
+      const itselfOrNext = () => shown.find((each) => each.kind === "flag" && each.name === card.name) ?? inItsPlace();
+      const fixing = (every) => () => decide("Corrected.", [[`${spec.at}/fix`, { flag: card.path[1], every }]], itselfOrNext);
       return {
-        K: ["Keep", () => decide("Kept as a comment.", [keeping], inItsPlace), "Settle the flag, and keep it as a comment"],
+        ...(card.fixes.length && { F: ["Correct", fixing(false), "Correct the source as shown above"] }),
+        ...(card.fixes.length > 1 && { "Shift+F": [`Correct all ${card.fixes.length}`, fixing(true)] }),
+        K: ["Keep", () => decide("Kept as a comment.", keeping, inItsPlace), "The source is right: keep the flag as a comment"],
         ...editing,
         ...(touched.length && { A: ["Make advisory",
-          () => decide(`Made ${counted(touched.length, "assertion")} advisory.`, [["advisory", touched], keeping], inItsPlace),
+          () => decide(`Made ${counted(touched.length, "assertion")} advisory.`, [deciding("advisory", touched), ...keeping], inItsPlace),
           "Make the assertions above advisory, and keep the flag as a comment"] }),
         ...deleting,
       };
@@ -97,7 +106,7 @@ export function startCards(spec, selection) {
     return {
       K: ["Keep", () => keep(card)],
       ...editing,
-      A: [`Make ${scope}${decision}`, () => decide(`Made ${decision}.`, [[decision, [card]]], same)],
+      A: [`Make ${scope}${decision}`, () => decide(`Made ${decision}.`, [deciding(decision, [card])], same)],
       ...deleting,
     };
   }
@@ -111,16 +120,18 @@ export function startCards(spec, selection) {
     if (lines.length > MOST_LINES) excerpt.push(`… ${counted(lines.length - MOST_LINES, "more line")}`);
     const touched = card.kind === "flag" ? touchedBy(card) : [];
     return h("div", { class: "details" },
-      card.kind !== "flag" && card.reasons.map((reason) => h("p", { class: "reason" }, reason)),
+      card.reasons.map((reason) => h("p", { class: "reason" }, reason)),
       card.meaning && card.meaning !== card.summary &&
         h("p", { class: "quiet" }, card.meaning.split("`").map((part, n) => (n % 2 ? h("code", {}, part) : part))),
+      card.fixes?.length > 0 && h("p", { class: "fix" }, h("b", {}, "Correction: "), card.fixes[0]),
+      card.origin && h("p", { class: "quiet" }, "It comes from ", h("bdi", {}, card.origin), ", and is changed there."),
       touched.length > 0 && h("p", { class: "buttons quiet" }, "May have copied it:",
         touched.map((each) => h("button", { class: "chip", onclick: () => open(each) }, each.name))),
       h("div", { class: "decision" },
         card.lines && card.kind !== "flag" && h("pre", {}, excerpt.join("\n")),
         h("div", { class: "buttons" }, Object.entries(actionsOf(card)).map(([key, [label, onclick, title]]) =>
           // The second click of a double one would land on the next card.
-          h("button", { onclick: (event) => event.detail < 2 && onclick(), title, "aria-keyshortcuts": key }, label)))));
+          h("button", { onclick: (event) => event.detail < 2 && onclick(), title, "aria-keyshortcuts": key, class: key === "F" ? "primary" : null }, label)))));
   }
 
   function item(card) {
@@ -129,7 +140,7 @@ export function startCards(spec, selection) {
     return h("li", { class: classes({ open: isOpen, related: selection.concerns(card) }) },
       h("button", { class: "head", "aria-expanded": isOpen, onclick },
         badge(...VERDICTS[card.verdict]), " ", h("b", {}, card.name), " ",
-        h("small", {}, [card.advisory && "advisory", isKept(card) && "✓ kept", card.pages.length && `p${card.pages[0]}`]
+        h("small", {}, [card.origin, card.advisory && "advisory", isKept(card) && "✓ kept", card.pages.length && `p${card.pages[0]}`]
           .filter(Boolean).join(" · ")), " ",
         h("span", { class: "summary" }, card.summary)),
       isOpen && details(card));
@@ -141,14 +152,14 @@ export function startCards(spec, selection) {
     editor = null;
     const wanted = filters[byId("filter").value];
     const matching = spec.cards.filter((card) => wanted(card) || card === selection.card)
-      .sort((a, b) => (RANKS[a.verdict] ?? 2) - (RANKS[b.verdict] ?? 2));
+      .sort((a, b) => (RANKS[a.verdict] ?? 3) - (RANKS[b.verdict] ?? 3));
     limit = Math.max(limit, matching.indexOf(selection.card) + 2);
     shown = matching.slice(0, limit);
     fill(list, shown.map(item));
     fill(byId("more-cards"), `Show more (${matching.length - shown.length} left)`).hidden = shown.length === matching.length;
     const whyNone = spec.assessment.cards ? "Nothing to show." : "The spec cannot be read. Mend it under YAML, or undo.";
     fill(byId("no-cards"), whyNone).hidden = shown.length > 0;
-    const assertions = spec.cards.filter((card) => card.kind !== "flag");
+    const assertions = spec.assertions;
     fill(byId("progress"), `${assertions.filter(isKept).length} of ${assertions.length} kept`);
     if (focused >= 0) focusOn(selection.card ?? shown[focused]);
   }
@@ -165,7 +176,9 @@ export function startCards(spec, selection) {
     const index = [...list.children].findIndex((each) => each.contains(event.target));
     const step = shown[index] === selection.card ? 1 : 0;
     const to = { ArrowDown: index + step, ArrowUp: index - step, Home: 0, End: shown.length - 1 }[event.key];
-    const action = step && !editor && !event.repeat && actionsOf(shown[index])[event.key.toUpperCase()];
+    const actions = step && !editor && !event.repeat ? actionsOf(shown[index]) : {};
+    const key = event.key.toUpperCase();
+    const action = (event.shiftKey && actions[`Shift+${key}`]) || actions[key];
     if (to === undefined && !action) return;
     event.preventDefault();
     if (action) action[1]();

@@ -59,9 +59,10 @@ export function startDifferences(spec) {
       await compare();
     }
     return [
-      h("p", {}, count ? "These edits of yours are not in the new version." : "None of your edits is left to take.",
-        " Comments that you typed are not compared: they are in the download."),
+      h("p", {}, !own.isMerged ? "Your edits are set aside until both versions can be read."
+        : count ? "Your other edits are merged. These clash with theirs: take yours, or leave theirs." : "None of your edits is left to take."),
       h("div", { class: "buttons" },
+        !own.isMerged && h("button", { onclick: () => spec.merge() }, "Merge my edits"),
         h("button", { onclick: () => downloadSpec(spec, own.text) }, "Download my version"),
         h("button", { onclick: finish }, count ? "Drop the rest" : "Done")),
     ];
@@ -77,6 +78,7 @@ export function startDifferences(spec) {
       const failed = answer instanceof Error;
       const open = (failed ? [] : answer).map((difference, index) => ({ difference, index }))
         .filter(({ difference }) => !left.has(keyOf(difference)));
+      if (own) own.isSettled = !failed && !open.length;
       fill(byId("differences-count"), failed ? "?" : open.length);
       fill(about, failed && h("p", { class: "banner error" }, answer.message), (own || !failed) && introduction(own, failed || open.length));
       fill(list, open.slice(0, MOST_SHOWN).map((each, place) => item(each, place, text, sides)));

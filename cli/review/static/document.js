@@ -3,9 +3,10 @@
 import { startAdding } from "./adding.js";
 import { ask } from "./api.js";
 import { startCards } from "./cards.js";
+import { startCorrecting } from "./correcting.js";
 import { startDifferences } from "./differences.js";
 import { badge, byId, counted, fill, h, printable, setUsable } from "./dom.js";
-import { notify, startMessages } from "./messages.js";
+import { notify, startMessages, withdrawNotice } from "./messages.js";
 import { startPage } from "./page.js";
 import { startProperties } from "./properties.js";
 import { Selection } from "./selection.js";
@@ -21,10 +22,11 @@ const ID_OF_A_LONE_FILE = "document";
 
 function showScore(spec) {
   const having = (...verdicts) => spec.cards.filter((card) => verdicts.includes(card.verdict)).length;
-  const [flags, assertions] = [having("flag"), spec.cards.length - having("flag")];
+  const [flags, assertions] = [having("flag"), spec.assertions.length];
   const problems = (severity) => spec.assessment.problems.filter((each) => each.severity === severity).length;
   fill(byId("score"), [
     spec.assessment.valid && badge(having("fail") ? "error" : "good", `${having("pass", "expected")} of ${assertions} pass`),
+    having("corrected") && badge("note", counted(having("corrected"), "correction")),
     flags && badge("warning", counted(flags, "flag")),
     ...["error", "warning"].map((severity) => problems(severity) && badge(severity, counted(problems(severity), severity))),
   ].filter(Boolean).map((each) => [each, " "]));
@@ -36,8 +38,9 @@ function showState(spec) {
   const resting = spec.isNew ? "New draft, not saved" : reviewer && date ? `Reviewed ${date}` : "Saved";
   fill(byId("saved"), spec.isUnsaved ? "Unsaved edits" : resting);
   byId("save").hidden = Boolean(reviewer || date);
-  setUsable(byId("undo"), spec.history.length > 0);
-  setUsable(byId("redo"), spec.undone.length > 0);
+  setUsable(byId("undo"), spec.history.back.length > 0);
+  setUsable(byId("redo"), spec.history.forth.length > 0);
+  byId("discard-edits").hidden = !spec.isUnsaved;
 }
 
 function onKey(event) {
@@ -68,23 +71,28 @@ async function start() {
     fill(byId("name"), "This document cannot be opened");
     throw error;
   });
-  spec = new Spec(id, stored);
-  const selection = new Selection(new Tags(lists), facts.pages);
+  spec = new Spec(id, stored, new Tags(lists));
+  const selection = new Selection(spec.tags, facts.pages);
+  // First of all listeners, since the cards number the elements of this tree.
+  spec.on("assessed", () => selection.adopt(spec.tags));
 
   document.title = `${printable(facts.name)} · tagcorpus review`;
   fill(byId("name"), h("bdi", {}, facts.name));
-  fill(byId("about"), h("bdi", {}, facts.title || "No title"), " · ", h("bdi", {}, facts.lang || "no language"));
+  const describe = () => fill(byId("about"), h("bdi", {}, facts.title || "No title"), " · ", h("bdi", {}, selection.tags.lang || "no language"));
+  describe();
+  selection.on("tags", describe);
   fill(byId("notes").lastChild, facts.notes).parentNode.hidden = !facts.notes;
   for (const part of ["panes", "actions", "skip"]) byId(part).hidden = false;
   if (spec.isUnsaved) notify("Your unsaved edits are back.");
 
   startTabs();
   const cards = startCards(spec, selection);
-  const adding = startAdding(spec, selection, cards.open);
-  startPage(at, selection);
+  const adding = startAdding(spec, selection);
+  startPage(spec, selection);
   startTree(spec, selection, adding.open);
   startProperties(spec, selection, { onCard: cards.open, onAdd: adding.open });
-  startSpoken(at, selection);
+  startSpoken(spec, selection);
+  startCorrecting(spec, selection);
   startSource(spec, selection);
   startDifferences(spec);
   startVerdicts(spec, facts);
@@ -96,11 +104,14 @@ async function start() {
   byId("undo").addEventListener("click", () => spec.undo());
   byId("redo").addEventListener("click", () => spec.redo());
   addEventListener("keydown", onKey);
-  spec.on("text", () => byId("score").classList.add("outdated"));
+  spec.on("text", () => {
+    byId("score").classList.add("outdated");
+    withdrawNotice();
+  });
   spec.on("assessed", () => showScore(spec));
   spec.on("state assessed", () => showState(spec));
   fill(byId("score"), badge("note", "Scoring…"));
-  await spec.assess();
+  await spec.merge();
 }
 
 start();

@@ -4,6 +4,7 @@ import { badge, fill, h } from "./dom.js";
 
 export const VERDICTS = {
   flag: ["warning", "Flag"],
+  corrected: ["note", "Corrects"],
   pass: ["good", "Passes"],
   fail: ["error", "Fails"],
   warn: ["warning", "Warns"],
@@ -23,6 +24,7 @@ export function entryEditor(spec, card, onEnd) {
     listening.abort();
     try {
       await spec.replace(text);
+      if (card.kind === "correction" && text !== original) await spec.edit(text, [`${spec.at}/redraft`, { before: original }]);
     } finally {
       onEnd();
     }
@@ -31,7 +33,7 @@ export function entryEditor(spec, card, onEnd) {
   function report() {
     const isOwn = (line) => first <= line && line < first + field.value.split("\n").length;
     const cards = spec.cards.filter((each) => each.lines && each.kind !== "flag" && isOwn(each.lines[1]));
-    const problems = spec.assessment.problems.filter((each) => !spec.assessment.cards || isOwn(each.line));
+    const problems = spec.assessment.problems.filter((each) => !spec.assessment.cards || (each.is_own && isOwn(each.line)));
     const failing = cards.filter((each) => each.reasons.length);
     fill(outcome,
       problems.map((each) => h("p", {}, badge(each.severity, each.severity), " ", each.message)),

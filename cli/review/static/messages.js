@@ -11,6 +11,7 @@ function banner(id, tone, content) {
 
 export const notify = (...content) => banner("notice", "note", content);
 export const complain = (...content) => banner("alert", "error", content);
+export const withdrawNotice = () => fill(byId("notice"));
 export const withdrawComplaint = () => fill(byId("alert"));
 
 /** For a screen reader: others see what happened. */

@@ -5,6 +5,8 @@ import { svg } from "./dom.js";
 const LABEL_HEIGHT = 12;
 const LETTER_WIDTH = 5.8;
 const LONGEST_ROLE = 12;
+/** In pixels. Where a table has lower cells, lines and labels would hide its text. */
+const LEAST_CELL_HEIGHT = 16;
 
 function rect([left, top, right, bottom], margin, attributes = {}, ...children) {
   const [width, height] = [right - left, bottom - top].map((side) => Math.max(side + 2 * margin, 0));
@@ -19,7 +21,8 @@ export function forDrawing(page, number) {
   return {
     ...page,
     number,
-    blocks: page.blocks.map(outline),
+    blocks: page.blocks.map((each, index) =>
+      ({ ...outline(each), order: String(index + 1), text: each.text_boxes.map((box) => flipped(box, page)) })),
     inline: page.inline.map(outline),
     marks: page.marks.map(([owner, ...box]) => [owner, ...flipped(box, page)]),
     loose: page.loose.map((each) => ({ ...each, box: flipped(each.box, page) })),
@@ -38,11 +41,28 @@ function placeLabel(text, box, taken, page, unit) {
     .find((place) => place[0] >= 0 && place[1] >= 0 && place[2] <= page.width && !taken.some((other) => overlap(place, other)));
 }
 
-function labels(page, layers, unit) {
-  // A graphic may be the backdrop of the whole page.
-  const taken = page.blocks.filter((block) => block.is_text).flatMap((block) => block.boxes);
-  return page.blocks.map((block, index) => {
-    const order = layers.order ? String(index + 1) : "";
+/** The blocks, with each dense table as one. Its cells are only tinted until the zoom gives them room. */
+function unitsOf(page, unit) {
+  const isLow = ([, top, , bottom]) => bottom - top < LEAST_CELL_HEIGHT * unit;
+  const dense = new Set(page.blocks.filter((each) => each.table && each.text.some(isLow)).map((each) => each.table));
+  const units = new Map();
+  for (const block of page.blocks) {
+    const key = dense.has(block.table) ? block.table : block;
+    if (!units.has(key)) units.set(key, []);
+    units.get(key).push(block);
+  }
+  return [...units].map(([key, cells]) => {
+    if (!dense.has(key)) return key;
+    const boxes = cells.flatMap((each) => each.boxes);
+    const around = [Math.min, Math.min, Math.max, Math.max].map((pick, side) => boxes.reduce((most, box) => pick(most, box[side]), boxes[0][side]));
+    return { element: key, role: "Table", family: "table", order: cells[0].order, boxes: [around], cells };
+  });
+}
+
+function labels(page, units, layers, unit) {
+  const taken = [...page.blocks.flatMap((block) => block.text), ...page.loose.filter((each) => each.text).map((each) => each.box)];
+  return units.map((block) => {
+    const order = layers.order ? block.order : "";
     const role = layers.tags ? block.role.slice(0, LONGEST_ROLE) : "";
     for (const text of block.boxes.length ? [`${order} ${role}`.trim(), order].filter(Boolean) : []) {
       const place = placeLabel(text, block.boxes[0], taken, page, unit);
@@ -55,23 +75,29 @@ function labels(page, layers, unit) {
   });
 }
 
-function readingPath(page) {
-  const starts = page.blocks.flatMap((block) => block.boxes).map(([left, top]) => `${left},${top}`);
+function readingPath(units) {
+  const starts = units.flatMap((block) => block.boxes).map(([left, top]) => `${left},${top}`);
   return svg("polyline", { class: "path", points: starts.join(" ") });
 }
 
+/** Content that is neither tagged nor an artifact is always a fault. */
+const shownLoose = (page, layers) =>
+  page.loose.filter((each) => layers.artifacts || (layers.tags && each.marking !== "artifact" && each.text));
+
 export function outlines(page, layers, unit) {
+  const units = unitsOf(page, unit);
+  const cell = ({ role, order, element, boxes }) =>
+    svg("g", { class: role === "TH" ? "cell header" : "cell", "data-element": element },
+      svg("title", {}, `${order} ${role}`), boxes.map((box) => rect(box, -unit / 2)));
   const outline = (each) =>
     svg("g", { class: `outline ${each.family}`, "data-element": each.element },
-      svg("title", {}, each.role), each.boxes.map((box) => rect(box, unit)));
-  // Content that is neither tagged nor an artifact is always a fault.
-  const loose = page.loose.filter((each) => layers.artifacts || (layers.tags && each.marking !== "artifact" && each.text));
+      svg("title", {}, each.role), each.boxes.map((box) => rect(box, each.cells ? 3 * unit : unit)), each.cells?.map(cell));
   return [
-    loose.map(({ marking, box, text }) =>
+    shownLoose(page, layers).map(({ marking, box, text }) =>
       rect(box, unit, { class: marking === "artifact" ? "artifact" : "untagged" }, svg("title", {}, `${marking} ${text}`))),
-    layers.order && readingPath(page),
-    layers.tags && [...page.blocks, ...page.inline].map(outline),
-    labels(page, layers, unit),
+    layers.order && readingPath(units),
+    layers.tags && [...units, ...page.inline].map(outline),
+    labels(page, units, layers, unit),
   ];
 }
 
@@ -85,22 +111,51 @@ function boxesOf(elements, page, tags) {
   return [...blocks.flatMap((block) => block.boxes), ...rest.map((mark) => mark.slice(1))];
 }
 
+function chosenBoxes(chosen, page, tags) {
+  const blocks = new Set(chosen.map((each) => each.block));
+  return [
+    ...page.blocks.filter((each) => blocks.has(each.block)).flatMap((each) => each.boxes),
+    ...boxesOf(chosen.filter((each) => each.element && each.block == null).map((each) => each.element), page, tags),
+    ...chosen.filter((each) => each.outside?.[0] === page.number).map((each) => flipped(each.outside.slice(1), page)),
+  ];
+}
+
 export function highlights(page, selection, unit) {
-  const { tags, lit, fault, element } = selection;
+  const { tags, lit, fault, chosen } = selection;
   const here = (places) => places.regions.filter(([number]) => number === page.number).map(([, ...box]) => flipped(box, page));
   const drawn = (boxes, name) => boxes.map((box) => rect(box, 2 * unit, { class: name, rx: 2 * unit }));
   return [
     drawn(here(lit), "region"),
     drawn(boxesOf(lit.elements, page, tags), "lit"),
     drawn(here(fault).length ? here(fault) : boxesOf(fault.elements, page, tags), "fault"),
-    drawn(lit.elements.length ? [] : boxesOf([element], page, tags), "chosen"),
+    drawn(lit.elements.length ? [] : chosenBoxes(chosen, page, tags), "chosen"),
   ];
 }
 
-/** The smallest outline at a point. */
-export function elementAt(page, x, y) {
-  const hits = [...page.inline, ...page.blocks]
-    .flatMap(({ element, boxes }) => boxes.map((box) => ({ element, box, area: (box[2] - box[0]) * (box[3] - box[1]) })))
-    .filter(({ box }) => overlap(box, [x - 2, y - 2, x + 2, y + 2]));
-  return hits.sort((a, b) => a.area - b.area)[0]?.element ?? 0;
+const choiceOf = ({ element, block }) => ({ element, block });
+
+/** The smallest outline at a point, as a choice. */
+export function choiceAt(page, layers, [x, y]) {
+  const hits = [
+    ...[...page.inline, ...page.blocks].flatMap((each) => each.boxes.map((box) => [box, choiceOf(each)])),
+    ...shownLoose(page, layers).map(({ box }) => [box, { outside: [page.number, ...flipped(box, page)] }]),
+  ].filter(([box]) => overlap(box, [x - 2, y - 2, x + 2, y + 2]));
+  const area = ([box]) => (box[2] - box[0]) * (box[3] - box[1]);
+  return hits.sort((a, b) => area(a) - area(b))[0]?.[1];
 }
+
+/** The blocks whose middles lie in a box. */
+export function choicesIn(page, box) {
+  const middle = ([left, top, right, bottom]) => [left + right, top + bottom, left + right, top + bottom].map((sum) => sum / 2);
+  return page.blocks.filter((each) => each.boxes.some((own) => overlap(middle(own), box))).map(choiceOf);
+}
+
+/** The blocks that are read from one choice to another; none unless the page has both. */
+export function choicesBetween(page, first, last) {
+  const [from, to] = [first, last].map(({ element, block }) =>
+    page.blocks.findIndex((each) => (block == null ? each.element === element : each.block === block)));
+  const stretch = Math.min(from, to) < 0 ? [] : page.blocks.slice(Math.min(from, to), Math.max(from, to) + 1).map(choiceOf);
+  return to < from ? stretch.reverse() : stretch;
+}
+
+export const band = (box) => rect(box, 0, { class: "region" });

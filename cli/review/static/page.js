@@ -3,20 +3,25 @@
 import { ask } from "./api.js";
 import { byId, debounced, fill, h, latestOnly, setUsable, svg } from "./dom.js";
 import { complain } from "./messages.js";
-import { elementAt, forDrawing, highlights, outlines } from "./overlay.js";
+import { band, choiceAt, choicesBetween, choicesIn, forDrawing, highlights, outlines } from "./overlay.js";
 
 const MARGIN = 12;
 const PIXEL_STEP = 400;
+const LEAST_DRAG = 6;
 
-export function startPage(at, selection) {
+export function startPage(spec, selection) {
   const [viewport, sheet, overlay, number] = ["viewport", "sheet", "overlay", "page-number"].map(byId);
-  const [drawn, lit] = [svg("g"), svg("g")];
+  const [drawn, lit, dragged] = [svg("g"), svg("g"), svg("g")];
   const switches = [...document.querySelectorAll("[data-layer]")];
   const latest = latestOnly();
-  let page = null, image = null, pixels = 0, unit = 1;
+  let page = null, image = null, pixels = 0, unit = 1, pressedAt = null;
+
+  const layers = () => Object.fromEntries(switches.map((each) => [each.dataset.layer, each.checked]));
+  // Until its outlines follow a correction, they number the elements of another tree.
+  const isCurrent = () => page?.number === selection.page && page.tags === selection.tags;
 
   function layOut() {
-    if (!page) return;
+    if (!isCurrent()) return;
     const { paddingLeft, paddingTop } = getComputedStyle(viewport);
     const across = viewport.clientWidth - 2 * parseFloat(paddingLeft) - 1;
     const down = viewport.clientHeight - 2 * parseFloat(paddingTop) - 1;
@@ -25,17 +30,17 @@ export function startPage(at, selection) {
     unit = page.width / width;
     Object.assign(sheet.style, { width: `${width}px`, height: `${page.height / unit}px` });
     overlay.setAttribute("viewBox", `0 0 ${page.width} ${page.height}`);
-    const layers = Object.fromEntries(switches.map((each) => [each.dataset.layer, each.checked]));
-    fill(drawn, outlines(page, layers, unit));
+    fill(drawn, outlines(page, layers(), unit));
     fill(lit, highlights(page, selection, unit));
     // Twice the pixels reads better, and rounding up lets a small resize keep its image.
     const needed = Math.ceil(width * Math.max(devicePixelRatio, 2) / PIXEL_STEP) * PIXEL_STEP;
-    if (needed > pixels) image.src = `api/${at}/pages/${page.number}/${(pixels = needed)}.png`;
+    if (needed > pixels) image.src = `api/${spec.at}/pages/${page.number}/${(pixels = needed)}.png`;
   }
 
   function showChoice() {
-    if (page?.number !== selection.page) return;
+    if (!isCurrent()) return;
     fill(lit, highlights(page, selection, unit));
+    if (selection.chosen.length > 1) return;
     const first = [".fault", ".chosen", ".lit", ".region"].map((name) => lit.querySelector(name)).find(Boolean);
     if (!first) return;
     const [box, view] = [first, viewport].map((each) => each.getBoundingClientRect());
@@ -44,23 +49,49 @@ export function startPage(at, selection) {
   }
 
   function turn() {
-    const wanted = selection.page;
+    const { page: wanted, tags } = selection;
     number.value = wanted;
     setUsable(byId("previous"), wanted > 1);
     setUsable(byId("next"), wanted < selection.pageCount);
-    return latest(ask(`${at}/pages/${wanted}`), (answer) => {
-      page = forDrawing(answer, wanted);
-      // A new one, so that no outline ever lies on the last page's picture.
-      image?.remove();
-      image = h("img", { alt: `Page ${wanted}`, onerror: () => complain(`Page ${wanted} could not be drawn.`) });
-      sheet.prepend(image);
-      pixels = viewport.scrollTop = 0;
+    viewport.setAttribute("aria-busy", true);
+    return latest(ask(spec.keyed(`pages/${wanted}`)), (answer) => {
+      if (page?.number !== wanted) {
+        // A new one, so that no outline ever lies on the last page's picture.
+        image?.remove();
+        image = h("img", { alt: `Page ${wanted}`, onerror: () => complain(`Page ${wanted} could not be drawn.`) });
+        sheet.prepend(image);
+        pixels = viewport.scrollTop = 0;
+      }
+      page = { ...forDrawing(answer, wanted), tags };
+      viewport.removeAttribute("aria-busy");
       layOut();
       showChoice();
     });
   }
 
-  overlay.append(drawn, lit);
+  function pointOf(event) {
+    const { left, top } = overlay.getBoundingClientRect();
+    return [(event.clientX - left) * unit, (event.clientY - top) * unit];
+  }
+
+  /** Null while the pointer has hardly moved. */
+  function draggedBox(event) {
+    const [[x0, y0], [x1, y1]] = [pressedAt, pointOf(event)];
+    const isDrag = Math.hypot(x1 - x0, y1 - y0) > LEAST_DRAG * unit;
+    return isDrag ? [Math.min(x0, x1), Math.min(y0, y1), Math.max(x0, x1), Math.max(y0, y1)] : null;
+  }
+
+  function choose(event, box) {
+    const adds = event.ctrlKey || event.metaKey;
+    const { chosen } = selection;
+    if (box) return selection.choose([...(adds ? chosen : []), ...choicesIn(page, box)]);
+    const hit = choiceAt(page, layers(), pointOf(event));
+    if (hit && adds) return selection.toggle(hit);
+    const stretch = hit && event.shiftKey && chosen.length ? choicesBetween(page, chosen[0], hit) : [];
+    if (!adds) selection.choose(stretch.length ? stretch : [hit].filter(Boolean));
+  }
+
+  overlay.append(drawn, lit, dragged);
   number.max = selection.pageCount;
   fill(byId("page-count"), `of ${selection.pageCount.toLocaleString("en")}`);
   byId("previous").addEventListener("click", () => selection.turnTo(selection.page - 1));
@@ -75,14 +106,21 @@ export function startPage(at, selection) {
     event.preventDefault();
     selection.turnTo(selection.page + step);
   });
-  overlay.addEventListener("click", (event) => {
-    if (!page) return;
-    const { left, top } = overlay.getBoundingClientRect();
-    selection.chooseElement(elementAt(page, (event.clientX - left) * unit, (event.clientY - top) * unit), page.number);
+  overlay.addEventListener("pointerdown", (event) => {
+    pressedAt = event.button ? null : pointOf(event);
+    overlay.setPointerCapture(event.pointerId);
   });
+  overlay.addEventListener("pointermove", (event) => pressedAt && fill(dragged, [draggedBox(event)].filter(Boolean).map(band)));
+  for (const name of ["pointerup", "pointercancel"]) {
+    overlay.addEventListener(name, (event) => {
+      if (name === "pointerup" && pressedAt && isCurrent()) choose(event, draggedBox(event));
+      pressedAt = null;
+      fill(dragged);
+    });
+  }
   for (const control of [byId("zoom"), ...switches]) control.addEventListener("change", layOut);
   new ResizeObserver(debounced(layOut, 100)).observe(viewport);
-  selection.on("page", turn);
+  selection.on("page tags", turn);
   selection.on("choice", showChoice);
   turn();
 }

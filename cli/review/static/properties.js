@@ -12,7 +12,7 @@ export function startProperties(spec, selection, { onCard, onAdd }) {
 
   function show() {
     const { element } = selection;
-    return latest(element ? ask(`${spec.at}/elements/${element}`) : null, (facts) => {
+    return latest(element ? ask(spec.keyed(`elements/${element}`)) : null, (facts) => {
       if (!facts) return fill(box, hint);
       const cards = spec.cards.filter((card) => selection.concerns(card));
       fill(box,

@@ -20,19 +20,19 @@ function row(doc) {
       doc.problem && h("small", {}, doc.problem)));
 }
 
-function show(docs) {
+function show({ documents: docs, rejected }) {
   const words = byId("find").value.toLowerCase();
   const waiting = docs.filter((doc) => !doc.reviewed_by || doc.newer_draft || recall(doc.id)?.unsaved);
   const shown = (byId("reviewed").checked ? docs : waiting)
     .filter((doc) => [doc.name, doc.id, ...doc.flags].join(" ").toLowerCase().includes(words));
-  fill(byId("tally"), `${waiting.length} of ${counted(docs.length, "document")} waiting. Those with most flags come first.`);
+  fill(byId("tally"), `${waiting.length} of ${counted(docs.length, "document")} waiting${rejected ? `, and ${rejected} rejected` : ""}. Those with most flags come first.`);
   fill(byId("documents").tBodies[0], shown.map(row));
   byId("documents").hidden = !shown.length;
   fill(byId("none"), words ? "No document matches." : "Nothing is waiting.").hidden = shown.length > 0;
 }
 
 startMessages();
-ask("queue").then((docs) => {
-  for (const id of ["find", "reviewed"]) byId(id).addEventListener("input", () => show(docs));
-  show(docs);
+ask("queue").then((queue) => {
+  for (const id of ["find", "reviewed"]) byId(id).addEventListener("input", () => show(queue));
+  show(queue);
 });

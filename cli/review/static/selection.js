@@ -1,11 +1,15 @@
 // What the three panes share: the page in view, the chosen element or card, and what is lit for it.
-// Events: "page" when it turns, "choice" when anything else changes.
+// Events: "page" when it turns, "tags" when the tree is another, "choice" when anything else changes.
 
 const NOTHING = { elements: [], regions: [], pages: [] };
 
+const isSame = (a, b) =>
+  a.element === b.element && `${a.outside}` === `${b.outside}` && (a.block ?? b.block) === (b.block ?? a.block);
+
 export class Selection extends EventTarget {
   page = 1;
-  element = 0;
+  /** In the order of choosing: each an `element`, perhaps only one `block` of it, or what is `outside` the tree. */
+  chosen = [];
   card = null;
   lit = NOTHING;
   fault = NOTHING;
@@ -17,6 +21,9 @@ export class Selection extends EventTarget {
     this.tags = tags;
     this.pageCount = pageCount;
   }
+
+  /** The element that was chosen last. */
+  get element() { return this.chosen.at(-1)?.element ?? 0; }
 
   on(names, listener) {
     for (const name of names.split(" ")) this.addEventListener(name, listener);
@@ -30,7 +37,28 @@ export class Selection extends EventTarget {
   }
 
   chooseElement(element, page = this.tags.page[element]) {
-    this.#choose({ element, lead: element }, page);
+    this.choose(element ? [{ element }] : [], page);
+  }
+
+  choose(chosen, page = this.page, lead = chosen.at(-1)?.element ?? 0) {
+    this.#choose({ chosen, lead }, page);
+  }
+
+  /** Adds to the choice, or takes out what was in it. */
+  toggle(choice, page) {
+    const others = this.chosen.filter((each) => !isSame(each, choice));
+    this.choose(others.length < this.chosen.length ? others : [...others, choice], page, choice.element ?? 0);
+  }
+
+  /** What is chosen stays so, if the other tree still has it. */
+  adopt(tags) {
+    if (tags === this.tags) return;
+    const before = this.tags;
+    const elements = new Set(this.chosen.map(({ element }) => element && tags.numberOf(element, before)));
+    const chosen = [...elements].filter(Boolean).map((element) => ({ element }));
+    Object.assign(this, { tags, chosen, lit: NOTHING, fault: NOTHING, lead: chosen.at(-1)?.element ?? 0 });
+    this.dispatchEvent(new CustomEvent("tags", { detail: before }));
+    if (!this.card) this.dispatchEvent(new Event("choice"));
   }
 
   /** With `stay`, as when a card is only assessed again, nothing moves. */
@@ -41,7 +69,7 @@ export class Selection extends EventTarget {
 
   /** The matches of what is being typed. */
   light(elements) {
-    this.#light({ ...NOTHING, elements }, { element: this.element }, false);
+    this.#light({ ...NOTHING, elements }, { chosen: this.chosen }, false);
   }
 
   #light(lit, rest, stay) {
@@ -53,7 +81,7 @@ export class Selection extends EventTarget {
   }
 
   #choose(choice, page) {
-    Object.assign(this, { element: 0, card: null, lit: NOTHING, fault: NOTHING }, choice);
+    Object.assign(this, { chosen: [], card: null, lit: NOTHING, fault: NOTHING }, choice);
     this.turnTo(page);
     this.dispatchEvent(new Event("choice"));
   }

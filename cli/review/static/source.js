@@ -29,7 +29,8 @@ export function startSource(spec, selection) {
     if (card && card !== selection.card) selection.chooseCard(card);
   }
 
-  function problem({ severity, line, column, message }) {
+  function problem({ severity, file, line, column, message, is_own: isOwn }) {
+    if (!isOwn) return h("li", { class: "padded" }, badge(severity, severity), ` ${file}, line ${line}: `, message);
     const onclick = () => {
       showTab("yaml");
       field.focus();
@@ -40,6 +41,7 @@ export function startSource(spec, selection) {
 
   fill(byId("place"), h("bdi", {}, spec.place));
   byId("download").addEventListener("click", () => downloadSpec(spec));
+  byId("redraft").addEventListener("click", () => spec.edit(spec.text, [`${spec.at}/redraft`, {}]));
   field.addEventListener("input", () => spec.type(field.value, field));
   field.addEventListener("scroll", () => (gutter.scrollTop = field.scrollTop));
   for (const name of ["click", "keyup"]) field.addEventListener(name, debounced(chooseAtCaret));

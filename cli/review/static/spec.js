@@ -1,8 +1,11 @@
 // The spec under review: its text, its history, and what the server makes of it.
 // Events: "text" on any change, "assessed" when the assessment is of the present text, "state" for the rest.
+// `tags` is the tree of the answer key, which changes with the spec's corrections.
 
 import { Refusal, ask } from "./api.js";
 import { debounced } from "./dom.js";
+import { History } from "./history.js";
+import { Tags } from "./tags.js";
 import { recall, remember } from "./unsaved.js";
 
 export class Spec extends EventTarget {
@@ -10,8 +13,9 @@ export class Spec extends EventTarget {
   assessment = { text: null, cards: [], problems: [] };
   wrappers = [];
   header = {};
-  undone = [];
-  history = [];
+  history = new History();
+  /** An assertion that is typed but not yet added. */
+  statement = "";
   /** The reviewer's own edits that met a conflict, each `{text, base}`, until they have been gone through. */
   stranded = [];
   /** Marks of progress, which are not part of the spec. */
@@ -20,15 +24,17 @@ export class Spec extends EventTarget {
   #typingIn = null;
   #assessSoon = debounced(() => this.assess());
 
-  constructor(id, stored) {
+  constructor(id, stored, tags) {
     super();
     this.id = id;
     this.at = `docs/${encodeURIComponent(id)}`;
     this.#adopt(stored);
-    const work = recall(id);
-    this.kept = new Set(work?.kept);
-    // With the version that it began from, so that a change made meanwhile is still a conflict.
-    if (work?.unsaved) Object.assign(this, work.unsaved);
+    this.tags = tags;
+    const { kept, statement = "", history, version, unsaved } = recall(id) ?? {};
+    Object.assign(this, { kept: new Set(kept), statement, stranded: unsaved?.stranded ?? [] });
+    // Edits keep the version that they began from, so that a change made meanwhile is still a conflict.
+    if (unsaved && unsaved.text !== unsaved.base) Object.assign(this, unsaved, { version });
+    if (version === this.version) this.history = new History(history);
   }
 
   #adopt(stored) {
@@ -39,14 +45,18 @@ export class Spec extends EventTarget {
   get isEdited() { return this.text !== this.base; }
   get isUnsaved() { return this.isEdited || this.stranded.length > 0; }
   get cards() { return this.assessment.cards ?? []; }
+  get assertions() { return this.cards.filter((card) => !["flag", "correction"].includes(card.kind)); }
+
+  /** The address of something that depends on the answer key. */
+  keyed(path) { return `${this.at}/${path}?key=${this.tags.key}`; }
 
   on(names, listener) {
     for (const name of names.split(" ")) this.addEventListener(name, listener);
   }
 
   stateChanged() {
-    const { text, base, version, stranded } = this;
-    remember(this.id, { kept: [...this.kept], unsaved: this.isUnsaved && { text, base, version, stranded } });
+    const { text, base, version, stranded, history, statement } = this;
+    remember(this.id, { kept: [...this.kept], statement, history, version, unsaved: this.isUnsaved && { text, base, stranded } });
     this.dispatchEvent(new Event("state"));
   }
 
@@ -58,9 +68,8 @@ export class Spec extends EventTarget {
 
   #record(text, field) {
     if (text === this.text) return;
-    if (!field || field !== this.#typingIn) this.history.push(this.text);
+    this.history.record(this.text, text, field && field === this.#typingIn);
     this.#typingIn = field;
-    this.undone = [];
     this.#show(text);
   }
 
@@ -83,14 +92,12 @@ export class Spec extends EventTarget {
     await this.replace(text);
   }
 
-  undo() { return this.#travel(this.history, this.undone); }
-  redo() { return this.#travel(this.undone, this.history); }
+  undo() { return this.#travel(this.history.undo(this.text)); }
+  redo() { return this.#travel(this.history.redo(this.text)); }
 
-  #travel(from, to) {
-    if (!from.length) return;
-    to.push(this.text);
+  #travel(text) {
     this.#typingIn = null;
-    this.#show(from.pop());
+    this.#show(text);
     return this.assess();
   }
 
@@ -104,7 +111,10 @@ export class Spec extends EventTarget {
     while (this.assessment.text !== this.text) {
       const text = this.text;
       const answer = await ask(`${this.at}/assess`, { text });
+      const { key = this.tags.key } = answer;
+      const tags = key === this.tags.key ? this.tags : new Tags(await ask(`${this.at}/tree?key=${key}`));
       if (text !== this.text) continue;
+      this.tags = tags;
       this.assessment = { ...answer, text, lines: text.split("\n") };
       this.wrappers = answer.wrappers ?? this.wrappers;
       this.header = answer.header ?? this.header;
@@ -117,21 +127,52 @@ export class Spec extends EventTarget {
     const sent = this.text;
     const saved = await ask(`${this.at}/${route}`, { ...fields, text: sent, version: this.version });
     Object.assign(this, { base: saved.text, version: saved.version, isNew: false });
+    this.stranded = route === "approve" ? [] : this.stranded;
     if (this.text === sent) this.#record(saved.text, null);
     this.stateChanged();
   }
 
-  /** Opens what someone else has saved, and sets the reviewer's own edits aside. */
+  /** Opens what someone else has saved, with those of the reviewer's own edits that clash with none of theirs. */
   async reopen() {
     const stored = await ask(`${this.at}/spec`);
     if (this.isEdited) this.stranded.push({ text: this.text, base: this.base });
+    this.#start(stored);
+    await this.merge();
+  }
+
+  /** Edits that clash stay set aside, and so do all while either text cannot be read. */
+  async merge() {
+    for (const own of this.stranded.filter((each) => !each.isMerged)) {
+      const sides = { other: own.text, base: own.base };
+      try {
+        await this.edit(this.text, ["merge", sides]);
+        own.isMerged = true;
+        const clashes = await ask("differences", { ...sides, text: this.text });
+        if (!clashes.length) this.stranded = this.stranded.filter((each) => each !== own);
+      } catch {
+        // Differences shows the cause.
+      }
+    }
+    this.stateChanged();
+    await this.assess();
+  }
+
+  /** Goes back to what is stored. Unless that has changed meanwhile, Undo brings the edits back. */
+  async discard() {
+    const stored = await ask(`${this.at}/spec`);
+    this.stranded = [];
+    if (stored.version === this.version) this.#record(this.base, null);
+    else this.#start(stored);
+    this.stateChanged();
+    await this.assess();
+  }
+
+  #start(stored) {
     this.#adopt(stored);
     // An undo would bring back the old text under the new version, and so overwrite theirs.
-    this.history = [];
-    this.undone = [];
+    this.history = new History();
     this.#typingIn = null;
     this.#show(this.text);
-    await this.assess();
   }
 
   /** The lines of a card's entry. */

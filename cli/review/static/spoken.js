@@ -12,19 +12,21 @@ function validLanguage(tag) {
   }
 }
 
-export function startSpoken(at, selection) {
+export function startSpoken(spec, selection) {
   const list = byId("spoken");
   const latest = latestOnly();
-  let shownPage = 0;
+  let shownPage = 0, shownTags = null;
 
   function line({ element, lang, parts }, page) {
     const said = parts.map(([isCue, words]) => [isCue ? h("i", {}, words) : h("bdi", { lang: validLanguage(lang) }, words), " "]);
-    return h("li", {}, h("button", { "data-element": element, onclick: () => selection.chooseElement(element, page) }, said));
+    const onclick = (event) => (event.ctrlKey || event.metaKey ? selection.toggle({ element }, page) : selection.chooseElement(element, page));
+    return h("li", {}, h("button", { "data-element": element, onclick }, said));
   }
 
   function mark() {
-    const { tags, element, lit } = selection;
-    const named = new Set([element, ...lit.elements]);
+    const { tags, element, chosen, lit } = selection;
+    if (tags !== shownTags) return;
+    const named = new Set([...chosen.map((each) => each.element), ...lit.elements]);
     for (const button of list.querySelectorAll("button")) {
       const own = Number(button.dataset.element);
       const isLit = tags.outward(own).some((each) => named.has(each)) || (element > 0 && own === tags.parent[element]);
@@ -34,20 +36,22 @@ export function startSpoken(at, selection) {
   }
 
   function show() {
-    const { page } = selection;
+    const { page, tags } = selection;
+    byId("spoken-all").href = `api/${spec.keyed("spoken.txt")}`;
     if (!isShown("spoken")) return;
-    if (page === shownPage) return latest(null, mark);
-    return latest(ask(`${at}/pages/${page}/spoken`), (lines) => {
-      shownPage = page;
+    if (page === shownPage && tags === shownTags) return latest(null, mark);
+    return latest(ask(spec.keyed(`pages/${page}/spoken`)), (lines) => {
+      const [top, hadFocus] = [page === shownPage ? list.scrollTop : 0, list.contains(document.activeElement)];
+      [shownPage, shownTags] = [page, tags];
       fill(byId("spoken-page"), `Page ${page}`);
       fill(list, lines.length ? lines.map((each) => line(each, page)) : h("li", { class: "empty" }, "Nothing is read on this page."));
-      list.scrollTop = 0;
+      list.scrollTop = top;
       mark();
+      if (hadFocus) (list.querySelector(".lit") ?? byId("spoken-tab")).focus();
     });
   }
 
-  byId("spoken-all").href = `api/${at}/spoken.txt`;
   whenShown("spoken", show);
-  selection.on("page", show);
+  selection.on("page tags", show);
   selection.on("choice", mark);
 }

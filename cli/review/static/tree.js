@@ -8,20 +8,21 @@ const SPARE_ROWS = 10;
 const DEEPEST_INDENT = 14;
 
 export function startTree(spec, selection, onEnter) {
-  const { tags } = selection;
+  let { tags } = selection;
   const tree = byId("tree");
   const rowHeight = 1.625 * parseFloat(getComputedStyle(document.documentElement).fontSize);
   // What only groups others starts open, but for tables, which are long.
-  const open = tags.label.map((label, each) => !label && tags.kindOf(each).role !== "Table");
+  const startsOpen = (element) => !tags.label[element] && tags.kindOf(element).role !== "Table";
+  let open = tags.label.map((_, each) => startsOpen(each));
   const canvas = h("div", { role: "none" });
-  let rows = [], active = 1, wanted = 0, lit = new Set();
+  let rows = [], active = 1, wanted = 0, lit = new Set(), chosen = new Set();
 
   function row(element, index) {
     const { role, tag, family } = tags.kindOf(element);
     const item = h("div", {
       id: `element-${element}`, role: "treeitem", class: classes({ lit: lit.has(element), active: element === active }),
       "data-element": element, "aria-level": tags.level[element], "aria-posinset": tags.position[element],
-      "aria-setsize": tags.kids[tags.parent[element]], "aria-selected": element === selection.element,
+      "aria-setsize": tags.kids[tags.parent[element]], "aria-selected": chosen.has(element),
       "aria-expanded": tags.kids[element] ? open[element] : null,
     },
     h("span", { class: "twisty", "aria-hidden": true }), h("b", { class: family }, role || "(no role)"), " ",
@@ -35,8 +36,8 @@ export function startTree(spec, selection, onEnter) {
   function draw() {
     const first = Math.max(Math.floor(tree.scrollTop / rowHeight) - SPARE_ROWS, 0);
     const last = Math.min(first + Math.ceil(tree.clientHeight / rowHeight) + 2 * SPARE_ROWS, rows.length);
-    const indexes = new Set([rows.indexOf(active), ...Array.from({ length: last - first }, (_, n) => first + n)]);
-    fill(canvas, [...indexes].sort((a, b) => a - b).map((index) => row(rows[index], index)));
+    const indexes = new Set([rows.indexOf(active), ...Array.from({ length: Math.max(last - first, 0) }, (_, n) => first + n)]);
+    fill(canvas, [...indexes].filter((index) => index >= 0).sort((a, b) => a - b).map((index) => row(rows[index], index)));
     tree.setAttribute("aria-activedescendant", `element-${active}`);
   }
 
@@ -65,22 +66,31 @@ export function startTree(spec, selection, onEnter) {
     draw();
   }
 
-  function move(by) {
-    // The first key chooses the row that has the focus.
-    const index = rows.indexOf(active) + (selection.element === active || Math.abs(by) > 1 ? by : 0);
-    selection.chooseElement(rows[Math.min(Math.max(index, 0), rows.length - 1)]);
+  /** With Shift, all the rows from the one that was chosen first. With Ctrl, one more or one less. */
+  function choose(element, { shiftKey, ctrlKey, metaKey }) {
+    const [from, to] = [selection.chosen[0]?.element, element].map((each) => rows.indexOf(each));
+    if (ctrlKey || metaKey) return selection.toggle({ element }, tags.page[element]);
+    if (!shiftKey || from < 0) return selection.chooseElement(element);
+    // An open group on the way is only passed through.
+    const stretch = rows.slice(Math.min(from, to), Math.max(from, to) + 1).filter((each) => !(open[each] && tags.kids[each]));
+    selection.choose((to < from ? stretch.reverse() : stretch).map((each) => ({ element: each })), tags.page[element], element);
   }
 
+  function move(by, event) {
+    const keepsChoice = event.ctrlKey || event.metaKey;
+    // The first key chooses the row that has the focus.
+    const index = rows.indexOf(active) + (selection.chosen.length || keepsChoice || Math.abs(by) > 1 ? by : 0);
+    const element = rows[Math.min(Math.max(index, 0), rows.length - 1)];
+    if (!keepsChoice) return choose(element, event);
+    reveal(element);
+    draw();
+  }
+
+  const steps = { ArrowDown: 1, ArrowUp: -1, PageDown: 15, PageUp: -15, Home: -Infinity, End: Infinity };
   const keys = {
-    ArrowDown: () => move(1),
-    ArrowUp: () => move(-1),
-    PageDown: () => move(15),
-    PageUp: () => move(-15),
-    Home: () => move(-Infinity),
-    End: () => move(Infinity),
     ArrowRight: () => tags.kids[active] && (open[active] ? selection.chooseElement(active + 1) : toggle(active)),
     ArrowLeft: () => (tags.kids[active] && open[active] ? toggle(active) : selection.chooseElement(tags.parent[active] || active)),
-    " ": () => selection.chooseElement(active),
+    " ": () => choose(active, { ctrlKey: true }),
     Enter: () => { selection.chooseElement(active); onEnter(); },
   };
 
@@ -92,14 +102,27 @@ export function startTree(spec, selection, onEnter) {
   tree.append(canvas);
   tree.addEventListener("scroll", draw);
   tree.addEventListener("keydown", (event) => {
-    if (!keys[event.key] || event.ctrlKey || event.metaKey || event.altKey) return;
+    const isPlain = !event.ctrlKey && !event.metaKey;
+    const step = isPlain || event.key.startsWith("Arrow") ? steps[event.key] : 0;
+    const act = step ? () => move(step, event) : (isPlain || event.key === " ") && keys[event.key];
+    if (!act || event.altKey) return;
     event.preventDefault();
-    keys[event.key]();
+    act();
+    // Under a high zoom the window scrolls too.
+    byId(`element-${active}`).scrollIntoView({ block: "nearest" });
   });
   tree.addEventListener("click", (event) => {
     const element = Number(event.target.closest("[data-element]")?.dataset.element);
     if (element && tags.kids[element] && event.target.matches(".twisty")) toggle(element);
-    else if (element) selection.chooseElement(element);
+    else if (element) choose(element, event);
+  });
+  selection.on("tags", ({ detail: before }) => {
+    tags = selection.tags;
+    const wasOpen = open;
+    open = tags.label.map((_, each) => wasOpen[before.numberOf(each, tags) || -1] ?? startsOpen(each));
+    active = tags.numberOf(active, before) || Math.min(active, tags.count - 1);
+    list();
+    if (!rows.includes(active)) reveal(active);
   });
   selection.on("page", () => {
     const first = rows.find((each) => tags.page[each] >= selection.page);
@@ -112,6 +135,7 @@ export function startTree(spec, selection, onEnter) {
   });
   selection.on("choice", () => {
     lit = new Set([...selection.lit.elements, ...selection.fault.elements]);
+    chosen = new Set(selection.chosen.map((each) => each.element));
     if (selection.lead) reveal(selection.lead);
     draw();
   });
@@ -128,7 +152,7 @@ function startFinding(spec, selection) {
   function find() {
     const text = byId("find").value.trim();
     if (text === found.text) return;
-    const request = text ? ask(`${spec.at}/find`, { text, wrappers: spec.wrappers }) : { elements: [] };
+    const request = text ? ask(spec.keyed("find"), { text, wrappers: spec.wrappers }) : { elements: [] };
     return latest(request, (answer) => {
       [found, index] = [{ ...answer, text }, -1];
       fill(byId("found"), text && (answer.problem ?? `${answer.count.toLocaleString("en")} found`));
@@ -136,6 +160,7 @@ function startFinding(spec, selection) {
     });
   }
 
+  selection.on("tags", () => (found = { text: null, elements: [] }));
   byId("find").addEventListener("input", debounced(find));
   byId("find-form").addEventListener("submit", async (event) => {
     event.preventDefault();

@@ -1,37 +1,14 @@
-// Saving, approving and rejecting.
+// Saving, discarding, approving and rejecting.
 
 import { addressOf, ask } from "./api.js";
+import { dialog } from "./dialogs.js";
 import { byId, fill, h } from "./dom.js";
 import { notify, notifyOnNextPage, say, withdrawComplaint } from "./messages.js";
 import { showTab } from "./tabs.js";
 import { goTo, remember } from "./unsaved.js";
 
 const REVIEWER = "reviewer";
-
-/** An error stays in the dialog, beside what was typed. `submit` returns true to keep it open. */
-function dialog(name, submit) {
-  const node = byId(`${name}-dialog`);
-  const [form, alert] = [node.querySelector("form"), node.querySelector("[role=alert]")];
-  let isBusy = false;
-  node.querySelector("[data-close]").addEventListener("click", () => node.close());
-  form.addEventListener("submit", async (event) => {
-    event.preventDefault();
-    if (isBusy) return;
-    isBusy = true;
-    try {
-      if (!(await submit(form.elements, alert))) node.close();
-    } catch (error) {
-      if (!error.conflict && !node.open) throw error;
-      if (!error.conflict) return fill(alert, h("p", { class: "banner error" }, error.message));
-      node.close();
-      byId("conflict-dialog").showModal();
-    } finally {
-      isBusy = false;
-    }
-  });
-  node.addEventListener("close", () => alert && fill(alert));
-  return { open: () => node.showModal(), fields: form.elements, button: form.querySelector("button") };
-}
+const SET_ASIDE = "Some of your edits met a conflict and are not in this spec. They are under Differences, and approving drops them.";
 
 /** The name last given in this tab. Storage may be turned off. */
 function lastReviewer(name) {
@@ -44,25 +21,37 @@ function lastReviewer(name) {
 }
 
 export function startVerdicts(spec, facts) {
-  let overruled = [], isSaving = false;
+  let objections = [], isSaving = false;
 
   async function goOn(message) {
-    const queue = await ask("queue").catch(() => []);
-    const next = queue.find((doc) => !doc.reviewed_by && doc.id !== spec.id);
+    const { documents } = await ask("queue").catch(() => ({ documents: [] }));
+    const next = documents.find((doc) => !doc.reviewed_by && doc.id !== spec.id);
     notifyOnNextPage(message);
     goTo(next ? addressOf(next.id) : "./");
   }
 
+  /** Only a tick overrules them, so that no second press of Enter does. */
+  function object(reasons, alert) {
+    objections = [...objections, ...reasons.filter((reason) => !objections.includes(reason))];
+    fill(alert, h("ul", { class: "banner warning" }, objections.map((reason) => h("li", {}, reason))));
+    askToOverrule(true);
+    return true;
+  }
+
+  function askToOverrule(isAsked) {
+    Object.assign(approval.fields.overrule, { checked: false, required: isAsked });
+    byId("overrule").hidden = !isAsked;
+    fill(approval.button, isAsked ? "Approve anyway" : "Approve");
+  }
+
   const approval = dialog("approve", async ({ reviewer, source, discard }, alert) => {
     const discarded = discard.checked ? spec.generated?.version : null;
+    if (spec.stranded.some((own) => !own.isSettled) && !objections.includes(SET_ASIDE)) return object([SET_ASIDE], alert);
     try {
-      await spec.write("approve", { reviewer: reviewer.value, source: source.value, overruled, discard_generated: discarded });
+      await spec.write("approve", { reviewer: reviewer.value, source: source.value, overruled: objections, discard_generated: discarded });
     } catch (error) {
       if (!error.objections) throw error;
-      overruled = error.objections;
-      fill(alert, h("ul", { class: "banner warning" }, overruled.map((reason) => h("li", {}, reason))));
-      fill(approval.button, "Approve anyway");
-      return true;
+      return object(error.objections, alert);
     }
     withdrawComplaint();
     lastReviewer(reviewer.value);
@@ -83,16 +72,19 @@ export function startVerdicts(spec, facts) {
   dialog("conflict", async () => {
     await spec.reopen();
     if (spec.stranded.length) showTab("differences");
+    else notify("This is the new version, with your edits merged in. It is not saved yet.");
   });
+
+  const discarding = dialog("discard", () => spec.discard());
 
   function approve() {
     const { reviewer, source, discard } = approval.fields;
-    overruled = [];
+    objections = [];
     reviewer.value ||= lastReviewer() ?? facts.reviewer;
     source.value = spec.header.source ?? source.value;
     byId("discard").hidden = !spec.generated;
     discard.checked = byId("differences-count").textContent === "0" && !spec.stranded.length;
-    fill(approval.button, "Approve");
+    askToOverrule(false);
     approval.open();
   }
 
@@ -116,6 +108,7 @@ export function startVerdicts(spec, facts) {
     : "Your reason is written to a file beside the spec. The PDF and the spec stay as they are.");
   byId("approve").addEventListener("click", approve);
   byId("reject").addEventListener("click", rejection.open);
+  byId("discard-edits").addEventListener("click", discarding.open);
   byId("save").addEventListener("click", save);
   byId("help").addEventListener("click", dialog("help").open);
 }

@@ -6,6 +6,7 @@ from typing import Any
 
 from tagcorpus.engine.evaluation.check import Check, Context, Finding
 from tagcorpus.engine.evaluation.registry import Registry, default_registry
+from tagcorpus.engine.evaluation.results import Report
 from tagcorpus.engine.ir import Assertion, Diagnostic, Span, SpecError
 from tagcorpus.engine.limits import DEFAULT_LIMITS, Limits
 from tagcorpus.engine.memory import paused_collection
@@ -35,24 +36,52 @@ def lint_text(
     `against` is the source document, which the spec must pass on. Without it, a template needs no `data`.
     """
     registry = registry or default_registry()
-    found = [Diagnostic(Span(file), "error", "plugin-error", problem) for problem in registry.problems]
     guessing = data is None and against is None
     try:
         with paused_collection():
             source = read_yaml(text, file, limits)
             analysis = analyse(source, registry, data=data, guessing=guessing, read=read, limits=limits)
     except SpecError as error:
-        return [*found, *error.diagnostics]
-    found += [*analysis.fatal, *analysis.local]
+        return [*_plugin_errors(registry, file), *error.diagnostics]
+    found: list[Diagnostic] = []
+    if against is not None and not analysis.fatal:
+        from tagcorpus.engine.edit.corrections import answer_key
+
+        try:
+            against = answer_key(against, analysis.spec)
+        except SpecError as error:
+            found, against = list(error.diagnostics), None
+    return in_file_order(found + lint_analysis(analysis, key=against, limits=limits, registry=registry), file)
+
+
+def lint_analysis(
+    analysis: Analysis,
+    *,
+    key: Document | None = None,
+    report: Report | None = None,
+    limits: Limits = DEFAULT_LIMITS,
+    registry: Registry | None = None,
+) -> list[Diagnostic]:
+    """As `lint_text`, for a caller that has the analysis, the answer key and perhaps the spec's `report` on it."""
+    registry, file = registry or default_registry(), analysis.spec.file
+    found = [*_plugin_errors(registry, file), *analysis.fatal, *analysis.local]
     found += [placed(each, (), analysis.spec.data, analysis.source) for each in emptiness(analysis)]
     for part in (*analysis.bases, analysis):
-        found += _file_diagnostics(part, against if part is analysis else None)
+        found += _file_diagnostics(part, key if part is analysis else None)
     found += _ask_checks(analysis, registry, lambda check, each, spec: check.lint(each.params, spec))
     found += contradictions(analysis, registry)
-    if against is not None and not analysis.fatal:
+    if key is not None and not analysis.fatal:
+        from tagcorpus.engine.evaluation.evaluator import evaluate
+
+        if report is None:
+            report = evaluate(key, analysis.spec, limits=limits, registry=registry)
         faulty = {each.span[:2] for each in found if each.severity == "error"}
-        found += _against(analysis, against, limits, registry, faulty)
+        found += _against(analysis, key, report, limits, registry, faulty)
     return in_file_order(found, file)
+
+
+def _plugin_errors(registry: Registry, file: str) -> list[Diagnostic]:
+    return [Diagnostic(Span(file), "error", "plugin-error", problem) for problem in registry.problems]
 
 
 def _file_diagnostics(part: Analysis, against: Document | None) -> Iterator[Diagnostic]:
@@ -80,17 +109,14 @@ def _ask_checks(
 
 
 def _against(
-    analysis: Analysis, document: Document, limits: Limits, registry: Registry, faulty: set[tuple[str, int]]
+    analysis: Analysis,
+    document: Document,
+    report: Report,
+    limits: Limits,
+    registry: Registry,
+    faulty: set[tuple[str, int]],
 ) -> Iterator[Diagnostic]:
-    from tagcorpus.engine.edit.corrections import answer_key
-    from tagcorpus.engine.evaluation.evaluator import evaluate
-
     spec = analysis.spec
-    try:
-        document = answer_key(document, spec)
-    except SpecError as error:
-        yield from error.diagnostics
-        return
     context = Context(document.view(spec.wrappers), spec.assertions, limits)
     # A shared spec speaks of many documents, so what this one lacks is no sign of a mistake in it.
     asked = _ask_checks(
@@ -102,7 +128,7 @@ def _against(
     yield from found
     faulty |= {each.span[:2] for each in found if each.severity == "error"}
     assertions = {assertion.id: assertion for assertion in spec.assertions}
-    for result in evaluate(document, spec, limits=limits, registry=registry).results:
+    for result in report.results:
         assertion = assertions.get(result.id)
         source = (analysis.part_with(assertion) if assertion else analysis).source
         reported = not result.evaluated and (

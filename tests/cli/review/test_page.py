@@ -2,72 +2,17 @@
 
 import datetime
 import re
-from contextlib import ExitStack
 
 import pymupdf
 import pytest
 from playwright.sync_api import expect
 from ruamel.yaml import YAML
 
-from support.browser import accessibility_violations, chromium
 from support.commands import tagcorpus
 from support.corpora import enter_project, files_in
 from support.pdfs import PdfBuilder, element, marked, show, simple_pdf, text_string
-from support.reviewing import FARES, file_desk, ingest_three, serving, store_desk
-
-expect.set_options(timeout=30_000)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as running:
-        yield running
-
-
-@pytest.fixture
-def visit(browser):
-    """Opens a desk's page. A script error, a breach of the policy or a request elsewhere fails the test."""
-    faults = []
-
-    def open_page(desk):
-        server = stack.enter_context(serving(desk))
-        page = stack.enter_context(browser.new_context(viewport={"width": 1400, "height": 900})).new_page()
-        page.server, page.requested = server, []
-        page.on("pageerror", faults.append)
-        page.on("console", lambda line: "Failed to load" in line.text or faults.append(line.text))
-        page.on("request", lambda each: page.requested.append(each.url))
-        page.on("request", lambda each: each.url.startswith(server.url) or faults.append(each.url))
-        page.goto(server.url)
-        page.wait_for_selector("#cards li, tbody tr")
-        return page
-
-    with ExitStack() as stack:
-        yield open_page
-    assert not faults
-
-
-@pytest.fixture
-def corpus(tmp_path, monkeypatch):
-    enter_project(tmp_path, monkeypatch)
-    return tmp_path / "store", ingest_three(tmp_path / "store")
-
-
-def button(page, name):
-    return page.get_by_role("button", name=name, exact=True)
-
-
-def card(page, name):
-    return page.locator("#cards .head").filter(has=page.get_by_text(name, exact=True))
-
-
-def tab(page, name):
-    return page.get_by_role("tab", name=name)
-
-
-def assert_accessible(page):
-    for scheme in ("light", "dark"):
-        page.emulate_media(color_scheme=scheme)
-        assert accessibility_violations(page) == {}, scheme
+from support.review_page import assert_accessible, button, card, tab
+from support.reviewing import FARES, corpus_service, file_service
 
 
 def test_a_corpus_is_reviewed_by_mouse(visit, corpus):
@@ -75,7 +20,7 @@ def test_a_corpus_is_reviewed_by_mouse(visit, corpus):
     spec = store / "docs" / ids["newsletter"] / "spec.yaml"
     spec.write_text(spec.read_text().replace("figures:\n", "# The map matters.\nfigures:\n"))
     keys = list(YAML(typ="safe").load(spec))
-    page = visit(store_desk(store))
+    page = visit(corpus_service(store))
     expect(page.get_by_role("link")).to_have_text(["newsletter.pdf", "alpha.pdf", "beta.pdf"])
     assert_accessible(page)
     page.get_by_role("link", name="newsletter.pdf").click()
@@ -110,7 +55,7 @@ def test_a_corpus_is_reviewed_by_mouse(visit, corpus):
     page.locator("#spoken").get_by_role("button", name="Meet the boats").click()
     button(page, "Add an assertion").click()
     button(page, 'Add exists H2[text="Meet the boats"]').click()
-    expect(card(page, "assert-1")).to_be_focused()
+    expect(page.locator("#added")).to_contain_text("Added as assert-1")
 
     button(page, "Approve…").click()
     page.get_by_label("Your name").fill("model")
@@ -151,7 +96,7 @@ def tab_to(page, target, key="Tab"):
 
 def test_a_corpus_is_reviewed_by_keyboard_alone(visit, corpus):
     store, ids = corpus
-    page = visit(store_desk(store))
+    page = visit(corpus_service(store))
     press, write = page.keyboard.press, page.keyboard.insert_text
     tab_to(page, page.get_by_role("link", name="newsletter.pdf"))
     press("Enter")
@@ -192,7 +137,7 @@ def test_a_corpus_is_reviewed_by_keyboard_alone(visit, corpus):
     expect(page.locator("#attempt")).to_contain_text("4 elements")
     assert_accessible(page)
     press("Enter")
-    expect(card(page, "assert-1")).to_be_focused()
+    expect(page.locator("#added")).to_contain_text("Added as assert-1")
 
     press("Control+Enter")
     write("model")
@@ -201,6 +146,8 @@ def test_a_corpus_is_reviewed_by_keyboard_alone(visit, corpus):
     press("Enter")
     expect(page.get_by_role("dialog")).to_contain_text("1 flag still open")
     assert_accessible(page)
+    tab_to(page, page.get_by_label("I have read these"))
+    press("Space")
     press("Enter")
     expect(page.get_by_role("heading", level=1)).to_have_text("alpha.pdf")
     saved = YAML(typ="safe").load(store / "docs" / ids["newsletter"] / "spec.yaml")
@@ -217,7 +164,7 @@ def test_a_corpus_is_reviewed_by_keyboard_alone(visit, corpus):
 
 
 def test_a_choice_in_one_pane_shows_in_the_others(visit, tmp_path):
-    page = visit(file_desk(tmp_path))
+    page = visit(file_service(tmp_path))
     page.locator(".outline.heading rect").nth(1).click()
     expect(page.get_by_role("treeitem", selected=True)).to_contain_text("Fares")
     expect(page.locator("#cards .related b")).to_have_text(["outline.exact", "assert-2"])
@@ -236,7 +183,7 @@ def test_a_choice_in_one_pane_shows_in_the_others(visit, tmp_path):
 @pytest.mark.parametrize("extra", ["", "/Rotate 90", "/Rotate 270 /CropBox [50 300 500 780]"])
 def test_an_outline_sits_on_its_ink(visit, tmp_path, extra):
     pdf = simple_pdf(marked(0, show("Bicycles go free", 100, 600, 24)), element("P", 0), extra=extra)
-    page = visit(file_desk(tmp_path, pdf))
+    page = visit(file_service(tmp_path, pdf))
     image = page.get_by_alt_text("Page 1")
     image.evaluate("node => node.decode()")
     picture, outline = image.bounding_box(), page.locator(".outline rect").bounding_box()
@@ -255,7 +202,7 @@ def test_the_first_screen_of_a_thousand_pages_needs_one_image(visit, tmp_path):
     for number in range(1, 1001):
         pdf.page(marked(0, show(f"Sailing {number}")))
     data = pdf.build(element("Document", *(element("P", 0, page=number) for number in range(1, 1001))))
-    page = visit(file_desk(tmp_path, data, "spec_version: 1\nassert: [exists P]\n"))
+    page = visit(file_service(tmp_path, data, "spec_version: 1\nassert: [exists P]\n"))
     page.wait_for_load_state("networkidle")
 
     def images():
@@ -282,7 +229,7 @@ def test_hostile_text_stays_text(visit, tmp_path, monkeypatch):
     info = pdf.add(f"<</Title {text_string(hostile)}>>")
     data = pdf.build(*tags, catalog=f"/Lang {text_string(hostile)}", trailer=f"/Info {info}")
     enter_project(tmp_path, monkeypatch)
-    page = visit(file_desk(tmp_path, data, None, name=hostile))
+    page = visit(file_service(tmp_path, data, None, name=hostile))
     expect(page.get_by_role("heading", level=1)).to_have_text(f"{shown}.pdf")
     expect(page.locator("#about")).to_contain_text(f"{markup}\\x1b[31m")
     expect(page.locator("[role=treeitem] bdi")).to_contain_text([markup, f"{markup}\\x1b[31m", "Odd"])
@@ -304,7 +251,7 @@ def test_a_newer_draft_is_taken_one_difference_at_a_time(visit, tmp_path):
     ours = FARES[: FARES.index("review_flags")]
     newer = tmp_path / "fares.generated.yaml"
     newer.write_text(ours.replace('"Fares"', '"Prices"') + "  - words_intact: true\n")
-    page = visit(file_desk(tmp_path, spec=ours))
+    page = visit(file_service(tmp_path, spec=ours))
     tab(page, "Differences").click()
     expect(page.locator("#differences b")).to_have_text(["outline.exact[1]", "invariants[1]"])
     assert_accessible(page)
@@ -322,25 +269,8 @@ def test_a_newer_draft_is_taken_one_difference_at_a_time(visit, tmp_path):
     assert not newer.exists()
 
 
-def test_a_conflict_loses_neither_side(visit, tmp_path):
-    page, spec = visit(file_desk(tmp_path)), tmp_path / "fares.yaml"
-    card(page, "assert-2").click()
-    button(page, "Delete").dblclick()
-    expect(page.locator("#score")).to_contain_text("3 of 3 pass")
-    spec.write_text(theirs := FARES.replace("type: newsletter", "type: other"))
-    button(page, "Save draft").click()
-    button(page, "Open the new version").click()
-    assert spec.read_text() == theirs
-    expect(button(page, "Undo")).to_be_disabled()
-    button(page, "Take").click()
-    button(page, "Done").click()
-    button(page, "Save draft").click()
-    expect(page.locator("#saved")).to_have_text("Saved")
-    assert spec.read_text() == theirs.replace("  - count(H2) == 1\n", "")
-
-
 def test_unsaved_work_outlives_a_reload_and_the_server(visit, tmp_path):
-    page, asked = visit(file_desk(tmp_path)), []
+    page, asked = visit(file_service(tmp_path)), []
     page.on("dialog", lambda dialog: (asked.append(dialog.type), dialog.accept()))
     tab(page, "YAML").click()
     yaml = page.get_by_label("The spec as YAML")

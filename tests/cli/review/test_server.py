@@ -15,7 +15,7 @@ import pytest
 from support.commands import tagcorpus
 from support.corpora import enter_project, files_in, put, tagged_pdf
 from support.hostile_pdfs import nested_forms
-from support.reviewing import FARES, file_desk, serving
+from support.reviewing import FARES, file_service, serving
 
 
 def request(url, path="", body=None, **headers):
@@ -35,13 +35,13 @@ def request(url, path="", body=None, **headers):
 
 @pytest.fixture
 def server(tmp_path):
-    with serving(file_desk(tmp_path)) as running:
+    with serving(file_service(tmp_path)) as running:
         yield running
 
 
 def test_it_listens_on_loopback_with_a_new_token_each_launch(server, tmp_path):
     assert server.socket.getsockname()[0] == "127.0.0.1"
-    with serving(file_desk(tmp_path)) as other:
+    with serving(file_service(tmp_path)) as other:
         assert request(other.url)[0] == 200
         assert request(other.url, urlsplit(server.url).path)[0] == 403
 
@@ -174,6 +174,6 @@ def test_the_browser_is_given_a_private_file_and_not_the_token(tmp_path):
 
 
 def test_a_page_past_a_limit_is_not_rendered(tmp_path):
-    with serving(file_desk(tmp_path, nested_forms(40, 1))) as server:
+    with serving(file_service(tmp_path, nested_forms(40, 1))) as server:
         status, body, _ = request(server.url, "api/docs/document/pages/1/800.png")
     assert status == 400 and b"page 1 cannot be rendered" in body

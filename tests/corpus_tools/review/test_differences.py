@@ -2,7 +2,7 @@ import pytest
 from ruamel.yaml import YAML
 
 from support.environment import ROOT
-from support.reviewing import FARES, file_desk
+from support.reviewing import FARES, file_service
 from tagcorpus.corpus_tools.drafting import draft_spec
 from tagcorpus.engine.readers import read_document
 
@@ -19,44 +19,44 @@ lists:
 
 
 @pytest.fixture
-def desk(tmp_path):
-    return file_desk(tmp_path)
+def service(tmp_path):
+    return file_service(tmp_path)
 
 
-def listed(desk, text, other, base=None):
-    return [(each["kind"], each["name"]) for each in desk.compare(text, other, base)]
+def listed(service, text, other, base=None):
+    return [(each["kind"], each["name"]) for each in service.compare(text, other, base)]
 
 
-def test_one_is_taken_and_the_others_stay(desk):
+def test_one_is_taken_and_the_others_stay(service):
     newer = FARES.replace('"Fares"', '"Prices"').replace(
         "invariants:\n", "invariants:\n  - words_intact: true\n"
     )
-    assert listed(desk, FARES, newer) == [("change", "outline.exact[1]"), ("add", "invariants[0]")]
-    taken = desk.take(FARES, newer, None, 0)
+    assert listed(service, FARES, newer) == [("change", "outline.exact[1]"), ("add", "invariants[0]")]
+    taken = service.take(FARES, newer, None, 0)
     assert taken == FARES.replace('"Fares"', '"Prices"')
-    assert listed(desk, taken, newer) == [("add", "invariants[0]")]
+    assert listed(service, taken, newer) == [("add", "invariants[0]")]
 
 
-def test_what_only_a_reviewer_writes_is_no_difference(desk):
+def test_what_only_a_reviewer_writes_is_no_difference(service):
     draft = FARES[: FARES.index("assert:")] + FARES[FARES.index("invariants:") :]
-    ours = desk.decide(
+    ours = service.decide(
         FARES.replace("reviewed_by: null", "reviewed_by: model"), "keep", [("review_flags", 0)]
     )
-    ours = desk.decide(ours, "advisory", [("outline", "exact"), ("invariants", 0)])
-    assert listed(desk, ours, draft) == []
+    ours = service.decide(ours, "advisory", [("outline", "exact"), ("invariants", 0)])
+    assert listed(service, ours, draft) == []
 
 
 @pytest.mark.parametrize("name", ["checklist", "fares", "form", "formulas", "newsletter"])
-def test_taking_all_arrives_at_the_draft(desk, name):
+def test_taking_all_arrives_at_the_draft(service, name):
     text, newer = (
         draft_spec(read_document(ROOT / f"examples/{folder}/{name}.pdf"), strict=strict).text
         for folder, strict in (("wrong", False), ("documents", True))
     )
     text = f"# mine\n{text}"
-    count = len(desk.compare(text, newer, None))
+    count = len(service.compare(text, newer, None))
     assert count
     for _ in range(count):
-        text = desk.take(text, newer, None, 0)
+        text = service.take(text, newer, None, 0)
     assert text.startswith("# mine\n")
     assert without_ids(YAML(typ="safe").load(text)) == without_ids(YAML(typ="safe").load(newer))
 
@@ -67,24 +67,55 @@ def without_ids(value):
     return [without_ids(item) for item in value] if isinstance(value, list) else value
 
 
-def test_after_a_conflict_only_ones_own_edits_are_offered(desk):
+def test_edits_that_do_not_clash_are_merged(service):
     theirs, mine = LISTS.replace("items: 3", "items: 4"), LISTS.replace("items: 2", "items: 3")
-    assert listed(desk, theirs, mine, LISTS) == [("change", "lists[1].min_items")]
-    assert desk.take(theirs, mine, LISTS, 0) == theirs.replace("items: 2", "items: 3")
+    merged = service.merge(theirs, mine, LISTS)
+    assert merged == theirs.replace("items: 2", "items: 3")
+    assert listed(service, merged, mine, LISTS) == []
 
 
-def test_an_entry_that_one_changed_and_the_other_deleted_is_offered(desk):
+@pytest.mark.parametrize(
+    ("after", "line"),
+    [
+        ('    - {H2: "Fares"}\n', '    - {{H2: "{}"}}\n'),
+        ("== 1\n", '  - {{that: "exists {}", advisory: true}}\n'),
+    ],
+    ids=["heading", "advisory"],
+)
+def test_what_both_added_at_one_place_is_kept(service, after, line):
+    theirs, mine = (FARES.replace(after, after + line.format(name)) for name in ("L", "P"))
+    merged = service.merge(theirs, mine, FARES)
+    expected = FARES.replace(after, after + line.format("L") + line.format("P"))
+    assert YAML(typ="safe").load(merged) == YAML(typ="safe").load(expected)
+    assert listed(service, merged, mine, FARES) == []
+
+
+def test_taking_mine_in_a_clash_leaves_their_other_changes(service):
+    base = "spec_version: 1\nlists:\n  - {id: a, first_item: One, last_item: Six, min_items: 3, pages: [1]}\n"
+    theirs = base.replace("One", "Two").replace("last_item: Six, ", "").replace("3", "4")
+    mine = base.replace("3", "5")
+    assert service.merge(theirs, mine, base) == theirs
+    assert service.take(theirs, mine, base, 0) == theirs.replace("4", "5")
+
+
+def test_my_comments_are_merged_and_those_that_they_deleted_stay_away(service):
+    theirs = FARES.replace("  # Bicycles matter.\n", "")
+    mine = FARES.replace("invariants:", "# Mine.\ninvariants:")
+    assert service.merge(theirs, mine, FARES) == theirs.replace("invariants:", "# Mine.\ninvariants:")
+
+
+def test_an_entry_that_one_changed_and_the_other_deleted_is_offered(service):
     changed, deleted = LISTS.replace("items: 2", "items: 5"), LISTS[: LISTS.index("  - id: dates")]
-    assert listed(desk, deleted, changed, LISTS) == [("add", "lists[1]")]
-    assert listed(desk, changed, deleted, LISTS) == [("remove", "lists[1]")]
+    assert listed(service, deleted, changed, LISTS) == [("add", "lists[1]")]
+    assert listed(service, changed, deleted, LISTS) == [("remove", "lists[1]")]
 
 
-def test_a_flag_kept_before_a_conflict_is_kept_again(desk):
-    mine = desk.decide(FARES, "keep", [("review_flags", 0)])
-    assert desk.take(f"# theirs\n{FARES}", mine, FARES, 0) == f"# theirs\n{mine}"
+def test_a_flag_kept_before_a_conflict_is_kept_again(service):
+    mine = service.decide(FARES, "keep", [("review_flags", 0)])
+    assert service.merge(f"# theirs\n{FARES}", mine, FARES) == f"# theirs\n{mine}"
 
 
-def test_a_changed_entry_keeps_its_id_and_order(desk):
+def test_a_changed_entry_keeps_its_id_and_order(service):
     ours = "spec_version: 1\nlists:\n  - {id: steps, advisory: true, pages: [1], min_items: 3}\n"
     newer = "spec_version: 1\nlists:\n  - {id: list-1, pages: [1], min_items: 4}\n"
-    assert desk.take(ours, newer, None, 0) == ours.replace("3", "4")
+    assert service.take(ours, newer, None, 0) == ours.replace("3", "4")

@@ -7,18 +7,18 @@ import pytest
 
 from support.commands import tagcorpus
 from support.corpora import enter_project, files_in, review, tagged_pdf
-from support.reviewing import FARES, file_desk, ingest_three, store_desk
+from support.reviewing import FARES, corpus_service, file_service, ingest_three
 from tagcorpus.corpus_tools.review.approval import Objections
-from tagcorpus.corpus_tools.review.shelves import Conflict
+from tagcorpus.corpus_tools.review.storage import Conflict
 from tagcorpus.engine.errors import InputError, UsageError
 
 SETTLED = FARES[: FARES.index("review_flags")]
 
 
-def approve(desk, doc="document", text=None, *, version=..., reviewer="model", overruled=()):
-    spec = desk.spec(doc)
+def approve(service, doc="document", text=None, *, version=..., reviewer="model", overruled=()):
+    spec = service.spec(doc)
     version = spec["version"] if version is ... else version
-    return desk.approve(doc, text or spec["text"], version, reviewer, "synthetic", overruled)
+    return service.approve(doc, text or spec["text"], version, reviewer, "synthetic", overruled)
 
 
 def signed(text):
@@ -37,29 +37,29 @@ def signed(text):
     ids=["plain", "crlf", "marked", "utf-16"],
 )
 def test_approving_changes_only_the_two_fields(tmp_path, form):
-    approve(file_desk(tmp_path, spec=form(SETTLED)))
+    approve(file_service(tmp_path, spec=form(SETTLED)))
     assert (tmp_path / "fares.yaml").read_bytes() == form(signed(SETTLED))
     assert tagcorpus("check", tmp_path / "fares.yaml", "--strict").code == 0
 
 
 @pytest.mark.parametrize("name", ["null", "true", "a: b # c", "007"])
 def test_any_name_stays_a_name(tmp_path, name):
-    desk = file_desk(tmp_path, spec=SETTLED)
-    approve(desk, reviewer=name)
-    assert desk.queue()[0]["reviewed_by"] == name
+    service = file_service(tmp_path, spec=SETTLED)
+    approve(service, reviewer=name)
+    assert service.queue()[0]["reviewed_by"] == name
 
 
 def test_open_flags_and_failures_must_be_overruled(tmp_path):
-    desk = file_desk(tmp_path, spec=FARES.replace("== 1", "== 2"))
+    service = file_service(tmp_path, spec=FARES.replace("== 1", "== 2"))
     before = files_in(tmp_path)
     with pytest.raises(Objections) as raised:
-        approve(desk)
+        approve(service)
     flags, failure = raised.value.reasons
     assert "1 flag still open" in flags and "assert-2" in failure
     with pytest.raises(Objections):
-        approve(desk, overruled=[flags])
+        approve(service, overruled=[flags])
     assert files_in(tmp_path) == before
-    assert "# Kept at review: paragraph_looks" in approve(desk, overruled=[flags, failure])["text"]
+    assert "# Kept at review: paragraph_looks" in approve(service, overruled=[flags, failure])["text"]
 
 
 @pytest.mark.parametrize(
@@ -68,21 +68,21 @@ def test_open_flags_and_failures_must_be_overruled(tmp_path):
 )
 def test_what_cannot_be_approved(tmp_path, fields, message):
     with pytest.raises(UsageError, match=message) as raised:
-        approve(file_desk(tmp_path, spec=SETTLED), **fields)
+        approve(file_service(tmp_path, spec=SETTLED), **fields)
     assert not isinstance(raised.value, Objections)
     assert (tmp_path / "fares.yaml").read_text() == SETTLED
 
 
 @pytest.mark.parametrize("spec", [SETTLED, None], ids=["changed", "created"])
 def test_a_spec_written_meanwhile_is_not_overwritten(tmp_path, spec):
-    desk = file_desk(tmp_path, spec=spec)
-    version = desk.spec("document")["version"]
+    service = file_service(tmp_path, spec=spec)
+    version = service.spec("document")["version"]
     (tmp_path / "fares.yaml").write_text(f"{SETTLED}# theirs\n")
     before = files_in(tmp_path)
     for write in (
-        lambda: approve(desk, text=SETTLED, version=version),
-        lambda: desk.save("document", SETTLED, version),
-        lambda: desk.reject("document", None, version, "blurred"),
+        lambda: approve(service, text=SETTLED, version=version),
+        lambda: service.save("document", SETTLED, version),
+        lambda: service.reject("document", None, version, "blurred"),
     ):
         with pytest.raises(Conflict):
             write()
@@ -90,16 +90,16 @@ def test_a_spec_written_meanwhile_is_not_overwritten(tmp_path, spec):
 
 
 def test_edits_are_not_saved_under_an_earlier_approval(tmp_path):
-    desk = file_desk(tmp_path, spec=signed(SETTLED))
+    service = file_service(tmp_path, spec=signed(SETTLED))
     with pytest.raises(UsageError, match="saved by approving"):
-        desk.save("document", f"{signed(SETTLED)}# more\n", desk.spec("document")["version"])
+        service.save("document", f"{signed(SETTLED)}# more\n", service.spec("document")["version"])
 
 
 def test_rejecting_a_file_only_adds_the_reason(tmp_path):
-    desk = file_desk(tmp_path)
+    service = file_service(tmp_path)
     before = files_in(tmp_path)
     for reason in ("blurred", "and torn"):
-        desk.reject("document", None, desk.spec("document")["version"], reason)
+        service.reject("document", None, service.spec("document")["version"], reason)
     assert files_in(tmp_path) == {**before, "fares.reason.txt": b"blurred\nand torn\n"}
 
 
@@ -120,7 +120,7 @@ def corpus(ingested, tmp_path, monkeypatch):
 def test_the_queue_has_the_flagged_first_and_the_reviewed_last(corpus):
     store, ids = corpus
     review(store / "docs" / ids["alpha"] / "spec.yaml")
-    queue = store_desk(store).queue()
+    queue = corpus_service(store).queue()
     assert [(each["name"], each["reviewed_by"]) for each in queue] == [
         ("newsletter.pdf", None),
         ("beta.pdf", None),
@@ -132,40 +132,40 @@ def test_the_queue_has_the_flagged_first_and_the_reviewed_last(corpus):
 def test_a_broken_spec_stays_in_the_queue(corpus):
     store, ids = corpus
     (store / "docs" / ids["beta"] / "spec.yaml").write_text("a: [")
-    assert [each["name"] for each in store_desk(store).queue() if each["problem"]] == ["beta.pdf"]
+    assert [each["name"] for each in corpus_service(store).queue() if each["problem"]] == ["beta.pdf"]
 
 
 def test_rejecting_loses_nothing(corpus):
     store, ids = corpus
-    desk = store_desk(store)
-    spec = desk.spec(ids["beta"])
-    desk.reject(ids["beta"], "# my edits\n", spec["version"], "a scan")
+    service = corpus_service(store)
+    spec = service.spec(ids["beta"])
+    service.reject(ids["beta"], "# my edits\n", spec["version"], "a scan")
     kept = files_in(store / "rejected")
     assert {tagged_pdf("Beta"), spec["text"].encode(), b"# my edits\n"} <= set(kept.values())
     assert any(b"a scan" in data for name, data in kept.items() if name.endswith(".reason.txt"))
     assert not files_in(store / "docs" / ids["beta"])
-    assert [each["name"] for each in desk.queue()] == ["newsletter.pdf", "alpha.pdf"]
+    assert [each["name"] for each in service.queue()] == ["newsletter.pdf", "alpha.pdf"]
     assert "a scan" in tagcorpus("status", "--store", store).out
     with pytest.raises(InputError, match="no longer in the corpus"):
-        desk.save(ids["beta"], spec["text"], None)
+        service.save(ids["beta"], spec["text"], None)
 
 
 def test_a_spec_saved_during_a_rejection_undoes_it(corpus, monkeypatch):
     store, ids = corpus
-    desk, spec = store_desk(store), store / "docs" / ids["beta"] / "spec.yaml"
-    version, delete = desk.spec(ids["beta"])["version"], desk.shelf.store.delete
+    service, spec = corpus_service(store), store / "docs" / ids["beta"] / "spec.yaml"
+    version, delete = service.spec(ids["beta"])["version"], service.storage.store.delete
     expected = {**files_in(store), spec.relative_to(store).as_posix(): b"# theirs\n"}
 
     def delete_after_their_save(*arguments):
         spec.write_bytes(b"# theirs\n")
         return delete(*arguments)
 
-    monkeypatch.setattr(desk.shelf.store, "delete", delete_after_their_save)
+    monkeypatch.setattr(service.storage.store, "delete", delete_after_their_save)
     with pytest.raises(Conflict):
-        desk.reject(ids["beta"], None, version, "a scan")
+        service.reject(ids["beta"], None, version, "a scan")
     assert files_in(store) == expected
 
 
 def test_only_listed_documents_can_be_named(corpus):
     with pytest.raises(InputError, match="not under review"):
-        store_desk(corpus[0]).spec("../inbox")
+        corpus_service(corpus[0]).spec("../inbox")

@@ -5,8 +5,8 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import count
 
 from tagcorpus.corpus_tools.ingest.preparing import Recipe, Submission
-from tagcorpus.corpus_tools.ingest.rejection import reject
-from tagcorpus.corpus_tools.review.shelves import Original, Queued, Shelf
+from tagcorpus.corpus_tools.ingest.rejection import REASON_SUFFIX, reject
+from tagcorpus.corpus_tools.review.storage import QueueEntry, SourceFile, SpecStorage
 from tagcorpus.corpus_tools.store import Stored, layout
 from tagcorpus.corpus_tools.store.base import DamagedError
 from tagcorpus.corpus_tools.store.corpus import Corpus
@@ -18,7 +18,7 @@ EDITED_SPEC = "spec.edited.yaml"
 _READERS = 8
 
 
-class StoreShelf(Shelf):
+class CorpusStorage(SpecStorage):
     has_queue = True
 
     def __init__(self, corpus: Corpus, ids: Collection[str] = (), types: Collection[str] = ()) -> None:
@@ -30,7 +30,7 @@ class StoreShelf(Shelf):
                 f"{corpus.store.location}: has no documents; ingest some, or name a PDF to review"
             )
 
-    def queue(self) -> list[Queued]:
+    def queue(self) -> list[QueueEntry]:
         listed = [
             each
             for each in layout.list_documents(self.store)
@@ -38,16 +38,16 @@ class StoreShelf(Shelf):
         ]
         self._known |= {each.id for each in listed}
         with ThreadPoolExecutor(_READERS) as pool:
-            return sorted(pool.map(self._queued, listed), key=lambda each: each.rank)
+            return sorted(pool.map(self._entry, listed), key=lambda each: each.rank)
 
-    def _queued(self, listed: layout.Listed) -> Queued:
-        fields = self.standing(self.store.read(self.spec_key(listed.id)))
+    def _entry(self, listed: layout.Listed) -> QueueEntry:
+        fields = self.review_state(self.store.read(self.spec_key(listed.id)))
         try:
             meta = layout.read_meta(self.store, listed.id)
         except DamagedError as error:
             meta, fields["problem"] = {}, str(error)
         pages = meta.get("pages")
-        return Queued(
+        return QueueEntry(
             listed.id,
             layout.original_name(meta) or listed.id,
             listed.type,
@@ -64,21 +64,30 @@ class StoreShelf(Shelf):
     def spec_key(self, doc_id: str, *, generated: bool = False) -> str:
         return self._key(doc_id, layout.GENERATED_SPEC if generated else layout.SPEC)
 
-    def original(self, doc_id: str) -> Original:
+    def source_file(self, doc_id: str) -> SourceFile:
+        self.require_present(doc_id)
         notes = self.store.read(self._key(doc_id, layout.NOTES))
         meta = layout.read_meta(self.store, doc_id)
         data, name = self._corpus.stored_pdf(doc_id, layout.SOURCE, meta), layout.original_name(meta)
-        return Original(data, name or f"{doc_id}.pdf", layout.type_of(doc_id), notes, self._corpus.password)
+        return SourceFile(data, name or f"{doc_id}.pdf", layout.type_of(doc_id), notes, self._corpus.password)
+
+    def rejected_count(self) -> int:
+        folders = [f"{layout.REJECTED}{each}/" for each in self._types] or [layout.REJECTED]
+        keys = (each.key for folder in folders for each in self.store.entries(folder))
+        return 0 if self._ids else sum(key.endswith(REASON_SUFFIX) for key in keys)
+
+    def require_present(self, doc_id: str) -> None:
+        if self.store.read(self._key(doc_id, layout.META)) is None:
+            raise InputError(f"{doc_id}: is no longer in the corpus; it was rejected or removed")
 
     def save(self, doc_id: str, data: bytes, version: str | None) -> str:
-        if self.store.read(self._key(doc_id, layout.META)) is None:
-            raise InputError(f"{doc_id}: is no longer in the corpus")
+        self.require_present(doc_id)
         return super().save(doc_id, data, version)
 
     def reject(self, doc_id: str, reason: str, version: str | None, edited: bytes | None) -> str:
         """Everything is copied to `rejected/` first. The document then ends in one step, with its `meta.json`."""
         self.unchanged_spec(doc_id, version)
-        original, folder = self.original(doc_id), self._key(doc_id, "")
+        original, folder = self.source_file(doc_id), self._key(doc_id, "")
         files = {
             each.key.removeprefix(folder): stored
             for each in self.store.entries(folder)

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from tagcorpus.corpus_tools.ingest.rejection import REASON_SUFFIX
-from tagcorpus.corpus_tools.review.shelves import Original, Queued, Shelf
+from tagcorpus.corpus_tools.review.storage import QueueEntry, SourceFile, SpecStorage
 from tagcorpus.corpus_tools.store import layout
 from tagcorpus.corpus_tools.store.folder import FolderStore
 from tagcorpus.engine.errors import InputError
@@ -18,22 +18,22 @@ def spec_beside(pdf: Path) -> Path:
     return in_store if pdf.name == layout.SOURCE and in_store.is_file() else pdf.with_suffix(".yaml")
 
 
-class FileShelf(Shelf):
+class FileStorage(SpecStorage):
     has_queue = False
 
     def __init__(self, pdf: Path, spec: Path | None, limits: Limits, password: str | None = None) -> None:
-        self._original = Original(read_bytes(pdf, limits.file_bytes), pdf.name, password=password)
+        self._original = SourceFile(read_bytes(pdf, limits.file_bytes), pdf.name, password=password)
         spec = spec or spec_beside(pdf)
         if spec.exists() and read_bytes(spec, limits.spec_bytes).startswith(b"%PDF-"):
             raise InputError(f"{spec}: is a PDF, not a spec")
         self._spec = spec.resolve()  # A link stays a link: what it leads to is replaced.
         super().__init__(FolderStore(self._spec.parent), limits)
 
-    def queue(self) -> list[Queued]:
+    def queue(self) -> list[QueueEntry]:
         stored = self.spec(ONLY_ID)
-        return [Queued(ONLY_ID, self._original.name, **self.standing(stored.data) if stored else {})]
+        return [QueueEntry(ONLY_ID, self._original.name, **self.review_state(stored.data) if stored else {})]
 
-    def original(self, doc_id: str) -> Original:
+    def source_file(self, doc_id: str) -> SourceFile:
         self.spec_key(doc_id)
         return self._original
 

@@ -7,6 +7,7 @@ from typing import Any
 from tagcorpus.corpus_tools.store import Store, Stored
 from tagcorpus.engine.errors import TagcorpusError
 from tagcorpus.engine.limits import Limits
+from tagcorpus.engine.spec.extending import ReadBase
 from tagcorpus.engine.spec.protection import REVIEW_KEYS, is_protected
 from tagcorpus.engine.spec.yaml.reader import read_yaml
 
@@ -16,7 +17,7 @@ class Conflict(TagcorpusError):
 
 
 @dataclass(frozen=True, slots=True)
-class Queued:
+class QueueEntry:
     id: str
     name: str
     type: str | None = None
@@ -34,7 +35,7 @@ class Queued:
 
 
 @dataclass(frozen=True, slots=True)
-class Original:
+class SourceFile:
     data: bytes
     name: str
     type: str | None = None
@@ -42,18 +43,18 @@ class Original:
     password: str | None = None
 
 
-class Shelf(ABC):
+class SpecStorage(ABC):
     has_queue: bool
 
     def __init__(self, store: Store, limits: Limits) -> None:
         self.store, self.limits = store, limits
 
     @abstractmethod
-    def queue(self) -> list[Queued]:
+    def queue(self) -> list[QueueEntry]:
         """Unreviewed documents first, and of those the ones with most flags."""
 
     @abstractmethod
-    def original(self, doc_id: str) -> Original: ...
+    def source_file(self, doc_id: str) -> SourceFile: ...
 
     @abstractmethod
     def spec_key(self, doc_id: str, *, generated: bool = False) -> str: ...
@@ -61,6 +62,20 @@ class Shelf(ABC):
     @abstractmethod
     def reject(self, doc_id: str, reason: str, version: str | None, edited: bytes | None) -> str:
         """Says what became of the document. `edited` is the spec with edits that were not saved."""
+
+    def rejected_count(self) -> int:
+        return 0
+
+    def require_present(self, doc_id: str) -> None:
+        """Raises `InputError` if the document is not, or is no longer, under review."""
+        self.spec_key(doc_id)
+
+    def base_reader(self, doc_id: str) -> ReadBase | None:
+        """What reads the files that the spec extends. None if they are on the disk, beside its `place`."""
+        return None
+
+    def place(self, doc_id: str) -> str:
+        return self.store.describe(self.spec_key(doc_id))
 
     def spec(self, doc_id: str, *, generated: bool = False) -> Stored | None:
         return self.store.get(self.spec_key(doc_id, generated=generated))
@@ -87,11 +102,10 @@ class Shelf(ABC):
             self.store.delete(self.spec_key(doc_id, generated=True), version)
 
     def conflict(self, doc_id: str) -> Conflict:
-        place = self.store.describe(self.spec_key(doc_id))
-        return Conflict(f"{place}: has changed since it was opened, so nothing was written")
+        return Conflict(f"{self.place(doc_id)}: has changed since it was opened, so nothing was written")
 
-    def standing(self, spec: bytes | None) -> dict[str, Any]:
-        """The fields of `Queued` that a spec gives, found without compiling it."""
+    def review_state(self, spec: bytes | None) -> dict[str, Any]:
+        """The fields of `QueueEntry` that a spec gives, found without compiling it."""
         try:
             value = read_yaml(spec or b"", "spec", self.limits).value
         except TagcorpusError as error:

@@ -32,6 +32,16 @@ def parse_assertion(text: str) -> syntax.Statement:
     return statement
 
 
+def terminals_after(start: str) -> set[str]:
+    """The grammar's names for what may follow the start of an assertion; none if it has a mistake already."""
+    parser: Any = _parser().parse_interactive(start, "assertion")
+    try:
+        parser.exhaust_lexer()
+        return set(parser.accepts())
+    except (UnexpectedInput, ParseError):
+        return set()
+
+
 @cache
 def _parser() -> Lark:
     grammar = Path(__file__).with_name("language.lark")

@@ -1,22 +1,30 @@
-import os
-from collections.abc import Iterator
+from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 import click
 
 from tagcorpus.cli.formats import CI_FORMATS, emit_findings
-from tagcorpus.cli.options import PATH, configured_limits, format_option, output_option, password_option
+from tagcorpus.cli.options import (
+    PATH,
+    configured_limits,
+    data_options,
+    format_option,
+    output_option,
+    password_option,
+)
 from tagcorpus.cli.output import console_for, emit, emit_json, one_line, refuse_to_overwrite, warn
 from tagcorpus.engine.errors import InputError
 from tagcorpus.engine.limits import Limits
-
-_NOT_SEARCHED = ("node_modules", "site-packages")
 
 
 @click.command("check")
 @click.argument("specs", nargs=-1, required=True, type=PATH)
 @click.option("--against", type=PATH, help="Also score on this source document.")
 @click.option("--strict", is_flag=True, help="Fail on warnings too.")
+@click.option("--fix", is_flag=True, help="Correct in place the mistakes that have one clear answer.")
+@data_options
 @format_option(*CI_FORMATS)
 @output_option
 @password_option
@@ -24,12 +32,15 @@ def command(
     specs: tuple[Path, ...],
     against: Path | None,
     strict: bool,
+    fix: bool,
+    data: Mapping[str, Any] | None,
     output_format: str,
     output: Path | None,
     password: str | None,
 ) -> int:
     """Lint spec files or folders of them, with all problems at once."""
-    from tagcorpus.engine.files import read_bytes
+    from tagcorpus.engine.files import read_bytes, write_whole
+    from tagcorpus.engine.spec.lint.fixing import fixed
     from tagcorpus.engine.spec.lint.linter import lint_text
     from tagcorpus.engine.text import counted
 
@@ -44,9 +55,15 @@ def command(
     diagnostics, unread = [], {}
     for file in files:
         try:
-            diagnostics += lint_text(
-                read_bytes(file, limits.spec_bytes), str(file), against=document, limits=limits
-            )
+            content = read_bytes(file, limits.spec_bytes)
+            lint = partial(lint_text, file=str(file), data=data, limits=limits)
+            content, fixes = fixed(content, str(file), lint) if fix else (content, [])
+            if fixes:
+                write_whole(file, content)
+            for each in fixes:
+                old, new = each.fix or ("", "")
+                warn(one_line(f"{file}:{each.span.line}: changed `{old}` to `{new}`"))
+            diagnostics += lint(content, against=document)
         except InputError as error:
             if len(files) == 1:
                 raise
@@ -62,6 +79,8 @@ def command(
     ]
     subject = one_line(str(files[0])) if len(files) == 1 else counted(len(files), "spec")
     problems = ", ".join(counts) or "no problems"
+    fixable = sum(each.fix is not None and Path(each.file) in files for each in diagnostics)
+    problems += f", {fixable} that --fix can correct" if fixable else ""
     summary = f"{'PASS' if passed else 'FAIL'} {subject}: {problems}"
     if output_format == "json":
         emit_json({"passed": passed, "diagnostics": [each.to_json() for each in diagnostics]}, output)
@@ -84,41 +103,14 @@ def command(
 def _spec_files(given: Path, limits: Limits) -> list[Path]:
     if not given.is_dir():
         return [given]
+    from tagcorpus.engine.spec.discovery import is_other_file, yaml_files
+
     found = []
-    for file in _yaml_files(given):
-        if _is_other_yaml(file, limits):
+    for file in yaml_files(given):
+        if is_other_file(file, limits):
             warn(f"{one_line(str(file))}: skipped, since it has no key of a spec")
         else:
             found.append(file)
     if not found:
         raise InputError(f"{given}: holds no spec (*.yaml or *.yml)")
     return found
-
-
-def _yaml_files(folder: Path) -> Iterator[Path]:
-    def refuse(error: OSError) -> None:
-        raise InputError(f"{error.filename}: cannot be read: {error.strerror}")
-
-    for parent, folders, names in os.walk(folder, onerror=refuse):
-        folders[:] = sorted(name for name in folders if name[0] != "." and name not in _NOT_SEARCHED)
-        for name in sorted(names):
-            if name[0] != "." and name.lower().endswith((".yaml", ".yml")):
-                yield Path(parent, name)
-
-
-def _is_other_yaml(file: Path, limits: Limits) -> bool:
-    """Such as a CI pipeline. Any doubt makes it a spec, so that a broken one is never passed over."""
-    from tagcorpus.engine.errors import TagcorpusError
-    from tagcorpus.engine.evaluation.registry import default_registry
-    from tagcorpus.engine.files import read_bytes
-    from tagcorpus.engine.spec.yaml.reader import read_yaml
-
-    try:
-        content = read_bytes(file, limits.spec_bytes)
-        if b"spec_version" in content or file.stem.rpartition(".")[2] == "spec":
-            return False
-        value = read_yaml(content, str(file), limits).value
-    except TagcorpusError:
-        return False
-    keys = {"spec_version", "invariants", "reviewed_by", *default_registry().checks}
-    return isinstance(value, dict) and not keys & set(value)

@@ -55,7 +55,7 @@ def test_a_failure_reads_as_the_manual_shows():
         ('assert_tags("out.pdf", "a.yaml", "exists H1")', "a.yaml: no such spec"),
         ('assert_tags("out.pdf", ["exists H1"])', "takes specs and assertions, not list"),
         ('assert_tags("out.pdf", "tagcorpus:recomended")', "did you mean `tagcorpus:recommended`?"),
-        ('assert_tags("examples/wrong/form.pdf", "tagcorpus:recommended")', "field_broken"),
+        ('assert_tags("examples/wrong/form.pdf", "tagcorpus:recommended")', "inspect.field_missing"),
         ('assert_tags("out.pdf", "exists H2[text==${name}]", data={"name": "No ] such"})', '"No ] such"'),
     ],
 )

@@ -1,0 +1,1 @@
+"""The language server, which gives editors the linter and the manual."""

@@ -1,0 +1,34 @@
+import pytest
+
+from support.commands import tagcorpus
+
+TEXT = """spec_version: 1  # Tabel stays in a comment.\r
+%s:
+  - {header_row: %s, %s: 2}\r
+assert:
+  - '%s P[text="Tabel 😀"] > %s[%s]:%s'
+  - count(%s) %s 1"""
+WRONG = ("tabels", "yes", "colums", "Exists", "link", "hreff", "frist-child", "h1", "=")
+RIGHT = ("tables", "true", "columns", "exists", "Link", "href", "first-child", "H1", "==")
+
+
+@pytest.mark.parametrize(("mark", "codec"), [("", "utf-8"), ("\ufeff", "utf-8"), ("\ufeff", "utf-16-be")])
+def test_fix_changes_the_mistakes_and_no_other_byte(tmp_path, mark, codec):
+    spec = tmp_path / "spec.yaml"
+    spec.write_bytes((mark + TEXT.replace("spec_version", "spec_verison") % WRONG).encode(codec))
+    assert "that --fix can correct" in tagcorpus("check", spec).out
+    outcome = tagcorpus("check", "--fix", spec)
+    assert spec.read_bytes() == (mark + TEXT % RIGHT).encode(codec)
+    assert outcome.code == 0
+    assert "spec.yaml:2: changed `tabels` to `tables`" in outcome.err
+
+
+def test_fix_leaves_what_is_in_doubt_and_what_is_extended(tmp_path):
+    house, spec = tmp_path / "house.yaml", tmp_path / "spec.yaml"
+    house.write_text(theirs := "spec_version: 1\nassert: [no Tabel]\n")
+    spec.write_text(
+        own := "spec_version: 1\nextends: house.yaml\nassert: [no TX, no img, 'all P is [alt]']\n"
+    )
+    before = spec.stat().st_mtime_ns
+    assert tagcorpus("check", "--fix", spec).code == 1
+    assert (house.read_text(), spec.read_text(), spec.stat().st_mtime_ns) == (theirs, own, before)

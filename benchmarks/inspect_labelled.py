@@ -10,8 +10,8 @@ errors count.
 
 import argparse
 import csv
-from collections.abc import Iterator
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -54,7 +54,9 @@ def judged(folder: Path) -> Iterator[tuple[str, str, list[str]]]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     parser.add_argument("folder", type=Path)
     total, faulted = Counter(), Counter()
     for name, label, found in judged(parser.parse_args().folder):

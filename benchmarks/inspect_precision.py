@@ -49,7 +49,10 @@ def excerpt(path: Path, fault: Fault) -> pymupdf.Pixmap:
         clip = page.rect
         if boxes:
             middle, reach = (boxes[0].tl + boxes[0].br) / 2, max(110, page.rect.width / 6)
-            clip = (boxes[0] + (-20, -20, 20, 20)) | pymupdf.Rect(middle, middle) + (-3 * reach, -reach, 3 * reach, reach)
+            around = pymupdf.Rect(
+                middle.x - 3 * reach, middle.y - reach, middle.x + 3 * reach, middle.y + reach
+            )
+            clip = boxes[0] | around
             clip = clip & page.rect if clip.intersects(page.rect) else page.rect
         page.wrap_contents()
         for number, box in enumerate(boxes):
@@ -64,13 +67,19 @@ def write_sheet(chosen: Sequence[Found], target: Path) -> None:
         for number, (path, fault) in enumerate(chosen):
             x, y = number % 2 * WIDTH, number // 2 * (HEIGHT + CAPTION)
             caption = f"{number + 1}. {path.parent.name}/{path.stem} p{fault.page}: {fault.message[:170]}"
-            sheet.insert_textbox((x, y, x + WIDTH - 10, y + 2 * CAPTION), caption, fontsize=13, color=(0, 0.4, 0))
-            sheet.insert_image((x, y + CAPTION, x + WIDTH - 10, y + CAPTION + HEIGHT), pixmap=excerpt(path, fault))
+            sheet.insert_textbox(
+                (x, y, x + WIDTH - 10, y + 2 * CAPTION), caption, fontsize=13, color=(0, 0.4, 0)
+            )
+            sheet.insert_image(
+                (x, y + CAPTION, x + WIDTH - 10, y + CAPTION + HEIGHT), pixmap=excerpt(path, fault)
+            )
         sheet.get_pixmap().save(target)
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     parser.add_argument("out", type=Path)
     parser.add_argument("folders", type=Path, nargs="+")
     parser.add_argument("--seed", type=int, default=0)

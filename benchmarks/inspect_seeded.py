@@ -29,7 +29,9 @@ class Trial(NamedTuple):
 
 def inspected(document: Document) -> dict[tuple[str, str], Fault]:
     with paused_collection():
-        return {(each.code, each.subject): each for each in default_registry().inspect.faults(document.view())}
+        return {
+            (each.code, each.subject): each for each in default_registry().inspect.faults(document.view())
+        }
 
 
 def new_faults(document: Document, known: dict[tuple[str, str], Fault]) -> list[Fault]:
@@ -45,7 +47,9 @@ def trials(path: Path, options: argparse.Namespace) -> Iterator[Trial]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     add_selection(parser)
     add_sampling(parser, places=1)
     parser.add_argument("--misses", action="store_true", help="list each fault that is not noticed")
@@ -55,13 +59,18 @@ def main() -> None:
         for trial in trials(path, options):
             by_kind[trial.kind].append(trial)
             if trial.kind not in FAULTS and trial.new:
-                print(f"ALARM {trial.kind} {trial.where}: {trial.new[0].code}: {trial.new[0].message}", flush=True)
+                print(
+                    f"ALARM {trial.kind} {trial.where}: {trial.new[0].code}: {trial.new[0].message}",
+                    flush=True,
+                )
             elif trial.kind in FAULTS and not trial.new and options.misses:
                 print(f"MISS {trial.kind} {trial.where}", flush=True)
     print("| Kind | Mutants | Noticed | Most often as |\n|---|--:|--:|---|")
     groups = {f"`{kind}`": by_kind[kind] for kind in FAULTS if kind in by_kind}
     for title, is_fault in (("**All faults**", True), ("**Harmless changes**", False)):
-        groups[title] = [each for kind, found in by_kind.items() if (kind in FAULTS) is is_fault for each in found]
+        groups[title] = [
+            each for kind, found in by_kind.items() if (kind in FAULTS) is is_fault for each in found
+        ]
     for title, found in groups.items():
         noticed = sum(bool(each.new) for each in found)
         codes = Counter(code for each in found for code in {fault.code for fault in each.new})

@@ -1,13 +1,15 @@
 """Links, form fields and other annotations: PDF/UA-1 7.18, and PDF/UA-2 8.9 and 8.10."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from tagcorpus.engine.analysis.elements import all_elements, elements_by_uid, families, passage_of
+from tagcorpus.engine.box_index import BoxIndex
 from tagcorpus.engine.evaluation.check import Violation
 from tagcorpus.engine.evaluation.inspection import inspection
 from tagcorpus.engine.faults import painted_subject
-from tagcorpus.engine.geometry import area, intersection
+from tagcorpus.engine.geometry import area, centre, intersection
 from tagcorpus.engine.model import Annotation, Content, Element, View
 from tagcorpus.engine.model.roles import ROOT_ROLE
 from tagcorpus.engine.text import legible, quoted, with_article
@@ -78,14 +80,23 @@ def _is_pdf_2(view: View) -> bool:
     return view.document.ua_part == 2 or (not view.document.ua_part and (view.document.version or "") >= "2")
 
 
-@inspection(errors=["link_broken", "link_without_description", "link_target_wrong", "reference_broken"])
+@inspection(
+    errors=[
+        "link_missing",
+        "link_broken",
+        "link_without_description",
+        "link_target_wrong",
+        "reference_broken",
+    ]
+)
 def links(view: View) -> Iterator[Violation]:
     first_of: dict[Element, Annotation] = {}
     for held in _shown(view, "Link"):
         link = held.annotation
         name = f"the link to {quoted(link.target)}" if link.target else "a link"
         if held.holder is None or not (held.role == "Link" or (held.role == "Reference" and _is_pdf_2(view))):
-            yield held.fault("link_broken", f"{name} {held.outside('Link')}")
+            code = "link_broken" if _covers_link(view, link) else "link_missing"
+            yield held.fault(code, f"{name} {held.outside('Link')}")
             continue
         first = first_of.setdefault(held.holder, link)
         if not _is_pdf_2(view) and not legible(link.contents or ""):
@@ -99,6 +110,19 @@ def links(view: View) -> Iterator[Violation]:
             view.document.ua_part == 2 and link.target_element is None and (link.target or "").startswith("#")
         ):
             yield held.fault("reference_broken", f"{name} names no element, as PDF/UA-2 asks")
+
+
+def _link_texts(view: View) -> dict[int, BoxIndex[None]]:
+    boxes = defaultdict(list)
+    for run in (run for node in view.with_role("Link") for run in node.runs):
+        boxes[run.page].append(((*centre(run.box), *centre(run.box)), None))
+    return {page: BoxIndex(found) for page, found in boxes.items()}
+
+
+def _covers_link(view: View, link: Annotation) -> bool:
+    """Whether the text under the annotation is in a Link."""
+    texts = view.derived(_link_texts).get(link.page)
+    return bool(texts and link.box and texts.touching(link.box))
 
 
 def _destination(link: Annotation) -> object:

@@ -1,15 +1,26 @@
 """Where blocks begin and end: one that is cut in two, or two that are tagged as one."""
 
+import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby, pairwise
 
 from tagcorpus.checks.columns import fused_blocks
+from tagcorpus.engine.analysis.drawings import is_diagram
 from tagcorpus.engine.analysis.gutters import find_gutters
 from tagcorpus.engine.analysis.labels import follows, leading_label
 from tagcorpus.engine.analysis.layout import Segment, in_one_column
 from tagcorpus.engine.analysis.margin_text import running_contents
-from tagcorpus.engine.analysis.placed import Placed, face_of, faces_of, leadings, outside_tables
+from tagcorpus.engine.analysis.placed import (
+    Placed,
+    body_face,
+    face_of,
+    faces_of,
+    leadings,
+    outside_tables,
+    roles_by_face,
+)
 from tagcorpus.engine.analysis.typography import CAPTION_START, LARGER, ends_sentence
 from tagcorpus.engine.edit.targets import fix, opening_words
 from tagcorpus.engine.evaluation.check import Violation
@@ -25,8 +36,13 @@ PARAGRAPH_SPACE = 0.35
 """In ems: how much further apart two paragraphs stand than the lines of one, at least."""
 INDENT = 0.8
 """In ems: how far in the first line of a paragraph begins, at least."""
+HEADING_LINES = 3
+"""More headings than this in a stack are the items of a list."""
 LINE_OF_PROSE = 12.0
 """In ems."""
+
+
+_LEADERS = re.compile(r"[.\ufffd]{5}")
 
 
 def _main_text(view: View) -> list[Placed]:
@@ -46,6 +62,8 @@ def split_blocks(view: View) -> Iterator[Violation]:
         if is_cut:
             chain = list(stretch)
             first, second = chain[0][0].block, chain[0][1].block
+            if is_heading(first.role) and len(chain) >= HEADING_LINES:
+                continue
             blocks = [first, *(later.block for _, later in chain)]
             texts = f"{quoted('…' + first.text[-30:], 32)} goes on in {quoted(second.text, 30)}"
             code = "heading_split" if is_heading(first.role) else "paragraph_split"
@@ -65,17 +83,16 @@ def _goes_on(first: Placed, second: Placed, view: View) -> bool:
         return False
     gap, size = gap_between(first.runs[-1], second.runs[0]), first.face.size
     if gap is not None:
-        return -0.1 <= gap <= WORD_SPACE and abs(size - second.face.size) <= 0.2 * size
-    if first.face != second.face or leading_label(b.text):
+        is_label = len(a.text) < 3 and first.is_among_fields
+        return -0.1 <= gap <= WORD_SPACE and abs(size - second.face.size) <= 0.2 * size and not is_label
+    if first.face != second.face or leading_label(b.text) or ends_sentence(a.text) or a.text[-1] in ":：":
         return False
-    leading = view.derived(leadings).get(size, 1.25 * size)
-    is_next_line = first.is_above(second, (leading - size + 1.5) / size if size else 0)
     if is_heading(a.role):
         return first.is_above(second, 0.7)
     if (
-        ends_sentence(a.text)
-        or not (a.text[-1].isalnum() or a.text[-1] in ",-\u00ad")
+        not (a.text[-1].isalnum() or a.text[-1] in ",-\u00ad")
         or first.width < LINE_OF_PROSE
+        or _LEADERS.search(a.text)
     ):
         return False
     opening = b.text.partition(" ")[0].rstrip(",.;:")
@@ -85,6 +102,8 @@ def _goes_on(first: Placed, second: Placed, view: View) -> bool:
             is_elsewhere and second.box[3] > first.box[1] and first.has_several_lines
         )
     # Without the case to go by, the last line must have been broken for lack of room.
+    leading = view.derived(leadings).get(size, 1.25 * size)
+    is_next_line = first.is_above(second, (leading - size + 1.5) / size if size else 0)
     right = max(first.box[2], second.box[2])
     is_full = _room_after(first.whole_lines[-1], first, first.box[0], right) < size and not first.angle
     return is_next_line and is_full and (first.has_several_lines or second.has_several_lines)
@@ -99,6 +118,8 @@ def merged_blocks(view: View) -> Iterator[Violation]:
     for block, stretch in groupby(view.derived(outside_tables), key=lambda each: each.block):
         parts = list(stretch)
         if parts[0].angle or (len(parts) == 1 and not parts[0].has_several_lines):
+            continue
+        if _is_no_prose(block):
             continue
         lines = [(line, part) for part in parts for line in part.whole_lines]
         if block.role == "LI":
@@ -115,6 +136,12 @@ def merged_blocks(view: View) -> Iterator[Violation]:
             yield _merged(block, lines[0][0], starts)
 
 
+def _is_no_prose(block: Block) -> bool:
+    """Code, and the labels of a diagram, break their lines where they please."""
+    in_code = all(piece.node.role == "Code" or not piece.spoken.strip() for piece in block.pieces)
+    return in_code or is_diagram(block)
+
+
 def _merged(block: Block, first: Segment, starts: list[Segment]) -> Violation:
     message = f"the {block.role} {quoted(first.text, 30)} also holds {quoted(starts[0].text, 30)}"
     code = "list_items_merged" if block.role == "LI" else "blocks_merged"
@@ -126,11 +153,16 @@ def _merged(block: Block, first: Segment, starts: list[Segment]) -> Violation:
     return Violation(message, block, code=code, corrections=corrections)
 
 
+def _label_of(line: Segment) -> str | None:
+    is_symbol = unicodedata.category(line.text[:1] or " ") == "So"
+    return leading_label(line.text) or (line.text[0] if is_symbol else None)
+
+
 def _later_items(lines: list[Segment], placed: Placed) -> list[Segment]:
-    label, starts = leading_label(lines[0].text), []
+    label, starts = _label_of(lines[0]), []
     side = 2 if placed.runs_leftward else 0
     for line in lines[1:] if label else ():
-        own = leading_label(line.text)
+        own = _label_of(line)
         is_aligned = abs(line.box[side] - lines[0].box[side]) < line.size or line.page != lines[0].page
         if label and own and is_aligned and follows(label, own):
             label = own
@@ -145,15 +177,19 @@ def _ends(above: Segment, below: Segment, part: Placed, next_part: Placed, view:
         step < 0.9 * min(above.size, below.size) or not in_one_column(above.box, below.box)
     ):
         return False  # Not lines, but raised and lowered characters.
-    if len(above.text) < 2 or len(below.text) < 2:
+    if len(above.text) < 2 or sum(map(str.isalpha, below.text)) < 2:
         return False
     is_open = below.text[0].islower() or above.text[-1] in ",-\u00ad"
     if _changes_type(above, below) and not is_open:
-        return not is_heading(part.block.role) or " " in below.text or len(below.text) > 15
-    if is_heading(part.block.role) or is_open or any(piece.hidden for piece in part.block.pieces):
+        return _is_heading_over_text(above, below, part, view)
+    if is_open or any(piece.hidden for piece in part.block.pieces):
         return False
+    if is_heading(part.block.role):
+        return part is next_part and above.size == below.size and step > 3 * size
     is_stop = ends_sentence(above.text) or above.text.endswith(":")
-    if part is next_part:
+    if part is next_part and (
+        is_stop or below.text[0].isupper() or face_of(above.runs) != face_of(below.runs)
+    ):
         own = (a.box[1] - b.box[1] for a, b in pairwise(part.whole_lines[:12]))
         usual = min(
             [each for each in own if size <= each < step - 1]
@@ -161,7 +197,7 @@ def _ends(above: Segment, below: Segment, part: Placed, next_part: Placed, view:
         )
         if step >= usual + (PARAGRAPH_SPACE if is_stop else 2 * PARAGRAPH_SPACE) * size:
             return True
-    if not is_stop or part.width < LINE_OF_PROSE:
+    if not is_stop or part.width < LINE_OF_PROSE or part.is_among_fields:
         return False
     word = len(below.text.partition(" ")[0][:15]) * 0.6 * size
     room = _room_after(above, part, part.box[0], part.box[2])
@@ -171,12 +207,27 @@ def _ends(above: Segment, below: Segment, part: Placed, next_part: Placed, view:
     return not is_centred and (room > word + 2 * size or (is_indented and above is not part.whole_lines[0]))
 
 
+def _is_heading_over_text(above: Segment, below: Segment, part: Placed, view: View) -> bool:
+    """A title has its subtitle in smaller type too, and a name its address."""
+    block, lower, body = part.block, face_of(below.runs), view.derived(body_face)
+    if is_heading(block.role):
+        others = view.derived(roles_by_face).get(lower, Counter()).total() - (part.face == lower)
+        return others > 0 or ends_sentence(block.text) or (body is not None and lower.size <= body.size)
+    is_heading_face = any(map(is_heading, view.derived(roles_by_face).get(face_of(above.runs), ())))
+    is_text = ends_sentence(block.text) or len(below.text) > 45
+    return is_heading_face or (is_text and not above.text.endswith(":") and not part.is_among_fields)
+
+
 def _changes_type(above: Segment, below: Segment) -> bool:
     upper, lower = faces_of(above.runs), faces_of(below.runs)
     if not upper.keys().isdisjoint(lower) or CAPTION_START.match(above.text):
         return False
     a, b = face_of(above.runs), face_of(below.runs)
-    return a.size >= LARGER * b.size or (a.bold and not b.bold) or (a.size > b.size and a.font != b.font)
+    return (
+        a.size >= LARGER * b.size
+        or (a.bold and not b.bold and a.size >= b.size)
+        or (a.size > b.size and a.font != b.font)
+    )
 
 
 @inspection(advisories=["element_spans_columns"])
@@ -185,21 +236,34 @@ def fused_columns(view: View) -> Iterator[Violation]:
         sorted(view.derived(outside_tables), key=lambda e: e.page), lambda e: e.page
     ):
         placed = [each for each in stretch if not each.angle and each.setting != "TOC"]
-        parts = Counter(each.block for each in placed)
-        suspects = {each.block for each in placed if parts[each.block] > 1 or _has_wide_gap(each)}
+        suspects = {each.block for each in placed if _has_wide_gap(each)}
+        suspects |= {a.block for a, b in pairwise(placed) if a.block is b.block and not _runs_into(a, b)}
+        suspects = {block for block in suspects if not is_diagram(block)}
         gutters = find_gutters(run for each in placed for run in each.runs) if suspects else ()
         found = {fault.at: fault for gutter in gutters for fault in fused_blocks(view, page, gutter)}
-        for block in (block for block in found if isinstance(block, Block) and block in suspects):
-            corrections = fix(block, split="columns")
-            yield Violation(
-                found[block].reason, block, page, code="element_spans_columns", corrections=corrections
-            )
+        blocks = dict.fromkeys(each.block for each in placed)
+        for is_fused, group in groupby(blocks, key=lambda block: block in found and block in suspects):
+            # Blocks that follow one another are put right together, since each column runs through them all.
+            fused = list(group) if is_fused else []
+            corrections = fix(fused, split="columns") if fused else ()
+            for block in fused:
+                reason = found[block].reason
+                yield Violation(reason, block, page, code="element_spans_columns", corrections=corrections)
+
+
+def _runs_into(first: Placed, second: Placed) -> bool:
+    return not ends_sentence(first.whole_lines[-1].text) and second.runs[0].text.lstrip()[:1].islower()
 
 
 def _has_wide_gap(placed: Placed) -> bool:
-    if placed.width < LINE_OF_PROSE:
+    """Not that after an item's label, or between a title and the word that announces it."""
+    if placed.width < LINE_OF_PROSE or placed.is_among_fields:
         return False
-    gaps = (
-        max(b.box[0] - a.box[2], a.box[0] - b.box[2]) for a, b in pairwise(placed.runs) if a.box[1] < b.box[3]
-    )
-    return any(gap > INDENT * placed.face.size for gap in gaps)
+    pairs = ((a, b) for a, b in pairwise(placed.runs) if a.box[1] < b.box[3])
+    gaps = [
+        (a, b) for a, b in pairs if max(b.box[0] - a.box[2], a.box[0] - b.box[2]) > INDENT * placed.face.size
+    ]
+    if len(gaps) == 1 and (before := gaps[0][0]):
+        is_label = before is placed.runs[0] and len(before.text.strip()) <= 5
+        return not is_label and (placed.has_several_lines or not before.text.isupper())
+    return bool(gaps)

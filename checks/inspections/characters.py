@@ -9,9 +9,10 @@ from tagcorpus.checks import no_duplicate_text, words_intact
 from tagcorpus.engine.analysis.elements import all_elements, passage_of
 from tagcorpus.engine.evaluation.check import Check, Context, Violation
 from tagcorpus.engine.evaluation.inspection import inspection
+from tagcorpus.engine.faults import Impact
 from tagcorpus.engine.model import Block, Passage, View, roles
 from tagcorpus.engine.model.reading import replacements
-from tagcorpus.engine.text import UNDECODED, quoted, squash, with_article
+from tagcorpus.engine.text import UNDECODED, legible, quoted, squash, with_article
 
 ABBREVIATION_WORDS = 4
 """An Alt or E on text of fewer words may spell out a symbol or an abbreviation."""
@@ -19,7 +20,9 @@ WORDS_WITH_ONE_SIGN = 3
 """A sign inside this many different words stands for a ligature."""
 
 _PRIVATE_USE = "\ue000-\uf8ff\U000f0000-\U0010ffff"
-_NO_CHARACTER = re.compile(f"[{UNDECODED}\x01-\x08\x0e-\x1b\ufffe\uffff{_PRIVATE_USE}]")
+# InDesign leaves U+0003, U+0004, U+0007 and U+0008 in its text, as marks that paint nothing.
+_NO_CHARACTER = re.compile(f"[{UNDECODED}\x01\x02\x05\x06\x0e-\x1b\ufffe\uffff{_PRIVATE_USE}]")
+_BESIDE_LETTER = re.compile(rf"[^\W\d]{_NO_CHARACTER.pattern}{{1,4}}[^\W\d]")
 _RADICAL = re.compile("[\u2e80-\u2fd5]")
 _MOJIBAKE = re.compile("[a-z]Ã[\xa0-\xbf]|Ã[\xa0-\xbf][a-z]|â€[™œ“”˜¢¦]")
 _SIGN_IN_WORD = re.compile(r"(?<![^\s(])[A-Za-z][a-z]*([!-&)*+0-9;<>?@\[-^`{-~ƟŌƩƫƞ])[a-z]+(?![^\s.,;:)])")
@@ -85,7 +88,9 @@ def nonsense(view: View) -> Iterator[Violation]:
         text = _heard(block)
         if _NO_CHARACTER.search(text):
             what = "glyphs with no character" if UNDECODED in text else "a private-use or control character"
-            yield Violation(f"{quoted(text)} has {what}", block, code="undecodable_text")
+            in_words = _BESIDE_LETTER.search(text) or not squash(_NO_CHARACTER.sub("", text))
+            impact = None if in_words else Impact.MODERATE
+            yield Violation(f"{quoted(text)} has {what}", block, code="undecodable_text", impact=impact)
         elif len(text) > 3 and block.role not in ("Code", "Formula"):
             if cause := _garbling(text):
                 yield Violation(f"{quoted(text)} {cause}", block, code="garbled_text")
@@ -174,7 +179,7 @@ def text_under_alt(view: View) -> Iterator[Violation]:
         ) and element.role not in _DESCRIBED_BY_ALT:
             entries = {"Alt": element.alt, "E": element.expansion, "ActualText": element.actual_text}
             for name, said in entries.items():
-                if said and _hides(said, at := passage_of(view, element)):
+                if said and legible(said) and _hides(said, at := passage_of(view, element)):
                     message = (
                         f"the {name} {quoted(said, 40)} of {with_article(element.role)} is read in place of"
                     )

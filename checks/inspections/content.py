@@ -1,22 +1,29 @@
 """What is content and what is decoration."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import groupby
 
+from tagcorpus.engine.analysis.formulas import is_math
+from tagcorpus.engine.analysis.joined_tables import cells_of, has_text
 from tagcorpus.engine.analysis.layout import Segment, segments, stacks
 from tagcorpus.engine.analysis.margin_text import BAND_SHARE, is_artifact, margin_texts, tagged_running_texts
-from tagcorpus.engine.analysis.placed import Placed, outside_tables
+from tagcorpus.engine.analysis.placed import Placed, body_face, outside_tables, placed_on
 from tagcorpus.engine.edit.targets import fix, opening_words
 from tagcorpus.engine.evaluation.check import Violation
 from tagcorpus.engine.evaluation.inspection import inspection
 from tagcorpus.engine.faults import Impact, painted_subject
 from tagcorpus.engine.geometry import Box, area, centre, contains, grown, union
 from tagcorpus.engine.model import Block, Content, Marking, Page, Run, View
+from tagcorpus.engine.model.roles import is_heading
+from tagcorpus.engine.model.tables import rows_of
 from tagcorpus.engine.text import quoted, squash
 
 REAL_TEXT_LETTERS = 12
-_PAGE_NUMBER = re.compile(r"(?i)\W*(?:page|seite|p\.)?\W*(\d{1,4})(?:\W*(?:of|von|de|/)\W*\d{1,4})?\W*")
+_PAGE_NUMBER = re.compile(r"(?i)[^\w(]*(page|seite|p\.)?[^\w(]*(\d{1,4})(\W*(?:of|von|de|/)\W*\d{1,4})?\W*")
+_SEPARATOR = re.compile("[•|·]")
+_LABEL = re.compile(r"\W*|\(?\w{1,2}[.)]")
 
 
 def _runs(view: View, page: Page, marking: Marking) -> Iterator[Run]:
@@ -49,7 +56,7 @@ def untagged(view: View) -> Iterator[Violation]:
     for page in view.document.pages:
         for lines in stacks(segments(_runs(view, page, Marking.UNMARKED))):
             # Leaders, bullets and running text lose a reader nothing, and should only be artifacts.
-            is_slight = not any(squash(line.text) for line in lines) or all(
+            is_slight = all(_LABEL.fullmatch(line.text) for line in lines) or all(
                 _in_margin(page, e.box) for e in lines
             )
             impact = Impact.MINOR if is_slight else None
@@ -89,17 +96,34 @@ def _shape(text: str) -> str:
 def text_made_artifact(view: View) -> Iterator[Violation]:
     found: list[Segment] = []
     for page in view.document.pages:
-        level = (run for run in _runs(view, page, Marking.ARTIFACT) if not run.style.angle)
+        level = (
+            run for run in _runs(view, page, Marking.ARTIFACT) if not run.style.angle and not is_math(run)
+        )
         found += segments(run for run in level if not _in_margin(page, run.box))
     repeats = Counter(_shape(each.text) for each in found)
-    once = [each for each in found if repeats[_shape(each.text)] == 1]
-    for lines in stacks(once):
-        page_number, text = lines[0].page, " ".join(line.text for line in lines)
-        if len(_shape(text)) < REAL_TEXT_LETTERS or _on_figure(view, lines[0]):
-            continue
-        spoken = _said_near(view, page_number)
-        if not all(squash(line.text) in spoken for line in lines):
-            yield _of_lines(lines, "text_made_artifact", "is an artifact, and is said nowhere else")
+    for lines in stacks(each for each in found if repeats[_shape(each.text)] == 1 or not _shape(each.text)):
+        text = " ".join(line.text for line in lines)
+        if squash(text) and _in_empty_cell(view, lines[0]):
+            yield _of_lines(lines, "text_made_artifact", "stands in a table, and is an artifact")
+        elif len(_shape(text)) >= REAL_TEXT_LETTERS and " " in text and not _on_figure(view, lines[0]):
+            spoken = _said_near(view, lines[0].page)
+            if not all(squash(part) in spoken for line in lines for part in _SEPARATOR.split(line.text)):
+                yield _of_lines(lines, "text_made_artifact", "is an artifact, and is said nowhere else")
+
+
+def _tables_with_empty_cells(view: View) -> dict[int, list[Box]]:
+    found = defaultdict(list)
+    for table in view.with_role("Table"):
+        if not all(has_text(cell) for row in rows_of(table) for cell in cells_of(row)):
+            for page, pieces in groupby(table.pieces, key=lambda piece: piece.content.page):
+                if box := union(piece.content.box for piece in pieces):
+                    found[page].append(box)
+    return found
+
+
+def _in_empty_cell(view: View, line: Segment) -> bool:
+    tables = view.derived(_tables_with_empty_cells).get(line.page, ())
+    return any(contains(box, centre(line.box)) for box in tables) and not _on_figure(view, line)
 
 
 def _said_on(view: View) -> dict[int, str]:
@@ -140,7 +164,8 @@ def tagged_margins(view: View) -> Iterator[Violation]:
         for text in running.places:
             for block in _blocks_of(view, text.contents):
                 # A title may be the running header of later pages, and a table or a paragraph may reach the margin.
-                if len(squash(block.quote)) <= 2 * len(text.squashed) + 40:
+                is_title = text.page == 1 and is_heading(block.role) and block.index < 3
+                if block.quote and not is_title and len(squash(block.quote)) <= 2 * len(text.squashed) + 40:
                     found.setdefault(block, f"runs in the {running.band} margin")
     artifacts = [
         text.segment for text in view.derived(margin_texts) if text.squashed and is_artifact(view, text)
@@ -163,10 +188,13 @@ def _marginal(placed: Placed, view: View, artifact_levels: set[tuple[int, int]])
     if not _in_margin(page, placed.box, BAND_SHARE) or placed.has_several_lines:
         return None
     number = _PAGE_NUMBER.fullmatch(placed.block.text)
-    if number and (int(number[1]) == placed.page or _in_margin(page, placed.box)):
+    if number and (number[1] or number[3] or int(number[2]) == placed.page):
         return "is a page number"
-    return (
-        "stands in a line of running text"
-        if (placed.page, round(placed.box[1] / 2)) in artifact_levels
-        else None
+    body, first = view.derived(body_face), view.derived(placed_on)[placed.page][0]
+    is_late_header = (
+        placed.box[1] > first.box[3] + placed.face.size and _in_margin(page, placed.box) and first.angle == 0
     )
+    if is_late_header and body and placed.face.size <= body.size and not placed.is_among_fields:
+        return "stands in the top margin, apart from the text"
+    is_level = (placed.page, round(placed.box[1] / 2)) in artifact_levels
+    return "stands in a line of running text" if is_level and not placed.is_among_fields else None

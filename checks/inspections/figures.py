@@ -4,26 +4,20 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from tagcorpus.engine.analysis.captions import captions_of
-from tagcorpus.engine.analysis.drawings import graphics_in
-from tagcorpus.engine.analysis.placed import Placed, placed_blocks
-from tagcorpus.engine.analysis.typography import CAPTION_START
+from tagcorpus.engine.analysis.drawings import is_diagram
 from tagcorpus.engine.edit.targets import fix
 from tagcorpus.engine.evaluation.check import Violation
 from tagcorpus.engine.evaluation.inspection import inspection
 from tagcorpus.engine.faults import painted_subject
 from tagcorpus.engine.geometry import Box, centre, contains, grown, intersection, iou, union
-from tagcorpus.engine.model import Content, Marking, Node, Page, Passage, View, roles
+from tagcorpus.engine.model import Content, Marking, Node, Page, Passage, Piece, View, roles
 from tagcorpus.engine.text import quoted, squash, with_article
 
 RULE_THICKNESS = 4.0
 FRAME_PATHS = 4
 PICTURE = 40.0
 """In points: a smaller image may well be an ornament."""
-CAPTION_REACH = 3.0
-"""In ems: how far from its figure or table a caption stands, at most."""
 SENTENCE_WORDS = 7
-_STATEMENT = re.compile(r"[^\W\d]+ [A-Z]?[\d.]+(?: \(.*\))?\W*$|Proof\W*$")
 _DECORATIVE = re.compile(
     r"\W*(decorati\w+|ornament\w*|spacer|background|border|(horizontal |vertical )?(line|rule))( \w+)?\W*",
     re.IGNORECASE,
@@ -37,6 +31,11 @@ def _own_box(node: Node) -> Box | None:
     )
 
 
+def _is_replaced_around(node: Node, piece: Piece) -> bool:
+    around = piece.replaced_by
+    return around is not None and around is not node.element and around.actual_text is not None
+
+
 def _opaque(view: View) -> list[Node]:
     return [*view.with_role("Figure"), *view.with_role("Formula")]
 
@@ -46,7 +45,7 @@ def missing_alt(view: View) -> Iterator[Violation]:
     for node in _opaque(view):
         # An empty ActualText says that there is nothing to read.
         is_silenced = node.element.actual_text == "" or any(
-            p.replaced_by not in (None, node.element) for p in node.pieces if p.hidden
+            _is_replaced_around(node, each) for each in node.pieces
         )
         if node.alt is None and not is_silenced and not (node.role == "Formula" and node.has_mathml):
             lack = (
@@ -124,7 +123,11 @@ def _decoration(node: Node, page: int, box: Box) -> str | None:
         return f"its alt text is {quoted(node.raw_alt)}"
     if graphics and thickness <= RULE_THICKNESS and length >= 10 * max(thickness, 1):
         return "it is a thin line"
-    if 0 < len(graphics) <= FRAME_PATHS and all(graphic.kind != "image" for graphic in graphics):
+    if (
+        0 < len(graphics) <= FRAME_PATHS
+        and not node.alt
+        and all(graphic.kind != "image" for graphic in graphics)
+    ):
         texts = (
             each.content.box for each in node.view.pieces_on(page) if not each.hidden and each.content.runs
         )
@@ -142,12 +145,9 @@ def pictures_outside_figures(view: View) -> Iterator[Violation]:
             if not piece.hidden and piece.replacement is None
             for g in piece.content.graphics
         ]
+        is_drawing = len(graphics) > FRAME_PATHS and (not block.text or is_diagram(block))
         # Shapes among text are its underlines and borders, and a lone shape is a rule or a shading.
-        drawn = [
-            g.visible
-            for g in graphics
-            if g.kind == "image" or (not block.text and len(graphics) > FRAME_PATHS)
-        ]
+        drawn = [g.visible for g in graphics if g.kind == "image" or is_drawing]
         box = union(drawn)
         is_ruling = block.node.nearest("Table") and not any(g.kind == "image" for g in graphics)
         if (
@@ -157,7 +157,9 @@ def pictures_outside_figures(view: View) -> Iterator[Violation]:
             and not block.node.annotations
         ):
             corrections = () if block.text else fix(block, role="Figure")
-            message = f"a picture is in {with_article(block.role)}, not in a Figure"
+            message = "a picture is in no Figure" + f", but in {with_article(block.role)}" * (
+                block.node is not view.root
+            )
             yield Violation(
                 message, block, graphics[0].page, box, code="figure_missing", corrections=corrections
             )
@@ -173,9 +175,13 @@ def pictures_made_artifacts(view: View) -> Iterator[Violation]:
         for graphic in content.graphics
         if graphic.kind == "image" and graphic.visible
     ]
-    repeats = Counter(_size(box) for _, _, box in images)
+    repeats = Counter(_spot(box) for _, _, box in images)
     for page, graphic, box in images:
-        if min(_size(box)) >= PICTURE and repeats[_size(box)] == 1 and _stands_alone(view, page, box):
+        if (
+            min(box[2] - box[0], box[3] - box[1]) >= PICTURE
+            and repeats[_spot(box)] == 1
+            and _stands_alone(view, page, box)
+        ):
             subject = painted_subject(Content(page.number, graphics=(graphic,)))
             corrections = [{"page": page.number, "box": [round(side) for side in box], "artifact": False}]
             message = "a picture that stands among the text is an artifact"
@@ -190,67 +196,24 @@ def pictures_made_artifacts(view: View) -> Iterator[Violation]:
             )
 
 
-def _size(box: Box) -> tuple[int, int]:
-    return round(box[2] - box[0]), round(box[3] - box[1])
+def _spot(box: Box) -> tuple[int, ...]:
+    """A logo recurs at the same height, on either side of facing pages."""
+    return round(box[1]), round(box[2] - box[0]), round(box[3] - box[1])
 
 
 def _stands_alone(view: View, page: Page, box: Box) -> bool:
     """Not a background, a shadow or a picture that bleeds off the page."""
     if intersection(box, (5, 5, page.width - 5, page.height - 5)) != box:
         return False
-    tagged = (piece.content.box for piece in view.pieces_on(page.number))
+    pieces = view.pieces_on(page.number)
+    if any(
+        p.hidden
+        and p.node.alt
+        and p.content.runs
+        and p.content.box
+        and intersection(grown(box, 10), p.content.box)
+        for p in pieces
+    ):
+        return False  # The Figure that describes it holds only its credit or its labels.
+    tagged = (piece.content.box for piece in pieces)
     return not any(each and (contains(box, centre(each)) or iou(box, each) > 0.2) for each in tagged)
-
-
-@inspection(advisories=["caption_missing"])
-def paragraphs_like_captions(view: View) -> Iterator[Violation]:
-    for placed in view.derived(placed_blocks):
-        block = placed.block
-        if (
-            block.role != "P"
-            or placed.setting not in (None, "Figure", "Table")
-            or block.node.nearest(*roles.CELLS)
-        ):
-            continue
-        if CAPTION_START.match(block.text) and _is_beside_exhibit(view, placed):
-            message = f"the P {quoted(block.text)} is worded and placed as a caption"
-            yield Violation(message, block, code="caption_missing", corrections=fix(block, role="Caption"))
-
-
-def _exhibits(view: View) -> dict[int, list[Box]]:
-    found: dict[int, list[Box]] = {}
-    for node in (*view.with_role("Figure"), *view.with_role("Table")):
-        for page in node.pages:
-            if box := node.box_on(page):
-                found.setdefault(page, []).append(box)
-    return found
-
-
-def _is_beside_exhibit(view: View, placed: Placed) -> bool:
-    near = grown(placed.page_box, CAPTION_REACH * placed.face.size)
-    if any(intersection(near, box) for box in view.derived(_exhibits).get(placed.page, ())):
-        return True
-    return any(graphic.kind == "image" for graphic, _ in graphics_in(view, placed.page, near))
-
-
-@inspection(advisories=["caption_detached"])
-def detached_captions(view: View) -> Iterator[Violation]:
-    first_parts = {
-        each.block.node.nearest("Caption"): each
-        for each in reversed(view.derived(placed_blocks))
-        if each.setting == "Caption"
-    }
-    for caption in captions_of(view):
-        node, placed = caption.node, first_parts.get(caption.node)
-        if any(
-            each.holds(node) or (each.page == node.page or node.page in each.pages) for each in caption.owners
-        ):
-            continue
-        # The caption of a theorem or a listing has no figure or table to be read with.
-        if (
-            placed is None
-            or CAPTION_START.match(caption.text)
-            or (placed.page in view.derived(_exhibits) and not _STATEMENT.match(caption.text))
-        ):
-            message = f"the Caption {quoted(caption.text)} is not read beside its figure or table"
-            yield Violation(message, node, code="caption_detached")

@@ -3,7 +3,8 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from tagcorpus.checks.inspections.headings import SECTION_NUMBER, placed_headings
+from tagcorpus.checks.inspections.headings import HEADING_LENGTH, SECTION_NUMBER, placed_headings
+from tagcorpus.engine.analysis.layout import side_by_side
 from tagcorpus.engine.analysis.placed import Face, Placed, body_face
 from tagcorpus.engine.analysis.typography import LARGER
 from tagcorpus.engine.edit.targets import Correction, fix
@@ -52,7 +53,7 @@ def _level(placed: Placed) -> int:
 
 @inspection(advisories=["heading_level_wrong", "heading_level_against_size"])
 def levels_against_page(view: View) -> Iterator[Violation]:
-    headings = [each for each in view.derived(placed_headings) if _level(each)]
+    headings = [e for e in view.derived(placed_headings) if _level(e) and len(e.block.text) <= HEADING_LENGTH]
     doubts = {**_by_size(headings, view.derived(body_face)), **_by_face(headings), **_by_number(headings)}
     for placed, (code, role, cause) in doubts.items():
         block = placed.block
@@ -123,14 +124,14 @@ def _by_size(headings: list[Placed], body: Face | None) -> _Doubts:
         sibling = next((other for other in open_headings if _level(other) == level), None)
         open_headings = [other for other in open_headings if _level(other) < level]
         parent = open_headings[-1] if open_headings else None
-        if parent and size >= LARGER * parent.face.size and parent.page == each.page:
-            doubts[each] = code, parent.block.role, f"is larger than the {parent.block.role} above it"
-        elif (
-            sibling
-            and sibling not in doubts
-            and sibling.face.size >= LARGER * size
-            and sizes[level, size] == 1
+        if (
+            parent
+            and size >= LARGER * parent.face.size
+            and parent.page == each.page
+            and _is_display(parent, body)
         ):
+            doubts[each] = code, parent.block.role, f"is larger than the {parent.block.role} above it"
+        elif sibling and sibling not in doubts and sizes[level, size] == 1 and _is_smaller(each, sibling):
             doubts[each] = (
                 code,
                 f"H{min(level + 1, 6)}",
@@ -138,6 +139,18 @@ def _by_size(headings: list[Placed], body: Face | None) -> _Doubts:
             )
         open_headings.append(each)
     return doubts
+
+
+def _is_display(heading: Placed, body: Face | None) -> bool:
+    """Running text that is tagged as a heading says nothing of the levels around it."""
+    return not body or heading.face.size > body.size
+
+
+def _is_smaller(heading: Placed, sibling: Placed) -> bool:
+    """Not the parts of one banner, which stand side by side."""
+    is_beside = heading.page == sibling.page and side_by_side(heading.box, sibling.box)
+    largest = max(run.style.size for run in heading.runs)
+    return sibling.face.size >= LARGER * largest and not is_beside and not heading.is_among_fields
 
 
 @inspection(advisories=["h1_flood"])

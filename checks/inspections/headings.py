@@ -6,12 +6,12 @@ from collections.abc import Iterator
 
 from tagcorpus.engine.analysis.labels import leading_label
 from tagcorpus.engine.analysis.margin_text import running_contents
-from tagcorpus.engine.analysis.placed import Face, Placed, body_face, faces_of, placed_blocks
+from tagcorpus.engine.analysis.placed import Face, Placed, body_face, faces_of, placed_blocks, placed_on
 from tagcorpus.engine.analysis.typography import BULLET_START, CAPTION_START, LARGER, ends_sentence
 from tagcorpus.engine.edit.targets import fix
 from tagcorpus.engine.evaluation.check import Violation
 from tagcorpus.engine.evaluation.inspection import inspection
-from tagcorpus.engine.model import View
+from tagcorpus.engine.model import Block, View
 from tagcorpus.engine.model.roles import is_heading
 from tagcorpus.engine.text import quoted, squash
 
@@ -29,13 +29,16 @@ def placed_headings(view: View) -> list[Placed]:
     return list(reversed(firsts.values()))
 
 
-def _roles_by_face(view: View) -> dict[Face, str]:
+def _heading_roles(view: View) -> dict[Face, str]:
     """The faces that only headings and short lines have, each with its headings' usual role."""
     counts = Counter((each.face, each.block.role) for each in view.derived(placed_headings))
     roles = {face: role for (face, role), _ in reversed(counts.most_common())}
-    for face in (view.derived(body_face), *view.derived(_faces_of_prose)):
-        roles.pop(face, None)  # type: ignore[arg-type]
-    return roles
+    body, prose = view.derived(body_face), view.derived(_faces_of_prose)
+    return {
+        face: role
+        for face, role in roles.items()
+        if face not in prose and face != body and (not body or face.size > body.size or face[1:] != body[1:])
+    }
 
 
 def _faces_of_prose(view: View) -> set[Face]:
@@ -47,24 +50,13 @@ def _faces_of_prose(view: View) -> set[Face]:
 
 @inspection(advisories=["paragraph_looks_like_heading"])
 def paragraphs_like_headings(view: View) -> Iterator[Violation]:
-    blocks, body = view.derived(placed_blocks), view.derived(body_face)
-    first_heading = view.headings[0].pieces.start if view.headings else 0
+    found = _untagged_headings(view)
     earlier: list[tuple[Face, int]] = []
     """The headings that are open here, with their levels."""
-    for index, placed in enumerate(blocks[:-1] if body else ()):
+    for placed in view.derived(placed_blocks) if found else ():
         block, role = placed.block, None
-        if body and placed.is_free_paragraph and _is_worded_like_heading(placed):
-            above, below = blocks[index - 1] if index else None, blocks[index + 1]
-            role = view.derived(_roles_by_face).get(placed.face)
-            # A title and its subtitle may be paragraphs, in a document that has headings for its sections.
-            on_cover = block.pieces[0].index < first_heading and not (role and _heads(placed, below))
-            if on_cover or "title" in block.node.tag.lower() or _is_part_of_display(placed, above, below):
-                continue
-            if block.pieces[0].content in view.derived(running_contents):
-                continue
-            if not (role and below.face != placed.face) and not _stands_out(placed, above, below, body):
-                continue
-            role = role or f"H{_level_under(earlier, placed.face)}"
+        if placed in found:
+            role = view.derived(_heading_roles).get(placed.face) or f"H{_level_under(earlier, placed.face)}"
             message = (
                 f"the P {quoted(block.text)} ({placed.face}) looks like an {role} over the text after it"
             )
@@ -74,6 +66,38 @@ def paragraphs_like_headings(view: View) -> Iterator[Violation]:
         level = int(role[1:]) if role and role[1:].isdigit() else block.node.level
         if level:
             earlier = [*(each for each in earlier if each[1] < level), (placed.face, level)]
+
+
+def _untagged_headings(view: View) -> set[Placed]:
+    """Those that are set as the tagged ones are or stand out, and then the others in their type."""
+    blocks, body = view.derived(placed_blocks), view.derived(body_face)
+    if body is None:
+        return set()
+    found, doubtful = set(), []
+    for above, placed, below in zip([None, *blocks], blocks, blocks[1:], strict=False):
+        if (
+            placed.is_free_paragraph
+            and _is_worded_like_heading(placed)
+            and _may_head(placed, above, below, body)
+        ):
+            is_like_others = placed.face in view.derived(_heading_roles) and below.face != placed.face
+            if (is_like_others and not _is_kicker(placed, below)) or _stands_out(placed, above, below, body):
+                found.add(placed)
+            elif placed.face != below.face and _heads(placed, below):
+                doubtful.append(placed)
+    faces = Counter(each.face for each in found)
+    return found | {each for each in doubtful if faces[each.face] > 1 and each.face != body}
+
+
+def _may_head(placed: Placed, above: Placed | None, below: Placed, body: Face) -> bool:
+    block, view = placed.block, placed.block.node.view
+    # A title and its subtitle may be paragraphs, in a document that has headings for its sections.
+    comes_first = bool(view.headings) and block.pieces[0].index < view.headings[0].pieces.start
+    if (comes_first and not _opens_section(placed, below)) or "title" in block.node.tag.lower():
+        return False
+    is_label = placed.is_among_fields and placed.face.size < LARGER * body.size
+    is_running = block.pieces[0].content in view.derived(running_contents)
+    return not (is_label or is_running or _is_link(block) or _is_part_of_display(placed, above, below))
 
 
 def _level_under(open_headings: list[tuple[Face, int]], face: Face) -> int:
@@ -103,6 +127,28 @@ def _is_worded_like_heading(placed: Placed) -> bool:
     faces = faces_of(placed.runs)
     alike = sum(count for face, count in faces.items() if face[1:3] == placed.face[1:3])
     return not spread and alike >= 0.85 * faces.total()
+
+
+def _opens_section(placed: Placed, below: Placed) -> bool:
+    if not _heads(placed, below):
+        return False
+    is_title = all(
+        each.face.size <= placed.face.size for each in placed.block.node.view.derived(placed_on)[placed.page]
+    )
+    is_over_prose = (
+        len(below.block.text) > 2 * HEADING_LENGTH or SECTION_NUMBER.match(placed.block.text) is not None
+    )
+    return placed.face in placed.block.node.view.derived(_heading_roles) or (is_over_prose and not is_title)
+
+
+def _is_link(block: Block) -> bool:
+    return all(piece.node.role == "Link" or not piece.spoken.strip() for piece in block.pieces)
+
+
+def _is_kicker(placed: Placed, below: Placed) -> bool:
+    return (
+        below.face.size > placed.face.size and not is_heading(below.block.role) and below.page == placed.page
+    )
 
 
 def _is_part_of_display(placed: Placed, above: Placed | None, below: Placed) -> bool:
@@ -154,13 +200,24 @@ def headings_like_paragraphs(view: View) -> Iterator[Violation]:
     stand_out = any(each.face != body for each in headings)
     for placed in headings if body else ():
         block, face, text = placed.block, placed.face, placed.block.text
-        is_sentence = text.endswith((".", "。")) and (len(text.split()) >= 6 or len(text) > 40)
+        if placed.angle:
+            continue
+        is_sentence = (
+            text.endswith((".", "。"))
+            and not text.endswith("..")
+            and (len(text.split()) >= 6 or len(text) > 40)
+        )
         is_plain = body and face.size <= body.size + 0.5 and face.bold <= body.bold
         is_alone = fellows[block.role, face] == 1
         if (is_sentence and (is_plain or paragraphs[face])) or len(text) > 2 * HEADING_LENGTH:
             cause = "is running text"
         # Headings in body type may differ by colour, but then all of their level are alike.
-        elif is_alone and face == body and (of_role[block.role] > 1 or (stand_out and not text.isupper())):
+        elif (
+            is_alone
+            and face == body
+            and (paragraphs[face] or text.endswith("."))
+            and (of_role[block.role] > 1 or (stand_out and not text.isupper()))
+        ):
             cause = "is set as the body text is"
         elif is_alone and of_role[block.role] > 1 and paragraphs[face] and is_plain:
             cause = f"is set as paragraphs are, and no other {block.role} is"

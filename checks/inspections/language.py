@@ -6,7 +6,14 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from tagcorpus.engine.analysis.elements import all_elements, passage_of
-from tagcorpus.engine.analysis.identifying import foreign_script, identified, is_like, resembles
+from tagcorpus.engine.analysis.identifying import (
+    foreign_script,
+    identified,
+    is_filler,
+    is_known,
+    is_like,
+    resembles,
+)
 from tagcorpus.engine.analysis.languages import primary
 from tagcorpus.engine.edit.targets import fix
 from tagcorpus.engine.evaluation.check import Violation
@@ -17,6 +24,8 @@ from tagcorpus.engine.text import collapse, quoted, with_article
 
 SURE_FROM = 50
 """Letters: shorter text is told from its neighbours' language only by its script."""
+SURE_WORDS = 12
+"""Different words: with fewer, the language of a document is not judged."""
 _TAG = re.compile(r"[a-zA-Z]{1,8}(-[a-zA-Z0-9]{1,8})*")
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _ADDRESS = re.compile(r"\S*(?:://|www\.|@)\S*")
@@ -101,35 +110,45 @@ def wrong_languages(view: View) -> Iterator[Violation]:
     declared = primary(view.document.lang)
     spoken = [each for each in view.derived(_spoken) if each.lang]
     usual = " ".join(each.text for each in spoken if each.lang == declared)
-    main = identified(usual, declared) if len(usual) >= SURE_FROM else None
+    main = identified(usual, declared) if len(set(_WORD.findall(usual[:5000]))) >= SURE_WORDS else None
     if main and not is_like(main, declared) and not resembles(usual, declared):
         message = f"the document's Lang is {quoted(view.document.lang or '')}, but its text reads as {main}"
         yield Violation(message, code="language_wrong", corrections=[{"lang": main}])
         spoken = [each for each in spoken if each.lang != declared]
-    main = main or declared
-    vocabulary = (
-        Counter(_WORD.findall(usual.lower())) if any(e.lang != declared for e in spoken) else Counter()
-    )
+    elif not main:
+        letters = Counter[str]()
+        for each in spoken:
+            letters[each.lang] += len(each.text)
+        main = max(letters, key=letters.__getitem__, default=declared)
+        usual = " ".join(each.text for each in spoken if each.lang == main)
+    vocabulary = set(_WORD.findall(usual)) if any(each.lang != main for each in spoken) else set()
     for each in spoken:
-        if found := _other_language(each, main, each.lang != declared, vocabulary):
+        if found := _other_language(each, main, vocabulary):
             message = f"{quoted(each.text)} is read as {each.lang}, but is {found}"
             is_tag = each.is_whole and " " not in found
             corrections = fix(each.block, lang=found) if is_tag else ()
             yield Violation(message, each.block, code="language_wrong", corrections=corrections)
 
 
-def _other_language(spoken: _Spoken, main: str, is_marked: bool, vocabulary: Counter[str]) -> str | None:
+def _other_language(spoken: _Spoken, main: str, vocabulary: set[str]) -> str | None:
     text, lang = spoken.text, spoken.lang
     if script := foreign_script(text, lang):
-        return f"in the {script} script"
+        return main if not foreign_script(text, main) and is_known(main) else f"in the {script} script"
     words = _WORD.findall(text)
-    if is_marked and main and not is_like(main, lang) and words and not resembles(text, lang):
-        # Less evidence is needed to say that a passage is in the language of all the rest.
-        known = sum(word.lower() in vocabulary for word in words)
-        if len(words) > 1 and (known == len(words) or resembles(text, main)):
-            return main
     # Names and titles, which are mostly capitalised, belong to no one language.
-    if sum(map(len, words)) < SURE_FROM or 2 * sum(word[0].isupper() for word in words) > len(words):
+    common = [word for word in words if not word[0].isupper() or word.lower() in vocabulary]
+    if (
+        common
+        and is_known(main)
+        and not is_like(main, lang)
+        and not is_filler(text)
+        and not resembles(text, lang)
+    ):
+        # Less evidence is needed to say that a passage is in the language of all the rest.
+        is_familiar = all(word.lower() in vocabulary for word in common) and 2 * len(common) >= len(words)
+        if (is_familiar and len("".join(common)) > 5) or (len(words) > 1 and resembles(text, main)):
+            return main
+    if sum(map(len, words)) < SURE_FROM or 2 * len(common) < len(words):
         return None
     found = identified(text, lang)
     return found if found and not is_like(found, lang) and not resembles(text, lang) else None

@@ -3,13 +3,16 @@
 from collections.abc import Iterator
 from itertools import groupby, pairwise
 
-from tagcorpus.engine.analysis.drawings import has_drawn_bullet
+from tagcorpus.engine.analysis.drawings import has_drawn_bullet, is_diagram
 from tagcorpus.engine.analysis.labels import ORDERED, follows, leading_label, numberings, readings
-from tagcorpus.engine.analysis.placed import Placed, placed_blocks
+from tagcorpus.engine.analysis.layout import side_by_side
+from tagcorpus.engine.analysis.margin_text import running_contents
+from tagcorpus.engine.analysis.placed import Placed, placed_blocks, placed_on
+from tagcorpus.engine.analysis.typography import ends_sentence
 from tagcorpus.engine.edit.targets import fix
 from tagcorpus.engine.evaluation.check import Violation
 from tagcorpus.engine.evaluation.inspection import inspection
-from tagcorpus.engine.model import Block, Node, View
+from tagcorpus.engine.model import Block, Node, Piece, View
 from tagcorpus.engine.model.lists import items_of, label_of, own_text
 from tagcorpus.engine.text import quoted
 
@@ -35,8 +38,10 @@ def _label_text(item: Node) -> str | None:
 
 def _label_shown(placed: Placed) -> str | None:
     """The bullet or number that the page shows before a block, however it is tagged."""
-    if label := leading_label(placed.block.text):
+    if label := leading_label(placed.block.text) or leading_label(placed.block.painted[:12]):
         return label
+    if placed.is_among_fields:
+        return None
     line, view = placed.runs[0].box, placed.block.node.view
     drawn = not placed.angle and has_drawn_bullet(
         view, placed.page, line, placed.face.size, leftward=placed.runs_leftward
@@ -71,7 +76,7 @@ def paragraphs_like_lists(view: View) -> Iterator[Violation]:
             and each.setting not in ("LI", "TOC")
         ):
             found = [label for line in each.whole_lines if (label := leading_label(line.text))]
-            if any(follows(a, b) for a, b in pairwise(found)):
+            if any(follows(a, b) for a, b in pairwise(found)) and not is_diagram(block):
                 message = f"the lines of the {block.role} {quoted(block.text, 40)} begin with labels"
                 yield Violation(message, block, code=code)
 
@@ -83,6 +88,8 @@ def _next_item(first: Placed, second: Placed, labels: dict[Placed, str | None]) 
         or first.block.node.parent is not second.block.node.parent
     ):
         return False
+    if before == DRAWN and abs(first.box[0] - second.box[0]) > 1 and abs(first.box[2] - second.box[2]) > 1:
+        return False
     return first.is_above(second, 3) or second.page == first.page + 1
 
 
@@ -90,19 +97,36 @@ def _next_item(first: Placed, second: Placed, labels: dict[Placed, str | None]) 
 def lists_like_paragraphs(view: View) -> Iterator[Violation]:
     for node in view.with_role("L") if view.paged else ():
         items = items_of(node)
-        if node.element.attributes.get("ListNumbering") or (node.parent and node.parent.nearest("L")):
+        if node.element.attributes.get("ListNumbering") or (node.parent and node.parent.nearest("L", "P")):
             continue
-        if not items or any(label_of(item) or item.annotations or _holds(item, "L") for item in items):
+        if not items or any(label_of(item) or _holds(item, "L") for item in items):
             continue
         starts = [start for item in items if (start := _start_of(item))]
-        is_labelled = any(
-            _label_shown(each) or not each.block.text[:1].isalnum() for each in starts[1:] or starts
-        )
-        if starts and not is_labelled and not _has_label_outside(node):
+        if not starts or all(map(_may_have_label, starts[1:] or starts)) or _has_label_outside(node):
+            continue
+        if not _is_plain_enumeration(starts):
             message = f"the items of {quoted(node.text, 40)} have no bullets or numbers"
             yield Violation(
                 message, node, code="list_looks_like_paragraphs", corrections=fix(node, make="paragraphs")
             )
+
+
+def _may_have_label(start: Placed) -> bool:
+    """Producers paint bullets as any character at all, such as `o`."""
+    first = start.runs[0].text.split()[0]
+    return (
+        not first[0].isalnum() or (len(first) < 3 and not first.istitle()) or _label_shown(start) is not None
+    )
+
+
+def _is_plain_enumeration(starts: list[Placed]) -> bool:
+    """Short lines in one type, as ingredients are, make a list without any label."""
+    if len(starts) == 1:
+        return starts[0].block.text[:1].islower()  # The rest of an item from the page before.
+    is_short = not any(
+        each.has_several_lines or ends_sentence(each.block.text) or len(each.lines[0]) > 1 for each in starts
+    )
+    return is_short and len(starts) > 2 and len({each.face for each in starts}) == 1
 
 
 def _holds(node: Node, role: str) -> bool:
@@ -139,9 +163,20 @@ def _continues(last: Node, first: Node) -> bool:
     before, after, a, b = _label_text(last), _label_text(first), _start_of(last), _start_of(first)
     if a and b and a.shares_plane(b) and abs(_indent(a, b)) > INDENT and a.is_above(b):
         return False
+    if a and b and not any(map(str.isalnum, after or "")) and not (a.is_above(b) or _opens_column(a, b)):
+        return False
     if before and after:
         return follows(before, after) or follows(*(f"{each.strip('[].')}." for each in (before, after)))
     return not before and not after and bool(a and b and a.face == b.face and a.is_above(b, 1.5))
+
+
+def _opens_column(last: Placed, first: Placed) -> bool:
+    """Whether an item stands at the top of its column, in the type of one in an earlier column."""
+    view = first.block.node.view
+    above = (each for each in view.derived(placed_on)[first.page] if each.is_above(first))
+    return last.face == first.face and all(
+        e.block.pieces[0].content in view.derived(running_contents) for e in above
+    )
 
 
 def _indent(first: Placed, second: Placed) -> float:
@@ -154,14 +189,16 @@ def item_parts(view: View) -> Iterator[Violation]:
     """One fault of each kind for a list, whose items a producer tags alike."""
     for node in view.with_role("L"):
         faults: dict[tuple[str, str], Node] = {}
-        for item in items_of(node):
-            if fault := _item_fault(item):
+        items = items_of(node)
+        are_labelled = 2 * sum(label_of(item) is not None for item in items) >= len(items)
+        for item in items:
+            if fault := _item_fault(item, are_labelled):
                 faults.setdefault(fault, item)
         for (code, text), item in faults.items():
             yield Violation(f"the item {quoted(own_text(item).text, 40)} {text}", item, code=code)
 
 
-def _item_fault(item: Node) -> tuple[str, str] | None:
+def _item_fault(item: Node, are_labelled: bool) -> tuple[str, str] | None:
     text, parts, label = own_text(item).text, [child.role for child in item.children], label_of(item)
     if text and "LBody" not in parts:
         return "list_parts_broken", f"has {'only a label' if label and label.text == text else 'no LBody'}"
@@ -169,7 +206,8 @@ def _item_fault(item: Node) -> tuple[str, str] | None:
         return "list_parts_broken", f"has more than one {'LBody' if parts.count('LBody') > 1 else 'Lbl'}"
     if label and "LBody" in parts and parts.index("Lbl") > parts.index("LBody"):
         return "list_parts_broken", "has its Lbl after its LBody"
-    if leading_label(text) and not (label and label.text) and not _holds(item, "Lbl"):
+    is_loose = are_labelled and any(isinstance(each, Piece) and each.spoken.strip() for each in item.items)
+    if is_loose or (leading_label(text) and not (label and label.text) and not _holds(item, "Lbl")):
         return "list_label_wrong", "has its label in its text, not in a Lbl"
     return None
 
@@ -189,6 +227,8 @@ def flat_nesting(view: View) -> Iterator[Violation]:
                 or b.box[3] > a.box[3]
                 or not INDENT < _indent(a, b) < 10 * INDENT
             ):
+                continue
+            if not a.is_above(b) or side_by_side(a.whole_lines[-1].box, b.whole_lines[0].box):
                 continue
             before, after = _label_text(first) or "", _label_text(second) or ""
             # Numbers that are set flush right begin further in when they are shorter.
@@ -233,6 +273,8 @@ def _numbering_fault(labels: list[str], declared: object) -> str | None:
     fitting = numberings(labels)
     if fitting.intersection(ORDERED) and declared in (None, "None", "Unordered"):
         return "is numbered, but has no ListNumbering for it"
+    if "Disc" in fitting:
+        fitting.add("Circle")  # Typst's name for a round bullet.
     if fitting and declared not in (None, "None", "Unordered", "Ordered", "Description", *fitting):
         return f"has the labels of {min(fitting)}, but its ListNumbering is {declared}"
     if declared in ORDERED and labels and not any(map(str.isalnum, "".join(labels))):

@@ -156,8 +156,13 @@ def unnumbered_headings(view: View) -> Iterator[Violation]:
 
 @inspection(errors=["illegal_nesting"])
 def document_of_pdf_2(view: View) -> Iterator[Violation]:
-    top = view.root.element.children
-    is_sole = view.document.ua_part == 2 and [each.role for each in top] == ["Document"]
-    if is_sole and top[0].role_namespace != roles.PDF_2_NAMESPACE:
-        message = "the Document is not in the namespace of PDF 2.0, as PDF/UA-2 asks"
-        yield Violation(message, code="illegal_nesting")
+    top = view.root.element.children if view.document.ua_part == 2 else []
+    in_pdf_2 = [each.role_namespace == roles.PDF_2_NAMESPACE for each in top if each.role == "Document"]
+    if len(top) > 1 and any(in_pdf_2):
+        yield Violation(
+            "the Document is not alone at the top of the tree, as PDF/UA-2 asks", code="illegal_nesting"
+        )
+    elif len(top) == 1 and in_pdf_2 == [False]:
+        yield Violation(
+            "the Document is not in the namespace of PDF 2.0, as PDF/UA-2 asks", code="illegal_nesting"
+        )

@@ -1,14 +1,19 @@
 """Reading order that contradicts the layout."""
 
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
+from tagcorpus.engine.analysis.drawings import is_diagram
+from tagcorpus.engine.analysis.formulas import is_math
 from tagcorpus.engine.analysis.layout import in_one_column, is_right_to_left, side_by_side
-from tagcorpus.engine.analysis.placed import Placed, body_face, outside_tables, placed_blocks, settings
+from tagcorpus.engine.analysis.margin_text import running_contents
+from tagcorpus.engine.analysis.placed import Face, Placed, body_face, outside_tables, placed_blocks, settings
+from tagcorpus.engine.analysis.typography import CAPTION_START
 from tagcorpus.engine.box_index import BoxIndex
-from tagcorpus.engine.edit.targets import fix, target_of
+from tagcorpus.engine.edit.targets import fix, node_of, target_of
 from tagcorpus.engine.evaluation.check import Violation
 from tagcorpus.engine.evaluation.inspection import inspection
 from tagcorpus.engine.faults import Impact, places_of
@@ -51,6 +56,17 @@ class _Stop(NamedTuple):
             text and text.has_several_lines and text.width >= COLUMN_WIDTH and text.setting != "Caption"
         )
 
+    @property
+    def is_exhibit(self) -> bool:
+        """A figure, a table or a caption."""
+        if self.placed is None:
+            return self.part.role != "Formula"
+        return self.placed.setting == "Caption" or CAPTION_START.match(self.part.text) is not None
+
+    @property
+    def is_running(self) -> bool:
+        return self.part.pieces[0].content in node_of(self.part).view.derived(running_contents)
+
     def is_above(self, other: "_Stop", within: float = float("inf")) -> bool:
         size = max(self.size, other.size)
         shared = min(self.box[2], other.box[2]) - max(self.box[0], other.box[0])
@@ -69,7 +85,9 @@ def _stops(view: View) -> list[_Stop]:
     stops = [
         _Stop(each.block, each.block.pieces[0].index, each.page, each.angle, each.box, each.face.size, each)
         for each in view.derived(outside_tables)
-        if each.setting != "Figure" and (each.setting is None or not each.block.node.nearest(*roles.NOTES))
+        if each.setting != "Figure"
+        and not is_diagram(each.block)
+        and (each.setting is None or not each.block.node.nearest(*roles.NOTES))
     ]
     for node in (node for role in ("Table", *roles.OPAQUE) for node in view.with_role(role)):
         if around[node.parent.order if node.parent else 0] is None and not (
@@ -114,7 +132,12 @@ def order_on_page(view: View) -> Iterator[Violation]:
         by_page[stop.page].append(stop)
     for stops in by_page.values():
         above = _nearest_above(stops)
-        found = [*_upward(stops, above), *_backward_columns(stops), *_interleaved(stops, above)]
+        found = [
+            *_upward(stops, above),
+            *_backward_columns(stops),
+            *_interleaved(stops, above),
+            *_backward_on_line(stops),
+        ]
         yield from {fault.at: fault for fault in reversed(found)}.values()
 
 
@@ -137,8 +160,46 @@ def _upward(stops: list[_Stop], above: dict[int, int]) -> Iterator[Violation]:
         lower, stop = stops[number], stops[upper]
         if upper < number or stop.part is lower.part or _may_follow(stop, lower):
             continue
-        if upper == number + 1 or (stop.placed and lower.placed and stop.is_above(lower, NEAR)):
+        if _is_float_at_edge(stops, above, upper, number):
+            continue
+        if upper == number + 1 or (stop.is_above(lower, NEAR) and _are_one_text(stop, lower)):
             yield _misread(lower, stop, f"{lower.name} is read before {stop.name}, which stands above it")
+
+
+def _are_one_text(upper: _Stop, lower: _Stop) -> bool:
+    """A sidebar, which has a type of its own, may be read after the text under it."""
+    if not (upper.placed and lower.placed):
+        return False
+    body = upper.placed.block.node.view.derived(body_face)
+    return upper.placed.face in (body, lower.placed.face) or roles.is_heading(upper.part.role)
+
+
+def _is_float_at_edge(stops: list[_Stop], above: dict[int, int], upper: int, lower: int) -> bool:
+    """A captioned figure or table floats to the top or foot of a column, and is read where the text allows."""
+    for number, is_upper in ((upper, True), (lower, False)):
+        near = stops[max(number - 1, 0) : number + 2]
+        if stops[number].is_exhibit and any(map(_is_captioned, near)):
+            beyond = (stops[n] for n in _beyond(above, number, upward=is_upper))
+            if all(each.is_exhibit or each.is_running for each in beyond):
+                return True
+    return False
+
+
+def _beyond(above: dict[int, int], number: int, *, upward: bool) -> Iterator[int]:
+    """The next few stops from one to the end of its column."""
+    for _ in range(3):
+        found = (
+            above.get(number) if upward else next((n for n, over in above.items() if over == number), None)
+        )
+        if found is None:
+            return
+        yield (number := found)
+
+
+def _is_captioned(stop: _Stop) -> bool:
+    if isinstance(stop.part, Node):
+        return any(child.role == "Caption" for child in stop.part.children)
+    return stop.is_exhibit
 
 
 def _may_follow(upper: _Stop, lower: _Stop) -> bool:
@@ -146,7 +207,7 @@ def _may_follow(upper: _Stop, lower: _Stop) -> bool:
     if (upper.placed is None) != (lower.placed is None):
         text = upper.placed or lower.placed
         return text is not None and text.setting == "Caption"
-    is_kicker = upper.size < lower.size and not upper.is_prose and len(upper.part.text) < 40
+    is_kicker = upper.size < lower.size and not upper.is_prose and len(upper.part.text) < 60
     return roles.is_heading(lower.part.role) and is_kicker and not roles.is_heading(upper.part.role)
 
 
@@ -172,6 +233,21 @@ def _backward_columns(stops: list[_Stop]) -> Iterator[Violation]:
             yield _misread(early, second, message, column)
 
 
+def _backward_on_line(stops: list[_Stop]) -> Iterator[Violation]:
+    for first, second in pairwise(stops):
+        a, b = first.placed, second.placed
+        if a and b and a.block is not b.block and a.face.size == b.face.size and a.shares_plane(b):
+            is_one_line = not (a.has_several_lines or b.has_several_lines) and abs(a.box[1] - b.box[1]) < 1
+            if (
+                is_one_line
+                and 0 <= a.box[0] - b.box[2] < NEAR * a.face.size
+                and a.page not in a.block.node.view.derived(_leftward_pages)
+            ):
+                yield _misread(
+                    first, second, f"{first.name} is read before {second.name}, which begins their line"
+                )
+
+
 def _interleaved(stops: list[_Stop], above: dict[int, int]) -> Iterator[Violation]:
     """Text beside a column is read between two of its blocks, though they stand close and alike."""
     for number, upper in above.items():
@@ -190,7 +266,12 @@ def _interleaved(stops: list[_Stop], above: dict[int, int]) -> Iterator[Violatio
         aside = next(
             (each for each in between if each.placed and each.placed.width >= COLUMN_WIDTH / 2), None
         )
-        if aside is None or min(first.placed.width, resumed.placed.width) < COLUMN_WIDTH:
+        if (
+            aside is None
+            or aside.is_exhibit
+            or between[0].is_exhibit
+            or min(first.placed.width, resumed.placed.width) < COLUMN_WIDTH
+        ):
             continue
         is_cut = (
             resumed.part.text[:1].islower() and first.part.text[-1:].isalpha() and first.is_above(resumed, 1)
@@ -205,43 +286,70 @@ def _interleaved(stops: list[_Stop], above: dict[int, int]) -> Iterator[Violatio
 
 @inspection(advisories=["order_against_layout"])
 def order_of_pages(view: View) -> Iterator[Violation]:
-    """A sidebar or float may wait until the text that runs past it has ended, on the next page."""
+    """A sidebar or float may be read a page early or late, before or after the text that runs past it."""
     body = view.derived(body_face)
     first_on: dict[int, _Stop] = {}
     began: dict[Block | Node, int] = {}
+    last_body = 0
     for before, stop in pairwise(view.derived(_stops)):
         first_on.setdefault(before.page, before)
-        back = began.setdefault(before.part, before.page) - stop.page
-        is_body = (
-            stop.placed is not None
-            and stop.placed.setting in (None, "LI")
-            and body
-            and stop.size >= body.size
-        )
-        if back > 1 or (back == 1 and is_body):
+        page = began.setdefault(before.part, before.page)
+        last_body = page if _is_body(before, body) else last_body
+        if page - stop.page > 1 or (page > stop.page < last_body and _is_body(stop, body)):
             early = first_on.get(stop.page + 1, before)
             yield _misread(
                 early, stop, f"{stop.name} of p{stop.page} is read after the text of p{before.page}"
             )
 
 
+def _is_body(stop: _Stop, body: Face | None) -> bool:
+    text = stop.placed
+    return bool(
+        text and body and text.setting in (None, "LI") and stop.size >= body.size and not stop.is_exhibit
+    )
+
+
 @inspection(advisories=["order_inside_block"])
 def order_inside_blocks(view: View) -> Iterator[Violation]:
-    for block, stretch in groupby(view.derived(placed_blocks), key=lambda each: each.block):
+    for whole, stretch in groupby(view.derived(placed_blocks), key=_read_as_one):
         parts = list(stretch)
-        if (len(parts) == 1 and len(parts[0].runs) == 1) or any(
-            p.replacement is not None and not p.hidden for p in block.pieces
-        ):
+        blocks = list(dict.fromkeys(part.block for part in parts))
+        if (len(parts) == 1 and len(parts[0].runs) == 1) or not all(map(_is_read_as_painted, blocks)):
             continue
-        labels = {id(run) for piece in block.pieces if piece.node.role == "Lbl" for run in piece.content.runs}
-        runs = [run for part in parts for run in part.runs if id(run) not in labels and squash(run.text)]
-        has_leftward = not block.text.isascii() and any(is_right_to_left(run.text) for run in runs)
+        pieces = (piece for block in blocks for piece in block.pieces)
+        labels = {id(run) for piece in pieces if piece.node.role == "Lbl" for run in piece.content.runs}
+        runs = [run for part in parts for run in part.runs if id(run) not in labels and _is_written(run)]
+        has_leftward = not whole.text.isascii() and any(is_right_to_left(run.text) for run in runs)
+        if not has_leftward and len(whole.text) < 30 and parts[0].page in view.derived(_leftward_pages):
+            continue  # A date or a code takes its direction from the text around it.
         for before, after in pairwise(runs):
             if _goes_back(before, after, has_leftward):
                 texts = f"{quoted(before.text, 30)} is read before {quoted(after.text, 30)}"
-                message = f"in one {block.role}, {texts}, which is painted ahead of it"
-                yield Violation(message, block, after.page, code="order_inside_block")
+                message = f"in one {whole.role}, {texts}, which is painted ahead of it"
+                yield Violation(message, whole, after.page, code="order_inside_block")
                 break
+
+
+def _read_as_one(placed: Placed) -> Block | Node:
+    """A cell is heard as a whole, whatever paragraphs it has."""
+    return (placed.setting == "Table" and placed.block.node.nearest(*roles.CELLS)) or placed.block
+
+
+def _is_read_as_painted(block: Block) -> bool:
+    is_replaced = any(piece.replacement is not None and not piece.hidden for piece in block.pieces)
+    is_running = block.pieces[0].content in block.node.view.derived(running_contents)
+    return not (is_replaced or is_running or is_diagram(block))
+
+
+def _is_written(run: Run) -> bool:
+    """Marks stand over and before their letters, and mathematics goes up and down."""
+    return (
+        bool(squash(run.text)) and not unicodedata.category(run.text[0]).startswith("M") and not is_math(run)
+    )
+
+
+def _leftward_pages(view: View) -> set[int]:
+    return {each.page for each in view.derived(placed_blocks) if each.runs_leftward}
 
 
 def _goes_back(first: Run, second: Run, has_leftward: bool) -> bool:

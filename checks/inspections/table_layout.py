@@ -1,12 +1,13 @@
 """Tables against the page: its rulings, and how its text is aligned."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 from statistics import median
 from typing import NamedTuple
 
-from tagcorpus.engine.analysis.drawings import edges_across
+from tagcorpus.engine.analysis.drawings import edges_across, is_diagram, rules_across
 from tagcorpus.engine.analysis.joined_tables import WholeTable, is_header_row, whole_tables
 from tagcorpus.engine.analysis.labels import leading_label
 from tagcorpus.engine.analysis.layout import channels, in_one_column, side_by_side
@@ -23,6 +24,9 @@ CELL_GAP = 0.6
 """In ems: the text of two cells stands at least this far apart."""
 LINE_GAP = 0.5
 """In ems: the lines of one cell stand at most this far apart."""
+
+
+_NUMBER = re.compile(r"\W{0,2}\d[\d.,]*%?")
 
 
 class _Shown(NamedTuple):
@@ -144,7 +148,7 @@ def _split_rows(lines: list[_Line], view: View) -> Iterator[Violation]:
     joined = (not rule and _runs_on(*pair, has_rules) for pair, rule in zip(pairs, ruled, strict=True))
     for is_one, stretch in groupby(zip(joined, pairs, strict=True), key=lambda each: each[0]):
         chain = [pair for _, pair in stretch]
-        if is_one and any(_cuts_sentence(*pair) for pair in chain):
+        if is_one and any(_cuts_sentence(*pair) for pair in chain) and len(chain[0][0].cells) > 1:
             rows = [chain[0][0].node, *(second.node for _, second in chain)]
             message = (
                 f"the row {quoted(rows[0].text, 40)} is tagged as {len(rows)}, one for each printed line"
@@ -176,7 +180,8 @@ def _runs_on(above: _Line, below: _Line, has_rules: bool) -> bool:
 
 def _cuts_sentence(above: _Line, below: _Line) -> bool:
     return any(
-        lower.cell.node.text[:1].islower()
+        lower.cell.node.text.partition(" ")[0].rstrip(",.;").isalpha()
+        and lower.cell.node.text[:1].islower()
         and " " in (text := upper.cell.node.text)
         and text[0].isupper()
         and text[-1] not in ".)"
@@ -194,7 +199,11 @@ def _continues(table: WholeTable, lines: list[_Line], later: WholeTable, later_l
     ):
         return False
     size = first.cells[0].parts[0].face.size
-    is_close = last.page == first.page and 0 <= last.box[1] - first.box[3] + 1 <= 2.5 * size
+    is_close = (
+        last.page == first.page
+        and 0 <= last.box[1] - first.box[3] + 1 <= 3.5 * size
+        and later.grid.columns > 1
+    )
     is_headed = is_header_row(first.node) and not is_header_row(last.node)
     return is_close and table.grid.columns == later.grid.columns and not is_headed
 
@@ -210,7 +219,10 @@ def _bands(view: View) -> Iterator[_Band]:
     placed = (
         e
         for e in view.derived(outside_tables)
-        if e.setting in (None, "LI") and not roles.is_heading(e.block.role)
+        if e.setting in (None, "LI")
+        and not roles.is_heading(e.block.role)
+        and not e.is_among_fields
+        and not is_diagram(e.block)
     )
     row: list[Placed] = []
     for each in placed:
@@ -232,7 +244,12 @@ def _bands_of(row: list[Placed]) -> Iterator[_Band]:
         has_gap = any(len(line) > 1 for line in row[0].lines) and not row[0].angle
         yield _Band(row, channels(row[0].runs, row[0].face.size) if has_gap else [row[0].box])
     elif row:
-        yield _Band(row, sorted(each.box for each in row))
+        yield _Band(
+            row,
+            channels([run for each in row for run in each.runs], CELL_GAP * row[0].face.size)
+            if not row[0].angle
+            else sorted(each.box for each in row),
+        )
 
 
 @inspection(advisories=["paragraphs_look_like_table"])
@@ -269,22 +286,30 @@ def _line_up(above: _Band, below: _Band) -> bool:
 
 
 def _is_table(bands: Sequence[_Band], view: View) -> bool:
-    """Two columns may be a list, a table of contents or a form, and so need rulings."""
-    lead = bands[0].parts[0]
-    is_labelled = all(
-        leading_label(band.parts[0].block.text)
-        or (band.parts[0].block.node.nearest("LI") and band.parts[0].block.pieces[0].node.role == "Lbl")
-        for band in bands
+    """Two columns may be a list or a table of contents, and two rows a coincidence, and so need rulings."""
+    lead, size = bands[0].parts[0], bands[0].parts[0].face.size
+    columns = median(len(band.cells) for band in bands) - all(
+        _is_labelled(band.parts[0].block) for band in bands
     )
-    columns = median(len(band.cells) for band in bands) - is_labelled
-    if columns < 2 or (
-        any(each.block.node.annotations for band in bands for each in band.parts) and columns < 3
-    ):
+    sizes = [each.face.size for band in bands for each in band.parts]
+    if columns < 2 or max(sizes) > 1.5 * min(sizes):
         return False
     if columns >= 3 and len(bands) >= 3:
         return True
-    box = union(cell for band in bands for cell in band.cells) or NO_BOX
-    rules = {round(edge[1]) for edge in edges_across(view, lead.page, box)}
-    return len(rules) >= len(bands) - 1 or (
-        len(bands) >= 3 and lead.face.bold and not bands[1].parts[0].face.bold
-    )
+    x0, y0, x1, y1 = union(cell for band in bands for cell in band.cells) or NO_BOX
+    rules = rules_across(view, lead.page, (x0, y0 - 2 * size, x1, y1 + 2 * size)) if not lead.angle else []
+    return len(rules) >= 3 or (len(bands) >= 3 and _has_header_band(bands))
+
+
+def _has_header_band(bands: Sequence[_Band]) -> bool:
+    """The first is bold over plain text, or words over a column of numbers."""
+    top, *rest = bands
+    if all(each.face.bold for each in top.parts) and not rest[0].parts[0].face.bold:
+        return True
+    ends = [band.parts[-1].block.text.rpartition(" ")[2] for band in bands]
+    is_contents = any(".." in each.block.text or each.block.node.annotations for each in rest[0].parts)
+    return ends[0].isalpha() and all(map(_NUMBER.fullmatch, ends[1:])) and not is_contents
+
+
+def _is_labelled(block: Block) -> bool:
+    return block.pieces[0].node.role == "Lbl" or leading_label(block.text) is not None

@@ -9,6 +9,7 @@ from tagcorpus.engine.analysis.placed import face_of
 from tagcorpus.engine.edit.targets import fix
 from tagcorpus.engine.evaluation.check import Violation
 from tagcorpus.engine.evaluation.inspection import inspection
+from tagcorpus.engine.faults import Impact
 from tagcorpus.engine.model import Node, Passage, View
 from tagcorpus.engine.model.tables import Cell, Row, span_of
 from tagcorpus.engine.text import counted, quoted
@@ -67,7 +68,8 @@ def doubtful_grids(view: View) -> Iterator[Violation]:
             yield Violation(message, node, code=code, corrections=fix(node, make="paragraphs"))
             continue
         used = sum(cell in table.filled or bool(cell.node.annotations) for cell in cells)
-        if used < MOSTLY_EMPTY * len(cells):
+        # A table with headers may be one to fill in.
+        if used < MOSTLY_EMPTY * len(cells) and len(table.header_cells) < used:
             message = f"{_name(table)} has something in only {used} of its {len(cells)} cells"
             yield Violation(message, node, code="table_mostly_empty")
         for number, row in enumerate(table.rows):
@@ -99,7 +101,7 @@ def cuts_and_joins(view: View) -> Iterator[Violation]:
     for table in whole_tables(view):
         for copy in {each.page: each for each in reversed(table.repeats)}.values():
             message = f"the header row {quoted(copy.text, 40)} is read again on p{copy.page}, as if a table began there"
-            yield Violation(message, copy, code="table_split")
+            yield Violation(message, copy, code="table_split", impact=Impact.MINOR)
         for above, row in pairwise(table.body):
             is_fresh = (
                 row.node.page != above.node.page and is_header_row(row.node) and not is_header_row(above.node)
@@ -161,7 +163,7 @@ def header_cells(view: View) -> Iterator[Violation]:
             )
             continue
         for cells, action in (
-            (_demoted_in_top_row(rows), "header_rows"),
+            (_demoted_in_top_row(rows) or _demoted_among_headers(rows), "header_rows"),
             (_demoted_in_column(rows), "header_columns"),
         ):
             if cells:
@@ -203,6 +205,18 @@ def _demoted_in_top_row(rows: list[list[Cell]]) -> list[Cell]:
     return data if stands_out and len(top) > 1 else []
 
 
+def _demoted_among_headers(rows: list[list[Cell]]) -> list[Cell]:
+    """In a second or third row of headers."""
+    for cells in rows[1:3][: len(rows) - 2]:
+        data = [cell for cell in cells if not cell.is_header]
+        if data:
+            is_mostly_headers = len(cells) - len(data) >= max(2, 2 * len(data)) and not any(
+                c.is_header for c in rows[-1][1:]
+            )
+            return data if is_mostly_headers else []
+    return []
+
+
 def _demoted_in_column(rows: list[list[Cell]]) -> list[Cell]:
     firsts = [cells[0] for cells in rows[1:] if cells[0].column == 0 and not all(c.is_header for c in cells)]
     headers = sum(cell.is_header for cell in firsts)
@@ -213,12 +227,12 @@ def _demoted_in_column(rows: list[list[Cell]]) -> list[Cell]:
 def _misfitting_scopes(table: WholeTable, rows: list[list[Cell]]) -> list[tuple[Cell, str]]:
     found = []
     for number, cells in enumerate(rows):
-        is_top = number == 0 and all(cell.is_header for cell in cells) and len(cells) > 1
+        is_top = number == 0 and all(cell.is_header for cell in cells) and len(cells) * cells[0].colspan > 1
         for cell in (cell for cell in cells if cell.is_header):
             if (
                 is_top
                 and _scope(cell) == "Row"
-                and (cell.column or not any(row[0].is_header for row in rows[1:]))
+                and (cell.column or len(cells) == 1 or not any(row[0].is_header for row in rows[1:]))
             ):
                 found.append((cell, "heads a column, but has Scope Row"))
             elif (

@@ -1,5 +1,6 @@
 """The ties between the catalog, the tree, its roles and marked content."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from tagcorpus.engine.analysis.elements import all_elements, elements_by_uid, passage_of
@@ -59,11 +60,16 @@ def catalog(view: View) -> Iterator[Violation]:
 
 @inspection(errors=sorted(set(_BREACH_CODES.values())))
 def breaches(view: View) -> Iterator[Violation]:
-    has_ids = any(element.id for element in view.derived(all_elements))
-    for problem in (*view.document.breaches, *(view.document.index_breaches if has_ids else ())):
+    with_id = {element.uid for element in view.derived(all_elements) if element.id}
+    unlisted = (each for each in view.document.index_breaches if each.uid in with_id) if with_id else ()
+    for problem in (*view.document.breaches, *unlisted):
         is_read = problem.breach not in _ONLY_IF_TAGGED or problem.about in view.claims
         if problem.breach in _BREACH_CODES and is_read:
             yield _located(view, problem, _BREACH_CODES[problem.breach])
+    bookmarks = view.document.bookmarks if view.document.ua_part == 2 else ()
+    if loose := next((each for each in bookmarks if each.page and each.element is None), None):
+        message = f"the bookmark {quoted(loose.title)} names no element, as PDF/UA-2 asks"
+        yield Violation(message, code="reference_broken")
 
 
 @inspection(errors=["parent_tree_broken"])
@@ -92,8 +98,10 @@ def damage(view: View) -> Iterator[Violation]:
 
 @inspection(advisories=["dangling_mcid"])
 def dangling(view: View) -> Iterator[Violation]:
-    for problem in view.document.dangling:
-        yield Violation(problem.message, page=problem.page, code="dangling_mcid")
+    counts = Counter(problem.page for problem in view.document.dangling)
+    for page, first in {each.page: each for each in reversed(view.document.dangling)}.items():
+        more = f" (and {counts[page] - 1} more)" * (counts[page] > 1)
+        yield Violation(first.message + more, page=page, code="dangling_mcid")
 
 
 @inspection(errors=["unmapped_role", "role_map_broken"])

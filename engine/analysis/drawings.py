@@ -1,11 +1,13 @@
 """What pages draw, as evidence: pictures, rulings and bullets."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 
 from tagcorpus.engine.box_index import BoxIndex
 from tagcorpus.engine.geometry import Box
-from tagcorpus.engine.model import Content, Graphic, View
+from tagcorpus.engine.model import Content, Graphic, Passage, View
 
+DIAGRAM_SHAPES = 5
 BULLET_REACH = 3.0
 """In ems: how far before its item a bullet stands, at most."""
 
@@ -42,3 +44,26 @@ def has_drawn_bullet(view: View, page: int, line: Box, size: float, *, leftward:
         if min(c - a, d - b) > 1 and max(c - a, d - b) <= 1.5 * size and x0 - 1 <= a and c <= x1 + 1:
             return True
     return False
+
+
+def rules_across(view: View, page: int, box: Box) -> list[float]:
+    """The heights in a box at which rules or edges run over most of its width, though drawn cell by cell."""
+    spans: dict[int, list[tuple[float, float]]] = defaultdict(list)
+    for x0, y, x1, _ in edges_across(view, page, box):
+        spans[round(y)].append((max(x0, box[0]), min(x1, box[2])))
+    heights: list[float] = []
+    for y, found in sorted(spans.items()):
+        covered, reached = 0.0, box[0]
+        for x0, x1 in sorted(found):
+            covered, reached = covered + max(x1 - max(x0, reached), 0), max(reached, x1)
+        if covered >= 0.8 * (box[2] - box[0]) and not (heights and y - heights[-1] < 4):
+            heights.append(y)
+    return heights
+
+
+def is_diagram(passage: Passage) -> bool:
+    """Whether it draws more shapes than underlines and borders would be."""
+    drawn = (
+        graphic.visible for piece in passage.pieces if not piece.hidden for graphic in piece.content.graphics
+    )
+    return sum(box is not None and box[3] - box[1] > 15 for box in drawn) >= DIAGRAM_SHAPES

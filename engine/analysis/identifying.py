@@ -112,7 +112,7 @@ _SCRIPTS = {
 }
 _BEYOND_LATIN = re.compile(r"[^\W\d_\x00-\u036f\u1d00-\u2e7f]{3,}")
 _FILLER = re.compile(
-    r"(?i)\b(lorem|ipsum|amet|consectetur|adipiscing|vestibulum|pellentesque|mauris|nulla)\b"
+    r"(?i)\b(lorem|ipsum|amet|consectetur|adipiscing|vestibulum|pellentesque|mauris|vivamus|nunc|nulla)\b"
 )
 
 
@@ -125,16 +125,25 @@ def _detect(text: str, *, hint: str = "", guess: bool = False) -> tuple[bool, li
     return is_reliable, [(_AS_IDENTIFIED.get(code, code), share) for _, code, share, _ in found]
 
 
+def is_known(lang: str) -> bool:
+    """Whether it is a language that can be told from the others."""
+    return _AS_IDENTIFIED.get(lang, lang) in _COMMON
+
+
+def is_filler(text: str) -> bool:
+    return _FILLER.search(text) is not None
+
+
 def identified(text: str, expected: str = "") -> str | None:
     """The language of a text, if that is sure even though another is expected."""
     is_reliable, [(lang, share), *_] = _detect(text, hint=expected)
     is_sure = is_reliable and share >= MOST_OF_TEXT and lang in _COMMON
-    return lang if is_sure and (lang == expected or not _FILLER.search(text)) else None
+    return lang if is_sure and (lang == expected or not is_filler(text)) else None
 
 
 def resembles(text: str, lang: str) -> bool:
     """Whether a good part of a text could be in a language. It could, if that is one which is not told apart."""
-    if _AS_IDENTIFIED.get(lang, lang) not in _COMMON:
+    if not is_known(lang):
         return True
     return any(
         is_like(found, lang) and share > 100 - MOST_OF_TEXT for found, share in _detect(text, guess=True)[1]

@@ -7,11 +7,15 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from tagcorpus.engine.analysis.layout import Segment, in_one_column, is_right_to_left, lines, whole_line
-from tagcorpus.engine.geometry import NO_BOX, Box, union, upright
+from tagcorpus.engine.box_index import BoxIndex
+from tagcorpus.engine.geometry import NO_BOX, Box, grown, union, upright
 from tagcorpus.engine.model import Block, Node, Run, Style, View, roles
 
 COLUMN_RISE = 1.5
 """In ems: text that goes on this much higher, and to the side, has gone on in another column."""
+
+FIELD_REACH = 1.5
+"""In ems: how far from its field a label stands."""
 
 _SETTINGS = frozenset(["Table", "L", "LI", "TOC", "Caption", "Figure", "Formula"]) | roles.NOTES
 
@@ -91,6 +95,14 @@ class Placed:
     def runs_leftward(self) -> bool:
         return is_right_to_left(self.block.text[:200])
 
+    @cached_property
+    def is_among_fields(self) -> bool:
+        """The labels of a form are set and aligned like headings, lists and tables, and are none of them."""
+        widgets = self.block.node.view.derived(_widgets).get(self.page)
+        return widgets is not None and bool(
+            widgets.touching(grown(self.page_box, FIELD_REACH * self.face.size))
+        )
+
     def shares_plane(self, other: "Placed") -> bool:
         return self.page == other.page and self.angle == other.angle
 
@@ -103,6 +115,16 @@ class Placed:
             and self.shares_plane(other)
             and in_one_column(self.box, other.box)
         )
+
+
+def _widgets(view: View) -> dict[int, BoxIndex[None]]:
+    return {
+        page.number: BoxIndex(
+            (each.box, None) for each in page.annotations if each.subtype == "Widget" and each.box
+        )
+        for page in view.document.pages
+        if page.annotations
+    }
 
 
 def settings(view: View) -> list[Node | None]:
@@ -169,3 +191,19 @@ def leadings(view: View) -> dict[float, float]:
                 steps[each.face.size][round(step)] += 1
     usual = {size: found.most_common(1)[0] for size, found in steps.items()}
     return {size: step for size, (step, count) in usual.items() if count > 1}
+
+
+def placed_on(view: View) -> dict[int, list[Placed]]:
+    """By page."""
+    found = defaultdict(list)
+    for each in view.derived(placed_blocks):
+        found[each.page].append(each)
+    return dict(found)
+
+
+def roles_by_face(view: View) -> dict[Face, Counter[str]]:
+    """How many blocks of each role are set in a face. A paragraph counts as what it is part of."""
+    found: dict[Face, Counter[str]] = defaultdict(Counter)
+    for each in view.derived(placed_blocks):
+        found[each.face][each.setting or each.block.role] += 1
+    return dict(found)

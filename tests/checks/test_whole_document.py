@@ -167,7 +167,7 @@ def test_captions_belong_inside_or_beside_their_own_figure():
 def test_a_caption_of_a_table_and_of_nothing():
     entry = [{"text": "Fares", "of": "Table"}]
     assert reasons(document(el("Caption", "Fares"), table([["a"]])), captions=entry) == []
-    lone = document(el("Caption", "Fares"), el("P", "Text"), table([["a"]]))
+    lone = document(el("Caption", text("Fares", y=615)), el("P", "Text"), table([["a"]]))
     assert "belongs to nothing" in reasons(lone, captions=entry)[0]
     assert "caption_detached" in draft(lone)[1]
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from tagcorpus.cli.options import PATH, Command
+from tagcorpus.cli.output_guard import guard_store
 
 if TYPE_CHECKING:
     from tagcorpus.corpus_tools.store.corpus import Corpus
@@ -65,6 +66,7 @@ def corpus_from(
     from tagcorpus.corpus_tools.config import load_config
     from tagcorpus.corpus_tools.store.corpus import open_corpus
 
-    return open_corpus(
-        store, work_dir, config=load_config(config_file), read_only=read_only, password=password
-    )
+    config = load_config(config_file)
+    corpus = open_corpus(store, work_dir, config=config, read_only=read_only, password=password)
+    guard_store(click.get_current_context(), corpus.store)
+    return corpus

@@ -7,6 +7,7 @@ from typing import Any, TypeVar, cast
 
 import click
 
+from tagcorpus.cli.output_guard import guarded
 from tagcorpus.engine.limits import Limits
 
 Command = TypeVar("Command", bound=Callable[..., Any])
@@ -24,7 +25,7 @@ def format_option(*others: str) -> Callable[[Command], Command]:
 
 def output_option(command: Command) -> Command:
     text = "Write to this file, not standard output."
-    return click.option("-o", "--output", type=PATH, callback=_unless_dash, help=text)(command)
+    return click.option("-o", "--output", type=PATH, callback=_unless_dash, help=text)(guarded(command))
 
 
 def _unless_dash(context: click.Context, parameter: click.Parameter, path: Path | None) -> Path | None:
@@ -50,10 +51,8 @@ def data_options(command: Command) -> Command:
     def with_data(*args: Any, data_file: Path | None, variables: tuple[str, ...], **options: Any) -> Any:
         data = None
         if data_file is not None or variables:
-            from tagcorpus.cli.output import refuse_to_overwrite
             from tagcorpus.engine.spec.data import read_data
 
-            refuse_to_overwrite(options.get("output"), data_file)
             data = read_data(data_file, variables, configured_limits())
         return command(*args, data=data, **options)
 

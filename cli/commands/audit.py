@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 
 from tagcorpus.cli.options import PATH, configured_limits, format_option, output_option, password_option
-from tagcorpus.cli.output import console_for, emit_json, refuse_to_overwrite
+from tagcorpus.cli.output import console_for, emit_json
 
 
 @click.command("audit")
@@ -58,7 +58,6 @@ def command(
         raise click.UsageError("Missing argument 'PDF'.")
     if strict and spec is not None:
         raise click.UsageError("--strict chooses a draft, so it cannot go with SPEC")
-    refuse_to_overwrite(output, pdf, spec)
     kinds, limits = kinds_matching(patterns), configured_limits()
     auditor = Auditor(*load_source(pdf, limits), password=password, limits=limits)
     if spec is None:

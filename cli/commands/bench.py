@@ -12,7 +12,7 @@ from tagcorpus.cli.corpus_options import jobs_option
 from tagcorpus.cli.formats.sheets import emit_report
 from tagcorpus.cli.formats.text import bench as render
 from tagcorpus.cli.options import PATH, format_option, output_option
-from tagcorpus.cli.output import emit, emit_json, one_line, refuse_to_overwrite
+from tagcorpus.cli.output import emit, emit_json, one_line
 from tagcorpus.engine.errors import OutputError, UsageError
 
 Json = dict[str, Any]
@@ -120,7 +120,6 @@ def conform(cases: Path, output_format: str, output: Path | None) -> int:
     import tagcorpus
     from tagcorpus.corpus_tools.bench.conform import run_cases
 
-    refuse_to_overwrite(output, cases)
     report = run_cases(cases, tagcorpus)
     return emit_report(report, render.summarise_conform(report), output_format, output)
 

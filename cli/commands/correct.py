@@ -5,7 +5,8 @@ from pathlib import Path
 import click
 
 from tagcorpus.cli.options import PATH, configured_limits, password_option
-from tagcorpus.cli.output import refuse_to_overwrite, warn
+from tagcorpus.cli.output import warn
+from tagcorpus.cli.output_guard import guarded
 from tagcorpus.engine.errors import InputError, UsageError
 from tagcorpus.engine.files import read_bytes, write_whole
 from tagcorpus.engine.text import counted
@@ -16,6 +17,7 @@ from tagcorpus.engine.text import counted
 @click.argument("spec", type=PATH)
 @click.option("-o", "--output", type=PATH, required=True, help="Where to write the corrected PDF.")
 @password_option
+@guarded
 def command(source: Path, spec: Path, output: Path, password: str | None) -> int:
     """Write the answer key: the source with the spec's corrections made, and the same pixels.
 
@@ -27,7 +29,6 @@ def command(source: Path, spec: Path, output: Path, password: str | None) -> int
     from tagcorpus.engine.spec.load import load_spec
 
     limits = configured_limits()
-    refuse_to_overwrite(output, source, spec)
     if output.is_file() and (existing := read_bytes(output)).strip() and b"%PDF-" not in existing[:1024]:
         raise UsageError(f"{output}: is not a PDF, so it is not overwritten")
     data = read_bytes(source, limits.file_bytes)

@@ -6,7 +6,7 @@ import click
 
 from tagcorpus.cli.corpus_options import corpus_from, jobs_option, store_options
 from tagcorpus.cli.options import PATH, format_option, output_option, password_option
-from tagcorpus.cli.output import console_for, emit_json, refuse_to_overwrite
+from tagcorpus.cli.output import console_for, emit_json
 from tagcorpus.cli.progress import progress_bar
 
 
@@ -39,7 +39,6 @@ def command(
     """
     from tagcorpus.corpus_tools.ingest import ingest
 
-    refuse_to_overwrite(output, *files)
     corpus = corpus_from(store, work_dir, config_file, password=password)
     with progress_bar("Ingesting") as progress:
         outcomes = ingest(

@@ -7,7 +7,7 @@ import click
 
 from tagcorpus.cli.corpus_options import corpus_from, judging_options, store_options
 from tagcorpus.cli.options import PATH, format_option, output_option, password_option
-from tagcorpus.cli.output import refuse_to_overwrite, warn
+from tagcorpus.cli.output import warn
 from tagcorpus.cli.run_output import RUN_FORMATS, emit_run
 from tagcorpus.engine.errors import UsageError
 
@@ -58,7 +58,6 @@ def command(
 
     if bool(files) == (restore is not None):
         raise UsageError("give the files of a run's report, or else --restore")
-    refuse_to_overwrite(output, *files)
     if any(map(is_converter_report, files)):
         if accept or redact:
             raise UsageError("--accept and --redact are for run reports, not those of converters")

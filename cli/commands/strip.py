@@ -6,7 +6,7 @@ import click
 
 from tagcorpus.cli.options import PATH, configured_limits, format_option, password_option
 from tagcorpus.cli.output import emit, emit_json
-from tagcorpus.engine.errors import UsageError
+from tagcorpus.cli.output_guard import guarded
 from tagcorpus.engine.files import read_bytes, write_whole
 
 
@@ -16,6 +16,7 @@ from tagcorpus.engine.files import read_bytes, write_whole
 @click.option("--drop-metadata", is_flag=True, help="Remove the title and language too.")
 @password_option
 @format_option()
+@guarded
 def command(pdf: Path, output: Path, drop_metadata: bool, password: str | None, output_format: str) -> int:
     """Remove all tagging, and prove that no tag is left and no pixel changed.
 
@@ -26,8 +27,6 @@ def command(pdf: Path, output: Path, drop_metadata: bool, password: str | None, 
 
     limits = configured_limits()
     data = read_bytes(pdf, limits.file_bytes)
-    if output.exists() and output.samefile(pdf):
-        raise UsageError(f"{output}: is the source itself, whose tags would be lost; name another file")
     stripped = strip_pdf(data, str(pdf), drop_metadata=drop_metadata, password=password, limits=limits)
     write_whole(output, stripped.data)
     if output_format == "json":

@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 
 from tagcorpus.cli.options import PATH, configured_limits, format_option, output_option, password_option
-from tagcorpus.cli.output import emit_json, refuse_to_overwrite, warn
+from tagcorpus.cli.output import emit_json, warn
 
 
 @click.command("walk")
@@ -18,7 +18,6 @@ def command(doc: Path, output_format: str, output: Path | None, password: str | 
     from tagcorpus.engine.model.dump import document_json
     from tagcorpus.engine.readers import read_document
 
-    refuse_to_overwrite(output, doc)
     document = read_document(doc, password=password, limits=configured_limits())
     tree = document_json(document)
     if output_format == "json":

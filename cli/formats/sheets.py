@@ -2,13 +2,17 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from tagcorpus.cli.formats.markdown_syntax import escaped, table
 from tagcorpus.cli.output import console_for, emit, emit_json, one_line, warn
 from tagcorpus.cli.tabular import csv_text
 
+if TYPE_CHECKING:
+    from rich.console import Console
+
 Cell = str | int | float | None
+_STYLES = {"PASS": "bold green", "FAIL": "bold red", "MEASURED": "bold"}
 
 
 class Sheet(NamedTuple):
@@ -25,6 +29,12 @@ class Summary(NamedTuple):
     verdict: str
     warnings: Sequence[str] = ()
     errors: Sequence[str] = ()
+    judged: bool = True
+    """False if there was no bar to clear."""
+
+    @property
+    def word(self) -> str:
+        return "FAIL" if not self.passed else "PASS" if self.judged else "MEASURED"
 
 
 def emit_report(report: dict[str, Any], summary: Summary, output_format: str, output: Path | None) -> int:
@@ -54,18 +64,22 @@ def _numeric_columns(sheet: Sheet) -> list[bool]:
     return [not any(isinstance(cell, str) for cell in column) for column in zip(*sheet.rows, strict=True)]
 
 
+def print_sheets(console: "Console", sheets: Sequence[Sheet]) -> None:
+    for sheet in (sheet for sheet in sheets if sheet.rows):
+        header, *lines = _aligned(sheet)
+        console.print(one_line(sheet.title), style="bold")
+        console.print(header, style="dim")
+        console.print("\n".join(lines) + "\n")
+
+
 def _print(summary: Summary, output: Path | None) -> None:
     from rich.text import Text
 
     with console_for(output) as console:
-        for sheet in (sheet for sheet in summary.sheets if sheet.rows):
-            header, *lines = _aligned(sheet)
-            console.print(Text(one_line(sheet.title), "bold"))
-            console.print(Text(header, "dim"))
-            console.print("\n".join(lines) + "\n")
+        print_sheets(console, summary.sheets)
         for warning in summary.warnings:
             console.print(Text(f"! {one_line(warning)}", "yellow"))
-        word = ("PASS", "bold green") if summary.passed else ("FAIL", "bold red")
+        word = summary.word, _STYLES[summary.word]
         console.print(Text.assemble(word, f" {one_line(summary.verdict)}"))
 
 
@@ -87,7 +101,7 @@ def _aligned(sheet: Sheet) -> list[str]:
 
 
 def _as_markdown(summary: Summary) -> str:
-    blocks = [f"**{'PASS' if summary.passed else 'FAIL'}** {escaped(summary.verdict)}"]
+    blocks = [f"**{summary.word}** {escaped(summary.verdict)}"]
     blocks += [f"**Warning:** {escaped(warning)}" for warning in summary.warnings]
     for sheet in (sheet for sheet in summary.sheets if sheet.rows):
         header, *rows = ([escaped(_shown(cell)) for cell in row] for row in (sheet.columns, *sheet.rows))

@@ -1,7 +1,7 @@
 """Scoring one output of a corpus document. What was worked out before, from the same things, is not done again."""
 
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from tagcorpus.corpus_tools.pdf.passwords import decrypted
@@ -30,7 +30,8 @@ _OUTPUT = "the tagger's output"
 def load_stored_spec(corpus: Corpus, doc: DocumentReport, text: bytes) -> Spec:
     """Also notes in `doc` which spec it is."""
     doc.spec_sha256 = sha256(text)
-    spec = load_spec_text(text, layout.SPEC, limits=corpus.config.limits)
+    read = partial(layout.read_extended, corpus.store, doc.id)
+    spec = load_spec_text(text, layout.SPEC, read=read, limits=corpus.config.limits)
     doc.spec_digest = spec.digest
     return spec
 

@@ -9,7 +9,6 @@ from tagcorpus.corpus_tools.run.attempt import Attempt, Tagging, last_attempt
 from tagcorpus.corpus_tools.run.kept import KeptFiles
 from tagcorpus.corpus_tools.run.scoring import Scoring, load_stored_spec
 from tagcorpus.corpus_tools.store import StoreError, layout
-from tagcorpus.corpus_tools.store.base import sha256
 from tagcorpus.corpus_tools.store.corpus import Corpus
 from tagcorpus.corpus_tools.store.reviews import review_of
 from tagcorpus.engine.errors import InputError, OutputError, PasswordError
@@ -80,7 +79,8 @@ class Task:
         scoring = Scoring(self.corpus, doc, spec, output)
         try:
             results = scoring.results()
-            if doc.pixel_baseline is None:
+            # An output that is its own baseline would prove nothing.
+            if doc.pixel_baseline is None or attempt.pixel_baseline_sha256 == doc.output_sha256:
                 same_pixels = scoring.same_pixels(given, layout.INPUT)
             else:
                 baseline = files.read(attempt.pixel_baseline_sha256, kept.PIXEL_BASELINE)
@@ -107,8 +107,7 @@ def _against_own_baseline(scoring: Scoring, doc: DocumentReport, baseline: bytes
     name = f"the tagger's pixel_baseline ({doc.pixel_baseline})"
     if baseline is None:
         return pixels.unproven(f"{name} is missing or cannot be read")
-    note = "; that is the output itself, so nothing is proven" * (sha256(baseline) == doc.output_sha256)
-    return scoring.same_pixels(baseline, name, f"compared with {name}, not input.pdf{note}")
+    return scoring.same_pixels(baseline, name, f"compared with {name}, not input.pdf")
 
 
 def _tagger_verdict(doc: DocumentReport, attempt: Attempt) -> Result:

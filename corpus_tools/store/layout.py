@@ -1,11 +1,13 @@
 """The keys of a corpus, and the documents that they make up."""
 
 import json
+import posixpath
 from collections import defaultdict
 from dataclasses import dataclass
 from typing import Any
 
 from tagcorpus.corpus_tools.store.base import DamagedError, Store, is_safe_key
+from tagcorpus.engine.errors import InputError
 
 FORMAT_VERSION = 1
 
@@ -17,6 +19,7 @@ INBOX = "inbox/"
 DOCS = "docs/"
 REJECTED = "rejected/"
 CLAIMS = "claims/"
+PARTS = (README, BASELINE, HISTORY, ACCEPTED_OUTPUTS, INBOX, DOCS, REJECTED, CLAIMS)
 
 SOURCE = "source.pdf"
 INPUT = "input.pdf"
@@ -39,6 +42,16 @@ def type_of(doc_id: str) -> str:
 
 def document_key(doc_id: str, name: str) -> str:
     return f"{DOCS}{doc_id}/{name}"
+
+
+def read_extended(store: Store, doc_id: str, path: str) -> bytes:
+    """A spec that a document's own extends, by its path from that document's folder."""
+    key = posixpath.normpath(posixpath.join(f"{DOCS}{doc_id}", path))
+    if not is_safe_key(key):
+        raise InputError(f"{path}: is outside the store, so another machine would not have it")
+    if (data := store.read(key)) is None:
+        raise InputError(f"{store.describe(key)}: no such file")
+    return data
 
 
 @dataclass(frozen=True, slots=True)

@@ -40,7 +40,7 @@ def folder(tmp_path, monkeypatch):
 )
 def test_a_report_never_replaces_an_input(folder, command):
     before, outcome = files_in(folder), tagcorpus(*command.split())
-    assert outcome.code == 2 and "the report would overwrite it" in outcome.err
+    assert outcome.code == 2 and "would overwrite it" in outcome.err
     assert files_in(folder) == before
 
 

@@ -28,7 +28,9 @@ def summarise_icdar(report: Json) -> Summary:
     sheets = [documents, Sheet(f"Table adjacency of {report['tagger']}", ["", *columns], totals)]
     errors = [f"{each['id']}: {each['error']}" for each in report["documents"] if each["error"]]
     verdict = _verdict("pooled F1", report["pooled"]["f1"], len(errors), report)
-    return Summary(sheets, documents, report["passed"], verdict, errors=errors)
+    return Summary(
+        sheets, documents, report["passed"], verdict, errors=errors, judged=bool(report["fail_below"])
+    )
 
 
 def summarise_facts(report: Json) -> Summary:
@@ -54,7 +56,9 @@ def summarise_facts(report: Json) -> Summary:
     ]
     main = Sheet("", ["name", *figures, "note"], rows + [[*row, ""] for row in fields])
     verdict = _verdict("fact F1", report["layers"]["facts"]["value"], len(report["errors"]), report)
-    return Summary(sheets, main, report["passed"], verdict, errors=report["errors"])
+    return Summary(
+        sheets, main, report["passed"], verdict, errors=report["errors"], judged=bool(report["fail_below"])
+    )
 
 
 def summarise_conform(report: Json) -> Summary:

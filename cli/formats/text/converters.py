@@ -35,7 +35,8 @@ def summarise(report: Json) -> Summary:
         ]
         main = Sheet("Failures", ["group", *columns], rows)
     errors = [f"{error['document']}: {error['message']}" for error in report["errors"]]
-    return Summary(sheets, main, report["passed"], _verdict(report), list(_warnings(report)), errors)
+    judged = report["fail_below"] != 0 or bool(report.get("comparison"))
+    return Summary(sheets, main, report["passed"], _verdict(report), list(_warnings(report)), errors, judged)
 
 
 def _documents(report: Json) -> Sheet:

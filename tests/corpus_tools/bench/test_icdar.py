@@ -108,3 +108,10 @@ def test_pdfplumbers_default_finder_gets_its_known_scores():
     samples = load_samples(data_folder("icdar2013"))
     report = score_attempts(samples, {s.name: Attempt(find_tables(s.pdf)) for s in samples}, "pdfplumber")
     assert (report["pooled"]["f1"], report["averaged"]["f1"]) == pytest.approx((0.37, 0.53), abs=0.02)
+
+
+@pytest.mark.parametrize("output_format", ["text", "markdown"])
+def test_only_a_bar_that_was_cleared_is_a_pass(folder, output_format):
+    for bar, word in (([], "MEASURED"), (["--fail-below", 0], "MEASURED"), (["--fail-below", 1], "PASS")):
+        outcome = tagcorpus("bench", "icdar", folder, "--tagger", COPY, "--format", output_format, *bar)
+        assert (outcome.code, [each for each in ("MEASURED", "PASS") if each in outcome.out]) == (0, [word])

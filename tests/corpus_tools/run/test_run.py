@@ -97,6 +97,12 @@ def test_a_pixel_baseline_is_used_and_reported(corpus, dotted):
         )
 
 
+def test_an_output_is_not_its_own_pixel_baseline(corpus, dotted):
+    says = """echo '{"pixel_baseline": "output.pdf"}' > "$3" """
+    doc = run_one(corpus, f'cp dotted.pdf "$2"; {says}', code=1)
+    assert "as input.pdf does" in failed(doc)["output.pixels"]
+
+
 def test_a_tagger_that_reports_failure_is_still_scored(corpus):
     doc = run_one(corpus, """cp "$source" "$2"; echo '{"passed": false, "route": "ocr"}' > "$3" """, code=1)
     assert failed(doc) == {"output.tagger_verdict": "the tagger reported failure (route: ocr)"}

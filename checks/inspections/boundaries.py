@@ -8,6 +8,7 @@ from itertools import groupby, pairwise
 
 from tagcorpus.checks.columns import fused_blocks
 from tagcorpus.engine.analysis.drawings import is_diagram
+from tagcorpus.engine.analysis.formulas import is_formula
 from tagcorpus.engine.analysis.gutters import find_gutters
 from tagcorpus.engine.analysis.labels import follows, leading_label
 from tagcorpus.engine.analysis.layout import Segment, in_one_column
@@ -177,7 +178,7 @@ def _ends(above: Segment, below: Segment, part: Placed, next_part: Placed, view:
         step < 0.9 * min(above.size, below.size) or not in_one_column(above.box, below.box)
     ):
         return False  # Not lines, but raised and lowered characters.
-    if len(above.text) < 2 or sum(map(str.isalpha, below.text)) < 2:
+    if len(above.text) < 2 or sum(map(str.isalpha, below.text)) < 2 or is_formula(below.runs):
         return False
     is_open = below.text[0].islower() or above.text[-1] in ",-\u00ad"
     if _changes_type(above, below) and not is_open:

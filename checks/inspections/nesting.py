@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from tagcorpus.engine.analysis.elements import Kid, all_elements, families, passage_of
 from tagcorpus.engine.evaluation.check import Violation
 from tagcorpus.engine.evaluation.inspection import inspection
+from tagcorpus.engine.faults import Impact
 from tagcorpus.engine.model import Content, Element, View, roles
 from tagcorpus.engine.model.roles import ROOT_ROLE
 from tagcorpus.engine.text import quoted, with_article
@@ -76,7 +77,10 @@ def _misplaced(view: View, element: Element, message: str, *involved: str) -> Vi
     elif not _LIST_ROLES.isdisjoint(involved):
         code = "list_parts_misplaced"
     at = passage_of(view, element)
-    return Violation(message, at, at.page or element.page or None, code=code)
+    is_silent = not at.text and element.role not in roles.CELLS
+    return Violation(
+        message, at, at.page or element.page or None, code=code, impact=Impact.MINOR if is_silent else None
+    )
 
 
 @inspection(errors=["table_parts_misplaced", "list_parts_misplaced", "illegal_nesting"])

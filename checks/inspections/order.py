@@ -268,8 +268,7 @@ def _interleaved(stops: list[_Stop], above: dict[int, int]) -> Iterator[Violatio
         )
         if (
             aside is None
-            or aside.is_exhibit
-            or between[0].is_exhibit
+            or any(each.is_exhibit for each in (first, resumed, aside, between[0]))
             or min(first.placed.width, resumed.placed.width) < COLUMN_WIDTH
         ):
             continue

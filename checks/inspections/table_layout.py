@@ -1,7 +1,7 @@
 """Tables against the page: its rulings, and how its text is aligned."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 from statistics import median
@@ -83,6 +83,7 @@ def tables_against_page(view: View) -> Iterator[Violation]:
         for _, stretch in groupby(lines, key=lambda line: line.page):
             on_page = list(stretch)
             yield from _fused_cells(on_page)
+            yield from filter(None, map(_fused_rows, on_page))
             yield from _split_rows(on_page, view)
         if previous and _continues(*previous, table, lines):
             message = f"the table that begins {quoted(lines[0].node.text, 40)} continues the one above it"
@@ -137,6 +138,20 @@ def _fused_cells(lines: list[_Line]) -> Iterator[Violation]:
             if len({columns[-1] for columns in under if columns}) > 1 and not leading_label(cell.node.text):
                 message = f"the cell {quoted(cell.node.text, 40)} holds text that stands in separate columns"
                 yield Violation(message, cell.node, code="cells_fused")
+
+
+def _fused_rows(line: _Line) -> Violation | None:
+    """Where no rules part them, several rows are taken for the lines of one."""
+    cells = [each for each in line.cells if each.cell.rowspan == 1]
+    if len(cells) < 2 or any(each.box[3] - each.box[1] < 1.7 * each.parts[0].face.size for each in cells):
+        return None
+    texts = [[text.text for part in each.parts for text in part.whole_lines] for each in cells]
+    numbers = Counter(len(own) for own in texts if len(own) > 1 and all(map(_NUMBER.fullmatch, own)))
+    count, columns = numbers.most_common(1)[0] if numbers else (0, 0)
+    if 2 * columns < len(cells):
+        return None
+    message = f"the row {quoted(line.node.text, 40)} holds {count} rows of numbers"
+    return Violation(message, line.node, code="cells_fused")
 
 
 def _split_rows(lines: list[_Line], view: View) -> Iterator[Violation]:

@@ -244,3 +244,14 @@ def _misfitting_scopes(table: WholeTable, rows: list[list[Cell]]) -> list[tuple[
             ):
                 found.append((cell, "heads a row, but has Scope Column"))
     return found
+
+
+@inspection(advisories=["data_cell_as_header"])
+def data_as_headers(view: View) -> Iterator[Violation]:
+    for table in whole_tables(view):
+        last = table.rows[-1].cells if len(table.rows) > 2 else ()
+        # One last row may be the totals or the headers again.
+        are_headers = all(cell.is_header for row in table.rows[-2:] for cell in row.cells)
+        if len(last) > 1 and are_headers and last[-1] in table.filled:
+            message = f"the last rows of {_name(table)} are all TH, and head nothing"
+            yield Violation(message, last[-1].node, code="data_cell_as_header")

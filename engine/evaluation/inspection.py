@@ -12,7 +12,7 @@ from tagcorpus.engine.faults import Code, Fault, builtin_codes, painted_subject
 from tagcorpus.engine.faults.catalogue import TOPICS
 from tagcorpus.engine.model import View
 
-Level = Literal["error", "advisory"]
+Level = Literal["error", "advisory", "off"]
 Finder = Callable[[View], Iterable[Violation]]
 
 _GROUP_OF: dict[Level, str] = {"error": "errors", "advisory": "advisories"}
@@ -26,7 +26,8 @@ class Inspection:
 
     find: Finder
     levels: Mapping[str, Level]
-    """Each code that it yields: an error if the file is then certainly wrong, or else an advisory."""
+    """Each code that it yields: an error if the file is then certainly wrong, an advisory if that is a judgement,
+    and off if it is a matter of house style."""
     codes: Sequence[Code] = ()
     """Those of them that a plugin adds to the built-in ones."""
 
@@ -39,12 +40,19 @@ class Inspection:
 
 
 def inspection(
-    *, errors: Sequence[str | Code] = (), advisories: Sequence[str | Code] = ()
+    *,
+    errors: Sequence[str | Code] = (),
+    advisories: Sequence[str | Code] = (),
+    optional: Sequence[str | Code] = (),
 ) -> Callable[[Finder], Inspection]:
-    """Make an inspection of a function that yields a `Violation`, with one of these codes, for each fault."""
+    """Make an inspection of a function that yields a `Violation`, with one of these codes, for each fault.
+
+    An `optional` code is off until a spec names it.
+    """
     levels: dict[str, Level] = {_name(code): "error" for code in errors}
     levels |= {_name(code): "advisory" for code in advisories}
-    own = [code for code in (*errors, *advisories) if isinstance(code, Code)]
+    levels |= {_name(code): "off" for code in optional}
+    own = [code for code in (*errors, *advisories, *optional) if isinstance(code, Code)]
     return lambda find: Inspection(find, levels, own)
 
 
@@ -67,7 +75,8 @@ class InspectCheck(Check[Inspected | None]):
         "An inspection needs no expected value: it compares the tree with PDF/UA and with what the pages show. Each "
         "key is one of their [codes](codes.md), a topic, or `errors` or `advisories` for all codes that are such by "
         "default. The narrowest key decides whether a code is `off`, `advisory` or an `error`, and a code that no "
-        "key covers is off. Each code gives one result, `inspect.CODE`. `allow` gives the number of known faults of "
+        "key covers is off. A code that is off by default is turned on only by its own name. Each code "
+        "gives one result, `inspect.CODE`. `allow` gives the number of known faults of "
         "a code; one more fails it.\n\n"
         "The built-in spec `tagcorpus:recommended` has every code at its default level. The settings of a spec "
         "override those of the specs that it extends.",
@@ -106,11 +115,13 @@ class InspectCheck(Check[Inspected | None]):
     def compile(self, value: Mapping[str, Any]) -> Iterator[Rule[Inspected | None]]:
         by_topic = not value.keys().isdisjoint(TOPICS)
         for name, default in self.levels.items():
-            keys = name, by_topic and self.code(name).topic, _GROUP_OF[default]
-            key = next((each for each in keys if each and each in value), None)
+            keys = [name]
+            if default != "off":
+                keys += [self.code(name).topic] * by_topic + [_GROUP_OF[default]]
+            key = next((each for each in keys if each in value), None)
             allow = value.get("allow", {}).get(name)
             if key is not None or allow is not None:
-                level = value[key] if key else default
+                level = value[key] if key else "error" if default == "off" else default
                 params = None if level == "off" else Inspected(name, allow or 0)
                 path = (key,) if key else ("allow", name)
                 yield Rule(params, path, f"{self.key}.{name}", advisory=level == "advisory", setting=True)
@@ -124,7 +135,8 @@ class InspectCheck(Check[Inspected | None]):
 
     def faults(self, view: View, level: Level | None = None) -> list[Fault]:
         """All that the inspections find, or those of one level, as `tagcorpus:recommended` reports them."""
-        names = (name for name, default in self.levels.items() if level in (None, default))
+        wanted = (level,) if level else _GROUP_OF
+        names = (name for name, default in self.levels.items() if default in wanted)
         return [fault for name in names for fault in self.faults_of(name, view)]
 
     def faults_of(self, name: str, view: View) -> list[Fault]:

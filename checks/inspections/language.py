@@ -125,7 +125,8 @@ def wrong_languages(view: View) -> Iterator[Violation]:
     for each in spoken:
         if found := _other_language(each, main, vocabulary):
             message = f"{quoted(each.text)} is read as {each.lang}, but is {found}"
-            is_tag = each.is_whole and " " not in found
+            # A correction changes the tree, and cannot undo a Lang in the content.
+            is_tag = each.is_whole and " " not in found and all(run.lang is None for run in each.block.runs)
             corrections = fix(each.block, lang=found) if is_tag else ()
             yield Violation(message, each.block, code="language_wrong", corrections=corrections)
 

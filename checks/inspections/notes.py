@@ -1,16 +1,16 @@
 """Footnotes and endnotes."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
 
 from tagcorpus.engine.analysis.elements import all_elements
 from tagcorpus.engine.analysis.notes import RAISED_SIZE, notes_of
-from tagcorpus.engine.analysis.placed import Placed, body_face, placed_blocks
+from tagcorpus.engine.analysis.placed import Face, Placed, body_face, placed_blocks, placed_on
 from tagcorpus.engine.edit.targets import fix
 from tagcorpus.engine.evaluation.check import Violation
 from tagcorpus.engine.evaluation.inspection import inspection
-from tagcorpus.engine.model import View
+from tagcorpus.engine.model import Block, View
 from tagcorpus.engine.text import quoted
 
 _MARK = re.compile(r"\d{1,3}(?![\d.,]\d|\d)|[*∗†‡§]+")
@@ -78,34 +78,49 @@ def _mark_before(view: View, start: int) -> bool:
     )
 
 
-def _raised_marks(view: View) -> Counter[tuple[int, str]]:
-    """By page, the marks that are set small after a word."""
-    return Counter(
-        (each.page, mark)
+def _cited_marks(view: View) -> set[tuple[int, str]]:
+    """With their pages, the marks that are set small after a word, or are elements of their own."""
+    small = (
+        run
         for each in view.derived(placed_blocks)
         for run in each.runs[1:]
-        if run.style.size < RAISED_SIZE * each.face.size and len(run.text) < 8
-        for mark in _MARK.findall(run.text.replace(",", " "))
+        if run.style.size < RAISED_SIZE * each.face.size
     )
+    citing = (node for role in ("Reference", "Link") for node in view.with_role(role) if node.pieces)
+    tagged = (
+        run for node in citing if node.pieces[0] is not node.pieces[0].block.pieces[0] for run in node.runs
+    )
+    runs = (run for run in (*small, *tagged) if len(run.text) < 8)
+    return {(run.page, mark) for run in runs for mark in _MARK.findall(run.text.replace(",", " "))}
+
+
+def untagged_notes(view: View) -> dict[Block, Placed]:
+    """Paragraphs that are marked and placed as footnotes."""
+    body, found = view.derived(body_face), {}
+    for each in view.derived(placed_blocks):
+        mark = _MARK.match(each.block.text) if each.is_free_paragraph else None
+        if not (mark and body) or each.face.size > body.size or len(each.block.text) < len(mark[0]) + 8:
+            continue
+        is_raised = each.runs[0].style.size < RAISED_SIZE * each.face.size
+        is_cited = (each.page, mark[0]) in view.derived(_cited_marks)
+        if is_raised + is_cited + (each.face.size < body.size) >= 2 and _is_at_foot(each, body, view):
+            found[each.block] = each
+    return found
+
+
+def _is_at_foot(placed: Placed, body: Face, view: View) -> bool:
+    under = (
+        each
+        for each in view.derived(placed_on)[placed.page]
+        if placed.is_above(each) and each.setting is None
+    )
+    is_low = placed.box[3] < view.document.pages[placed.page - 1].height / 2
+    return is_low and not any(each.face.size >= body.size and each.has_several_lines for each in under)
 
 
 @inspection(advisories=["note_missing"])
 def paragraphs_like_notes(view: View) -> Iterator[Violation]:
-    body, placed = view.derived(body_face), view.derived(placed_blocks)
-    lowest: dict[int, list[Placed]] = defaultdict(list)
-    for each in placed:
-        if body and each.face.size >= body.size and each.has_several_lines:
-            lowest[each.page].append(each)
     role = "FENote" if view.document.ua_part == 2 else "Note"
-    for each in placed:
-        mark = _MARK.match(each.block.text) if each.block.role == "P" and each.setting is None else None
-        if not (mark and body) or each.face.size > body.size or len(each.block.text) < len(mark[0]) + 8:
-            continue
-        is_raised = each.runs[0].style.size < RAISED_SIZE * each.face.size
-        is_cited = (each.page, mark[0]) in view.derived(_raised_marks)
-        at_foot = each.box[3] < view.document.pages[each.page - 1].height / 2 and not any(
-            each.is_above(o) for o in lowest[each.page]
-        )
-        if (is_raised + is_cited + (each.face.size < body.size) >= 2) and at_foot:
-            message = f"the P {quoted(each.block.text)} is marked and placed as a footnote"
-            yield Violation(message, each.block, code="note_missing", corrections=fix(each.block, role=role))
+    for block in view.derived(untagged_notes):
+        message = f"the P {quoted(block.text)} is marked and placed as a footnote"
+        yield Violation(message, block, code="note_missing", corrections=fix(block, role=role))

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
+from tagcorpus.checks.inspections.notes import untagged_notes
 from tagcorpus.engine.analysis.drawings import is_diagram
 from tagcorpus.engine.analysis.formulas import is_math
 from tagcorpus.engine.analysis.layout import in_one_column, is_right_to_left, side_by_side
@@ -85,7 +86,8 @@ def _stops(view: View) -> list[_Stop]:
     stops = [
         _Stop(each.block, each.block.pieces[0].index, each.page, each.angle, each.box, each.face.size, each)
         for each in view.derived(outside_tables)
-        if each.setting != "Figure"
+        if each.block not in view.derived(untagged_notes)
+        and each.setting != "Figure"
         and not is_diagram(each.block)
         and (each.setting is None or not each.block.node.nearest(*roles.NOTES))
     ]
@@ -278,7 +280,10 @@ def _interleaved(stops: list[_Stop], above: dict[int, int]) -> Iterator[Violatio
         # Text that begins level with a block may be its gloss, or the next cell of a grid.
         is_level = abs(aside.box[3] - first.box[3]) < first.size
         is_flowing = first.placed.face == resumed.placed.face and (first.is_prose or resumed.is_prose)
-        if is_cut or (is_flowing and not is_level and aside.placed and aside.placed.has_several_lines):
+        is_side_head = abs(aside.box[3] - resumed.box[3]) < 2 * first.size
+        is_text = aside.placed is not None and aside.placed.has_several_lines
+        is_text = is_text or (roles.is_heading(aside.part.role) and not is_side_head)
+        if is_cut or (is_flowing and not is_level and is_text):
             message = f"the column of {first.name} is interrupted by {aside.name} beside it"
             yield _misread(between[0], resumed, message)
 

@@ -210,9 +210,9 @@ def _demoted_among_headers(rows: list[list[Cell]]) -> list[Cell]:
     for cells in rows[1:3][: len(rows) - 2]:
         data = [cell for cell in cells if not cell.is_header]
         if data:
-            is_mostly_headers = len(cells) - len(data) >= max(2, 2 * len(data)) and not any(
-                c.is_header for c in rows[-1][1:]
-            )
+            is_mostly_headers = len(cells) - len(data) >= (
+                len(data) if cells[0].column else 2 * len(data)
+            ) and not any(c.is_header for c in rows[-1][1:])
             return data if is_mostly_headers else []
     return []
 

@@ -9,6 +9,10 @@ from jsonschema import Draft202012Validator
 
 from support.commands import tagcorpus
 from support.environment import ROOT
+from support.inspecting import faults
+from support.scoring import score
+from support.trees import document, el
+from tagcorpus import generate_spec
 from tagcorpus.engine.evaluation.registry import default_registry
 
 PDF = ROOT / "examples/documents/newsletter.pdf"
@@ -147,3 +151,23 @@ def test_any_keyword_of_json_schema_is_applied(faulty, tmp_path):
     assert "3 is not a multiple of 2" in failures(spec_file(tmp_path, "faulty: [2, 3]"))["faulty"]
     published = Draft202012Validator(tagcorpus("schema").json())
     assert [published.is_valid({"spec_version": 1, "faulty": [n]}) for n in (2, 3)] == [True, False]
+
+
+def test_the_manuals_inspection_is_scored_set_explained_and_flagged_in_any_draft(use, tmp_path):
+    manual = (ROOT / "docs/plugins.md").read_text(encoding="utf-8").partition("## Adding an inspection")[2]
+    (tmp_path / "vague.py").write_text(manual.split("```python\n")[1].partition("```")[0])
+    info = tmp_path / "vague-1.dist-info"
+    info.mkdir()
+    (info / "METADATA").write_text("Metadata-Version: 2.1\nName: vague\nVersion: 1\n")
+    (info / "entry_points.txt").write_text("[tagcorpus.checks]\nvague = vague:vague_links\n")
+    use(tmp_path)
+    page = document(el("P", "For the fares, click ", el("Link", "here")))
+    [fault] = faults(page, "vague_link_text")
+    assert (fault.topic, fault.page, fault.places[0].path) == ("links", 1, "P > Link")
+    assert score(page, inspect={"vague_link_text": "advisory"})
+    assert not score(page, inspect={"vague_link_text": "error"})
+    assert "where it leads" in tagcorpus("explain", "vague_link_text").out
+    for strict in (False, True):
+        assert "vague_link_text" in {
+            each["code"] for each in generate_spec(page, strict=strict)["review_flags"]
+        }

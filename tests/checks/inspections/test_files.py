@@ -106,7 +106,6 @@ def test_each_code_says_what_it_costs_and_how_to_mend_it():
         ("pdfmaker-adobe-white-paper", "table_row_split", 3),
         ("indesign-faa-handbook-page", "paragraph_looks_like_heading", 1),
         ("prince-drylab-newsletter", "element_spans_columns", 1),
-        ("indesign-ua-ref-10-form", "language_wrong", 1),
     ],
 )
 def test_the_faults_of_a_real_file_are_mended_by_their_corrections(name, code, page):
@@ -117,6 +116,11 @@ def test_the_faults_of_a_real_file_are_mended_by_their_corrections(name, code, p
         if left := faults(document, code):
             document = mended(document, left[0])
     assert code not in codes(document)
+
+
+def test_an_english_title_that_is_marked_as_german():
+    [fault] = faults(data_folder("real") / "indesign-ua-ref-10-form.pdf", "language_wrong")
+    assert (fault.page, fault.places[0].path) == (1, "P[1]")
 
 
 def test_errors_agree_with_verapdfs_corpus():

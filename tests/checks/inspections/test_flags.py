@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import pytest
 
+import tagcorpus
 from support.scoring import flags
 from support.trees import document, el, image, text
 from tagcorpus.engine.model import Annotation, Problem
@@ -155,3 +156,10 @@ def test_a_private_use_character_is_flagged_unless_it_is_a_bullet_or_has_actual_
     assert "undecodable_text" in flags(document(el("P", "Call \uf028 us")))
     assert "undecodable_text" not in flags(document(el("P", el("Span", "\uf028", actual_text="Phone"))))
     assert "undecodable_text" not in flags(document(listed("\uf0b7", "\uf0b7")))
+
+
+@pytest.mark.parametrize("code", PAIRS)
+def test_a_strict_draft_has_the_same_flags(code):
+    wrong = document(*PAIRS[code][1])
+    strict = tagcorpus.generate_spec(wrong, strict=True)["review_flags"]
+    assert {flag["code"] for flag in strict} == set(flags(wrong))

@@ -13,6 +13,9 @@ _BODIES = roles.CELLS | {"LBody"}
 _LONGEST_GROUP = 4
 
 
+_ONLY_PLACING = frozenset(["BBox", "Placement", "WritingMode", "T"])
+
+
 def some_elements(edit: RandomEdit, share: float) -> list[Element]:
     """A share of the elements, but for the root and MathML, whose names and nesting are their meaning."""
     elements = list(edit.ancestry.root.elements())[1:]
@@ -28,7 +31,8 @@ def _pointed_at(view: View) -> set[int]:
 
 
 def _says_nothing(edit: RandomEdit, element: Element) -> bool:
-    spoken = element.lang or element.alt or element.actual_text is not None or "E" in element.attributes
+    spoken = element.lang or element.alt or element.actual_text is not None
+    spoken = spoken or not _ONLY_PLACING.issuperset(element.attributes)
     return not spoken and not element.refs and element.uid not in edit.view.derived(_pointed_at)
 
 
@@ -67,7 +71,7 @@ def _unwrap(element: Element) -> Sequence[Kid]:
 
 
 def wrappers_removed(edit: RandomEdit, share: float) -> None:
-    """Wrappers are removed, unless they carry text or a language, or bound an anonymous block."""
+    """Wrappers are removed, unless they carry text, a language or a spoken attribute, or bound an anonymous block."""
     for element in some_elements(edit, share):
         if element.role in edit.view.wrappers and _says_nothing(edit, element):
             edit.transform(element, _unwrap)

@@ -1,7 +1,9 @@
 """The fault code of a difference: the one that a check gives the same fault."""
 
 from tagcorpus.engine.align.kinds import Difference, Kind
+from tagcorpus.engine.model.reading import replacements, respells
 from tagcorpus.engine.model.roles import CELLS, is_heading
+from tagcorpus.engine.model.runs import Described
 
 _HEADING = "H"
 
@@ -73,6 +75,8 @@ def code_of(found: Difference) -> str:
             return MERGED.get(before, "blocks_merged")
         case Kind.EXTRA:
             return "text_extra" if before else EXTRA.get(after, "text_extra")
+        case Kind.TEXT if _is_read_as_alt(found):
+            return "text_hidden"
         case Kind.TEXT:
             return "cell_text_wrong" if before in CELLS else "text_changed"
     lost = "text_made_artifact" if found.kind is Kind.ARTIFACT else "text_missing"
@@ -89,6 +93,14 @@ def role_code(expected: str, actual: str) -> str:
     if {before, after} == CELLS:
         return "header_cell_as_data" if before == "TH" else "data_cell_as_header"
     return MISSING.get(before) or EXTRA.get(after, "role_changed")
+
+
+def _is_read_as_alt(found: Difference) -> bool:
+    """Whether an Alt or E that says something else is read in place of the block's text."""
+    replaced = (each for unit in found.actual for each in replacements(unit.pieces))
+    return any(
+        isinstance(actual, Described) and not respells(painted, actual) for painted, actual in replaced
+    )
 
 
 def _family(role: str) -> str:

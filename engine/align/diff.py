@@ -8,6 +8,7 @@ from tagcorpus.engine.align import properties
 from tagcorpus.engine.align.blank_tables import blank_table_changes
 from tagcorpus.engine.align.changes import block_changes, in_reading_order, summarise
 from tagcorpus.engine.align.comparison import Comparison
+from tagcorpus.engine.align.detail_changes import detail_changes
 from tagcorpus.engine.align.field_changes import field_changes
 from tagcorpus.engine.align.findings import Described, describe
 from tagcorpus.engine.align.kinds import Difference, Kind, units_named
@@ -163,6 +164,8 @@ def _tree_changes(comparison: Comparison) -> list[Difference]:
         changes += properties.spacing_changes(pairs)
     if glyphs:
         changes += marking_changes(expected, actual, glyphs)
+    if expected.paged and actual.paged:
+        changes += detail_changes(expected, actual, units_named(changes))
     # Markdown, for one, has no way to state a language.
     if all(view.paged or view.document.lang for view in (expected, actual)):
         changes += _language_changes(comparison, pairs)

@@ -33,6 +33,7 @@ class Kind(StrEnum):
     CAPTION = "caption changed"
     FIELD = "field changed"
     LANGUAGE = "language changed"
+    DETAIL = "detail changed"
     DOCUMENT = "document changed"
     UNREADABLE = "unreadable"
 

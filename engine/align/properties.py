@@ -19,15 +19,15 @@ from tagcorpus.engine.analysis.links import Link, links_of
 from tagcorpus.engine.analysis.lookup import unit_at, units_in
 from tagcorpus.engine.analysis.notes import notes_of
 from tagcorpus.engine.analysis.units import Unit
+from tagcorpus.engine.analysis.wording import keeps_a_word
 from tagcorpus.engine.faults import Place, painted_subject, places_of
 from tagcorpus.engine.model import Block, Node, View
-from tagcorpus.engine.text import counted, quoted, squash
-
-TELLING_WORD = 4
-"""Shorter words are in any two sentences."""
+from tagcorpus.engine.model.spacing import HYPHENS
+from tagcorpus.engine.text import counted, quoted
 
 Pair = tuple[Unit, Unit]
-_WORD = re.compile(r"\w+")
+_WITHOUT_HYPHENS = str.maketrans("", "", HYPHENS)
+_HARD_HYPHEN = re.compile(r"(?<=[^\W\d_])[-\u2010\u2011](?=[^\W\d_])")
 
 
 def _more(others: int, noun: str = "more block") -> str:
@@ -46,18 +46,12 @@ def alt_changes(figures: Sequence[tuple[Node, Node, Unit, Unit]]) -> Iterator[Di
             message = f"{first.role} {quoted(before or '')} has no alt text"
         elif not before:
             message = f"{first.role} has the alt text {quoted(after)}, where it had none"
-        elif not _keeps_a_word(before, after):
+        elif not keeps_a_word(before, after):
             message = f"{first.role} has the alt text {quoted(after)} instead of {quoted(before)}"
         else:
             continue
         found = difference(Kind.ALT, message, [expected], [actual], second.page, code=code)
         yield replace(found, subjects=[("alt", *painted_subject(first))], places=places_of(second))
-
-
-def _keeps_a_word(before: str, after: str) -> bool:
-    words = [squash(word) for word in _WORD.findall(before)]
-    telling = [word for word in words if len(word) >= TELLING_WORD] or words
-    return any(word in squash(after) for word in telling)
 
 
 def _by_block(view: View) -> dict[Block | None, list[Link]]:
@@ -204,20 +198,27 @@ def _spelling(unit: Unit) -> str:
     return "".join(parts)
 
 
+def _spacing_fault(expected: str, actual: str, *, has_lines: bool) -> tuple[str, str] | None:
+    """What is wrong with a spelling that has the same letters, and the first word that shows it."""
+    before, after = (spelling.translate(_WITHOUT_HYPHENS).split() for spelling in (expected, actual))
+    if "".join(before) != "".join(after):
+        return None
+    if len(before) != len(after):
+        word = next(max(each, key=len) for each in zip(before, after, strict=False) if each[0] != each[1])
+        return "words run together" if len(after) < len(before) else "spaces are added", word
+    for word, other in zip(expected.split(), actual.split(), strict=False) if has_lines else ():
+        if len(_HARD_HYPHEN.findall(other)) > len(_HARD_HYPHEN.findall(word)):
+            return "a line-break hyphen is read", other
+    return None
+
+
 def spacing_changes(pairs: Sequence[Pair]) -> Iterator[Difference]:
-    """One for all blocks whose words run together, and one for those with more spaces."""
-    found: dict[bool, list[tuple[Unit, Unit, str]]] = defaultdict(list)
+    """One for all blocks whose words run together, one for those with more spaces, and one for hyphens."""
+    found: dict[str, list[tuple[Unit, Unit, str]]] = defaultdict(list)
     for first, second in pairs:
-        spellings = _spelling(first), _spelling(second)
-        if spellings[0] == spellings[1]:
-            continue
-        before, after = (spelling.split() for spelling in spellings)
-        if len(before) != len(after) and "".join(before) == "".join(after):
-            joined = next(
-                max(each, key=len) for each in zip(before, after, strict=False) if each[0] != each[1]
-            )
-            found[len(after) < len(before)].append((first, second, joined))
-    for lost, places in found.items():
-        fault = "words run together" if lost else "spaces are added"
-        message = f"{fault} in {places[0][0].role}: {quoted(places[0][2], 40)}{_more(len(places) - 1)}"
+        before, after = _spelling(first), _spelling(second)
+        if before != after and (fault := _spacing_fault(before, after, has_lines=bool(second.page))):
+            found[fault[0]].append((first, second, fault[1]))
+    for what, places in found.items():
+        message = f"{what} in {places[0][0].role}: {quoted(places[0][2], 40)}{_more(len(places) - 1)}"
         yield difference(Kind.SPACING, message, [each[0] for each in places], [each[1] for each in places])

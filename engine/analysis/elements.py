@@ -34,11 +34,11 @@ def families(view: View) -> dict[Element, list[Kid]]:
     return {each: list(kids_through_wrappers(each)) for each in elements if each.role not in DEFAULT_WRAPPERS}
 
 
-def _nodes(view: View) -> dict[Element, Node]:
+def nodes_by_element(view: View) -> dict[Element, Node]:
     return {node.element: node for node in view.nodes}
 
 
 def passage_of(view: View, element: Element) -> Passage:
     """An element's node or, if it is see-through or hidden, the pieces that it holds."""
-    node = view.derived(_nodes).get(element)
+    node = view.derived(nodes_by_element).get(element)
     return node or Passage([view.claims[each] for each in element.contents() if each in view.claims])

@@ -1,5 +1,6 @@
 """The language in which each letter is read."""
 
+import re
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -10,6 +11,7 @@ from tagcorpus.engine.model.reading import keeps_words
 from tagcorpus.engine.model.spacing import join_painted
 from tagcorpus.engine.text import collapse
 
+_TAG = re.compile(r"[a-zA-Z]{1,8}(-[a-zA-Z0-9]{1,8})*")
 _CHINESE_SCRIPTS = {"cn": "hans", "sg": "hans", "tw": "hant", "hk": "hant", "mo": "hant"}
 
 
@@ -26,6 +28,10 @@ class Stretch:
     @property
     def text(self) -> str:
         return collapse(join_painted(self.runs))
+
+
+def is_language_tag(lang: str) -> bool:
+    return _TAG.fullmatch(lang) is not None
 
 
 def primary(lang: str | None) -> str:

@@ -1,0 +1,165 @@
+"""`details`: all that a screen reader says, or acts on, beside the text and roles of the blocks."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from tagcorpus.checks.shared.allowances import lines_asked
+from tagcorpus.checks.shared.values import present
+from tagcorpus.engine.analysis.details import Detail, details_of
+from tagcorpus.engine.analysis.details.comparing import Mismatch, mismatches
+from tagcorpus.engine.analysis.details.kinds import KINDS
+from tagcorpus.engine.analysis.lookup import find_text
+from tagcorpus.engine.errors import CannotEvaluate
+from tagcorpus.engine.evaluation import shapes
+from tagcorpus.engine.evaluation.check import Check, Context, Finding, Manual, Rule, Source, Violation
+from tagcorpus.engine.faults import Place, Subject, places_of
+from tagcorpus.engine.model import Passage, View
+from tagcorpus.engine.text import squash
+
+_KINDS = {name: kind for name, kind in KINDS.items() if kind.in_specs}
+_LINE = shapes.mapping(
+    "One detail: its kind and value, and what carries it.",
+    {
+        **{name: shapes.text(kind.meaning) for name, kind in _KINDS.items()},
+        "of": shapes.text(
+            "The text, an element's first words, a link's target, a field's name, an annotation's type, "
+            "or the bookmark above."
+        ),
+        "after": shapes.text("The words that are read before it, where `of` does not tell it from others."),
+        "page": shapes.page("The page on which it begins."),
+    },
+)
+_LINES = shapes.array("All the details of the document. `[]` says that it has none.", _LINE)
+
+
+@dataclass(frozen=True, slots=True)
+class Details:
+    lines: tuple[Detail, ...]
+    problems: tuple[Finding, ...]
+
+
+def _compile_line(index: int, line: Mapping[str, Any]) -> Detail | Finding:
+    names = [key for key in line if key in _KINDS]
+    if len(names) != 1:
+        message = f"a line of `details` has one kind, and this has {' and '.join(names) or 'none'}"
+        return Finding("details-line", message, (index,), "start each detail with `- `")
+    place = line.get("of", ""), line.get("page")
+    return Detail(names[0], line[names[0]], *place, after=line.get("after", ""), line=index)
+
+
+def _in_specs(view: View) -> list[Detail]:
+    return [each for each in details_of(view) if each.kind.in_specs]
+
+
+def _violation(found: Mismatch, view: View) -> Violation:
+    detail = found.detail
+    subject: Subject = detail.subject if detail.line is None else (("line", detail.line),)
+    return Violation(
+        found.message,
+        path=() if detail.line is None else (detail.line,),
+        code=detail.kind.code,
+        subject=subject,
+        places=found.actual.places if found.actual else _where_it_belongs(detail, view),
+    )
+
+
+def _where_it_belongs(lost: Detail, view: View) -> tuple[Place, ...]:
+    if lost.kind.of == "annotation":
+        annotations = (
+            each for page in view.document.pages if page.number == lost.page for each in page.annotations
+        )
+        for each in annotations:
+            if lost.of in (each.target, each.field_name, each.subtype):
+                return (Place(each.page, each.box, expected=True),)
+    elif lost.kind.of != "page" and (unit := find_text(view, lost.of, lost.page)) and unit.block:
+        return places_of(unit.block)[:1]
+    elif lost.name.startswith("formula"):
+        formulas = (each for each in view.with_role("Formula") if each.page == lost.page)
+        if places := [place._replace(expected=True) for each in formulas for place in places_of(each)]:
+            return tuple(places)
+    return tuple(place._replace(expected=True) for place in lost.places)
+
+
+class _Ambiguity:
+    """Tells whether a text stands more than once on its page."""
+
+    def __init__(self, view: View) -> None:
+        self._view = view
+        self._texts: dict[int, str] = {}
+
+    def of(self, detail: Detail) -> bool:
+        page = detail.page or 0
+        if page not in self._texts:
+            self._texts[page] = squash(Passage(self._view.pieces_on(page)).painted)
+        return self._texts[page].count(squash(detail.of)) > 1
+
+
+class DetailsCheck(Check[Details]):
+    key = "details"
+    order = 270
+    schema = {  # noqa: RUF012
+        **shapes.assertion("", {"lines": _LINES}, ["lines"]),
+        **_LINES,
+        "type": ["array", "object"],
+    }
+    lint_codes = {"details-line": "Each line of `details` has exactly one kind."}  # noqa: RUF012
+    manual = Manual(
+        "All that is said beside the text: summaries, descriptions, decoration, MathML, the state of fields.",
+        """\
+Passes when the document has these details and no others. A line names one kind with its value, what carries it
+(`of`) and the page. [What a listener gets](standard.md) says which entry of the file gives each.
+
+- A description, a summary and a field's name may be reworded, but must keep one of their longer words. A link's
+  description may also repeat its text or its target. Every other value is compared exactly.
+- A detail may be new where it only makes up for a lack: a link's `Contents`, MathML, a formula's label, a reference,
+  a note's type, the numbering of labelled items, the reading of an undecodable glyph, a field or comment that comes
+  into the tree, bookmarks, page labels, the tab order and the window title.
+- How the text is cut into elements and marks does not count, and a table or list that pages cut is one.
+
+To give it `id`, `advisory` or `expected_failure`, write a mapping with the lines under `lines`.""",
+        """\
+details:
+  - {link_description: "All sailing times", of: "https://example.org/times", page: 1}
+  - {field_name: "Name", of: "passenger.name", page: 2}
+  - {decoration: LineThrough, of: "Monday", page: 2}
+""",
+    )
+
+    def compile(self, value: Any) -> Iterable[Rule[Details]]:
+        nested = isinstance(value, dict)
+        compiled = [_compile_line(*each) for each in enumerate(value["lines"] if nested else value)]
+        lines = tuple(each for each in compiled if isinstance(each, Detail))
+        problems = tuple(each for each in compiled if isinstance(each, Finding))
+        yield Rule(Details(lines, problems), ("lines",) if nested else ())
+
+    def evaluate(self, params: Details, context: Context) -> Iterator[Violation]:
+        context.require_pages()
+        if params.problems:
+            raise CannotEvaluate(params.problems[0].message)
+        for found in mismatches(params.lines, _in_specs(context.view)):
+            if found.expected or not found.detail.may_be_new:
+                yield _violation(found, context.view)
+
+    def asks(self, params: Details, context: Context) -> int:
+        return len(params.lines) + lines_asked(context)
+
+    def vet(self, params: Details, spec: Mapping[str, Any]) -> Iterable[Finding]:
+        return params.problems
+
+    def draft(self, source: Source) -> Iterator[Any]:
+        if source.strict and source.view.paged:
+            ambiguity = _Ambiguity(source.view)
+            yield [
+                {each.name: each.value}
+                | present(
+                    of=each.of or None,
+                    after=each.after if each.after and (each.annotation or ambiguity.of(each)) else None,
+                    page=each.page,
+                )
+                for each in _in_specs(source.view)
+                if each.heard
+            ]
+
+
+CHECK = DetailsCheck()

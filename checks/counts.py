@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from tagcorpus.engine.analysis.captions import captions_of
 from tagcorpus.engine.analysis.surroundings import settings_of
 from tagcorpus.engine.analysis.text_search import on_page
 from tagcorpus.engine.errors import CannotEvaluate
@@ -101,12 +102,11 @@ def _faults(kind: _Counted, page: int | None, found: list[Node], wanted: int) ->
 
 def _pages_to_draft(kind: _Counted, source: Source) -> list[int | None]:
     """A page for each that counts, by either reading of a doubted place."""
+    # Some producers call the title of a theorem or a box its Caption, which no tagger need do.
+    loose = {each.node for each in captions_of(source.view) if not each.owners}
+    nodes = (node for node in kind.find(source.view) if node not in loose)
     lost_by = () if kind.at_most else ("paragraph", "paragraphs", "other_rows", "joined", "artifact")
-    return [
-        node.page
-        for node in kind.find(source.view)
-        if not source.doubts.cover(node.page, node.bbox, *lost_by)
-    ]
+    return [node.page for node in nodes if not source.doubts.cover(node.page, node.bbox, *lost_by)]
 
 
 class CountsCheck(Check[Count]):

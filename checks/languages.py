@@ -12,12 +12,14 @@ from tagcorpus.checks.document import is_language_doubted
 from tagcorpus.checks.shared.allowances import line_subjects, lines_asked
 from tagcorpus.checks.shared.values import present
 from tagcorpus.engine.align.whereabouts import missing_text_places
+from tagcorpus.engine.analysis.identifying import resembles
 from tagcorpus.engine.analysis.languages import (
     Stretch,
     language_of,
     languages_agree,
     languages_in,
     letters,
+    primary,
     stretches_of,
 )
 from tagcorpus.engine.analysis.text_search import on_page
@@ -33,6 +35,10 @@ from tagcorpus.engine.text import counted, quoted
 
 ANY = "any"
 _TENTHS = 10
+_NO_LANGUAGE = frozenset(["x", "und", "mul", "mis", "zxx"])
+"""Tags that name no language, such as Word's x-none."""
+_TELLING = 25
+"""Letters: fewer do not show what language they are in."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -284,7 +290,10 @@ languages:
             yield Finding("no-letters", params.problem, ("text",))
 
     def draft(self, source: Source) -> Iterator[Any]:
-        stretches = source.view.derived(_all_stretches)
+        stretches = [
+            replace(each, lang="") if primary(each.lang) in _NO_LANGUAGE else each
+            for each in source.view.derived(_all_stretches)
+        ]
         weights: Counter[str] = Counter()
         for stretch in stretches:
             weights[stretch.lang] += sum(len(run.text) for run in stretch.runs)
@@ -300,22 +309,28 @@ languages:
             entries += [
                 present(lang=each.lang or ANY, text=each.text, page=each.page or None) for each in others
             ]
-        elif main and all(each.lang for each in others):
-            entries += _counted_entries(others, source)
+        elif main and all(each.lang for each in source.view.derived(_all_stretches)):
+            entries += _counted_entries(source, main)
         else:
             return
         if entries:
             yield entries
 
 
-def _counted_entries(stretches: list[Stretch], source: Source) -> list[dict[str, Any]]:
-    """How many letters each language has, less those that may as well be in another."""
-    counts = dict.fromkeys(sorted({each.lang for each in stretches}), 0)
-    for each in stretches:
-        box = union(run.box for run in each.runs)
-        if not source.doubts.cover(each.page, box, "other_language", "artifact"):
-            counts[each.lang] += len(letters(each.text))
-    return [{"lang": lang, "letters": count} for lang, count in counts.items()]
+def _counted_entries(source: Source, main: str) -> Iterator[dict[str, Any]]:
+    """How many letters each further language has, less those that may as well be in another."""
+    texts: dict[str, list[str]] = defaultdict(list)
+    for each in source.view.derived(_all_stretches):
+        if not languages_agree(each.lang, main):
+            box = union(run.box for run in each.runs)
+            is_doubted = source.doubts.cover(each.page, box, "other_language", "artifact")
+            texts[each.lang].append("" if is_doubted else each.text)
+    for lang in sorted(texts):
+        text = " ".join(texts[lang])
+        count = len(letters(text))
+        # A word processor leaves the language of the keyboard on whatever was typed.
+        is_wrong = primary(lang) in _NO_LANGUAGE or (count >= _TELLING and not resembles(text, primary(lang)))
+        yield {"lang": lang, "letters": 0 if is_wrong else count}
 
 
 CHECK = LanguagesCheck()

@@ -1,5 +1,6 @@
 import pytest
 
+import tagcorpus
 from support.scoring import drafted_invariant, score
 from support.specimen import specimen
 from support.trees import document, el, table, text
@@ -10,7 +11,9 @@ def faults(doc, **counts):
 
 
 def notes(*pages):
-    return document(el("P", "Body."), *(el("Note", text("A note.", y=90, page=page)) for page in pages), pages=2)
+    return document(
+        el("P", "Body."), *(el("Note", text("A note.", y=90, page=page)) for page in pages), pages=2
+    )
 
 
 def test_a_draft_counts_by_page():
@@ -51,3 +54,18 @@ def test_an_invented_table_is_located_and_a_page_that_is_not_listed_may_have_non
 @pytest.mark.parametrize("counts", [{"notes": 0}, {"notes": {9: 1}}, {}])
 def test_a_count_that_cannot_be_judged_does_not_pass(counts):
     assert not score(notes(1), invariants=[{"counts": counts}]).passed
+
+
+def test_a_caption_of_no_figure_or_table_is_not_demanded():
+    assert drafted_invariant(document(el("Caption", "Theorem 1"), el("P", "It holds.")), "counts") == [
+        {"max_tables": 0}
+    ]
+
+
+@pytest.mark.parametrize(("lang", "count"), [("fr", 35), ("es", 0), ("x-none", 0)])
+def test_a_default_draft_counts_the_letters_of_a_language_only_if_they_are_in_it(lang, count):
+    passage = el("P", "Le bateau part tous les jours de la semaine.", lang=lang)
+    doc = document(el("P", "The boat leaves on every day of the week, in any weather."), passage)
+    spec = tagcorpus.generate_spec(doc)
+    assert [entry.get("letters") for entry in spec["languages"]] == [None, count]
+    assert tagcorpus.score(doc, spec).passed

@@ -1,4 +1,4 @@
-"""Give the same mutants, as real PDFs, to our drafts, to veraPDF and to outloud.
+"""Give the same mutants, as real PDFs, to our drafts, to the inspections, to veraPDF and to outloud.
 
     python benchmarks/mutation_peers.py FOLDER --max-pages 4 --per-kind 8
 
@@ -19,6 +19,7 @@ from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
+from inspect_seeded import inspected, new_faults
 from mutation_sweep import add_selection, selected, selected_files
 
 from tagcorpus.corpus_tools.drafting import draft_spec
@@ -29,7 +30,7 @@ from tagcorpus.engine.model import Document
 from tagcorpus.engine.readers import read_document
 from tagcorpus.engine.spec.load import load_spec_text
 
-JUDGES = ("default", "strict", "veraPDF", "outloud")
+JUDGES = ("default", "strict", "inspect", "veraPDF", "outloud")
 
 Findings = dict[str, Counter[str]]
 """For each file, how often each rule is broken."""
@@ -71,6 +72,7 @@ def write_and_score(
     specs = {judge: load_spec_text(draft_spec(source, strict=judge == "strict").text) for judge in JUDGES[:2]}
     if not all(evaluate(read_document(unchanged), spec) for spec in specs.values()):
         sys.exit(f"{path.name}: fails its own draft once written again")
+    known = inspected(read_document(unchanged))
     for kind in kinds:
         if mutant := first_mutant(kind, source, Latitude.of(specs["default"].data), seed):
             file = folder / f"{path.stem}.{kind}.pdf"
@@ -78,7 +80,8 @@ def write_and_score(
             written = read_document(file)
             yield (
                 Case(kind, file, unchanged, mutant.message),
-                {judge: not evaluate(written, spec) for judge, spec in specs.items()},
+                {judge: not evaluate(written, spec) for judge, spec in specs.items()}
+                | {"inspect": bool(new_faults(written, known))},
             )
 
 

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import groupby
 
 from tagcorpus.engine.analysis.captions import captions_of
 from tagcorpus.engine.analysis.drawings import DIAGRAM_SHAPES, edges_across, graphics_in
@@ -12,7 +13,7 @@ from tagcorpus.engine.edit.targets import fix
 from tagcorpus.engine.evaluation.check import Violation
 from tagcorpus.engine.evaluation.inspection import inspection
 from tagcorpus.engine.faults import Impact
-from tagcorpus.engine.geometry import Box, grown, intersection
+from tagcorpus.engine.geometry import Box, grown, intersection, union
 from tagcorpus.engine.model import Marking, Node, View, roles
 from tagcorpus.engine.text import quoted
 
@@ -29,8 +30,10 @@ _LISTED = re.compile(r"(?:\. ?){4}")
 def _exhibits(view: View) -> dict[int, list[tuple[Node, Box]]]:
     found = defaultdict(list)
     for node in (*view.with_role("Figure"), *view.with_role("Table")):
-        for page in node.pages:
-            if box := node.box_on(page):
+        pages = groupby(node.pieces, key=lambda piece: piece.content.page)
+        boxes = [(page, union(piece.content.box for piece in pieces)) for page, pieces in pages]
+        for page, box in [*boxes, (node.page or 0, node.element.declared_box)]:
+            if box:
                 found[page].append((node, box))
     return found
 

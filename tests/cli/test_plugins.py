@@ -164,7 +164,7 @@ def test_the_manuals_inspection_is_scored_set_explained_and_flagged_in_any_draft
     page = document(el("P", "For the fares, click ", el("Link", "here")))
     [fault] = faults(page, "vague_link_text")
     assert (fault.topic, fault.page, fault.places[0].path) == ("links", 1, "P > Link")
-    assert score(page, inspect={"vague_link_text": "advisory"})
+    assert score(page, inspect={"vague_link_text": "advisory", "no_lang": "error"})
     assert not score(page, inspect={"vague_link_text": "error"})
     assert "where it leads" in tagcorpus("explain", "vague_link_text").out
     for strict in (False, True):

@@ -5,7 +5,7 @@ from importlib import import_module
 TYPE_CHECKING = False  # This runs on every import, pytest's included, so even `typing` is left out.
 
 if TYPE_CHECKING:
-    from tagcorpus._library import diff, dump_spec, generate_spec, load_spec, score, walk
+    from tagcorpus._library import diff, dump_spec, generate_spec, inspect, load_spec, score, walk
     from tagcorpus.engine.errors import (
         InputError,
         LimitError,
@@ -38,13 +38,14 @@ __all__ = [
     "diff",
     "dump_spec",
     "generate_spec",
+    "inspect",
     "load_spec",
     "score",
     "walk",
 ]
 
 _HOMES = {
-    "_library": "diff dump_spec generate_spec load_spec score walk",
+    "_library": "diff dump_spec generate_spec inspect load_spec score walk",
     "engine.errors": "InputError LimitError PasswordError ReplayMiss TagcorpusError UntaggedError",
     "engine.evaluation.results": "Report Result",
     "engine.faults": "Fault",

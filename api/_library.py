@@ -55,6 +55,15 @@ def score(
         )
 
 
+def inspect(
+    document: DocumentSource | Document, *, password: str | None = None, limits: Limits = DEFAULT_LIMITS
+) -> Report:
+    """Find what is wrong with a document's tags, with no spec. The report passes if it has only advisories."""
+    from tagcorpus.engine.spec.extending import RECOMMENDED
+
+    return score(document, RECOMMENDED, password=password, limits=limits)
+
+
 def generate_spec(
     document: DocumentSource | Document,
     *,

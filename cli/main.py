@@ -13,7 +13,7 @@ from contextlib import suppress
 COULD_NOT_START = 2
 INTERRUPTED = 130
 CLOSED_PIPE = 141
-_BRIEF_COMMANDS = ("score", "walk", "query", "spec", "diff")
+_BRIEF_COMMANDS = ("score", "inspect", "walk", "query", "spec", "diff")
 """They keep nearly all that they build until they end, so looking for garbage only costs a quarter of their time."""
 
 

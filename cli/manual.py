@@ -8,7 +8,7 @@ from typing import Any, Literal
 from tagcorpus.engine.errors import UsageError
 from tagcorpus.engine.evaluation.registry import Registry
 from tagcorpus.engine.evaluation.shapes import COMMON_KEYS
-from tagcorpus.engine.faults import Code, builtin_codes
+from tagcorpus.engine.faults import Code
 from tagcorpus.engine.faults.catalogue import TOPICS
 from tagcorpus.engine.spec.lint.codes import LINT_CODES, RESULTS
 from tagcorpus.grammar.suggestions import did_you_mean
@@ -52,8 +52,7 @@ def all_entries(registry: Registry) -> list[Entry]:
         entries.append(Entry(key, "key", schema["description"], keys=dict(_keys(schema))))
     entries += [_plain(name, "result", text) for name, text in RESULTS.items()]
     entries += [_plain(name, "lint", text) for name, text in sorted({**codes, **LINT_CODES}.items())]
-    own = (code for check in registry.checks.values() for code in check.codes)
-    return entries + [_of_code(code, registry) for code in (*builtin_codes().values(), *own)]
+    return entries + [_of_code(code, registry) for code in registry.codes.values()]
 
 
 def _of_code(code: Code, registry: Registry) -> Entry:

@@ -21,6 +21,7 @@ def emit_run(
     output: Path | None,
     limits: Limits = DEFAULT_LIMITS,
     grouping: "Grouping | None" = None,
+    password: str | None = None,
 ) -> None:
     if output_format == "json":
         emit_json(report.to_json() | (grouping.to_json() if grouping else {}), output)
@@ -33,7 +34,7 @@ def emit_run(
 
         if grouping and output_format != "markdown":
             warn(f"warning: --group-by has no effect on --format {output_format}")
-        emit_findings(run_findings(report, grouping), output_format, output, limits)
+        emit_findings(run_findings(report, grouping, password, limits), output_format, output, limits)
     else:
         from tagcorpus.cli.formats.text.run import print_run
 

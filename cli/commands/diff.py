@@ -63,10 +63,11 @@ def command(
 
     from tagcorpus.cli.formats.text.diff import Outcome, print_diff
     from tagcorpus.engine.align.diff import diff_documents
-    from tagcorpus.engine.readers import read_document
+    from tagcorpus.engine.readers import load_source, read_loaded
 
     limits = configured_limits()
-    first, second = (read_document(path, password=password, limits=limits) for path in (expected, actual))
+    files = [load_source(path, limits) for path in (expected, actual)]
+    first, second = (read_loaded(*each, password=password, limits=limits) for each in files)
     diff = diff_documents(first, second)
     score = pair_score(first, second, diff, **converter)
     outcome = Outcome(diff, str(expected), str(actual), score, fail_below)
@@ -77,8 +78,10 @@ def command(
         )
     elif output_format == "html":
         from tagcorpus.cli.formats.html.diff_page import diff_page
+        from tagcorpus.corpus_tools.reports.evidence import Evidence
 
-        emit(diff_page(outcome), output)
+        sides = Evidence(first, files[0][0], password), Evidence(second, files[1][0], password)
+        emit(diff_page(outcome, *sides, limits), output)
     else:
         with console_for(output) as console:
             print_diff(console, outcome)

@@ -2,9 +2,10 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
+from tagcorpus.cli.formats.overview import changes_in, mean_changes
 from tagcorpus.cli.formats.wording import explanation, spec_place
 from tagcorpus.cli.output import one_line
 from tagcorpus.corpus_tools.reports.findings import Findings, JudgedFile, Judgement, Verdict
@@ -17,10 +18,21 @@ def write(findings: Findings) -> str:
     counts = _counts(each for file in findings.files for each in file.judgements)
     del counts["skipped"]  # Only a suite may have it.
     root = Element("testsuites", counts, name=f"tagcorpus {findings.command}")
-    root.extend(_suite(file) for file in findings.files)
+    # With a baseline, what got worse comes first, and then what was fixed.
+    ranked = sorted(findings.files, key=lambda file: (not file.got_worse, not file.fixed))
+    root.extend(map(_suite, ranked))
+    if findings.baseline and len(root):
+        SubElement(root[0], "system-out").text = "\n".join(map(one_line, _answer(findings)))
     indent(root)
     text = _NOT_XML.sub(lambda match: ascii(match[0])[1:-1], tostring(root, encoding="unicode"))
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{text}\n'
+
+
+def _answer(findings: Findings) -> Iterator[str]:
+    yield f"{findings.word} {findings.summary}"
+    yield from (f"{row.label}: {row.sentence}" for row in changes_in(findings))
+    for row in mean_changes(findings.run, reviewed=True) if findings.run else ():
+        yield f"{row.name}: quality {row.quality} ({row.change}); metrics: {row.metrics}"
 
 
 def _outcome(judgement: Judgement) -> str | None:
@@ -41,8 +53,8 @@ def _counts(found: Iterable[Judgement]) -> dict[str, str]:
 
 
 def _suite(file: JudgedFile) -> Element:
-    name = one_line(file.id)
-    suite = Element("testsuite", {"name": name, **_counts(file.judgements)})
+    name = one_line(file.title)
+    suite = Element("testsuite", {"name": one_line(file.id), **_counts(file.judgements)})
     if file.entry and file.entry.seconds is not None:
         suite.set("time", f"{file.entry.seconds:.3f}")
     if file.type:

@@ -2,11 +2,21 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
+from tagcorpus.cli.formats.code_table import code_table
 from tagcorpus.cli.formats.markdown_syntax import escaped, table, table_row
-from tagcorpus.cli.formats.overview import ChangeRow, MeansRow, Rate, changes, mean_changes, rates_by_type
+from tagcorpus.cli.formats.overview import (
+    ChangeRow,
+    MeansRow,
+    Rate,
+    changes,
+    changes_in,
+    mean_changes,
+    rates_by_type,
+)
 from tagcorpus.cli.formats.text.run_wording import quality_text, signed
-from tagcorpus.cli.formats.wording import clipped, document_place, spec_place
+from tagcorpus.cli.formats.wording import clipped, document_place, spec_line, spec_place
 from tagcorpus.corpus_tools.reports.document_report import title_of
 from tagcorpus.corpus_tools.reports.findings import Findings, JudgedFile, Judgement
 from tagcorpus.corpus_tools.reports.grouping import Group, grouped
@@ -19,6 +29,8 @@ _MOST_ROWS = 20
 _LONGEST_CELL = 300
 _MARKS = {"error": "❌", "warning": "⚠️", "note": "ℹ️"}
 
+_SAME = "Nothing got worse, and nothing was fixed."
+
 _Failure = tuple[JudgedFile, Judgement]
 
 
@@ -28,7 +40,7 @@ def write(findings: Findings) -> str:
         f"**{findings.word}** {escaped(findings.summary)}",
     ]
     room = MOST_BYTES - 200  # For the note at the end.
-    for block in _overview(findings, findings.run) if findings.run else ():
+    for block in _overview(findings, findings.run) if findings.run else _overview_of_scores(findings):
         if _size(*blocks, block) < room // 2:
             blocks.append(block)
     faults = findings.failures()
@@ -47,16 +59,28 @@ def _cell(text: str) -> str:
     return escaped(clipped(text, _LONGEST_CELL))
 
 
+def _overview_of_scores(findings: Findings) -> Iterator[str]:
+    if findings.baseline:
+        yield _against_baseline(changes_in(findings), (), _SAME)
+    if findings.is_about_several and (codes := code_table(findings.faults(), len(findings.files))).rows:
+        header = [*codes.head, *(_cell(Path(name).name) for name in codes.documents)]
+        rows = ([_cell(cell) for cell in row] for row in codes.rows)
+        yield "### Faults by code\n\n" + table(
+            header, rows, [at >= codes.TEXT_COLUMNS for at in range(len(header))]
+        )
+
+
+def _against_baseline(rows: Sequence[ChangeRow], notes: Sequence[str], otherwise: str) -> str:
+    worse = [_change(row) for row in rows if row.label in ("regression", "worse")]
+    others = [_change(row) for row in rows[len(worse) :]]
+    listed = [*_capped(worse), *_capped(others), *map(_cell, notes)]
+    return "### Against the baseline\n\n" + (_list(listed) or otherwise)
+
+
 def _overview(findings: Findings, run: RunReport) -> Iterator[str]:
     if run.comparison:
-        rows = changes(run)
-        worse = [_change(row) for row in rows if row.label in ("regression", "worse")]
-        others = [_change(row) for row in rows[len(worse) :]]
-        listed = [*_capped(worse), *_capped(others), *map(_cell, run.comparison.notes)]
-        same = (
-            "Nothing got worse, and nothing was fixed." if run.comparison.compared else "Nothing was gated."
-        )
-        yield "### Against the baseline\n\n" + (_list(listed) or same)
+        same = _SAME if run.comparison.compared else "Nothing was gated."
+        yield _against_baseline(changes(run), run.comparison.notes, same)
         for title, reviewed in (("Type", True), ("Drafts", False)):
             if means := mean_changes(run, reviewed=reviewed):
                 yield _means(title, means)
@@ -74,9 +98,9 @@ def _overview(findings: Findings, run: RunReport) -> Iterator[str]:
 
 
 def _change(row: ChangeRow) -> str:
-    mark = "❌" if row.gates else "✅" if row.label in ("fixed", "better") else "⚠️"
+    mark = "❌" if row.gates else "✅" if row.is_good else "⚠️"
     examples = (
-        f"\n  - {word}: {_cell(f'{each.assertion}: {each.fault.message}')}"
+        f"\n  - {word}: {_cell(f'{each.assertion or each.fault.code}: {each.fault.message}')}"
         for word, faults in (("new", row.regressions), ("fixed", row.fixed))
         for each in faults[:2]
     )
@@ -131,11 +155,10 @@ def _rates(title: str, rates: Sequence[Rate], *, compared: bool) -> str:
 
 def _fault_tables(findings: Findings, faults: Sequence[_Failure], room: int) -> tuple[list[str], int]:
     """Those that fit, the gravest first, and how many that is."""
-    header = {
-        "score": ("Verdict", "Assertion", "Reason", "Where"),
-        "check": ("Verdict", "Code", "Problem", "Where"),
-        "run": ("Verdict", "Document", "Assertion", "Reason", "Where"),
-    }[findings.command]
+    what = {"check": ("Code", "Problem"), "inspect": ("Code", "Fault")}.get(
+        findings.command, ("Assertion", "Reason")
+    )
+    header = ("Verdict", *["Document"] * _names_documents(findings), *what, "Where")
     groups: dict[str, list[str]] = defaultdict(list)
     for file, judgement in faults:
         opening = f"### {_cell(_group(findings, file, judgement))}\n\n{table(header, ())}"
@@ -148,6 +171,10 @@ def _fault_tables(findings: Findings, faults: Sequence[_Failure], room: int) -> 
     return tables, sum(map(len, groups.values()))
 
 
+def _names_documents(findings: Findings) -> bool:
+    return findings.is_about_several and findings.command != "check"
+
+
 def _group(findings: Findings, file: JudgedFile, judgement: Judgement) -> str:
     by = findings.grouping.by if findings.grouping else None
     code = judgement.faults[0].code if judgement.faults else judgement.check
@@ -157,13 +184,14 @@ def _group(findings: Findings, file: JudgedFile, judgement: Judgement) -> str:
 
 def _row(findings: Findings, file: JudgedFile, judgement: Judgement) -> Iterator[str]:
     yield f"{_MARKS[judgement.verdict.level]} {judgement.verdict.label}"
-    if findings.run:
+    if _names_documents(findings):
         yield _cell(file.title)
     yield _cell(judgement.id)
     asides = [f"and {counted(len(judgement.more), 'more fault')}"] if judgement.more else []
+    asides += [judgement.note] if judgement.note else []
     asides += [] if judgement.excuse is None else [f"known: {judgement.excuse}"]
     yield " ".join([_cell(judgement.reason), *(_cell(f"({each})") for each in asides)])
     in_spec = (
-        judgement.line and f"spec line {judgement.line}" if findings.run else spec_place(file, judgement)
+        spec_line(judgement) if findings.run or findings.command == "inspect" else spec_place(file, judgement)
     )
     yield "; ".join(_cell(each) for each in (in_spec, document_place(judgement)) if each)

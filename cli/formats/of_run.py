@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from pathlib import PurePosixPath, PureWindowsPath
 
 from tagcorpus.cli.formats.text.run_wording import run_summary
 from tagcorpus.corpus_tools.reports.document_report import DocumentReport
+from tagcorpus.corpus_tools.reports.evidence import evidence_of_run
 from tagcorpus.corpus_tools.reports.fault_changes import by_assertion
 from tagcorpus.corpus_tools.reports.findings import (
     Findings,
@@ -20,22 +22,39 @@ from tagcorpus.corpus_tools.reports.grouping import Grouping
 from tagcorpus.corpus_tools.reports.run_changes import STORE_BASELINE, Regression
 from tagcorpus.corpus_tools.reports.run_report import Outcome, RunReport
 from tagcorpus.corpus_tools.store import layout
+from tagcorpus.engine.limits import Limits
+
+_KEY_FAILS = "The answer key fails this too."
 
 
-def run_findings(report: RunReport, grouping: Grouping | None = None) -> Findings:
+def run_findings(
+    report: RunReport, grouping: Grouping | None, password: str | None, limits: Limits
+) -> Findings:
     regressions = {each.id: each for each in report.comparison.regressions} if report.comparison else {}
-    files = [_document(report, doc, regressions.get(doc.id)) for doc in report.docs]
+    files = [_document(report, doc, regressions.get(doc.id), password, limits) for doc in report.docs]
     files += _other_regressions(report)
     summary = run_summary(report)
     if report.outcome is Outcome.NOTHING_GATED:
         failure = Judgement("error", "error", Verdict.ERROR, summary)
         files.append(JudgedFile("the run", Verdict.ERROR, [failure], _in_store(report, layout.BASELINE)))
     return Findings(
-        "run", report.environment.tagger or "the corpus", summary, files, report, grouping=grouping
+        "run",
+        report.environment.tagger or "the corpus",
+        summary,
+        files,
+        report,
+        grouping,
+        report.comparison.baseline if report.comparison else None,
     )
 
 
-def _document(report: RunReport, doc: DocumentReport, regression: Regression | None) -> JudgedFile:
+def _document(
+    report: RunReport,
+    doc: DocumentReport,
+    regression: Regression | None,
+    password: str | None,
+    limits: Limits,
+) -> JudgedFile:
     change = report.comparison.documents.get(doc.id) if report.comparison else None
     failure = _verdict_of_failures(report, doc, regression)
     worse = _verdict_of(regression) if regression else Verdict.WORSE if doc.reviewed else Verdict.DRAFT
@@ -43,6 +62,7 @@ def _document(report: RunReport, doc: DocumentReport, regression: Regression | N
         replace(each, verdict=worse) if each.verdict is Verdict.REGRESSION else each
         for each in from_results(doc.results, failure, by_assertion(change.regressions) if change else None)
     ]
+    judgements = [replace(each, note=_KEY_FAILS) if each.id in doc.key_fails else each for each in judgements]
     verdict = Verdict.PASSED if doc.passed else failure
     if doc.error is not None:
         line = None
@@ -56,7 +76,11 @@ def _document(report: RunReport, doc: DocumentReport, regression: Regression | N
         verdict = worse
         judgements.insert(0, _judgement(regression))
     fixed = [each.fault for each in change.fixed] if change else []
-    return JudgedFile(doc.id, verdict, judgements, _spec_of(report, doc.id), doc.type, doc, fixed=fixed)
+    spec = _spec_of(report, doc.id)
+    evidence = partial(evidence_of_run, doc, None if spec.store else spec.path, change, password, limits)
+    return JudgedFile(
+        doc.id, verdict, judgements, spec, doc.type, doc, None if report.redacted else evidence, fixed
+    )
 
 
 def _verdict_of_failures(report: RunReport, doc: DocumentReport, regression: Regression | None) -> Verdict:

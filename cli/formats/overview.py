@@ -13,7 +13,7 @@ from tagcorpus.cli.formats.text.run_wording import (
 )
 from tagcorpus.corpus_tools.reports.document_report import DocumentReport
 from tagcorpus.corpus_tools.reports.fault_changes import AssertionFault
-from tagcorpus.corpus_tools.reports.findings import Findings, JudgedFile, Verdict
+from tagcorpus.corpus_tools.reports.findings import Findings, JudgedFile
 from tagcorpus.corpus_tools.reports.rates import GroupChange, Tally, by_type
 from tagcorpus.corpus_tools.reports.run_changes import Comparison, DocumentChange, Regression
 from tagcorpus.corpus_tools.reports.run_report import RunReport
@@ -63,6 +63,10 @@ class ChangeRow(NamedTuple):
     def gates(self) -> bool:
         return self.label == "regression"
 
+    @property
+    def is_good(self) -> bool:
+        return self.label in ("fixed", "better")
+
 
 class MeansRow(NamedTuple):
     """How a type's means moved, in words."""
@@ -77,10 +81,23 @@ class MeansRow(NamedTuple):
     is_sum: bool
 
 
-class CommonFault(NamedTuple):
-    check: str
-    documents: int
-    failures: int
+def changes_in(findings: Findings) -> list[ChangeRow]:
+    """What got worse, and then what was fixed, for any command."""
+    if findings.run:
+        return changes(findings.run)
+    rows = []
+    for file in findings.files:
+        new = [
+            AssertionFault(each.id, each.check, each.verdict.gates, fault)
+            for each in file.failures
+            for fault in each.faults[: each.regressions]
+        ]
+        fixed = [AssertionFault("", "", True, fault) for fault in file.fixed]
+        if new or fixed:
+            label = "regression" if any(each.required for each in new) else "worse" if new else "better"
+            sentence = f"{file.id}: {counted(len(new), 'new fault')}, {len(fixed)} fixed"
+            rows.append(ChangeRow(label, file.id, sentence, new, fixed))
+    return sorted(rows, key=lambda row: _ORDER_OF_CHANGES.index(row.label))
 
 
 def changes(run: RunReport) -> list[ChangeRow]:
@@ -183,13 +200,3 @@ def rates_by_check(file: JudgedFile) -> list[Rate]:
         return rows
     others = sum(row.total for row in rows[len(failing) :])
     return [*failing, Rate(f"{len(rows) - len(failing)} other checks", others, others, is_sum=True)]
-
-
-def common_faults(findings: Findings) -> list[CommonFault]:
-    """By check, those that touch the most documents first. A failure that a spec expects is no fault."""
-    groups = defaultdict(list)
-    for file, judgement in findings.failures():
-        if judgement.verdict is not Verdict.EXPECTED and judgement.check != "baseline":
-            groups[judgement.check].append(file.id)
-    rows = (CommonFault(check, len(set(subjects)), len(subjects)) for check, subjects in groups.items())
-    return sorted(rows, key=lambda row: (-row.documents, -row.failures, row.check))

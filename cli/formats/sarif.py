@@ -10,10 +10,10 @@ from urllib.parse import quote
 
 from tagcorpus.cli.formats.wording import Description, descriptions, explanation, qualified, repository_path
 from tagcorpus.cli.output import one_line
-from tagcorpus.corpus_tools.reports.findings import Findings, JudgedFile, Judgement, Location
+from tagcorpus.corpus_tools.reports.findings import Findings, JudgedFile, Judgement, Location, Verdict
 
-MOST_RESULTS = 25_000
-"""GitHub refuses a file that has more."""
+MOST_RESULTS = 5_000
+"""GitHub keeps no more."""
 
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 _STORE = "STORE"
@@ -22,7 +22,8 @@ Json = dict[str, Any]
 
 
 def write(findings: Findings) -> str:
-    every = findings.failures()
+    # GitHub ignores `suppressions`, and would raise an alert for an expected failure.
+    every = [pair for pair in findings.failures() if pair[1].verdict is not Verdict.EXPECTED]
     faults = every[:MOST_RESULTS]
     notes = list(findings.warnings)
     if len(every) > len(faults):
@@ -62,28 +63,29 @@ def _rule(check: str, description: Description) -> Json:
 
 
 def _result(findings: Findings, file: JudgedFile, judgement: Judgement, occurrence: int) -> Json:
-    about = qualified(judgement) if findings.command == "check" else f"{file.id}: {qualified(judgement)}"
+    about = qualified(judgement) if findings.command == "check" else f"{file.title}: {qualified(judgement)}"
     region = {"startLine": max(judgement.line or 1, 1)}
     if judgement.columns:
         region["startColumn"], region["endColumn"] = judgement.columns
-    identity = json.dumps([file.id, judgement.id, occurrence]).encode()
+    identity = hashlib.sha256(json.dumps([file.id, judgement.id, occurrence]).encode()).hexdigest()[:32]
     properties = {
         "id": one_line(judgement.id),
         "document": None if findings.command == "check" else one_line(file.id),
         "verdict": judgement.verdict.label,
+        "codes": list(dict.fromkeys(one_line(fault.code) for fault in judgement.faults)) or None,
         "page": judgement.page,
         "element": judgement.element and one_line(judgement.element),
     }
-    result: Json = {
+    return {
         "level": judgement.verdict.level,
         "message": _message(f"{one_line(about)}: " + "\n".join(explanation(judgement))),
-        "locations": [{"physicalLocation": {"artifactLocation": _artifact(file.spec), "region": region}}],
-        "partialFingerprints": {"assertion/v1": hashlib.sha256(identity).hexdigest()[:32]},
+        "locations": [
+            {"physicalLocation": {"artifactLocation": _artifact(file.place_of(judgement)), "region": region}}
+        ],
+        # GitHub reads only the second, and would take two documents that fail one line for one alert.
+        "partialFingerprints": {"assertion/v1": identity, "primaryLocationLineHash": f"{identity[:16]}:1"},
         "properties": {name: value for name, value in properties.items() if value is not None},
     }
-    if judgement.excuse is not None:
-        result["suppressions"] = [{"kind": "inSource", "justification": one_line(judgement.excuse)}]
-    return result
 
 
 def _artifact(location: Location) -> Json:

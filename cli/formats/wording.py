@@ -10,6 +10,7 @@ from tagcorpus.cli.output import one_line
 from tagcorpus.corpus_tools.reports.findings import JudgedFile, Judgement, Location
 
 LONGEST_REASON = 2_000
+_FURTHER_FAULTS = 20
 
 _OUR_OWN = {
     "error": "The work on a file could not be finished.",
@@ -30,11 +31,12 @@ class Description(NamedTuple):
 
 
 def descriptions() -> dict[str, Description]:
-    """Of each check and lint code."""
+    """Of each check, lint code and fault code."""
     from tagcorpus.cli.manual import all_entries
     from tagcorpus.engine.evaluation.registry import default_registry
 
-    entries = (each for each in all_entries(default_registry()) if each.kind not in ("key", "flag"))
+    # A check comes after a fault code of the same name, and so wins.
+    entries = (each for each in reversed(all_entries(default_registry())) if each.kind != "key")
     own = {name: Description(summary) for name, summary in _OUR_OWN.items()}
     return own | {each.name: Description(each.summary, each.text) for each in entries}
 
@@ -59,7 +61,11 @@ def file_name(location: Location) -> str:
 
 def spec_place(file: JudgedFile, judgement: Judgement) -> str:
     numbers = (judgement.line, judgement.columns and judgement.columns[0])
-    return ":".join([file_name(file.spec), *(str(number) for number in numbers if number)])
+    return ":".join([file_name(file.place_of(judgement)), *(str(number) for number in numbers if number)])
+
+
+def spec_line(judgement: Judgement) -> str | None:
+    return f"{judgement.spec_file or 'spec'} line {judgement.line}" if judgement.line else None
 
 
 def document_place(judgement: Judgement) -> str:
@@ -68,7 +74,11 @@ def document_place(judgement: Judgement) -> str:
 
 def explanation(judgement: Judgement) -> Iterator[str]:
     """Lines: the reason, then whatever else is known."""
-    lines = [judgement.reason or judgement.verdict.label, *(also(each) for each in judgement.more)]
+    lines = [judgement.reason or judgement.verdict.label, *map(also, judgement.more[:_FURTHER_FAULTS])]
+    if (left_out := len(judgement.faults) - 1 - _FURTHER_FAULTS) > 0:
+        lines.append(f"and {left_out} more")
+    if judgement.note:
+        lines.append(judgement.note)
     if judgement.excuse is not None:
         lines.append(f"known: {judgement.excuse}")
     if place := document_place(judgement):

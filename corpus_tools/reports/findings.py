@@ -1,19 +1,20 @@
 """What every format is written from. A command fails exactly when one of its judgements gates."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from enum import Enum
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from tagcorpus.engine.evaluation.results import Result
-from tagcorpus.engine.faults import Fault
-from tagcorpus.engine.geometry import Box
+from tagcorpus.corpus_tools.reports.fault_changes import AssertionFault
+from tagcorpus.engine.evaluation.results import Result, telling
+from tagcorpus.engine.faults import Fault, Impact
 from tagcorpus.engine.ir import Diagnostic
-from tagcorpus.engine.model import Document
+from tagcorpus.engine.spec.extending import BUILT_IN
 from tagcorpus.engine.spec.lint.codes import RESULTS
 
 if TYPE_CHECKING:
     from tagcorpus.corpus_tools.reports.document_report import DocumentReport
+    from tagcorpus.corpus_tools.reports.evidence import Evidence
     from tagcorpus.corpus_tools.reports.grouping import Grouping
     from tagcorpus.corpus_tools.reports.run_report import RunReport
 
@@ -60,6 +61,9 @@ class Judgement:
     """The first, and the one after the last."""
     regressions: int = 0
     """How many of `faults` the baseline did not have."""
+    spec_file: str | None = None
+    """The extended spec that `line` is in."""
+    note: str | None = None
 
     @property
     def passed(self) -> bool:
@@ -75,35 +79,22 @@ class Judgement:
 
     @property
     def element(self) -> str | None:
-        return next((place.path for fault in self.faults[:1] for place in fault.places if place.path), None)
+        return self.faults[0].path if self.faults else None
 
     @property
-    def bbox(self) -> Box | None:
-        return next(
-            (each.box for fault in self.faults[:1] for each in fault.places if not each.expected), None
-        )
+    def impact(self) -> Impact | None:
+        return max((fault.impact for fault in self.faults), key=lambda impact: impact.rank, default=None)
 
-    @property
-    def expected_bbox(self) -> Box | None:
-        return next((each.box for fault in self.faults[:1] for each in fault.places if each.expected), None)
+    def by_code(self) -> "Judgement":
+        """An inspection's judgement under the name of its code, and with no line of the built-in spec."""
+        code = self.faults[0].code if self.faults else self.id
+        return replace(self, id=code, check=code, line=None, spec_file=None)
 
 
 class Location(NamedTuple):
     path: str
     store: str | None = None
     """The bucket in which `path` is a key. None for a local file."""
-
-
-@dataclass(frozen=True, slots=True)
-class Scored:
-    """What was scored, as far as it is still to be had."""
-
-    document: Document | None
-    pdf: bytes | None
-    spec: bytes | None
-    password: str | None = None
-    gaps: Sequence[str] = ()
-    """A sentence for each thing that is missing."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -117,7 +108,8 @@ class JudgedFile:
     type: str | None = None
     entry: "DocumentReport | None" = None
     """Its part of a run report."""
-    scored: Scored | None = None
+    evidence: "Callable[[], Evidence] | None" = None
+    """Reads what was scored, for a format that shows it."""
     fixed: Sequence[Fault] = ()
     """The baseline's faults that are gone."""
 
@@ -125,6 +117,14 @@ class JudgedFile:
     def title(self) -> str:
         """Its id, and in a run its file's name too."""
         return self.entry.title if self.entry else self.id
+
+    @property
+    def got_worse(self) -> bool:
+        return any(each.regressions or each.verdict is Verdict.REGRESSION for each in self.judgements)
+
+    def place_of(self, judgement: Judgement) -> Location:
+        """The file that has the judgement's line."""
+        return self.spec._replace(path=judgement.spec_file or self.spec.path)
 
     @property
     def failures(self) -> list[Judgement]:
@@ -136,13 +136,18 @@ class JudgedFile:
 
 @dataclass(frozen=True, slots=True)
 class Findings:
-    command: Literal["score", "check", "run"]
+    command: Literal["score", "inspect", "check", "run"]
     title: str
     summary: str
     """Only counts and words of our own."""
     files: Sequence[JudgedFile]
     run: "RunReport | None" = None
     grouping: "Grouping | None" = None
+    baseline: str | None = None
+
+    @property
+    def is_about_several(self) -> bool:
+        return self.run is not None or len(self.files) > 1
 
     @property
     def passed(self) -> bool:
@@ -155,6 +160,14 @@ class Findings:
     @property
     def warnings(self) -> Sequence[str]:
         return self.run.warnings if self.run else ()
+
+    def faults(self) -> Iterator[tuple[str, AssertionFault]]:
+        """Each with the id of its file. Those that a spec expects are left out."""
+        for file in self.files:
+            for each in file.failures:
+                required = each.verdict is not Verdict.ADVISORY
+                for fault in each.faults if each.verdict is not Verdict.EXPECTED else ():
+                    yield file.id, AssertionFault(each.id, each.check, required, fault)
 
     def failures(self) -> list[tuple[JudgedFile, Judgement]]:
         """The gravest first, so that a format which must stop early loses the least."""
@@ -172,15 +185,14 @@ def from_results(
     regressions: Mapping[str, Collection[Fault]] | None = None,
 ) -> Iterator[Judgement]:
     """`failure` is the verdict on a required assertion that fails, unless `regressions` has faults under its id."""
-    # With no tree everything else fails too, and would bury the one cause.
-    untagged = [each for each in results if each.id == "document.tagged" and not each.passed]
-    for result in [*untagged, *(each for each in results if each.kind == "output")] if untagged else results:
+    for result in telling(results):
         worse = set((regressions or {}).get(result.id, ()))
         if result.passed:
             verdict = Verdict.PASSED if result.expected_failure is None else Verdict.EXPECTED
         else:
             verdict = Verdict.ADVISORY if result.advisory else Verdict.REGRESSION if worse else failure
         faults = sorted(result.faults, key=lambda fault: fault not in worse) if worse else result.faults
+        built_in = (result.spec_file or "").startswith(BUILT_IN)
         yield Judgement(
             result.id,
             result.id if result.id in RESULTS else result.kind or result.id,
@@ -188,14 +200,17 @@ def from_results(
             faults[0].message if faults else result.reason,
             faults,
             result.expected_failure if verdict is Verdict.EXPECTED else None,
-            (faults[0].spec_line if faults else None) or result.spec_line,
+            None if built_in else (faults[0].spec_line if faults else None) or result.spec_line,
+            spec_file=None if built_in else result.spec_file,
             regressions=sum(fault in worse for fault in faults) if worse else 0,
         )
 
 
 def from_diagnostic(diagnostic: Diagnostic, *, strict: bool = False) -> Judgement:
-    line, column, length = diagnostic.place
+    file, line, column, length = diagnostic.span
     verdict = Verdict.FAILED if strict or diagnostic.severity == "error" else Verdict.WARNING
-    reason = diagnostic.to_json()["message"]
+    reason = diagnostic.with_hint
     columns = (column, column + max(length, 1))
-    return Judgement(diagnostic.code, diagnostic.code, verdict, reason, line=line, columns=columns)
+    return Judgement(
+        diagnostic.code, diagnostic.code, verdict, reason, line=line, columns=columns, spec_file=file
+    )

@@ -80,6 +80,14 @@ class Registry:
     def _is_code(self, name: str) -> bool:
         return name in builtin_codes() or any(code.name == name for code in self.inspect.codes)
 
+    @property
+    def codes(self) -> dict[str, Code]:
+        """Every fault code by its name, those of plugins too."""
+        return {
+            **builtin_codes(),
+            **{code.name: code for check in self.checks.values() for code in check.codes},
+        }
+
     def code(self, name: str | None, check_key: str) -> Code:
         """The code that a check's violation names. One that names none takes the check's key."""
         check = self.checks[check_key]

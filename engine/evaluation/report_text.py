@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from tagcorpus.engine.evaluation.excerpts import diagnostic_parts
-from tagcorpus.engine.evaluation.results import Report, Result
+from tagcorpus.engine.evaluation.results import Report, Result, is_untagged, telling
 from tagcorpus.engine.text import counted
 from tagcorpus.engine.toned import Part, one_line
 
@@ -14,14 +14,12 @@ def report_parts(
     report: Report, document_name: str, spec_name: str, *, quiet: bool = False
 ) -> Iterator[Part]:
     """Every result, or with `quiet` those that failed; then the verdict, on one line."""
-    # With no tree everything else fails too, and would bury the one cause.
-    untagged = [result for result in report.results if result.id == "document.tagged"]
     if report.diagnostics:
         for diagnostic in report.diagnostics:
             yield from diagnostic_parts(diagnostic)
         summary = f"spec.schema: {spec_name} has {counted(len(report.diagnostics), 'error')}"
     else:
-        for result in untagged or report.results:
+        for result in telling(report.results):
             if not (quiet and result.passed):
                 yield from _result(result, spec_name)
         summary = summary_of(report)
@@ -53,7 +51,7 @@ def _result(result: Result, spec_name: str) -> Iterator[Part]:
 
 
 def summary_of(report: Report) -> str:
-    if any(result.id == "document.tagged" for result in report.results):
+    if is_untagged(report.results):
         return "nothing could be checked"
     known = sum(result.passed and result.expected_failure is not None for result in report.results)
     passed = sum(result.passed for result in report.results) - known

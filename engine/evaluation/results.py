@@ -9,6 +9,8 @@ from tagcorpus.engine.faults import Fault, Impact, Place, fault_of
 from tagcorpus.engine.geometry import Box, rounded
 from tagcorpus.engine.ir import Diagnostic
 
+FORMAT_VERSION = 1
+"""Of the JSON of `score` and `inspect`, which people keep as a baseline."""
 _EXPECTED = "expected failure: "
 
 
@@ -149,6 +151,11 @@ class Report:
         return [result for result in self.results if result.fails_document]
 
     @property
+    def faults(self) -> list[Fault]:
+        """Those of all results, advisory ones too."""
+        return [fault for result in telling(self.results) for fault in result.faults]
+
+    @property
     def passed(self) -> bool:
         return bool(self.results) and not self.failures
 
@@ -165,7 +172,12 @@ class Report:
 
     def to_json(self) -> dict[str, Any]:
         results = [result.to_json() for result in self.results]
-        return {"passed": self.passed, "quality": self.quality, "results": results}
+        return {
+            "format_version": FORMAT_VERSION,
+            "passed": self.passed,
+            "quality": self.quality,
+            "results": results,
+        }
 
 
 def is_untagged(results: Iterable[Result]) -> bool:

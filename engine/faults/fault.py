@@ -62,6 +62,10 @@ class Fault:
     def page(self) -> int | None:
         return next((place.page for place in self.places if place.page), None)
 
+    @property
+    def path(self) -> str | None:
+        return next((place.path for place in self.places if place.path), None)
+
     def to_json(self) -> dict[str, Any]:
         data: dict[str, Any] = {
             "code": self.code,

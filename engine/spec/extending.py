@@ -19,6 +19,7 @@ from tagcorpus.engine.text import shorten
 from tagcorpus.grammar.suggestions import did_you_mean
 
 BUILT_IN = "tagcorpus:"
+RECOMMENDED = f"{BUILT_IN}recommended"
 MAX_BASES = 100
 SPEC_SUFFIXES = (".yaml", ".yml", ".json")
 

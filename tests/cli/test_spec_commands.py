@@ -121,7 +121,7 @@ def test_check_loads_no_pdf_library():
 
 
 def test_the_pre_commit_hook(write):
-    (hook,) = YAML(typ="safe").load(ROOT / ".pre-commit-hooks.yaml")
+    hook = YAML(typ="safe").load(ROOT / ".pre-commit-hooks.yaml")[0]
     names = [
         "spec.yaml",
         "docs/x/spec.yaml",

@@ -1,4 +1,4 @@
-"""The lines of the spec, and the part of the tree, that a judgement is about."""
+"""The lines of the spec, and the part of the tree, that a failure is about."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -6,7 +6,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from tagcorpus.cli.formats.wording import clipped
-from tagcorpus.corpus_tools.reports.findings import Judgement
+from tagcorpus.engine.faults import Place
 from tagcorpus.engine.geometry import Box, centre
 from tagcorpus.engine.model import Node, View, roles
 from tagcorpus.engine.text import counted, shorten
@@ -40,13 +40,12 @@ def spec_excerpt(lines: Sequence[str], line: int | None) -> list[SpecLine]:
     return [SpecLine(n, clipped(lines[n - 1], _LONGEST_LINE), n == line) for n in numbers]
 
 
-def tree_excerpt(view: View, judgement: Judgement) -> list[Branch]:
-    """Around the element at fault, which is marked; failing that, around the block nearest to the place."""
-    if judgement.element:
-        node = view.at_path(judgement.element)
-    else:
-        node = _nearest(view, judgement.page, judgement.bbox or judgement.expected_bbox)
-    return list(_around(node, bool(judgement.element))) if node and node.parent else []
+def tree_excerpt(view: View, places: Sequence[Place], *, mark_nearest: bool = False) -> list[Branch]:
+    """The tree around the element at fault, which is marked; failing that, around the block nearest to a box."""
+    path = next((place.path for place in places if place.path), None)
+    boxed = next((place for place in places if place.box), Place())
+    node = view.at_path(path) if path else _nearest(view, boxed.page, boxed.box)
+    return list(_around(node, bool(path) or mark_nearest)) if node and node.parent else []
 
 
 def _nearest(view: View, page: int | None, box: Box | None) -> Node | None:

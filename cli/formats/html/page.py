@@ -11,12 +11,18 @@ from typing import Any
 from markupsafe import Markup
 
 from tagcorpus.cli.formats import overview, wording
+from tagcorpus.cli.formats.code_table import code_table
+from tagcorpus.cli.formats.html.album import Album
 from tagcorpus.cli.formats.html.sections import Card, Section
 from tagcorpus.cli.formats.html.templates import load_template
-from tagcorpus.cli.formats.text.run_wording import HEADLINE_METRICS, calls
+from tagcorpus.cli.formats.text.run_wording import HEADLINE_METRICS, calls, quality_text, signed
 from tagcorpus.cli.output import printable
 from tagcorpus.cli.progress import progress_bar
-from tagcorpus.corpus_tools.reports.findings import Findings, Scored, Verdict
+from tagcorpus.corpus_tools.reports.evidence import Evidence
+from tagcorpus.corpus_tools.reports.findings import Findings, JudgedFile, Verdict
+from tagcorpus.corpus_tools.reports.grouping import grouped
+from tagcorpus.corpus_tools.reports.scores import code_counts
+from tagcorpus.engine.evaluation.registry import default_registry
 from tagcorpus.engine.limits import Limits
 from tagcorpus.engine.text import counted
 
@@ -25,25 +31,27 @@ _REASONS_SHARE = 0.25
 _LEAST_FOR_REASONS, _LEAST_FOR_DETAILS = 1_500, 30_000
 """When there are too many documents, the gravest get this much each, and the rest nothing."""
 _GATING_WEIGHT = 4
-_HERE = Path(__file__).parent
 _QUOTED = re.compile(r'("[^"]*")')
 
 
 def html_page(findings: Findings, limits: Limits, *, quiet: bool = False) -> str:
     """Every document gets a line. What is left goes to reasons first, and then to pages and excerpts."""
-    subjects = sorted(findings.files, key=lambda file: file.verdict.rank)
-    sections = [Section(number, each, each.failures) for number, each in enumerate(subjects, 1)]
+    files = sorted(findings.files, key=lambda file: (file.verdict.rank, not file.fixed))
+    sections = [
+        Section(number, each, each.failures, Album(str(number))) for number, each in enumerate(files, 1)
+    ]
     layout = _Layout(findings, quiet)
-    failing = [section for section in sections if section.failures]
+    telling = [section for section in sections if section.failures or section.file.fixed]
     room = int((MOST_BYTES - _size(layout.page(sections))) * _REASONS_SHARE)
-    for section, share in _shares(failing, room, _LEAST_FOR_REASONS, layout.section_size):
+    for section, share in _shares(telling, room, _LEAST_FOR_REASONS, layout.section_size):
         section.list_reasons(share, layout.card_size)
     room = MOST_BYTES - _size(layout.page(sections))
-    listed = [section for section in failing if section.cards]
+    listed = [section for section in telling if section.cards]
     with progress_bar("Drawing") as progress:
         shares = _shares(listed, room, _LEAST_FOR_DETAILS, layout.section_size)
         for done, (section, share) in enumerate(shares, 1):
-            section.add_details(_scored(findings, section, limits), share, layout.card_size, limits)
+            evidence = section.file.evidence() if section.file.evidence else Evidence()
+            section.add_details(evidence, share, layout.card_size, limits, whole_pages=not findings.run)
             progress(done, len(listed))
     return layout.page(sections)
 
@@ -55,21 +63,11 @@ def _shares(
     weights = [_GATING_WEIGHT if section.file.verdict.gates else 1 for section in sections]
     waiting = sum(weights)
     for section, weight in zip(sections, weights, strict=True):
-        if room < least:
+        if room < 2 * least:  # A section may take a little more than its share.
             return
         before = size_of(section)
-        yield section, max(room * weight // waiting, least)
+        yield section, max((room - least) * weight // waiting, least)
         room, waiting = room - (size_of(section) - before), waiting - weight
-
-
-def _scored(findings: Findings, section: Section, limits: Limits) -> Scored:
-    if section.file.scored:
-        return section.file.scored
-    if findings.run and findings.run.redacted:
-        return Scored(None, None, None)
-    from tagcorpus.cli.formats.html.kept import read_back
-
-    return read_back(section.file, limits)
 
 
 def _size(text: str) -> int:
@@ -78,77 +76,105 @@ def _size(text: str) -> int:
 
 class _Layout:
     def __init__(self, findings: Findings, quiet: bool) -> None:
-        self._findings = findings
-        self._template = load_template(_HERE / "report.html")
-        comparison = findings.run and findings.run.comparison
+        self._findings, self._quiet = findings, quiet
         self._names: dict[str, Any] = {
             "findings": findings,
             "run": findings.run,
-            "comparison": comparison,
-            "fixed": set(comparison.fixed if comparison else ()),
+            "several": findings.is_about_several,
             "quiet": quiet,
+            "codes": default_registry().codes,
             "isolated": _isolated,
             "with_code": _with_code,
+            "tally": _tally,
+            "code_counts": code_counts,
             "counted": counted,
             "wording": wording,
         }
-        self._parts: Any = self._template.environment.get_template("parts.html").make_module(self._names)
-        self._overview = _overview(findings)
+        self._parts: Any = load_template("parts.html").make_module(self._names)
+        self._overview = _overview(findings) | {"choices": self._choices()}
 
     def card_size(self, card: Card) -> int:
         return _size(self._parts.card(card, 0))
 
     def section_size(self, section: Section) -> int:
-        return _size(self._parts.document(section)) + sum(map(len, section.images))
+        return _size(self._parts.document(section)) + section.album.size
 
     def page(self, sections: Sequence[Section]) -> str:
-        script = (_HERE / "report.js").read_text("utf-8")
-        found = [each for section in sections for each in section.file.judgements]
-        return self._template.render(
+        script = Path(__file__).with_name("report.js").read_text("utf-8")
+        return load_template("report.html").render(
             **self._names,
             **self._overview,
             parts=self._parts,
             sections=sections,
             anchors={section.file.id: section.number for section in sections},
-            types=sorted({section.file.type for section in sections if section.file.type}),
-            checks=sorted({each.check for each in found if not (each.passed and self._names["quiet"])}),
-            verdicts=self._verdicts(sections),
             left_out=_left_out(sections),
-            style=Markup((_HERE / "report.css").read_text("utf-8")),
             script=Markup(script),
             script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         )
 
-    def _verdicts(self, sections: Sequence[Section]) -> list[Verdict]:
-        present = {each.verdict for section in sections for each in section.failures}
-        if self._findings.run:
-            present |= {section.file.verdict for section in sections}
-        elif sections[0].passes and not self._names["quiet"]:
-            present.add(Verdict.PASSED)
-        return [verdict for verdict in Verdict if verdict in present]
+    def _choices(self) -> dict[str, list[str]]:
+        """The values of each filter."""
+        findings, files = self._findings, self._findings.files
+        shown = [each for file in files for each in file.judgements if not (each.passed and self._quiet)]
+        if findings.is_about_several:
+            present = {file.verdict for file in files} | {each.verdict for each in shown if not each.passed}
+        else:
+            present = {each.verdict for each in shown}
+        choices = {
+            "type": sorted({file.type for file in files if file.type and findings.run}),
+            "check": sorted({each.check for each in shown if findings.command != "inspect"}),
+            "code": sorted({fault.code for each in shown for fault in each.faults}),
+            "verdict": [each.label for each in Verdict if each in present]
+            + ["fixed"] * any(file.fixed for file in files),
+        }
+        return {name: values for name, values in choices.items() if values}
 
 
 def _overview(findings: Findings) -> dict[str, Any]:
-    run = findings.run
-    return {
-        "rates": overview.rates_by_type(run, reviewed=True)
-        if run
-        else overview.rates_by_check(*findings.files),
-        "draft_rates": overview.rates_by_type(run, reviewed=False) if run else [],
-        "common": overview.common_faults(findings),
-        "descriptions": wording.descriptions(),
-        "metrics": list(HEADLINE_METRICS.values()),
-        "calls": run and calls(run),
+    if run := findings.run:
+        return {
+            "changes": overview.changes(run),
+            "means": {
+                "Type": overview.mean_changes(run, reviewed=True),
+                "Drafts": overview.mean_changes(run, reviewed=False),
+            },
+            "rates": overview.rates_by_type(run, reviewed=True),
+            "draft_rates": overview.rates_by_type(run, reviewed=False),
+            "ranking": grouped(run, "code").groups,
+            "by_code": None,
+            "metrics": list(HEADLINE_METRICS.values()),
+            "calls": calls,
+            "quality_text": quality_text,
+            "signed": signed,
+        }
+    by_check = findings.command == "score" and not findings.is_about_several
+    return dict.fromkeys(("draft_rates", "ranking", "metrics"), ()) | {
+        "changes": overview.changes_in(findings),
+        "means": {},
+        "rates": overview.rates_by_check(*findings.files) if by_check else [],
+        "by_code": code_table(findings.faults(), len(findings.files)),
     }
 
 
+def _tally(file: JudgedFile) -> str:
+    faults = [fault for each in file.failures for fault in each.faults]
+    if any(fault.code == "document_untagged" for fault in faults):
+        return "not tagged"
+    quality = file.entry and file.entry.error is None and file.entry.quality
+    parts = faults and counted(len(faults), "fault"), quality and f"quality {quality_text(quality)}"
+    return " · ".join(str(part) for part in parts if part)
+
+
 def _left_out(sections: Sequence[Section]) -> list[str]:
-    counts: Counter[str] = Counter()
+    counts: Counter[tuple[str, str]] = Counter()
     for section in sections:
-        counts["the reasons"] += len(section.failures) - len(section.cards)
-        counts["the details"] += sum(not card.detailed for card in section.cards)
-        counts["the pages"] += section.pages_left_out
-    return [f"{what} of {counted(number, 'failure')}" for what, number in counts.items() if number]
+        counts["the reasons of ", "failure"] += len(section.failures) - len(section.cards)
+        counts["the details of ", "failure"] += sum(not card.detailed for card in section.cards)
+        counts["", "further fault"] += sum(
+            len(c.judgement.faults) - c.listed for c in section.cards if c.detailed
+        )
+        counts["", "picture"] += section.album.left_out
+    return [what + counted(number, noun) for (what, noun), number in counts.items() if number > 0]
 
 
 def _isolated(text: str) -> Markup:

@@ -1,38 +1,59 @@
 """Each document's part of the report, with as much in it as a number of bytes allows."""
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
+from tagcorpus.cli.formats.html.album import Album, Shot, shots_of
 from tagcorpus.cli.formats.html.excerpts import Branch, SpecLine, spec_excerpt, tree_excerpt
-from tagcorpus.cli.formats.html.pictures import Figure, boxes_on, figure_of, take_picture
-from tagcorpus.corpus_tools.reports.findings import JudgedFile, Judgement, Scored, Verdict
+from tagcorpus.cli.formats.html.pictures import Outline, OutlineKind
+from tagcorpus.corpus_tools.reports.evidence import Evidence
+from tagcorpus.corpus_tools.reports.findings import JudgedFile, Judgement, Verdict
 from tagcorpus.engine.decoding import decode_text
-from tagcorpus.engine.errors import InputError, TagcorpusError
+from tagcorpus.engine.errors import InputError
+from tagcorpus.engine.faults import Fault, Place
+from tagcorpus.engine.geometry import centre, contains
 from tagcorpus.engine.limits import Limits
-from tagcorpus.engine.model import Page, View
-from tagcorpus.engine.rendering.raster import Renderer, open_renderer
-from tagcorpus.engine.spec.load import load_spec_text
+from tagcorpus.engine.model import View
 
 MOST_LISTED, MOST_DETAILED = 2_000, 200
-"""Failures of one document."""
-_SMALLEST_PICTURE, _LARGEST_PICTURE = 22_000, 400_000
-_TEXT_SHARE = 0.25
-"""Of a document's bytes, if there are pages to show."""
+"""The failures of one document that get a card, and of those, excerpts and pages."""
+MOST_FAULTS = 5_000
+"""The faults of one document that are listed and outlined."""
+_FAULT_BYTES = 450
+"""Roughly what a fault's line and its outline take."""
+_TEXT_SHARE = 0.35
+"""The part of a document's bytes that goes to text, if there are pages to show."""
+_MOST_BEFORE, _MOST_FIXED = 12, 20
 
 
 @dataclass(slots=True)
 class Card:
+    """One failure, with the first of its faults."""
+
     judgement: Judgement
+    listed: int = 0
+    """How many of its faults it lists. It has the details below only if `detailed`."""
+    first_number: int = 1
+    """Faults are numbered through their document."""
     detailed: bool = False
     spec: Sequence[SpecLine] = ()
     tree: Sequence[Branch] = ()
-    figure: Figure | None = None
-    picture: int = 0
-    """The number of the image that `figure` is drawn on."""
-    note: str = ""
-    """Why the page, or an outline on it, is not shown."""
+    shots: Sequence[Shot] = ()
+    tree_before: Sequence[Branch] = ()
+    shot_before: Shot | None = None
+    """For a regression: what the baseline had at the place of the first new fault."""
+
+    @property
+    def faults(self) -> Iterator[tuple[int, Fault, bool]]:
+        """Each listed fault with its number, and whether it is older than the card's regression."""
+        for at, fault in enumerate(self.judgement.faults[: self.listed]):
+            yield self.first_number + at, fault, 0 < self.judgement.regressions <= at
+
+    @property
+    def codes(self) -> list[str]:
+        return list(dict.fromkeys(fault.code for fault in self.judgement.faults))
 
 
 Measure = Callable[[Card], int]
@@ -43,11 +64,13 @@ class Section:
     number: int
     file: JudgedFile
     failures: Sequence[Judgement]
+    album: Album
     cards: list[Card] = field(default_factory=list)
-    """For the first of `failures`."""
-    gaps: list[str] = field(default_factory=list)
-    images: list[str] = field(default_factory=list)
-    pages_left_out: int = 0
+    """A card for each of the first `failures`."""
+    pages: list[Shot] = field(default_factory=list)
+    """Whole pages with the faults of all the cards."""
+    fixed_listed: int = 0
+    title: str | None = None
 
     @property
     def unlisted(self) -> Counter[tuple[str, Verdict]]:
@@ -67,85 +90,76 @@ class Section:
             if room < 0:
                 return
             self.cards.append(card)
+        self.fixed_listed = min(room // _FAULT_BYTES, _MOST_FIXED)
 
-    def add_details(self, scored: Scored, room: int, measure: Measure, limits: Limits) -> None:
-        self.gaps += scored.gaps
-        lines, view = _lines(scored), _view(scored, limits)
-        for_text = room * (_TEXT_SHARE if scored.pdf else 1)
-        for at, brief in enumerate(self.cards[:MOST_DETAILED]):
-            spec = spec_excerpt(lines, brief.judgement.line)
-            card = replace(
-                brief, detailed=True, spec=spec, tree=tree_excerpt(view, brief.judgement) if view else ()
-            )
-            cost = measure(card) - measure(brief)
+    def add_details(
+        self, evidence: Evidence, room: int, measure: Measure, limits: Limits, *, whole_pages: bool
+    ) -> None:
+        self.album.gaps += evidence.gaps
+        self.title = evidence.document.title if evidence.document else None
+        paged = bool(evidence.document and evidence.document.pages)
+        for_text = int(room * (_TEXT_SHARE if paged else 1))
+        briefs = self.cards[:MOST_DETAILED]
+        counts = _fair_counts([len(each.judgement.faults) for each in briefs], for_text // 2 // _FAULT_BYTES)
+        lines, number = _lines(evidence), 1
+        for at, (brief, count) in enumerate(zip(briefs, counts, strict=True)):
+            card = self._detailed(replace(brief, listed=count, first_number=number), evidence, lines)
+            cost = measure(card) - measure(brief) + count * _FAULT_BYTES // 2
             if cost > (for_text if at else room):
                 break
-            self.cards[at], room, for_text = card, room - cost, for_text - cost
-        self._add_pictures(scored, room)
+            self.cards[at], room, for_text, number = card, room - cost, for_text - cost, number + count
+        if whole_pages and sum(bool(card.shots) for card in self.cards) > 1:
+            marks = (mark for card in self.cards for mark in self._marks(card) if mark[1])
+            self.pages = [replace(shot, focus=None) for shot in sorted(shots_of(marks), key=lambda s: s.page)]
+        firsts = [shot for card in self.cards for shot in (*card.shots[:1], card.shot_before) if shot]
+        others = [shot for card in self.cards for shot in card.shots[1:]]
+        self.album.take([*firsts, *others, *self.pages], evidence, room, limits)
 
-    def _add_pictures(self, scored: Scored, room: int) -> None:
-        by_page: dict[int, list[Card]] = defaultdict(list)
-        for card in self.cards:
-            if card.detailed and card.judgement.page:
-                by_page[card.judgement.page].append(card)
-        if not by_page or scored.pdf is None or scored.document is None:
-            return
-        if scored.document.unread:  # The renderer has no limits of its own, and might never finish.
-            self.gaps.append("Some of the document's content could not be read, so its pages are not shown.")
-            return
-        pages = {page.number: page for page in scored.document.pages}
-        try:
-            with open_renderer(scored.pdf, "the document", scored.password) as renderer:
-                for done, (number, cards) in enumerate(by_page.items()):
-                    if number in pages:
-                        room -= self._draw(renderer, pages[number], cards, room, len(by_page) - done)
-                    else:
-                        _explain(cards, f"The document has no page {number}.")
-        except InputError as error:
-            self.gaps.append(f"No page is shown: {error}.")
+    def _detailed(self, card: Card, evidence: Evidence, lines: Sequence[str]) -> Card:
+        judgement, view = card.judgement, evidence.view
+        places = judgement.faults[0].places if judgement.faults else ()
+        card.detailed, card.shots = True, shots_of(self._marks(card))
+        card.spec = spec_excerpt(
+            lines, judgement.line if self.file.place_of(judgement) == self.file.spec else None
+        )
+        card.tree = tree_excerpt(view, places) if view else ()
+        boxed = next((place for place in places if place.box), None)
+        if judgement.regressions and evidence.before and boxed:
+            before = evidence.before.view(evidence.wrappers) if evidence.wrappers else evidence.before.view()
+            card.tree_before = tree_excerpt(before, [boxed._replace(path=None)], mark_nearest=True)
+            card.shot_before = replace(card.shots[0], outlines=list(_outlines_before(before, boxed)))
+        return card
 
-    def _draw(self, renderer: Renderer, page: Page, cards: Sequence[Card], room: int, pages_left: int) -> int:
-        """Returns the bytes that it took."""
-        size = min(max(room // pages_left, _SMALLEST_PICTURE), _LARGEST_PICTURE)
-        # Close-ups that lie far apart may be too much, where the first alone is not.
-        for shown in (cards, cards[:1])[: len(cards)] if room >= _SMALLEST_PICTURE // 2 else ():
-            try:
-                picture = take_picture(renderer, page, [card.judgement for card in shown], min(size, room))
-            except InputError as error:
-                _explain(cards, f"The page is not shown: {error}.")
-                return 0
-            if len(picture.url) <= (size if shown[1:] else room + _SMALLEST_PICTURE):
-                self.images.append(picture.url)
-                for card in shown:
-                    card.figure, card.picture = figure_of(picture, page, card.judgement), len(self.images)
-                    card.note = _off_the_page(page, card.judgement)
-                break
-        without = [card for card in cards if card.figure is None]
-        _explain(without, "The page is left out for size.")
-        self.pages_left_out += len(without)
-        return len(self.images[-1]) if cards[0].figure else 0
+    def _marks(self, card: Card) -> Iterator[tuple[Place, Outline | None]]:
+        for number, fault, standing in card.faults:
+            for place in fault.places:
+                kind: OutlineKind = "standing" if standing else "expected" if place.expected else "found"
+                yield place, place.box and Outline(kind, place.box, str(number), f"f{self.number}-{number}")
 
 
-def _explain(cards: Sequence[Card], note: str) -> None:
-    for card in cards:
-        card.note = note
+def _fair_counts(wanted: Sequence[int], room: int) -> list[int]:
+    """How many faults each card lists, so that one with thousands does not crowd out the others."""
+    room, counts = min(room, MOST_FAULTS), list(wanted)
+    for done, at in enumerate(sorted(range(len(wanted)), key=wanted.__getitem__)):
+        counts[at] = min(wanted[at], max(room // (len(wanted) - done), 1))
+        room -= counts[at]
+    return counts
 
 
-def _off_the_page(page: Page, judgement: Judgement) -> str:
-    given = {"expected": judgement.expected_bbox, "found": judgement.bbox}
-    outside = [name for name, box in given.items() if box and name not in boxes_on(page, judgement)]
-    return f"What was {' and '.join(outside)} lies outside the page." if outside else ""
+def _outlines_before(view: View, place: Place) -> Iterator[Outline]:
+    page, box = place.page or 0, place.box
+    boxes = ((block, block.box_on(page)) for block in view.blocks_on(page))
+    there = [
+        (block, own)
+        for block, own in boxes
+        if own and box and (contains(box, centre(own)) or contains(own, centre(box)))
+    ]
+    return (Outline("before", own, block.role[:12]) for block, own in there[:_MOST_BEFORE])
 
 
-def _lines(scored: Scored) -> list[str]:
+def _lines(evidence: Evidence) -> list[str]:
     with suppress(InputError):
-        return decode_text(scored.spec or b"", "").removesuffix("\n").split("\n") if scored.spec else []
+        return (
+            decode_text(evidence.spec_text, "").removesuffix("\n").split("\n") if evidence.spec_text else []
+        )
     return []
-
-
-def _view(scored: Scored, limits: Limits) -> View | None:
-    """An element's path holds only in the tree as its spec's wrapper roles normalise it."""
-    if scored.document and scored.spec:
-        with suppress(TagcorpusError):
-            return scored.document.view(load_spec_text(scored.spec, limits=limits).wrappers)
-    return None

@@ -104,10 +104,8 @@ def test_sarif_points_at_the_line_of_the_spec_from_the_top_of_the_checkout(ferri
     assert [(each["ruleId"], each["level"], *sarif_place(each)) for each in log["results"]] == [
         ("outline", "error", "specs/ferries.yaml", 7),
         ("lists", "warning", "specs/ferries.yaml", 9),
-        ("tables", "note", "specs/ferries.yaml", 11),
-    ]
+    ]  # GitHub would raise an alert for the expected failure, suppressed or not.
     assert MISSING_HEADING in log["results"][0]["message"]["text"]
-    assert log["results"][2]["suppressions"] == [{"kind": "inSource", "justification": "no tables yet"}]
 
 
 def test_sarif_carries_the_manual_of_each_rule(ferries):
@@ -116,7 +114,7 @@ def test_sarif_carries_the_manual_of_each_rule(ferries):
         (entry,) = tagcorpus("explain", rule["id"], "--format", "json").json()["entries"]
         assert rule["shortDescription"]["text"] == entry["summary"]
         assert entry["text"][:30] in rule["help"]["markdown"]
-    assert len(rules) == 3
+    assert len(rules) == 2
 
 
 def test_a_sarif_result_keeps_its_fingerprint_when_its_line_moves(ferries):
@@ -125,7 +123,7 @@ def test_a_sarif_result_keeps_its_fingerprint_when_its_line_moves(ferries):
     after = read_sarif(tagcorpus("score", *ferries, "--format", "sarif").out)["results"]
     assert sarif_place(after[0])[1] == 8
     assert [each["partialFingerprints"] for each in before] == [each["partialFingerprints"] for each in after]
-    assert len({str(each["partialFingerprints"]) for each in after}) == 3
+    assert len({each["partialFingerprints"]["primaryLocationLineHash"] for each in after}) == 2
 
 
 def test_a_runs_sarif_points_at_the_specs_that_people_edit(run):

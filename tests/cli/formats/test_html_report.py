@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -13,8 +14,14 @@ from support.browser import accessibility_violations
 from support.commands import tagcorpus
 from support.pdfs import PdfBuilder, element, marked, show, simple_pdf
 from support.reports import read_html, rows_of
+from tagcorpus.cli.formats.html import album
 from tagcorpus.cli.formats.html import page as html_page
-from tagcorpus.cli.formats.html import sections
+
+
+def demoted(run):
+    """The code of a heading that was made a paragraph."""
+    (doc,) = (each for each in run.report["docs"] if each["id"] == run.ferries)
+    return next(fault["code"] for result in doc["results"] for fault in result["faults"])
 
 
 def scored(*arguments):
@@ -27,7 +34,9 @@ def texts(page, selector):
 
 
 def documents(page):
-    return set(texts(page, ".document > summary h3 bdi"))
+    return set(texts(page, ".document > summary .name bdi")) | {
+        each for each in texts(page, ".document > summary h3 bdi") if not each.endswith(".pdf")
+    }
 
 
 def test_a_failure_shows_its_reason_page_line_and_element(ferries, opened):
@@ -64,7 +73,7 @@ def dark_extent(shot, channel):
 )
 def test_the_outline_sits_on_the_ink(project, opened, monkeypatch, geometry, picture_bytes):
     if picture_bytes:  # Only a part of the page fits.
-        monkeypatch.setattr(sections, "_LARGEST_PICTURE", picture_bytes)
+        monkeypatch.setattr(album, "_LARGEST_PICTURE", picture_bytes)
     content = marked(0, show("Hyphenjoy", x=200, y=600, size=24))
     Path("a.pdf").write_bytes(simple_pdf(content, element("P", 0), extra=geometry))
     Path("a.yaml").write_text("spec_version: 1\noutline: {exact: [{H1: Hyphenjoy}]}\n")
@@ -101,27 +110,34 @@ def test_an_encrypted_pdf_shows_its_page_and_markdown_its_tree(ferries):
     assert page.select_one(".tree mark bdi").text == "Fares" and not page.select(".shot")
 
 
-def test_a_pdf_that_was_not_read_whole_is_not_given_to_the_renderer(ferries):
+def test_a_pdf_that_was_not_read_whole_says_so_and_shows_the_page_that_was(ferries):
     pdf = PdfBuilder()
     pdf.page(marked(0, show("Fares")))
     pdf.page(contents=pdf.stream("not deflated", "/Filter /FlateDecode"))
     Path("a.pdf").write_bytes(pdf.build(element("P", 0)))
     page = read_html(scored("a.pdf", ferries[1]).read_bytes())
-    assert not page.select(".shot") and "could not be read" in page.select_one(".notice").text
+    assert page.select("rect.found") and "could not be read" in page.select_one(".card").text
 
 
-def test_a_run_opens_on_rates_changes_and_common_faults(run, opened):
+def test_a_run_opens_on_what_changed_and_what_to_mend(run, opened):
     page = opened("run.html", viewport={"width": 1280, "height": 720})
-    for name in ("Pass rates by type", "Against the baseline", "Most common faults"):
-        assert page.get_by_role("heading", name=name, exact=True).bounding_box()["y"] < 650
-    rates = rows_of(read_html(page.content()).select_one(".rates"))
+    for name in ("Against the baseline", "What to mend first"):
+        assert page.get_by_role("heading", name=name).bounding_box()["y"] < 250
+    rates = rows_of(read_html(page.content()).select_one("#rates table"))
     assert [row[:6] for row in rates] == [
         ["flyer", "1/2", "", "50%", "1/2", "same"],
         ["report", "1/3", "", "33%", "2/3", "−33.3 points"],
         ["all", "2/5", "", "40%", "3/5", "−20.0 points"],
     ]
-    assert f"fixed {run.buses}" in texts(page, "#baseline li")
-    assert texts(page, "#common li div")[0].split("\n") == ["outline", "3 failures in 3 documents"]
+    assert any(
+        each.startswith(f"fixed Buses.pdf ({run.buses}) now passes") for each in texts(page, "#baseline li")
+    )
+    assert "3 faults in 3 documents" in page.locator("#common li", has_text=demoted(run)).inner_text()
+    assert [row[0] for row in rows_of(read_html(page.content()).select_one(".means"))] == [
+        "flyer",
+        "report",
+        "all",
+    ]
     assert page.locator(".document", has_text=run.ferries).get_by_role("img").first.is_visible()
 
 
@@ -140,7 +156,7 @@ def test_filtering_a_run_by_mouse(run, opened):
     assert documents(page) == everything
     page.get_by_label("Verdict").select_option("passed")
     assert documents(page) == {run.buses, run.taxis}
-    page.locator("#common").get_by_role("link", name="outline").click()
+    page.locator("#common").get_by_role("link", name=demoted(run)).click()
     assert documents(page) == {run.ferries, run.trams, run.cabs}
     page.locator("#baseline").get_by_role("link", name=run.buses).click()
     assert documents(page) == everything and page.locator("details:target").get_attribute("open") is not None
@@ -156,7 +172,7 @@ def tab_to(page, selector):
 
 def test_filtering_a_run_by_keyboard_alone(run, opened):
     page = opened("run.html")
-    tab_to(page, "#common a")
+    tab_to(page, f"#common a[data-value={demoted(run)}]")
     page.keyboard.press("Enter")
     assert documents(page) == {run.ferries, run.trams, run.cabs}
     page.keyboard.press("Tab")  # The link took the focus to the filters.
@@ -228,6 +244,5 @@ def test_a_large_run_keeps_to_its_size_and_says_what_it_leaves_out(run, tmp_path
     assert 900_000 < len(source.encode()) <= 1_000_000
     assert len(page.select(".document")) == len(page.select(".document [data-verdict=failed]")) == 500
     assert page.select_one(".document").select(".shot")
-    assert (
-        f"the details of {500 - len(page.select('.evidence'))} failures" in page.select_one("#left-out").text
-    )
+    left_out = re.findall(r"(\d+) failures", page.select_one("#left-out").text)
+    assert sum(map(int, left_out)) == 500 - len(page.select(".evidence"))

@@ -22,7 +22,7 @@ _OF_SCHEMA = {
     "report": "run-report|converter-report",
     "diff": "diff|converter-report",
     "audit": "audit|audit-kinds",
-    "score": "score|inspect",
+    "inspect": "score",
 }
 _SETTINGS = (".yaml", ".yml", ".toml", ".ini", ".cfg")
 _REPORT_SUFFIXES = (".txt", ".md", ".csv", ".json", ".xml", ".html", ".htm")

@@ -15,7 +15,7 @@ from tagcorpus.cli.options import (
     output_option,
     password_option,
 )
-from tagcorpus.cli.output import console_for, emit, emit_json, refuse_to_overwrite
+from tagcorpus.cli.output import console_for, emit, emit_json
 from tagcorpus.cli.progress import progress_bar
 
 
@@ -61,7 +61,6 @@ def score_and_print(
     from tagcorpus.corpus_tools.scoring import Scorer, documents_in
 
     files, limits = documents_in(paths), configured_limits()
-    refuse_to_overwrite(output, *files, Path(spec), baseline)
     earlier = Baseline(baseline, command, files) if baseline else None
     scorer = Scorer(spec, limits, password, data)
     alone = len(paths) == 1 and list(paths) == files

@@ -7,7 +7,7 @@ import click
 
 from tagcorpus.cli.converters import SHEET_FORMATS, converter_options, diff_folders, pair_score
 from tagcorpus.cli.options import PATH, configured_limits, format_option, output_option, password_option
-from tagcorpus.cli.output import console_for, emit, emit_json, refuse_to_overwrite
+from tagcorpus.cli.output import console_for, emit, emit_json
 from tagcorpus.engine.errors import UsageError
 
 DEFAULT_BAR = "75"
@@ -59,7 +59,6 @@ def command(
         )
     if output_format in SHEET_FORMATS:
         raise UsageError(f"--format {output_format} needs two folders; two files give text, json or html")
-    refuse_to_overwrite(output, expected, actual)
 
     from tagcorpus.cli.formats.text.diff import Outcome, print_diff
     from tagcorpus.engine.align.diff import diff_documents

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable, Sequence
 from itertools import groupby
-from pathlib import Path
 from typing import NamedTuple
 
 from tagcorpus.cli.formats.html.templates import load_template
@@ -54,7 +53,7 @@ def trend_page(trend: Trend) -> str:
         for name in trend.types
     ]
     step = math.ceil(len(points) / _MOST_TICKS)
-    return load_template(Path(__file__).with_name("trend.html")).render(
+    return load_template("trend.html").render(
         headline=headline(trend),
         leading=leading,
         groups={"Faults by topic": topics, "Quality by type": types if len(types) > 1 else []},

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from tagcorpus.corpus_tools.reports.hiding import HiddenAreas
 from tagcorpus.engine.evaluation.results import Result, is_untagged, telling
 from tagcorpus.engine.faults import Fault, wholes_of
 
@@ -44,13 +45,14 @@ def compare_results(
 ) -> FaultChanges:
     """Takes time in step with the faults. `coarsely`, or without a subject, a fault is all of its assertion."""
     was_wrong, is_wrong = _Wrong(before, coarsely), _Wrong(now, coarsely)
+    uncovered, covered = was_wrong.hidden_unlike(is_wrong), is_wrong.hidden_unlike(was_wrong)
     regressions: list[AssertionFault] = []
     standing: list[AssertionFault] = []
     for each in faults_of(now):
         # An assertion that was expected to fail and passes asks for an edit to the spec; nothing got worse.
         is_worse = each.fault.code != "expected_failure_passes" and not was_wrong.takes(each)
-        (regressions if is_worse else standing).append(each)
-    fixed = [each for each in faults_of(before) if not is_wrong.touches(each)]
+        (regressions if is_worse and not uncovered.hide(each.fault) else standing).append(each)
+    fixed = [each for each in faults_of(before) if not (is_wrong.touches(each) or covered.hide(each.fault))]
     return FaultChanges(regressions, fixed, standing)
 
 
@@ -77,15 +79,22 @@ class _Wrong:
         self._without_subjects: set[str] = set()
         self._ranks: dict[str, int] = {}
         self._unmatched: Counter[str] = Counter()
-        for assertion, _, _, fault in faults_of(results):
+        self._faults: dict[tuple[str, str], Fault] = {}
+        for assertion, _, required, fault in faults_of(results):
             if fault.code == "expected_failure_passes":
                 continue
             self._assertions.add(assertion)
             if not fault.subject:
                 self._without_subjects.add(assertion)
+            elif required and not coarsely:
+                self._faults[fault.subject, fault.code] = fault
             for subject in {fault.subject, *fault.covers}:
                 self._ranks[subject] = max(self._ranks.get(subject, 0), fault.impact.rank)
                 self._unmatched[subject] += 1
+
+    def hidden_unlike(self, other: "_Wrong") -> HiddenAreas:
+        """What is hidden here, by faults that the other results do not have."""
+        return HiddenAreas(fault for key, fault in self._faults.items() if key not in other._faults)
 
     def takes(self, each: AssertionFault) -> bool:
         """Whether all of the fault was wrong here, at least as badly. A fault here answers for one only."""

@@ -14,18 +14,8 @@ REDACTED = "[redacted]"
 
 _SAFE_IN_DOCUMENT = (
     *("id", "type", "reviewed", "error_kind", "route", "pipeline", "output", "output_sha256"),
-    *(
-        "spec",
-        "spec_sha256",
-        "spec_digest",
-        "scorer",
-        "log",
-        "seconds",
-        "live_calls",
-        "replayed_calls",
-        "cost",
-    ),
-    *("metrics", "metric_counts", "key_fails"),
+    *("spec", "spec_sha256", "spec_digest", "scorer", "log", "seconds"),
+    *("live_calls", "replayed_calls", "cost", "metrics", "metric_counts", "key_fails"),
 )
 
 
@@ -56,6 +46,7 @@ def _result(result: Result) -> Result:
         spec_line=result.spec_line,
         remark=result.remark and REDACTED,
         asks=result.asks,
+        spec_file=result.spec_file,
     )
 
 

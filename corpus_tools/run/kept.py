@@ -1,12 +1,10 @@
 """What the work folder keeps of one document. Files are named by their content, so no run replaces another's."""
 
-import json
 import os
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
 from tagcorpus.corpus_tools.store.base import sha256
 from tagcorpus.corpus_tools.store.corpus import Corpus
@@ -14,6 +12,8 @@ from tagcorpus.engine.errors import InputError
 from tagcorpus.engine.files import read_bytes, write_whole
 
 OUTPUT, SPEC, LOG, PIXEL_BASELINE = ".pdf", ".spec", ".log", ".pixel-baseline"
+SOURCE_AS_READ = ".source"
+"""It is large, and another is made only by another tagcorpus, so only the last is kept."""
 _LATEST_NAMES = {OUTPUT: "output.pdf", SPEC: "spec.yaml", LOG: "tagger.log"}
 _DEFAULT_VERSIONS = 10
 
@@ -49,7 +49,7 @@ class KeptFiles:
 
     def keep(self, data: bytes, suffix: str) -> Path:
         path = self.path(sha256(data), suffix)
-        if self.read(path.stem, suffix) is None or not _touched(path):
+        if self.read(path.stem, suffix) is None or not touched(path):
             self.write(path, data)
         return path
 
@@ -57,26 +57,12 @@ class KeptFiles:
         self._corpus.work.folder("outputs")
         write_whole(path, data)
 
-    def remembered(self, kind: str, key: object, work: Callable[[], tuple[Any, bool]]) -> Any:
-        """The JSON value that `work` gave for this key before, or gives now. It also says whether to keep it."""
-        path = self.path(sha256(json.dumps(key).encode()), f".{kind}")
-        with suppress(OSError):
-            checksum, _, text = path.read_bytes().partition(b"\n")
-            if checksum == _checksum(path, text) and _touched(path):
-                return json.loads(text)
-        value, lasts = work()
-        text = json.dumps(value).encode()
-        if lasts:
-            self.write(path, _checksum(path, text) + b"\n" + text)
-        return json.loads(text)
-
     def show_as_latest(self, *paths: str | None) -> None:
         """Gives these files their plain names, such as `output.pdf`, and takes those names from all others."""
         latest = {Path(path).suffix: path for path in paths if path}
         for suffix, name in _LATEST_NAMES.items():
-            with suppress(
-                OSError
-            ):  # They are a convenience: a file system may have no links, or a run be racing.
+            # They are a convenience: a file system may have no links, or a run be racing.
+            with suppress(OSError):
                 (self.folder / name).unlink(missing_ok=True)
                 if suffix in latest:
                     os.link(latest[suffix], self.folder / name)
@@ -87,16 +73,13 @@ class KeptFiles:
         with suppress(OSError):
             for path in (self.folder / "kept").glob("[!.]*"):
                 kinds[path.suffix].append((path.stat().st_mtime_ns, path))
-            for files in kinds.values():
-                for _, path in sorted(files, reverse=True)[versions_kept(self._corpus) :]:
+            for suffix, files in kinds.items():
+                count = 1 if suffix == SOURCE_AS_READ else versions_kept(self._corpus)
+                for _, path in sorted(files, reverse=True)[count:]:
                     path.unlink(missing_ok=True)
 
 
-def _checksum(path: Path, text: bytes) -> bytes:
-    return sha256(path.name.encode() + text).encode()
-
-
-def _touched(path: Path) -> bool:
+def touched(path: Path) -> bool:
     try:
         os.utime(path)
     except OSError:

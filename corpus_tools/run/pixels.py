@@ -1,15 +1,13 @@
 """Whether a tagger left the pages looking as they did."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 
+from tagcorpus.corpus_tools.run.cache import Cache
 from tagcorpus.corpus_tools.store.base import sha256
-from tagcorpus.corpus_tools.store.work import WorkDir
 from tagcorpus.engine import rendering
 from tagcorpus.engine.errors import InputError, LimitError
 from tagcorpus.engine.evaluation.results import Result
 from tagcorpus.engine.faults import Place
-from tagcorpus.engine.files import write_whole
 from tagcorpus.engine.limits import Limits
 from tagcorpus.engine.model import Problem
 
@@ -17,7 +15,7 @@ PIXELS = "output.pixels"
 
 
 def compare(
-    work: WorkDir,
+    cache: Cache,
     expected: bytes,
     name: str,
     output: bytes,
@@ -26,7 +24,7 @@ def compare(
     unread: Sequence[Problem],
     if_same: str = "",
 ) -> Result:
-    """`expected` is rendered once for each version of the renderer; the output, every time.
+    """`expected` is rendered once for each version of the renderer.
 
     Raises `LimitError` if a page takes too much.
     """
@@ -37,7 +35,11 @@ def compare(
             names=(name, "the output"),
             limits=limits,
             unread=unread,
-            expected_digests=_kept_digests(work, expected, name, limits),
+            expected_digests=cache.value(
+                "digests",
+                (sha256(expected), rendering.renderer_version()),
+                lambda: rendering.page_digests(expected, name=name, limits=limits),
+            ),
         )
     except InputError as error:
         if isinstance(error, LimitError) and not unread:  # What is unread has a result that says more.
@@ -51,13 +53,3 @@ def compare(
 
 def unproven(cause: str) -> Result:
     return Result.unevaluated(PIXELS, "output", cause)
-
-
-def _kept_digests(work: WorkDir, data: bytes, name: str, limits: Limits) -> list[str]:
-    renderer = sha256(rendering.renderer_version().encode())[:16]
-    path = work.folder("pixels") / f"{sha256(data)}-{renderer}.txt"
-    with suppress(OSError, ValueError):
-        return path.read_text(encoding="ascii").split()
-    digests = rendering.page_digests(data, name=name, limits=limits)
-    write_whole(path, "\n".join(digests))
-    return digests

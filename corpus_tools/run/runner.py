@@ -30,6 +30,8 @@ from tagcorpus.engine.errors import UsageError
 from tagcorpus.engine.files import write_whole
 
 _REPORTS_KEPT = 50
+_ABANDONED_AFTER = 2 * 24 * 3600
+"""Seconds in which a run has not started or ended any document."""
 
 
 def run_corpus(
@@ -66,7 +68,7 @@ def run_corpus(
         try:
             docs = _work(Task(corpus, Tagging(tagger, plan, scratch, run)), ids, jobs, scheduler, progress)
         finally:
-            shutil.rmtree(scratch, ignore_errors=True)
+            _clear_scratch(scratch)
     return replace(run, docs=docs, warnings=list(plan.notes), seconds=round(time.perf_counter() - clock, 3))
 
 
@@ -104,6 +106,15 @@ def keep_report(corpus: Corpus, report: RunReport) -> Path:
         if old != path:
             old.unlink(missing_ok=True)
     return path
+
+
+def _clear_scratch(own: Path) -> None:
+    """A run that was killed leaves its folder, with a tagger's input in it."""
+    shutil.rmtree(own, ignore_errors=True)
+    for other in own.parent.glob("run-*"):
+        with suppress(OSError):
+            if time.time() - other.stat().st_mtime > _ABANDONED_AFTER:
+                shutil.rmtree(other)
 
 
 def _begin(corpus: Corpus, selection: Selection) -> tuple[RunReport, list[str]]:

@@ -1,6 +1,7 @@
 """Which tagcorpus scores: two runs can be compared fault by fault only if the same one scored both."""
 
 import hashlib
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
@@ -12,7 +13,7 @@ from tagcorpus.engine.evaluation.registry import ENTRY_POINT_GROUP, default_regi
 from tagcorpus.engine.limits import Limits
 
 _PACKAGES = ("tagcorpus.grammar", "tagcorpus.engine", "tagcorpus.checks", "tagcorpus.corpus_tools.run")
-_LIBRARIES = ("tagcorpus", "pikepdf", "pymupdf", "fonttools", "rapidfuzz", "regex", "opendataloader-pdf")
+_NO_SAY_IN_RESULTS = ("boto3", "bottle", "click", "h11", "jinja2", "rich")
 
 
 @cache
@@ -45,7 +46,13 @@ def _files_of(name: str) -> Iterator[Path]:
 @cache
 def library_versions() -> dict[str, str]:
     versions = {"python": sys.version.split()[0]}
-    for name in _LIBRARIES:
+    required = (each for each in metadata.requires("tagcorpus") or () if "extra ==" not in each)
+    names = (re.split(r"[^\w.-]", each)[0].lower() for each in required)
+    for name in (
+        "tagcorpus",
+        *(name for name in names if name not in _NO_SAY_IN_RESULTS),
+        "opendataloader-pdf",
+    ):
         with suppress(metadata.PackageNotFoundError):
             versions[name] = metadata.version(name)
     return versions

@@ -8,6 +8,7 @@ from tagcorpus.corpus_tools.pdf.passwords import decrypted
 from tagcorpus.corpus_tools.reports.document_report import DocumentReport
 from tagcorpus.corpus_tools.reports.fault_changes import compare_results
 from tagcorpus.corpus_tools.run import pixels
+from tagcorpus.corpus_tools.run.cache import Cache
 from tagcorpus.corpus_tools.run.kept import KeptFiles
 from tagcorpus.corpus_tools.run.scorer import library_versions, scorer_id
 from tagcorpus.corpus_tools.store import layout
@@ -41,10 +42,11 @@ class Scoring:
 
     def __init__(self, corpus: Corpus, doc: DocumentReport, spec: Spec, output: bytes | None) -> None:
         self._corpus, self._doc, self._spec, self._data = corpus, doc, spec, output
-        self._limits, self._kept = corpus.config.limits, KeptFiles(corpus, doc.id)
+        self._limits = corpus.config.limits
         self._output_key = output and sha256(output)
         self._spec_key = doc.spec_sha256, doc.spec_digest
         doc.scorer = scorer_id(self._limits)
+        self._cache = Cache(KeptFiles(corpus, doc.id), (doc.scorer, library_versions()))
 
     def results(self) -> list[Result]:
         """Raises `InputError` if the output cannot be read."""
@@ -57,20 +59,19 @@ class Scoring:
             compared = self._opened(expected, name), name, self._opened(self._data or b"", _OUTPUT)
             unread = self._output.unread
             return [
-                pixels.compare(
-                    self._corpus.work, *compared, limits=self._limits, unread=unread, if_same=if_same
-                )
+                pixels.compare(self._cache, *compared, limits=self._limits, unread=unread, if_same=if_same)
             ]
 
-        return self._results("pixels", (self._output_key, sha256(expected), name, if_same), compare)[0]
+        key = self._output_key, sha256(expected), name, if_same, rendering.renderer_version()
+        return self._results("pixels", key, compare)[0]
 
     def grade(self) -> None:
         """Holds the output against the answer key. That gates nothing, so its failure is a warning."""
         doc = self._doc
         try:
             source_key = sha256(self._source)
-            key = self._output_key, source_key, self._spec.data.get("corrections")
-            doc.metrics, doc.metric_counts = self._remembered("metrics", key, self._metrics)
+            key = self._output_key, source_key, self._spec_key
+            doc.metrics, doc.metric_counts = self._cache.value("metrics", key, self._metrics)
             if doc.failures and not is_untagged(doc.results):
                 of_key = self._results(
                     "key", (source_key, self._spec_key), lambda: self._evaluated(self._key)
@@ -101,28 +102,25 @@ class Scoring:
 
     @cached_property
     def _key(self) -> Document:
-        return answer_key(read_pdf(self._source, layout.SOURCE, limits=self._limits), self._spec)
+        read = partial(read_pdf, self._source, layout.SOURCE, limits=self._limits)
+        # A password is there to keep a document from lying on the disk in the clear.
+        source = read() if self._corpus.password else self._cache.document(sha256(self._source), read)
+        return answer_key(source, self._spec)
 
     def _evaluated(self, document: Document) -> list[Result]:
         return list(evaluate(document, self._spec, limits=self._limits).results)
 
-    def _metrics(self) -> tuple[Any, bool]:
+    def _metrics(self) -> tuple[Any, Any]:
         scores = score_documents(self._key, self._output)
         values = {name: score.value for name, score in scores.items()}
-        return (values, {name: score.counts() for name, score in scores.items()}), True
+        return values, {name: score.counts() for name, score in scores.items()}
 
     def _results(self, kind: str, key: object, work: Callable[[], list[Result]]) -> list[Result]:
-        def as_json() -> tuple[Any, bool]:
-            results = work()
-            # What could not be evaluated may have run out of time, and may not the next time.
-            return [each.to_json() for each in results], all(each.evaluated for each in results)
+        found = self._cache.value(kind, key, lambda: [each.to_json() for each in work()], _lasts)
+        return [Result.from_json(each) for each in found]
 
-        return [Result.from_json(each) for each in self._remembered(kind, key, as_json)]
 
-    def _remembered(self, kind: str, key: object, work: Callable[[], tuple[Any, bool]]) -> Any:
-        scorer = (
-            self._doc.scorer,
-            library_versions(),
-            rendering.renderer_version() if kind == "pixels" else "",
-        )
-        return self._kept.remembered(kind, (key, scorer), work)
+def _lasts(results: list[Any]) -> bool:
+    """What could not be read or evaluated may have run out of time, and may not the next time."""
+    codes = {fault["code"] for result in results for fault in result["faults"]}
+    return not codes & {"could_not_evaluate", "content_unread"}

@@ -7,7 +7,7 @@ import pytest
 
 from tagcorpus.corpus_tools.reports.fault_changes import compare_results
 from tagcorpus.engine.evaluation.results import Report, Result
-from tagcorpus.engine.faults import Impact, fault_of
+from tagcorpus.engine.faults import Impact, Place, fault_of
 
 UNTAGGED = Result.failure("document.tagged", "document", "document_untagged", "untagged")
 PIXELS = Result.failure("output.pixels", "output", "pixels_changed", "pixels")
@@ -53,6 +53,28 @@ def messages(changes):
 )
 def test_what_got_worse_and_what_was_fixed(before, now, regressions, fixed, standing):
     assert messages(compare_results(before, now)) == (regressions, fixed, standing)
+
+
+def placed(assertion, code, box, page=1):
+    return Result(assertion, assertion, False, (fault_of(code, code, (assertion, code), [Place(page, box)]),))
+
+
+@pytest.mark.parametrize(
+    ("mended", "box", "page", "is_uncovered"),
+    [
+        ("table_missing", (110, 340, 160, 352), 1, True),
+        ("table_missing", (110, 340, 160, 352), 2, False),
+        ("table_missing", (110, 420, 160, 432), 1, False),
+        ("paragraph_split", (110, 340, 160, 352), 1, False),
+        ("figure_without_alt", (110, 340, 160, 352), 1, False),
+    ],
+)
+def test_a_fault_that_another_assertions_fault_hid_is_neither_new_nor_fixed(mended, box, page, is_uncovered):
+    outer, inner = placed("a", mended, (100, 100, 500, 400)), placed("b", "words_not_intact", box, page)
+    other = [] if is_uncovered else ["words_not_intact"]
+    assert messages(compare_results([outer], [inner]))[:2] == (other, [mended])
+    assert messages(compare_results([inner], [outer]))[:2] == ([mended], other)
+    assert messages(compare_results([outer], [outer, inner]))[0] == ["words_not_intact"]
 
 
 def test_quality_is_one_for_a_pass_and_zero_without_a_tree():

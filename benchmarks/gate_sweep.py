@@ -1,0 +1,207 @@
+"""Take outputs that already fail their drafts, change them, and count what the gate calls a regression.
+
+    python benchmarks/gate_sweep.py FOLDER --outputs TAGGED --strict --list
+
+A failing output is the source with three seeded faults, or the file of the same name in TAGGED. The changes:
+
+  further fault   one more seeded fault. The spec sees it if it then finds more faults, which needs no subjects
+  partial fix     the same step backward, on seeded outputs; it may uncover faults that the further one hid
+  trade           one further fault is mended, and another made on other content
+  harmless        a harmless change to the tree
+  twice           the same bytes, read again
+  rewritten       the content streams written anew by MuPDF: with no further fault, and with one
+"""
+
+import argparse
+import sys
+import traceback
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from itertools import islice
+from pathlib import Path
+from random import Random
+from typing import NamedTuple
+
+import pymupdf
+from mutation_sweep import add_selection, selected, selected_files, share
+
+from tagcorpus.corpus_tools.drafting import draft_spec
+from tagcorpus.corpus_tools.mutation import FAULTS, HARMLESS, Latitude, Mutant
+from tagcorpus.corpus_tools.pdf.strip import strip_pdf
+from tagcorpus.corpus_tools.pdf.writer import write_tagged
+from tagcorpus.corpus_tools.reports.fault_changes import AssertionFault, compare_results, faults_of
+from tagcorpus.engine.evaluation.evaluator import evaluate
+from tagcorpus.engine.evaluation.results import Report
+from tagcorpus.engine.ir import Spec
+from tagcorpus.engine.model import Document
+from tagcorpus.engine.readers import read_document
+from tagcorpus.engine.spec.load import load_spec_text
+
+SEEDED = 3
+
+
+class Trial(NamedTuple):
+    output: str
+    change: str
+    as_it_should: bool | None
+    """None for a fault that the spec cannot see."""
+    file: str
+    message: str = ""
+    faults: tuple[str, ...] = ()
+
+
+def required(report: Report) -> list[AssertionFault]:
+    return [each for each in faults_of(report.results) if each.required]
+
+
+def regressions(before: Report, now: Report) -> list[AssertionFault]:
+    return [each for each in compare_results(before.results, now.results).regressions if each.required]
+
+
+def newly_worded(before: Report, now: Report) -> list[AssertionFault]:
+    """By their messages, so that the sweep does not lean on the subjects that it tests."""
+    known = {(each.assertion, each.fault.message) for each in required(before)}
+    return [each for each in required(now) if (each.assertion, each.fault.message) not in known]
+
+
+def are_apart(one: Mutant, other: Mutant) -> bool:
+    contents = [
+        {id(piece.content) for part in each.changed for piece in part.pieces} for each in (one, other)
+    ]
+    return all(contents) and not contents[0] & contents[1]
+
+
+def described(faults: list[AssertionFault]) -> tuple[str, ...]:
+    return tuple(f"{each.assertion} [{each.fault.code}] {each.fault.message[:160]}" for each in faults[:3])
+
+
+def faulty(document: Document, random: Random, options: argparse.Namespace) -> Iterator[Mutant]:
+    """One mutant of each kind that the document has a place for, in random order."""
+    kinds = selected(FAULTS, "faults", options)
+    for kind in random.sample(kinds, len(kinds)):
+        yield from FAULTS[kind].mutants(document.view(), seed=random.randrange(2**32), places=1)
+
+
+def rewritten(data: bytes) -> Document:
+    with pymupdf.open(stream=data) as pdf:
+        for page in pdf:
+            page.clean_contents(sanitize=True)
+        return read_document(pdf.tobytes(deflate=True))
+
+
+class Sweep:
+    def __init__(self, path: Path, options: argparse.Namespace) -> None:
+        self.name, self.options, self.data = path.name, options, path.read_bytes()
+        self.random = Random(f"{options.seed} {path.name}")
+        self.source = read_document(self.data)
+        self.spec: Spec = load_spec_text(draft_spec(self.source, strict=options.strict).text)
+        self.rewrites_well = self.score(rewritten(self.data)).passed
+        """MuPDF drops spaces and text from some files, which no spec should forgive."""
+
+    def score(self, document: Document) -> Report:
+        return evaluate(document, self.spec)
+
+    def trials(self) -> Iterator[Trial]:
+        document, report = self.source, self.score(self.source)
+        yield Trial("quality", "1 for the source", report.quality == 1, self.name)
+        yield Trial("source", "rewritten", self.rewrites_well or None, self.name)
+        if self.options.stripped:
+            stripped = self.score(read_document(strip_pdf(self.data, self.name).data))
+            yield Trial("quality", "0 when stripped", stripped.quality == 0, self.name)
+        for _ in range(SEEDED):
+            for mutant in islice(faulty(document, self.random, self.options), 10):
+                if len(required(now := self.score(mutant.document))) > len(required(report)):
+                    document, report = mutant.document, now
+                    break
+        yield from self.changed("seeded", write_tagged(self.data, document))
+        if self.options.outputs and (tagged := self.options.outputs / self.name).exists():
+            yield from self.changed("tagger's", tagged.read_bytes())
+
+    def changed(self, output: str, data: bytes) -> Iterator[Trial]:
+        document = read_document(data)
+        before = self.score(document)
+        if before.passed or not before.quality:
+            return
+
+        def quiet(change: str, old: Report, new: Report, message: str = "") -> Trial:
+            found = regressions(old, new)
+            return Trial(output, change, not found, self.name, message, described(found))
+
+        def loud(change: str, old: Report, new: Report, message: str) -> Trial:
+            found = bool(regressions(old, new))
+            return Trial(output, change, found, self.name, message, described(newly_worded(old, new)))
+
+        yield quiet("twice", before, self.score(read_document(data)))
+        if self.rewrites_well:
+            yield quiet("rewritten", before, self.score(rewritten(data)))
+        kinds, latitude = selected(HARMLESS, "harmless", self.options), Latitude.of(self.spec.data)
+        for kind in self.random.sample(kinds, min(self.options.harmless, len(kinds))):
+            for mutant in HARMLESS[kind].mutants(document.view(), latitude, seed=self.options.seed, places=1):
+                yield quiet("harmless", before, self.score(mutant.document), f"{kind}: {mutant.message}")
+        last: tuple[Mutant, Report] | None = None
+        for mutant in islice(faulty(document, self.random, self.options), self.options.faults):
+            now, message = self.score(mutant.document), f"{mutant.kind}: {mutant.message}"
+            if output == "seeded" and newly_worded(before, now):  # Or it only undid a seeded fault.
+                uncovers = bool(newly_worded(now, before))
+                yield quiet("partial fix" + ", uncovering" * uncovers, now, before, message)
+            if len(required(now)) <= len(required(before)):
+                yield Trial(output, "further fault", None, self.name, message)
+                continue
+            yield loud("further fault", before, now, message)
+            yield Trial("quality", f"falls ({output})", now.quality < before.quality, self.name, message)
+            if last is None and self.rewrites_well:
+                written = self.score(rewritten(write_tagged(data, mutant.document)))
+                yield loud("further fault, rewritten", before, written, message)
+            elif last and are_apart(last[0], mutant):
+                yield loud("trade", last[1], now, f"{message}, for {last[0].kind}: {last[0].message}")
+            last = mutant, now
+
+
+def sweep_file(path: Path, options: argparse.Namespace) -> list[Trial]:
+    trials: list[Trial] = []
+    try:
+        trials.extend(Sweep(path, options).trials())
+    except Exception:
+        trials.append(Trial("sweep", "crashed", False, path.name, traceback.format_exc(limit=-3)))
+    for trial in (trial for trial in trials if options.list and trial.as_it_should is False):
+        print(
+            f"{trial.output}, {trial.change}, {trial.file}: {trial.message}",
+            *trial.faults,
+            sep="\n    ",
+            flush=True,
+        )
+    return trials
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    add_selection(parser)
+    parser.add_argument("--outputs", type=Path, help="a folder with a real tagger's output for each file")
+    parser.add_argument("--strict", action="store_true", help="use strict drafts")
+    parser.add_argument("--faults", type=int, default=10, help="further faults for each output")
+    parser.add_argument("--harmless", type=int, default=6, help="kinds of harmless change for each output")
+    parser.add_argument("--stripped", action="store_true", help="also score each stripped copy")
+    parser.add_argument("--list", action="store_true", help="list the trials that went wrong")
+    parser.add_argument("--jobs", type=int, default=1)
+    options = parser.parse_args()
+    files = selected_files(options)
+    tally: dict[tuple[str, str], Counter[bool | None]] = defaultdict(Counter)
+    with ProcessPoolExecutor(options.jobs) as pool:
+        for trials in pool.map(partial(sweep_file, options=options), files):
+            for trial in trials:
+                tally[trial.output, trial.change][trial.as_it_should] += 1
+    print(f"\n{f'{len(files)} files':38}  tried  right   share  unseen by the spec")
+    missed = False
+    for (output, change), count in sorted(tally.items()):
+        right, tried = count[True], count[True] + count[False]
+        print(f"{output:10}{change:28}{tried:7}{right:7}{share(right, tried):>8}{count[None] or '':>8}")
+        missed |= right < tried * (0.99 if change.startswith(("further", "trade")) else 1)
+    return int(missed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -10,12 +10,13 @@ from tagcorpus.engine.evaluation.registry import Registry
 from tagcorpus.engine.evaluation.shapes import COMMON_KEYS
 from tagcorpus.engine.faults import Code
 from tagcorpus.engine.faults.catalogue import TOPICS
+from tagcorpus.engine.selectors import glossary
 from tagcorpus.engine.spec.lint.codes import LINT_CODES, RESULTS
 from tagcorpus.grammar.suggestions import did_you_mean
 from tagcorpus.schemas import load_schema
 
-Kind = Literal["check", "invariant", "key", "result", "lint", "flag"]
-"""A `flag` is a fault code, which a draft shows as a review flag."""
+Kind = Literal["check", "invariant", "key", "result", "lint", "flag", "word"]
+"""A `flag` is a fault code, which a draft shows as a review flag. A `word` is one of assertions or templates."""
 
 # What stands around a check's key in the id of a result: `table-2.cells`, `outline.exact`.
 _ID_TAIL = re.compile(r"(?:-\d+)?(?:\..*)?$")
@@ -50,6 +51,8 @@ def all_entries(registry: Registry) -> list[Entry]:
         codes = {**check.lint_codes, **codes}
     for key, schema in {**load_schema("spec")["properties"], **COMMON_KEYS}.items():
         entries.append(Entry(key, "key", schema["description"], keys=dict(_keys(schema))))
+    words = (glossary.KEYWORDS, glossary.PSEUDO_CLASSES, glossary.ATTRIBUTE_MEANINGS, glossary.DIRECTIVES)
+    entries += [_plain(name, "word", text) for table in words for name, text in table.items()]
     entries += [_plain(name, "result", text) for name, text in RESULTS.items()]
     entries += [_plain(name, "lint", text) for name, text in sorted({**codes, **LINT_CODES}.items())]
     return entries + [_of_code(code, registry) for code in registry.codes.values()]
@@ -87,15 +90,17 @@ def _keys(schema: Any, prefix: str = "") -> Iterator[tuple[str, str]]:
 
 def entries_named(name: str, entries: list[Entry]) -> list[Entry]:
     """By name; else the check that a result's id or an inner key belongs to."""
+    words = [each for each in entries if each.kind == "word" and name in (each.name, each.name.lstrip(":"))]
+    others = [each for each in entries if each.kind != "word"]
     stem = _ID_TAIL.sub("", name).removesuffix("[]")
     for names in (
         {name.removeprefix("inspect.")},
         {name.lower().replace("_", "-"), name.lower().replace("-", "_")},
         {stem, f"{stem}s"},
     ):
-        if found := [entry for entry in entries if entry.name in names]:
-            return found
-    if found := [entry for entry in entries if any(key.rpartition(".")[2] == name for key in entry.keys)]:
+        if found := [entry for entry in others if entry.name in names]:
+            return found + words
+    if found := words + [each for each in others if any(key.rpartition(".")[2] == name for key in each.keys)]:
         return found
     hint = did_you_mean(name, [entry.name for entry in entries]) or "`tagcorpus explain` lists all there is"
     raise UsageError(f"no check, key or code is named `{name}`; {hint}")

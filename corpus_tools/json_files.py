@@ -47,10 +47,6 @@ def parse_validated(data: bytes, name: str, schema: str | None = None, version: 
     return value
 
 
-def parse_json(path: Path) -> Any:
-    return read_json(path)
-
-
 def files_under(folder: Path) -> dict[str, Path]:
     """By their paths from the folder, in order. Hidden files and folders are left out."""
 

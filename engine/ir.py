@@ -25,12 +25,6 @@ class Span(NamedTuple):
     length: int = 1
 
 
-class _Old(NamedTuple):
-    line: int
-    column: int
-    length: int
-
-
 class Fix(NamedTuple):
     """The one clear correction of a mistake: `old`, where the mistake starts, becomes `new`."""
 
@@ -52,10 +46,6 @@ class Diagnostic:
     @property
     def file(self) -> str:
         return self.span.file
-
-    @property
-    def place(self) -> "_Old":
-        return _Old(*self.span[1:])
 
     @property
     def with_hint(self) -> str:

@@ -14,20 +14,22 @@ DESCENDANT = " "
 class _Record:
     """A frozen dataclass in all but its cost: making these with `dataclass` took a twentieth of a whole `check`."""
 
-    __slots__ = ("__dict__", "_hash")
+    __slots__ = ("__dict__", "_hash", "_parts")
     _hash: int | None
+    _parts: tuple[Any, ...]
 
     def __init__(self, *values: Any, **named: Any) -> None:
-        object.__setattr__(self, "_hash", None)
         fields = type(self).__annotations__
         given = dict(zip(fields, values, strict=False), **named)
         vars(self).update(
             {name: given[name] if name in given else getattr(self, name) for name in [*fields, "span"]}
         )
+        object.__setattr__(self, "_hash", None)
+        object.__setattr__(self, "_parts", tuple(vars(self).values())[:-1])
 
     def parts(self) -> tuple[Any, ...]:
         """Its fields, less the span."""
-        return tuple(vars(self).values())[:-1]
+        return self._parts
 
     def __setattr__(self, name: str, value: object) -> None:
         raise AttributeError(f"a {type(self).__name__} cannot be changed")
@@ -36,7 +38,7 @@ class _Record:
         return type(self), self.parts(), vars(self)
 
     def __eq__(self, other: object) -> bool:
-        return type(other) is type(self) and isinstance(other, _Record) and self.parts() == other.parts()
+        return type(other) is type(self) and isinstance(other, _Record) and self._parts == other._parts
 
     def __hash__(self) -> int:
         if self._hash is None:  # `each` looks the same selectors up for every match.

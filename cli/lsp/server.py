@@ -2,7 +2,9 @@
 
 import asyncio
 import os
+import sys
 from bisect import bisect_left
+from contextlib import redirect_stdout
 from functools import partial
 from importlib.metadata import version
 from pathlib import Path
@@ -216,4 +218,6 @@ def serve(limits: Limits) -> None:
     server.feature(lsp.TEXT_DOCUMENT_CODE_ACTION, kinds)(partial(SpecServer.fixes, server))
     server.feature(lsp.TEXT_DOCUMENT_COMPLETION, triggers)(partial(SpecServer.completions, server))
     server.feature(lsp.TEXT_DOCUMENT_HOVER)(partial(SpecServer.hover, server))
-    server.start_io()
+    # The protocol gets an output of its own: pygls closes it, and a plugin that prints must not get into it.
+    with os.fdopen(os.dup(sys.stdout.fileno()), "wb") as output, redirect_stdout(sys.stderr):
+        server.start_io(stdout=output)

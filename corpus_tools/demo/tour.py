@@ -12,10 +12,10 @@ from tagcorpus.corpus_tools.run.runner import keep_report, run_corpus
 from tagcorpus.corpus_tools.store.corpus import open_corpus
 from tagcorpus.corpus_tools.taggers.tagger import resolve_tagger
 from tagcorpus.engine.errors import TagcorpusError
-from tagcorpus.engine.evaluation.evaluator import score_document
 from tagcorpus.engine.evaluation.results import Report
 from tagcorpus.engine.files import write_whole
 from tagcorpus.engine.readers import read_document
+from tagcorpus.engine.spec.load import score_document
 
 REPORT_VERSION = 1
 

@@ -3,6 +3,7 @@
 import operator
 import re
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from functools import partial
 from typing import Any
 
 from tagcorpus.engine.analysis.exact import solid_text
@@ -130,30 +131,27 @@ class Attributes:
     def test_with(self, attribute: Attribute, values: Sequence[String | Number]) -> Test:
         """The test with any of these values for its `${this.…}`."""
         name, negated = attribute.name.text, attribute.operator == "!="
-        symbol, own = "=" if negated else attribute.operator, self._table(name)
+        symbol = "=" if negated else attribute.operator
         if ATTRIBUTES[name].kind == "number":
             tests = [self.test(Attribute(attribute.name, symbol, value)) for value in values]
             return lambda node: any(test(node) for test in tests) != negated
         texts = [each.text if isinstance(each, String) else each.spelling for each in values]
-        keys, in_keys = [index_key(name, each) for each in texts], _STRING_TESTS[symbol]
-
+        pairs = [(index_key(name, each), self._string_test(name, symbol, each)) for each in texts]
+        in_keys, keys = _STRING_TESTS[symbol], self._keys(name)
         # Both texts are the document's own, so no misspelling is forgiven: their keys must agree too.
         return lambda node: (
             negated
-            != any(
-                in_keys(key, index_key(name, found)) and passes(name, symbol, text, found)
-                for text, key in zip(texts, keys, strict=True)
-                for found in own[node]
-            )
+            != any(any(in_keys(key, found) for found in keys[node]) and test(node) for key, test in pairs)
         )
 
     def _string_test(self, name: str, symbol: str, string: str) -> Test:
         if symbol == "==":
-            raw, key = self._table(name), index_key(name, string)
-            return lambda node: any(
-                index_key(name, each) == key and passes(name, symbol, string, each) for each in raw[node]
+            raw, keys, key = self._table(name), self._keys(name), index_key(name, string)
+            return lambda node: (
+                key in keys[node] and any(passes(name, symbol, string, each) for each in raw[node])
             )
-        kind, folded = ATTRIBUTES[name].kind, self._folded(name)
+        kind = ATTRIBUTES[name].kind
+        folded = self._derived(name, "folded", _FOLDS[kind])
         wanted, holds = _FOLDS[kind](string), (_PROSE_TESTS if kind == "prose" else _STRING_TESTS)[symbol]
 
         def test(node: Node) -> bool:
@@ -172,8 +170,11 @@ class Attributes:
             )
         return self._tables[name]
 
-    def _folded(self, name: str) -> _Values:
-        if (name, "folded") not in self._tables:
-            raw, fold = self._table(name), _FOLDS[ATTRIBUTES[name].kind]
-            self._tables[name, "folded"] = _Values(lambda node: [fold(value) for value in raw[node]])
-        return self._tables[name, "folded"]
+    def _keys(self, name: str) -> _Values:
+        return self._derived(name, "keys", partial(index_key, name))
+
+    def _derived(self, name: str, purpose: str, change: Callable[[Any], Any]) -> _Values:
+        if (name, purpose) not in self._tables:
+            raw = self._table(name)
+            self._tables[name, purpose] = _Values(lambda node: [change(value) for value in raw[node]])
+        return self._tables[name, purpose]

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from itertools import permutations, product
 from typing import NamedTuple
 
@@ -52,6 +53,7 @@ class Bounds(NamedTuple):
         return self.low <= self.high
 
 
+@lru_cache(1024)
 def bounds_of(statement: Simple) -> Bounds:
     """On the matches of its subject."""
     if isinstance(statement, Absent):

@@ -21,6 +21,7 @@ async def client(request, lsp_client: pytest_lsp.LanguageClient):
     await lsp_client.initialize_session(lsp.InitializeParams(capabilities=capabilities))
     yield
     await lsp_client.shutdown_session()
+    assert await lsp_client._server.wait() == 0
 
 
 class Buffer:

@@ -44,14 +44,14 @@ def run_spec(code, codes=()):
     text = code if "spec_version" in code else f"spec_version: 1\n{code}"
     found = [each for each in lint_text(text) if code == text or each.code != "spec-empty"]
     assert tuple(each.code for each in found) == codes, found
-    if not codes:
+    if not codes and "\nvars:" not in text:  # A template needs data, and has a test of its own.
         for result in evaluate(SPECIMEN, load_spec_text(text)).results:
             assert not re.match(r"could not evaluate: \w+(Error|Exception)", result.reason)
 
 
 @pytest.mark.parametrize("example", examples("yaml"), ids=str)
 def test_yaml(example):
-    value = YAML(typ="safe").load(example.code)
+    value = YAML(typ="safe", pure=True).load(example.code)
     keys = set(value[0] if isinstance(value, list) else value)
     if not keys & (OTHER_YAML | {"uses", "run", "name"}):
         run_spec(example.code, example.codes)

@@ -1,11 +1,13 @@
 """Each recipe passes on a right document, and fails on a wrong one for each thing that it promises."""
 
+from dataclasses import replace
+
 import pytest
 
 from support.manual import examples
 from support.trees import document, el, image, numbered_list, table, text
 from tagcorpus.engine.evaluation.evaluator import evaluate
-from tagcorpus.engine.model import Annotation
+from tagcorpus.engine.model import Annotation, Bookmark
 from tagcorpus.engine.spec.load import load_spec_text
 
 
@@ -32,8 +34,61 @@ def sections(*names):
 H1, H2, GRID, TWICE = el("H1", "Bill"), el("H2", "Summary"), table([["a", "b"], ["c", "d"]]), text("Twice")
 SCOPED, UNSCOPED = rows([el("TH", "Fare", Scope="Row")]), rows([el("TH", "Fare")])
 
-# By heading: the right document's elements, then those of each wrong one.
+
+def field(name):
+    return el(
+        "Form",
+        Annotation(
+            "Widget", 1, 0, (72, 400, 172, 412), field_name="f", field_type="Tx", accessible_name=name
+        ),
+    )
+
+
+def with_footers(artifact):
+    footers = [text(f"Harbour office, page {page}", y=30, page=page, artifact=artifact) for page in (1, 2, 3)]
+    body = [el("P", text(words, page=page)) for page, words in enumerate(["Fees", "Berths", "Tides"], 1)]
+    return (
+        document(*body, outside=footers)
+        if artifact
+        else document(*body, *(el("P", each) for each in footers))
+    )
+
+
+def sections_with(role):
+    body = "The boats leave the pier on the hour, and come back before the tide turns again."
+    return [
+        el("H1", text("Guide", y=740, size=20, bold=True)),
+        *(el("P", text(body, y=y)) for y in (710, 690)),
+        el(role, text("Opening hours", y=650, size=14, bold=True)),
+        *(el("P", text(body, y=y)) for y in (625, 605)),
+    ]
+
+
+NUMBERED = numbered_list(["One", "Two"])
+
+# By heading: the right document or its elements, then each wrong one.
 CASES = {
+    "There is a title, any title": (document(H1, title="Bill"), [H1], document(H1, title=" ")),
+    "Long documents have bookmarks": (
+        document(H1, pages=10, bookmarks=[Bookmark("Bill", 1)]),
+        document(H1, pages=10),
+    ),
+    "All content is tagged or an artifact": (
+        document(H1, outside=[text("Draft", y=300, artifact=True), image((0, 0, 99, 99), artifact=True)]),
+        document(H1, outside=[text("Lost words", y=300)]),
+        document(H1, outside=[image((0, 0, 99, 99))]),
+    ),
+    "Running footers, if any, are artifacts": (with_footers(True), with_footers(False)),
+    "Headings are unique": (sections("Summary", "Charges"), sections("Summary", "Charges", "SUMMARY")),
+    "No bold paragraph poses as a heading": (sections_with("H2"), sections_with("P")),
+    "Every data cell has a header": (
+        [GRID],
+        [table([["a", "b"]], header=False)],
+        [rows([el("TH", "a")], [el("TD", "b"), el("TD", "c")])],
+    ),
+    "Every table is regular": ([GRID], [table([["a", "b", "c"], ["d", "e"], ["f", "g", "h"]])]),
+    "Numbered lists say so": ([replace(NUMBERED, attributes={"ListNumbering": "Decimal"})], [NUMBERED]),
+    "Every field has a name": ([field("Your name")], [field(None)]),
     "One H1, and it comes first": ([H1, H2], [H2, H1], [H1, H1, H2]),
     "No skipped levels": ([H1, H2], [H1, el("H3", "Deep")]),
     "No empty headings": ([H1], [H1, el("H2", " ")]),
@@ -97,7 +152,8 @@ CASES = {
 )
 def test_a_recipe_tells_right_from_wrong(recipe):
     spec = load_spec_text(f"spec_version: 1\n{recipe.code}")
-    right, *wrong = (evaluate(document(*elements), spec) for elements in CASES[recipe.heading])
+    documents = (document(*each) if isinstance(each, list) else each for each in CASES[recipe.heading])
+    right, *wrong = (evaluate(each, spec) for each in documents)
     assert right.failures == []
     for report in wrong:
         assert {result.kind for result in report.failures} & {each.kind for each in spec.assertions}

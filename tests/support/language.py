@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from bs4 import BeautifulSoup
 
-from support.trees import document, el
+from support.trees import document, el, text
 from tagcorpus.engine.model import Element
 
 # Roles that normalisation leaves alone wherever they stand, so that the tree is the same for a CSS engine.
@@ -20,11 +20,11 @@ def random_selector(rng, depth=2, relative=False):
 
 
 def _chain(rng, depth, relative):
-    text = rng.choice(["", "> ", "+ ", "~ "]) if relative else ""
-    text += _compound(rng, depth)
+    chain = rng.choice(["", "> ", "+ ", "~ "]) if relative else ""
+    chain += _compound(rng, depth)
     for _ in range(rng.choice([0, 0, 1, 1, 2])):
-        text += rng.choice([" ", " ", " > ", ">", " + ", " ~ "]) + _compound(rng, depth)
-    return text
+        chain += rng.choice([" ", " ", " > ", ">", " + ", " ~ "]) + _compound(rng, depth)
+    return chain
 
 
 def _compound(rng, depth):
@@ -115,3 +115,30 @@ def with_wrappers(rng, source):
         return replace(element, kids=tuple(kids))
 
     return replace(source, root=wrap(source.root))
+
+
+def berths(count):
+    def section(n):
+        page = n // 50 + 1
+        cell = el("TD", text(f"{n}.50", page=page))
+        rows = el("TR", el("TH", text("Cost", page=page))), el("TR", cell)
+        return (
+            el("H2", text(f"Berth {n}", page=page)),
+            el("P", text(f"Berth {n} is free: Berth {n}")),
+            el("Table", *rows),
+        )
+
+    return document(*(part for n in range(count) for part in section(n)))
+
+
+LINEAR_ASSERTIONS = [
+    "unique H2 by text",
+    "each Table satisfies count(:scope TH) == 1 and exists :scope > TR",
+    "each H2 satisfies exists P[text^=${this.text}]",
+    "each H2 satisfies exists P[text$=${this.text}] and exists P[text*=${this.text}]",
+    "each H2 satisfies count(H2[text=${this.text}]) == 1",
+    "each H2 satisfies no H2[text==${this.text}]:not(:scope)",
+    "each H2 satisfies exists :scope + P and exists :scope ~ Table",
+    "each TD satisfies exists Table :scope and every :scope is [header=Cost]",
+    "each H2 satisfies exists Table[page=${this.page}]",
+]

@@ -5,9 +5,11 @@ import random
 import re
 from functools import cache
 
+from support.environment import ROOT
+from support.language import random_assertion
 from support.manual import examples, table_selectors
 from support.trees import document, el, image, numbered_list, table
-from tagcorpus.engine.errors import LimitError
+from tagcorpus.engine.errors import InputError, LimitError
 from tagcorpus.engine.evaluation.evaluator import evaluate
 from tagcorpus.engine.evaluation.excerpts import diagnostic_parts
 from tagcorpus.engine.evaluation.registry import default_registry
@@ -19,7 +21,7 @@ from tagcorpus.engine.spec.load import load_spec_text, score_document
 from tagcorpus.engine.spec.protection import is_protected
 from tagcorpus.engine.spec.yaml.reader import read_yaml
 from tagcorpus.grammar.errors import ParseError
-from tagcorpus.grammar.parser import parse_assertion
+from tagcorpus.grammar.parser import parse_assertion, terminals_after
 
 DOCUMENT = document(
     el("H1", "Island Ferry Guide"),
@@ -74,6 +76,27 @@ _SCRAPS = [
         "[text~=/",
         "Sect",
         "advisory: true",
+    ),
+    *(
+        " and ",
+        " or ",
+        "not ",
+        "if ",
+        " then ",
+        "each ",
+        " satisfies ",
+        "unique ",
+        " by ",
+        ":scope",
+        ":root",
+        "==",
+    ),
+    *("${", "${this.text}", "${this.page}", "${rows}", "${row.item}", "${title.0}", "for: ", "when: ", "..."),
+    *(
+        "[bold]",
+        "[header",
+        "extends: ",
+        "vars: ",
     ),
 ]
 _VALUES = [
@@ -182,7 +205,9 @@ def _fuzz_values(rng):
 
 
 def _fuzz_language(rng):
-    text = _damaged(rng, rng.choice(_assertions()), _assertions())
+    text = rng.choice(_assertions()) if rng.random() < 0.6 else random_assertion(rng)
+    text = _damaged(rng, text, _assertions()) if rng.random() < 0.9 else text
+    terminals_after(text)
     try:
         DOCUMENT.select(text.partition(" ")[2])
     except SelectorError as error:
@@ -198,7 +223,51 @@ def _fuzz_language(rng):
     return "scored"
 
 
-KINDS = {"text": _fuzz_text, "values": _fuzz_values, "language": _fuzz_language}
+@cache
+def _templates():
+    files = [
+        (ROOT / "examples/invoice" / name).read_text(encoding="utf-8")
+        for name in ("invoice.yaml", "house.yaml")
+    ]
+    return [*files, *(code for code in _specs() if "\nvars:" in code)]
+
+
+def _fuzz_template(rng):
+    """A template, the spec that it extends, or its data is damaged."""
+    texts = [rng.choice(_templates()), _templates()[1].replace("[tagcorpus:recommended]", "[]")]
+    row = {"item": "Van", "count": 2, "cost": "1.50", "nights": 1, "rate": "€2", "amount": "€2"}
+    data = {"title": "Guide", "berths": [1, 2], "rows": [row], "number": 7, "customer": "Gull", "total": "€2"}
+    for _ in range(rng.randint(1, 2)):
+        holder = rng.choice([data, data, row, texts, texts])
+        if holder is texts:
+            index = rng.choice([0, 0, 1])
+            texts[index] = _damaged(rng, texts[index], _templates())
+        else:
+            value = rng.choice([rng.choice(_VALUES), _damaged(rng, "Van", _assertions()), data, [data]])
+            holder[rng.choice([*holder, "notes", "appendix"])] = value
+
+    def read(location):
+        if location not in ("house.yaml", "spec.yaml"):
+            raise InputError(f"{location}: no such file")
+        return texts[location == "house.yaml"].encode("utf-8", "replace")
+
+    options = {"read": read, "limits": LIMITS}
+    try:
+        for given in (None, data):
+            found = lint_text(read("spec.yaml"), "spec.yaml", data=given, **options)
+            _hold_no_crash(each.message for each in found)
+        spec = load_spec_text(read("spec.yaml"), "spec.yaml", data=data, **options)
+    except LimitError:
+        return "refused"
+    except SpecError:
+        assert any(each.severity == "error" for each in found)
+        return "invalid"
+    assert spec.digest
+    _hold_no_crash(result.reason for result in evaluate(DOCUMENT, spec, limits=LIMITS).results)
+    return "scored"
+
+
+KINDS = {"text": _fuzz_text, "values": _fuzz_values, "language": _fuzz_language, "template": _fuzz_template}
 
 
 def run_case(kind, seed):

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from tagcorpus.cli.formats.text.toned import print_parts
+from tagcorpus.engine.evaluation.excerpts import diagnostic_parts
 from tagcorpus.engine.ir import Diagnostic
-from tagcorpus.engine.spec.excerpts import diagnostic_parts
 
 if TYPE_CHECKING:
     from rich.console import Console

@@ -13,11 +13,12 @@ _TITLES = {
     "check": "Checks",
     "invariant": "Invariants",
     "key": "Other keys",
+    "word": "Words of assertions and templates",
     "result": "Results that fail closed",
     "lint": "Lint codes",
     "flag": "Fault codes",
 }
-_KINDS = {"lint": "lint code", "flag": "fault code"}
+_KINDS = {"lint": "lint code", "flag": "fault code", "word": "word of the language"}
 
 
 def print_index(console: Console, entries: list[Entry]) -> None:

@@ -7,14 +7,14 @@ from pathlib import Path
 from tagcorpus.corpus_tools.bench.converters.composite import DIGITS, Timing, composite, mean_of, performance
 from tagcorpus.corpus_tools.bench.converters.folders import FORMAT, FORMAT_VERSION
 from tagcorpus.corpus_tools.bench.converters.scoring import Json
-from tagcorpus.corpus_tools.json_files import parse_json, read_json
+from tagcorpus.corpus_tools.json_files import read_json
 from tagcorpus.engine.errors import InputError
 
 GROUPINGS = ("kind", "document", "metric")
 
 
 def load_report(path: Path) -> Json:
-    value = parse_json(path)
+    value = read_json(path)
     if not isinstance(value, dict) or value.get("format") != FORMAT:
         raise InputError(f"{path}: is not a converter report, which `diff` on two folders writes as JSON")
     report: Json = read_json(path, "converter-report", FORMAT_VERSION)

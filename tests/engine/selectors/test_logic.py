@@ -8,8 +8,7 @@ import pytest
 import soupsieve
 
 import tagcorpus
-from support.language import as_soup, random_assertion, random_tree
-from support.trees import document, el, text
+from support.language import LINEAR_ASSERTIONS, as_soup, berths, random_assertion, random_tree
 from tagcorpus.engine.evaluation.check import Context
 from tagcorpus.engine.model.roles import DEFAULT_WRAPPERS
 from tagcorpus.engine.selectors import matcher
@@ -72,39 +71,13 @@ def test_verdicts_equal_those_of_a_plain_evaluator(seed):
     assert verdicts == {True, False}
 
 
-def berths(count):
-    def section(n):
-        cell = el("TD", text(f"{n}.50"))
-        rows = el("TR", el("TH", text("Cost"))), el("TR", cell)
-        return (
-            el("H2", text(f"Berth {n}")),
-            el("P", text(f"Berth {n} is free: Berth {n}")),
-            el("Table", *rows),
-        )
-
-    return document(*(part for n in range(count) for part in section(n)))
+BERTHS = berths(300)
 
 
-LINEAR = [
-    "unique H2 by text",
-    "each Table satisfies count(:scope TH) == 1 and exists :scope > TR",
-    "each H2 satisfies exists P[text^=${this.text}]",
-    "each H2 satisfies exists P[text$=${this.text}] and exists P[text*=${this.text}]",
-    "each H2 satisfies count(H2[text=${this.text}]) == 1",
-    "each H2 satisfies no H2[text==${this.text}]:not(:scope)",
-    "each H2 satisfies exists :scope + P and exists :scope ~ Table",
-    "each TD satisfies exists Table :scope and every :scope is [header=Cost]",
-    "each H2 satisfies exists Table[page=${this.page}]",
-]
-
-
-@pytest.mark.parametrize("statement", LINEAR)
+@pytest.mark.parametrize("statement", LINEAR_ASSERTIONS)
 def test_the_work_of_each_is_in_step_with_its_matches(statement, monkeypatch):
     monkeypatch.setattr(matcher, "MAX_VISITS", 20 * 300)
     assert tagcorpus.score(BERTHS, {"spec_version": 1, "assert": [statement]}).failures == []
-
-
-BERTHS = berths(300)
 
 
 def test_work_past_the_limit_is_refused(monkeypatch):

@@ -14,6 +14,7 @@ from tagcorpus.engine.spec.naming import Naming, unique_ids
 from tagcorpus.engine.spec.repair import UNKNOWN_KEY, repaired
 from tagcorpus.engine.spec.source import SpecSource
 from tagcorpus.engine.spec.validation import Mismatch
+from tagcorpus.engine.spec.yaml.hints import means_no
 
 _MARK_TYPES = {"id": str, "advisory": bool, "expected_failure": str, "message": str}
 
@@ -83,6 +84,8 @@ def _marks_along(data: Any, path: KeyPath) -> dict[str, tuple[Any, KeyPath]]:
             for key, kind in _MARK_TYPES.items():
                 if isinstance(data.get(key), kind) and data[key] != "":
                     marks[key] = data[key], path[:depth]
+    if means_no(marks.get("expected_failure", ("a reason",))[0]):
+        del marks["expected_failure"]  # Validation reports it, and the assertion stays required.
     return marks
 
 

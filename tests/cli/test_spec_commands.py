@@ -166,8 +166,9 @@ def test_the_schema_is_valid_and_describes_every_key():
         part = pending.pop()
         if isinstance(part, dict):
             for key, inner in part.get("properties", {}).items():
-                assert inner.get("description"), key
-                described += 1
+                if inner is not True:  # That only allows a key which the schema around it describes.
+                    assert inner.get("description"), key
+                    described += 1
         pending += part.values() if isinstance(part, dict) else part if isinstance(part, list) else ()
     assert described > 150
 

@@ -246,7 +246,12 @@ def fused_columns(view: View) -> Iterator[Violation]:
         for is_fused, group in groupby(blocks, key=lambda block: block in found and block in suspects):
             # Blocks that follow one another are put right together, since each column runs through them all.
             fused = list(group) if is_fused else []
-            corrections = fix(fused, split="columns") if fused else ()
+            # One line alone is a label and its value, or a banner.
+            if not fused or (
+                len(fused) == 1 and not any(e.has_several_lines for e in placed if e.block is fused[0])
+            ):
+                continue
+            corrections = fix(fused, split="columns")
             for block in fused:
                 reason = found[block].reason
                 yield Violation(reason, block, page, code="element_spans_columns", corrections=corrections)
@@ -257,14 +262,12 @@ def _runs_into(first: Placed, second: Placed) -> bool:
 
 
 def _has_wide_gap(placed: Placed) -> bool:
-    """Not that after an item's label, or between a title and the word that announces it."""
+    """Not that after an item's label, the one that justifying left, or the several between a row's cells."""
     if placed.width < LINE_OF_PROSE or placed.is_among_fields:
         return False
     pairs = ((a, b) for a, b in pairwise(placed.runs) if a.box[1] < b.box[3])
-    gaps = [
-        (a, b) for a, b in pairs if max(b.box[0] - a.box[2], a.box[0] - b.box[2]) > INDENT * placed.face.size
-    ]
-    if len(gaps) == 1 and (before := gaps[0][0]):
-        is_label = before is placed.runs[0] and len(before.text.strip()) <= 5
-        return not is_label and (placed.has_several_lines or not before.text.isupper())
-    return bool(gaps)
+    gaps = [a for a, b in pairs if max(b.box[0] - a.box[2], a.box[0] - b.box[2]) > INDENT * placed.face.size]
+    if not gaps or (gaps == placed.runs[:1] and len(gaps[0].text.strip()) <= 5):
+        return False
+    is_row = any(len(line) > 3 for line in placed.lines)
+    return not is_row and (any(len(line) > 1 for line in placed.lines) or 2 * len(gaps) >= len(placed.lines))

@@ -24,7 +24,7 @@ MARGIN_OF_FIGURE = 8.0
 
 _OF_TABLE = re.compile(r"tab|表", re.IGNORECASE)
 _OF_FIGURE = re.compile(r"fig|abb|chart|photo|图|図", re.IGNORECASE)
-_LISTED = re.compile(r"(?:\. ?){4}")
+_LEADERS = re.compile(r"(?:\. ?){4}")
 
 
 def _exhibits(view: View) -> dict[int, list[tuple[Node, Box]]]:
@@ -59,8 +59,14 @@ def _numbered_captions(view: View) -> list[Placed]:
         and CAPTION_START.match(each.block.text)
         and each.runs[0] in each.block.runs[:3]
         and not each.block.node.nearest(*roles.CELLS)
-        and not _LISTED.search(each.block.text)
+        and not _is_listed(each)
     ]
+
+
+def _is_listed(placed: Placed) -> bool:
+    """An entry in a list of figures or tables ends in a page number, after leaders or a gap."""
+    last = placed.lines[-1]
+    return _LEADERS.search(placed.block.text) is not None or (len(last) > 1 and last[-1].text.isdigit())
 
 
 @inspection(advisories=["caption_missing"])
@@ -116,6 +122,12 @@ def detached_captions(view: View) -> Iterator[Violation]:
             each.holds(node) or each.page == node.page or node.page in each.pages for each in caption.owners
         ):
             continue
+        beside = (
+            *view.pieces[max(node.pieces.start - 1, 0) : node.pieces.start],
+            *view.pieces[node.pieces.stop : node.pieces.stop + 2],
+        )
+        if any(each.hidden and each.content.page == node.page for each in beside):
+            continue  # A figure that says nothing is no neighbour in the text.
         # The caption of a theorem or a listing has no figure or table to be read with.
         if first is None or _exhibits_near(
             view, first, MARGIN_OF_FIGURE if CAPTION_START.match(caption.text) else 1.5

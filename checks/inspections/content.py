@@ -10,13 +10,13 @@ from tagcorpus.engine.analysis.joined_tables import cells_of, has_text
 from tagcorpus.engine.analysis.layout import Segment, segments, stacks
 from tagcorpus.engine.analysis.margin_text import BAND_SHARE, is_artifact, margin_texts, tagged_running_texts
 from tagcorpus.engine.analysis.placed import Placed, body_face, outside_tables, placed_on
+from tagcorpus.engine.analysis.typography import LARGER
 from tagcorpus.engine.edit.targets import fix, opening_words
 from tagcorpus.engine.evaluation.check import Violation
 from tagcorpus.engine.evaluation.inspection import inspection
 from tagcorpus.engine.faults import Impact, painted_subject
 from tagcorpus.engine.geometry import Box, area, centre, contains, grown, union
 from tagcorpus.engine.model import Block, Content, Marking, Page, Run, View
-from tagcorpus.engine.model.roles import is_heading
 from tagcorpus.engine.model.tables import rows_of
 from tagcorpus.engine.text import quoted, squash
 
@@ -164,7 +164,10 @@ def tagged_margins(view: View) -> Iterator[Violation]:
         for text in running.places:
             for block in _blocks_of(view, text.contents):
                 # A title may be the running header of later pages, and a table or a paragraph may reach the margin.
-                is_title = text.page == 1 and is_heading(block.role) and block.index < 3
+                # What later pages repeat may rightly be read once, at the start.
+                is_title = (
+                    text.page == 1 and block.index < 3 and running.band == "top" and not block.text.isdigit()
+                )
                 if block.quote and not is_title and len(squash(block.quote)) <= 2 * len(text.squashed) + 40:
                     found.setdefault(block, f"runs in the {running.band} margin")
     artifacts = [
@@ -172,6 +175,8 @@ def tagged_margins(view: View) -> Iterator[Violation]:
     ]
     levels = {(each.page, round(each.box[1] / 2)) for each in artifacts}
     for placed in view.derived(outside_tables):
+        if placed.block in found and placed.is_among_fields:
+            del found[placed.block]
         if placed.setting is None and not placed.angle and (cause := _marginal(placed, view, levels)):
             found.setdefault(placed.block, cause)
     for block, cause in found.items():
@@ -191,10 +196,12 @@ def _marginal(placed: Placed, view: View, artifact_levels: set[tuple[int, int]])
     if number and (number[1] or number[3] or int(number[2]) == placed.page):
         return "is a page number"
     body, first = view.derived(body_face), view.derived(placed_on)[placed.page][0]
+    if body is None or placed.face.size > LARGER * body.size or placed.is_among_fields:
+        return None
     is_late_header = (
         placed.box[1] > first.box[3] + placed.face.size and _in_margin(page, placed.box) and first.angle == 0
     )
-    if is_late_header and body and placed.face.size <= body.size and not placed.is_among_fields:
+    if is_late_header:
         return "stands in the top margin, apart from the text"
     is_level = (placed.page, round(placed.box[1] / 2)) in artifact_levels
-    return "stands in a line of running text" if is_level and not placed.is_among_fields else None
+    return "stands in a line of running text" if is_level else None

@@ -14,6 +14,8 @@ from tagcorpus.engine.model import Node, View
 from tagcorpus.engine.text import quoted, squash, with_article
 
 TITLE_TO_H1 = 1.5
+POSTER_TYPE = 40
+"""In points: type as large as this is sized to fit, not by level."""
 FLOOD_FROM_PAGES = 4
 
 
@@ -53,7 +55,7 @@ def _level(placed: Placed) -> int:
 
 @inspection(advisories=["heading_level_wrong", "heading_level_against_size"])
 def levels_against_page(view: View) -> Iterator[Violation]:
-    headings = [e for e in view.derived(placed_headings) if _level(e) and len(e.block.text) <= HEADING_LENGTH]
+    headings = [e for e in view.derived(placed_headings) if _level(e) and _is_worded_as_heading(e)]
     doubts = {**_by_size(headings, view.derived(body_face)), **_by_face(headings), **_by_number(headings)}
     for placed, (code, role, cause) in doubts.items():
         block = placed.block
@@ -63,6 +65,13 @@ def levels_against_page(view: View) -> Iterator[Violation]:
 
 _Doubts = dict[Placed, tuple[str, str, str]]
 """For each heading, the code, the better role and the evidence."""
+
+
+def _is_worded_as_heading(placed: Placed) -> bool:
+    text = placed.block.text
+    return (
+        not placed.angle and len(text) <= HEADING_LENGTH and not (text.endswith(".") and text.count(" ") > 4)
+    )
 
 
 def _depth(placed: Placed) -> int | None:
@@ -131,7 +140,13 @@ def _by_size(headings: list[Placed], body: Face | None) -> _Doubts:
             and _is_display(parent, body)
         ):
             doubts[each] = code, parent.block.role, f"is larger than the {parent.block.role} above it"
-        elif sibling and sibling not in doubts and sizes[level, size] == 1 and _is_smaller(each, sibling):
+        elif (
+            sibling
+            and sibling not in doubts
+            and sizes[level, size] == 1
+            and _is_smaller(each, sibling)
+            and each.face != body
+        ):
             doubts[each] = (
                 code,
                 f"H{min(level + 1, 6)}",
@@ -150,7 +165,12 @@ def _is_smaller(heading: Placed, sibling: Placed) -> bool:
     """Not the parts of one banner, which stand side by side."""
     is_beside = heading.page == sibling.page and side_by_side(heading.box, sibling.box)
     largest = max(run.style.size for run in heading.runs)
-    return sibling.face.size >= LARGER * largest and not is_beside and not heading.is_among_fields
+    return (
+        sibling.face.size >= LARGER * largest
+        and largest < POSTER_TYPE
+        and not is_beside
+        and not heading.is_among_fields
+    )
 
 
 @inspection(advisories=["h1_flood"])

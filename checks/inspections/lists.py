@@ -101,6 +101,8 @@ def lists_like_paragraphs(view: View) -> Iterator[Violation]:
             continue
         if not items or any(label_of(item) or _holds(item, "L") for item in items):
             continue
+        if all(item.annotations or _holds(item, "Figure") for item in items):
+            continue
         starts = [start for item in items if (start := _start_of(item))]
         if not starts or all(map(_may_have_label, starts[1:] or starts)) or _has_label_outside(node):
             continue
@@ -122,7 +124,10 @@ def _may_have_label(start: Placed) -> bool:
 def _is_plain_enumeration(starts: list[Placed]) -> bool:
     """Short lines in one type, as ingredients are, make a list without any label."""
     if len(starts) == 1:
-        return starts[0].block.text[:1].islower()  # The rest of an item from the page before.
+        # A stray item, or the rest of one from the page before.
+        return starts[0].block.text[:1].islower() or (
+            starts[0].setting == "LI" and len(starts[0].lines[0]) == 1
+        )
     is_short = not any(
         each.has_several_lines or ends_sentence(each.block.text) or len(each.lines[0]) > 1 for each in starts
     )
@@ -206,7 +211,11 @@ def _item_fault(item: Node, are_labelled: bool) -> tuple[str, str] | None:
         return "list_parts_broken", f"has more than one {'LBody' if parts.count('LBody') > 1 else 'Lbl'}"
     if label and "LBody" in parts and parts.index("Lbl") > parts.index("LBody"):
         return "list_parts_broken", "has its Lbl after its LBody"
-    is_loose = are_labelled and any(isinstance(each, Piece) and each.spoken.strip() for each in item.items)
+    is_loose = (
+        are_labelled
+        and not label
+        and any(isinstance(each, Piece) and each.spoken.strip() for each in item.items)
+    )
     if is_loose or (leading_label(text) and not (label and label.text) and not _holds(item, "Lbl")):
         return "list_label_wrong", "has its label in its text, not in a Lbl"
     return None

@@ -170,3 +170,19 @@ def document_of_pdf_2(view: View) -> Iterator[Violation]:
         yield Violation(
             "the Document is not in the namespace of PDF 2.0, as PDF/UA-2 asks", code="illegal_nesting"
         )
+
+
+@inspection(optional=["grouping_not_standard"])
+def groupings(view: View) -> Iterator[Violation]:
+    """What a validator fails, though a reader gets the same as from the conforming tree."""
+    code = "grouping_not_standard"
+    for element in view.derived(all_elements) if view.paged else ():
+        held = {kid.role for kid in element.children if kid.kids}
+        if element.role in _KIDS and (wrappers := held & roles.DEFAULT_WRAPPERS):
+            message = f"{with_article(element.role)} may not hold {with_article(min(wrappers))}"
+            yield Violation(message, passage_of(view, element), code=code)
+        elif element.role == "Table" and "TR" in held and held & roles.ROW_GROUPS:
+            message = "a Table has rows both inside and outside THead, TBody and TFoot"
+            yield Violation(message, passage_of(view, element), code=code)
+    if view.document.ua_part == 2 and "Document" not in (each.role for each in view.root.element.children):
+        yield Violation("the tree is in no Document, as PDF/UA-2 asks", code=code)

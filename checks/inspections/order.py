@@ -1,13 +1,13 @@
 """Reading order that contradicts the layout."""
 
-import unicodedata
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from tagcorpus.checks.inspections.notes import untagged_notes
-from tagcorpus.engine.analysis.drawings import is_diagram
+from tagcorpus.engine.analysis.drawings import DIAGRAM_SHAPES, graphics_in, is_diagram
 from tagcorpus.engine.analysis.formulas import is_math
 from tagcorpus.engine.analysis.layout import in_one_column, is_right_to_left, side_by_side
 from tagcorpus.engine.analysis.margin_text import running_contents
@@ -18,7 +18,7 @@ from tagcorpus.engine.edit.targets import fix, node_of, target_of
 from tagcorpus.engine.evaluation.check import Violation
 from tagcorpus.engine.evaluation.inspection import inspection
 from tagcorpus.engine.faults import Impact, places_of
-from tagcorpus.engine.geometry import Box, union, upright
+from tagcorpus.engine.geometry import NO_BOX, Box, grown, union, upright
 from tagcorpus.engine.model import Block, Node, Run, View, roles
 from tagcorpus.engine.model.spacing import gap_between
 from tagcorpus.engine.text import quoted, squash
@@ -29,6 +29,9 @@ COLUMN_WIDTH = 11.0
 """In ems: narrower text is a label, not a column."""
 PICTURE = 30.0
 """In points: a smaller figure is an icon, which may be read before or after its text."""
+
+
+_CLUSTER = re.compile("[\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u109f\u1780-\u17ff]{1,4}")
 
 
 class _Stop(NamedTuple):
@@ -93,7 +96,7 @@ def _stops(view: View) -> list[_Stop]:
     ]
     for node in (node for role in ("Table", *roles.OPAQUE) for node in view.with_role(role)):
         if around[node.parent.order if node.parent else 0] is None and not (
-            node.role != "Table" and _is_inline(node)
+            node.role != "Table" and (_is_inline(node) or _is_frame(node))
         ):
             own = [piece for piece in node.pieces if piece.hidden or node.role == "Table"]
             for page, pieces in groupby(own, key=lambda piece: piece.content.page):
@@ -101,6 +104,16 @@ def _stops(view: View) -> list[_Stop]:
                 if box and (node.role != "Figure" or min(box[2] - box[0], box[3] - box[1]) >= PICTURE):
                     stops.append(_Stop(node, node.pieces.start, page, 0, box, size, None))
     return sorted(stops, key=lambda stop: stop.start)
+
+
+def _is_frame(figure: Node) -> bool:
+    graphics = [graphic for piece in figure.pieces for graphic in piece.content.graphics]
+    return (
+        figure.role == "Figure"
+        and not figure.alt
+        and len(graphics) < DIAGRAM_SHAPES
+        and all(e.kind != "image" for e in graphics)
+    )
 
 
 def _is_inline(figure: Node) -> bool:
@@ -206,11 +219,31 @@ def _is_captioned(stop: _Stop) -> bool:
 
 def _may_follow(upper: _Stop, lower: _Stop) -> bool:
     """A caption may be read on either side of its figure, and a heading before the kicker or picture over it."""
+    if (
+        upper.part.role == "Figure"
+        and lower.placed
+        and (roles.is_heading(lower.part.role) or lower.size > 1.5 * upper.size)
+    ):
+        return True
+    if _is_label_of_drawing(upper) and _is_label_of_drawing(lower):
+        return True
     if (upper.placed is None) != (lower.placed is None):
         text = upper.placed or lower.placed
         return text is not None and text.setting == "Caption"
     is_kicker = upper.size < lower.size and not upper.is_prose and len(upper.part.text) < 60
     return roles.is_heading(lower.part.role) and is_kicker and not roles.is_heading(upper.part.role)
+
+
+def _is_label_of_drawing(stop: _Stop) -> bool:
+    """The labels of a chart or diagram have no one order."""
+    text = stop.placed
+    if text is None or not text.is_free_paragraph or len(text.block.text) > 15 or text.is_among_fields:
+        return False
+    near = graphics_in(text.block.node.view, stop.page, grown(text.page_box, stop.size))
+    return (
+        sum(min(c - a, d - b) > stop.size / 2 for each, _ in near for a, b, c, d in [each.visible or NO_BOX])
+        > 1
+    )
 
 
 def _backward_columns(stops: list[_Stop]) -> Iterator[Violation]:
@@ -346,10 +379,8 @@ def _is_read_as_painted(block: Block) -> bool:
 
 
 def _is_written(run: Run) -> bool:
-    """Marks stand over and before their letters, and mathematics goes up and down."""
-    return (
-        bool(squash(run.text)) and not unicodedata.category(run.text[0]).startswith("M") and not is_math(run)
-    )
+    """Accents and the vowels of Indic scripts stand over and before their letters, and mathematics goes up and down."""
+    return bool(squash(run.text)) and not _CLUSTER.fullmatch(run.text) and not is_math(run)
 
 
 def _leftward_pages(view: View) -> set[int]:

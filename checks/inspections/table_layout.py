@@ -26,7 +26,7 @@ LINE_GAP = 0.5
 """In ems: the lines of one cell stand at most this far apart."""
 
 
-_NUMBER = re.compile(r"\W{0,2}\d[\d.,]*%?")
+_NUMBER = re.compile(r"\W{0,4}\d[\d.,]*\W{0,3}")
 
 
 class _Shown(NamedTuple):
@@ -146,11 +146,15 @@ def _fused_rows(line: _Line) -> Violation | None:
     if len(cells) < 2 or any(each.box[3] - each.box[1] < 1.7 * each.parts[0].face.size for each in cells):
         return None
     texts = [[text.text for part in each.parts for text in part.whole_lines] for each in cells]
-    numbers = Counter(len(own) for own in texts if len(own) > 1 and all(map(_NUMBER.fullmatch, own)))
-    count, columns = numbers.most_common(1)[0] if numbers else (0, 0)
-    if 2 * columns < len(cells):
+    numbers = Counter(
+        len(own)
+        for own in texts
+        if len(own) > 1 and sum(map(bool, map(_NUMBER.fullmatch, own))) > 0.7 * len(own)
+    )
+    # Two lines may be a value over its error.
+    if 2 * numbers.total() < len(cells) or any(own[1][0] in "([±" for own in texts if len(own) == 2):
         return None
-    message = f"the row {quoted(line.node.text, 40)} holds {count} rows of numbers"
+    message = f"the row {quoted(line.node.text, 40)} holds {max(numbers)} rows of numbers"
     return Violation(message, line.node, code="cells_fused")
 
 
@@ -311,9 +315,20 @@ def _is_table(bands: Sequence[_Band], view: View) -> bool:
         return False
     if columns >= 3 and len(bands) >= 3:
         return True
+    if _is_contents(bands):
+        return False
     x0, y0, x1, y1 = union(cell for band in bands for cell in band.cells) or NO_BOX
     rules = rules_across(view, lead.page, (x0, y0 - 2 * size, x1, y1 + 2 * size)) if not lead.angle else []
     return len(rules) >= 3 or (len(bands) >= 3 and _has_header_band(bands))
+
+
+def _is_contents(bands: Sequence[_Band]) -> bool:
+    """Each line is a link, or ends in a page number no lower than the one before."""
+    ends = [band.parts[-1].block.text.rpartition(" ")[2] for band in bands]
+    pages = [int(each) for each in ends if each.isascii() and each.isdigit() and len(each) < 5]
+    return all(band.parts[0].block.node.annotations for band in bands) or (
+        len(pages) == len(ends) and pages == sorted(pages)
+    )
 
 
 def _has_header_band(bands: Sequence[_Band]) -> bool:
@@ -322,8 +337,7 @@ def _has_header_band(bands: Sequence[_Band]) -> bool:
     if all(each.face.bold for each in top.parts) and not rest[0].parts[0].face.bold:
         return True
     ends = [band.parts[-1].block.text.rpartition(" ")[2] for band in bands]
-    is_contents = any(".." in each.block.text or each.block.node.annotations for each in rest[0].parts)
-    return ends[0].isalpha() and all(map(_NUMBER.fullmatch, ends[1:])) and not is_contents
+    return ends[0].isalpha() and all(map(_NUMBER.fullmatch, ends[1:]))
 
 
 def _is_labelled(block: Block) -> bool:

@@ -1,12 +1,13 @@
 """A fault, and the places at which it is."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from tagcorpus.engine.faults.catalogue import Code, Impact, Topic, builtin_codes
 from tagcorpus.engine.faults.subjects import Subject, subject_id
-from tagcorpus.engine.geometry import Box, rounded
+from tagcorpus.engine.geometry import Box, rounded, union
 from tagcorpus.engine.model import Block, Node, Passage
 
 
@@ -36,10 +37,12 @@ def places_of(at: Passage, page: int | None = None, box: Box | None = None) -> t
     first = page or at.page
     if first is None:
         return (Place(None, box, path),) if box or path else ()
-    later = [] if page or box else [each for each in at.pages if each > first]
-    return Place(first, box or at.box_on(first), path), *(
-        Place(each, at.box_on(each), path) for each in later
-    )
+    later: dict[int, list[Box | None]] = defaultdict(list)
+    for piece in () if page or box else at.pieces:
+        if piece.content.page > first:
+            later[piece.content.page].append(piece.content.box)
+    others = (Place(number, union(later[number]), path) for number in sorted(later))
+    return Place(first, box or at.box_on(first), path), *others
 
 
 @dataclass(frozen=True, slots=True)

@@ -85,7 +85,7 @@ def command(
         report = redaction.redacted(report)
     warnings = baselines.accept(report, corpus) if accept else []
     groups = grouping.grouped(report, "check" if group_by == "kind" else group_by) if group_by else None
-    emit_run(report, output_format, output, corpus.config.limits, groups)
+    emit_run(report, output_format, output, corpus.config.limits, groups, corpus.password)
     for warning in warnings:
         warn(f"warning: {warning}")
     if accept:

@@ -124,7 +124,7 @@ def command(
             raise UsageError(f"--shard {shard}: nothing would be scored: no document falls in this shard")
         for warning in report.warnings:
             warn(f"warning: {warning}")
-        emit_run(report, output_format, output, corpus.config.limits)
+        emit_run(report, output_format, output, corpus.config.limits, password=corpus.password)
     except OutputError as error:
         raise OutputError(f"{error}; the run is kept in {kept}") from error
     warn(f"report: {report_file or kept}")

@@ -106,13 +106,24 @@ class Tagging:
             raise InputError("the tagger's output cannot be opened as a PDF")
         digest = None
         if verdict.pixel_baseline is not None:
-            doc.pixel_baseline = _without(private, verdict.pixel_baseline)
-            paths = [folder / verdict.pixel_baseline for folder in (private, self.tagger.cwd)]
-            with suppress(InputError, OSError, StopIteration):  # Scoring says that it is missing.
-                baseline = read_bytes(next(filter(Path.is_file, paths)), corpus.config.limits.file_bytes)
-                copy = _keep_pdf(corpus, doc, baseline, kept.PIXEL_BASELINE)
-                digest = copy.stem if copy else None
+            digest = self._keep_pixel_baseline(corpus, doc, private, verdict.pixel_baseline)
         return Attempt(attempt.run, True, verdict.passed is False, digest)
+
+    def _keep_pixel_baseline(
+        self, corpus: Corpus, doc: DocumentReport, private: Path, name: str
+    ) -> str | None:
+        """Gives its SHA-256. If there is none, scoring says that the file is missing."""
+        doc.pixel_baseline = _without(private, name)
+        with suppress(InputError, OSError, StopIteration):
+            path = next(filter(Path.is_file, (folder / name for folder in (private, self.tagger.cwd))))
+            if path.samefile(private / _OUTPUT):
+                doc.pixel_baseline = None
+                doc.warnings.append("the pixel_baseline is the output itself, so input.pdf was used instead")
+            elif copy := _keep_pdf(
+                corpus, doc, read_bytes(path, corpus.config.limits.file_bytes), kept.PIXEL_BASELINE
+            ):
+                return copy.stem
+        return None
 
 
 def _collect(corpus: Corpus, doc: DocumentReport, path: Path) -> bytes | None:

@@ -31,7 +31,6 @@ jobs:
           python-version: "3.12"
 
       - name: Install your tagger and tagcorpus
-        # Pin tagcorpus and pymupdf there, so that only your own changes move the rates.
         run: pip install -r requirements.txt
 
       - name: Fetch the baseline and run the corpus
@@ -40,7 +39,8 @@ jobs:
           AWS_SECRET_ACCESS_KEY: ${{ secrets.CORPUS_READ_SECRET }}
         # Leave out --redact if all who can read this repository may see the documents. The annotations and
         # the summary then give reasons, and the HTML report shows the pages.
-        run: tagcorpus run --baseline store --redact --report run.json --format github
+        # Any new fault fails the build. For a learned tagger, add --gate quality --tolerance 0.005.
+        run: tagcorpus run --baseline store --redact --label "build $GITHUB_RUN_NUMBER" --report run.json --format github
 
       - name: Write the job summary and the HTML report
         if: ${{ !cancelled() && hashFiles('run.json') != '' }}
@@ -48,6 +48,13 @@ jobs:
         run: |
           tagcorpus report run.json --format markdown >> "$GITHUB_STEP_SUMMARY" || test $? = 1
           tagcorpus report run.json --format html -o report.html || test $? = 1
+
+      - name: Chart the accepted runs
+        if: ${{ !cancelled() }}
+        env:
+          AWS_ACCESS_KEY_ID: ${{ secrets.CORPUS_READ_KEY_ID }}
+          AWS_SECRET_ACCESS_KEY: ${{ secrets.CORPUS_READ_SECRET }}
+        run: tagcorpus trend --format html -o trend.html
 
       - name: Upload the reports
         if: ${{ !cancelled() }}
@@ -57,8 +64,10 @@ jobs:
           path: |
             run.json
             report.html
+            trend.html
 
       - name: Make a green run of main the baseline
+        # This also puts the run's outputs in the store, to be scored again when a spec or tagcorpus changes.
         if: github.event_name == 'push'
         env:
           AWS_ACCESS_KEY_ID: ${{ secrets.CORPUS_WRITE_KEY_ID }}

@@ -93,7 +93,17 @@ def test_what_is_there_stays(folder, command, cause):
             f"{each} --format json"
             for each in ("walk a.pdf", "query a.pdf H1", "score a.pdf a.yaml", "check a.yaml")
         ),
-        *(f"{each} --format json" for each in ("status", "respec", "explain outline", "audit --list")),
+        *(
+            f"{each} --format json"
+            for each in (
+                "status",
+                "respec",
+                "explain outline",
+                "audit --list",
+                "inspect a.pdf",
+                "score . a.yaml",
+            )
+        ),
         "diff a.pdf b.pdf --format json",
         "diff a.pdf b.pdf --format html",
         "diff gold converted --format json",

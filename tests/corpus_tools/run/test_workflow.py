@@ -29,7 +29,9 @@ def test_actionlint_accepts_the_workflow():
 
 def test_its_commands_go_red_on_a_regression(corpus):
     steps = YAML(typ="safe").load(WORKFLOW)["jobs"]["corpus"]["steps"]
-    run, publish, accept = (step["run"] for step in steps if step.get("run", "").startswith("tagcorpus"))
+    run, publish, chart, accept = (
+        step["run"] for step in steps if step.get("run", "").startswith("tagcorpus")
+    )
     run, accept = shlex.split(run)[1:], shlex.split(accept)[1:]
     Path("tagcorpus.toml").write_text(f"jobs = 1\ntagger = '''{scripted_tagger(corpus.root)}'''")
     assert [tagcorpus(*words).code for words in (["run", "--report", "run.json"], accept, run, accept)] == [
@@ -43,6 +45,7 @@ def test_its_commands_go_red_on_a_regression(corpus):
     programs = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     environment = os.environ | {"GITHUB_STEP_SUMMARY": "summary.md", "PATH": programs}
     subprocess.run(["bash", "-e", "-c", publish], env=environment, check=True)
+    assert tagcorpus(*shlex.split(chart)[1:]).code == 0 and "build" in Path("trend.html").read_text("utf-8")
     for file in ("summary.md", "report.html"):
         text = Path(file).read_text(encoding="utf-8")
         assert "FAIL" in text and corpus.buses in text and "Buses" not in text

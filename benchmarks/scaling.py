@@ -13,13 +13,23 @@ import time
 from pathlib import Path
 
 import tagcorpus
+from tagcorpus.engine.readers import read_loaded
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 
 from support.large_pdfs import SHAPES
 
-STEPS = ("read", "draft", "score", "strict draft", "strict score", "diff")
+STEPS = ("read", "draft", "score", "strict draft", "strict score", "diff", "wrong score")
 MOST = 2.0
+
+
+def read(data):
+    return read_loaded(data, "shape.md")
+
+
+def all_wrong(data):
+    """Other words everywhere, and each picture moved and without its alt text."""
+    return data.replace(b"Stop", b"Halt").replace(b"/Alt (", b"/Tla (").replace(b" 4 0.5 re", b" 1 0.1 re")
 
 
 def costs(data):
@@ -31,12 +41,14 @@ def costs(data):
         seconds.append(time.process_time() - start)
         return made
 
-    source = timed(tagcorpus.walk, data)
+    source = timed(read, data)
+    specs = []
     for strict in (False, True):
-        spec = timed(tagcorpus.generate_spec, source, strict=strict)
-        report = timed(tagcorpus.score, tagcorpus.walk(data), spec)
+        specs.append(timed(tagcorpus.generate_spec, source, strict=strict))
+        report = timed(tagcorpus.score, read(data), specs[-1])
         assert report.passed, report.failures[0]
-    assert timed(tagcorpus.diff, source, tagcorpus.walk(data)).same
+    assert timed(tagcorpus.diff, source, read(data)).same
+    timed(tagcorpus.score, read(all_wrong(data)), specs[0])
     gc.collect()
     return seconds
 

@@ -1,17 +1,61 @@
-"""The built-in checks: each module that has a `CHECK`, and the inspections. They register as any plugin does."""
+"""The built-in checks and inspections. They register as any plugin does, and each is imported when a spec names it."""
 
-import importlib
-import pkgutil
+from functools import partial
+from importlib import import_module
 from typing import Any
 
-from tagcorpus.checks.inspections import builtin_inspections
 from tagcorpus.engine.evaluation.check import Check
-from tagcorpus.engine.evaluation.inspection import Inspection
+from tagcorpus.engine.evaluation.inspection import InspectCheck, Inspection
+from tagcorpus.engine.evaluation.registry import Promised
+
+# The module that has the `CHECK` of each key.
+_TOP = {
+    "document": "document",
+    "outline": "outline",
+    "figures": "figures",
+    "tables": "tables",
+    "lists": "lists",
+    "formulas": "formulas",
+    "flow": "flow",
+    "links": "links",
+    "notes": "notes",
+    "languages": "languages",
+    "captions": "captions",
+    "toc": "toc",
+    "forms": "forms",
+    "details": "details",
+    "assert": "assertions",
+}
+_INVARIANTS = {
+    "no_element_spans_columns": "columns",
+    "no_duplicate_text": "no_duplicate_text",
+    "words_intact": "words_intact",
+    "no_extra": "no_extra",
+    "not_in_role": "not_in_role",
+    "margin_text_is_artifact": "margins",
+    "reading_order": "reading_order",
+    "order_follows_layout": "order_follows_layout",
+    "tree_text_coverage": "tree_text_coverage",
+    "counts": "counts",
+    "opaque_text": "opaque_text",
+    "parent_tree_consistent": "parent_tree",
+    "no_new_faults": "no_new_faults",
+}
 
 
-def builtin_checks() -> list[Check[Any] | Inspection]:
-    modules = [
-        importlib.import_module(f"{__name__}.{found.name}") for found in pkgutil.iter_modules(__path__)
+def builtin_checks() -> list[Promised]:
+    return [
+        *(Promised(key, "top", partial(_check_in, module)) for key, module in _TOP.items()),
+        *(Promised(key, "invariants", partial(_check_in, module)) for key, module in _INVARIANTS.items()),
+        Promised(InspectCheck.key, "top", _inspections),
     ]
-    checks = [module.CHECK for module in modules if hasattr(module, "CHECK")]
-    return [*checks, *builtin_inspections()]
+
+
+def _check_in(module: str) -> list[Check[Any]]:
+    return [import_module(f"{__name__}.{module}").CHECK]
+
+
+def _inspections() -> list[Inspection]:
+    from tagcorpus.checks.inspections import builtin_inspections
+
+    return builtin_inspections()

@@ -61,7 +61,7 @@ class NoNewFaultsCheck(Check[Mapping[str, int]]):
     def compile(self, value: Any) -> Iterator[Rule[Mapping[str, int]]]:
         if value is not False:
             allowed = options_of(value).get("allow", {})
-            for code in allowed.keys() - builtin_codes().keys():
+            for code in (code for code in allowed if code not in builtin_codes()):
                 raise CannotEvaluate(
                     f"there is no code {code}; {did_you_mean(code, _codes()) or 'see `explain`'}"
                 )

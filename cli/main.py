@@ -82,10 +82,15 @@ def _discard_what_cannot_be_written() -> None:
 def main() -> None:
     _prepare_streams()
     arguments = sys.argv[1:]
-    if arguments and arguments[0] in _BRIEF_COMMANDS:
-        gc.disable()
     try:
-        code = run(arguments)
+        if arguments and arguments[0] in _BRIEF_COMMANDS:
+            gc.disable()
+            from tagcorpus.engine.cores import using_cores
+
+            with using_cores():
+                code = run(arguments)
+        else:
+            code = run(arguments)
     except KeyboardInterrupt:  # A second one, or one while an error was told.
         code = INTERRUPTED
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Nothing is left to undo.

@@ -15,7 +15,7 @@ from tagcorpus.cli.options import (
     output_option,
     password_option,
 )
-from tagcorpus.cli.output import console_for, emit, emit_json
+from tagcorpus.cli.output import emit, emit_json
 from tagcorpus.cli.progress import progress_bar
 
 
@@ -33,7 +33,7 @@ def scoring_options(command: Command) -> Command:
             "--jobs",
             type=click.IntRange(min=1),
             metavar="N",
-            help="How many documents to work on at once.  [default: all cores]",
+            help="How many cores to use.  [default: all cores]",
         ),
         format_option("csv", "html", *CI_FORMATS),
         output_option,
@@ -65,7 +65,7 @@ def score_and_print(
     scorer = Scorer(spec, limits, password, data)
     alone = len(paths) == 1 and list(paths) == files
     if alone:
-        docs = [scorer.score_one(files[0])]
+        docs = [scorer.score_one(files[0], jobs)]
     else:
         with progress_bar("Scoring" if command == "score" else "Inspecting") as progress:
             docs = scorer.score_many(files, jobs, progress)
@@ -78,10 +78,9 @@ def score_and_print(
         emit(scores_csv(scores), output)
     elif output_format == "text":
         from tagcorpus.cli.formats.text.score import score_parts
-        from tagcorpus.cli.formats.text.toned import print_parts
+        from tagcorpus.cli.formats.text.toned import emit_parts
 
-        with console_for(output) as console:
-            print_parts(console, score_parts(scores, quiet=quiet))
+        emit_parts(score_parts(scores, quiet=quiet), output)
     else:
         from tagcorpus.corpus_tools.reports.of_scores import score_findings
 

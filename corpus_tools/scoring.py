@@ -9,6 +9,7 @@ from typing import Any
 
 from tagcorpus.corpus_tools.reports.evidence import Evidence, read_back
 from tagcorpus.corpus_tools.reports.scores import DocumentScore
+from tagcorpus.engine.cores import using_cores
 from tagcorpus.engine.errors import InputError
 from tagcorpus.engine.evaluation.evaluator import evaluate, invalid_spec_report
 from tagcorpus.engine.evaluation.results import Report
@@ -69,9 +70,10 @@ class Scorer:
     def doc_type(self) -> str | None:
         return self.spec.data.get("type") if isinstance(self.spec, Spec) else None
 
-    def score_one(self, path: Path) -> DocumentScore:
+    def score_one(self, path: Path, jobs: int | None = 1) -> DocumentScore:
         """Keeps what it read, so that a report shows what was scored even if it came from a pipe."""
-        score, self._kept = self._score(path)
+        with using_cores(jobs, meanwhile=lambda: self.spec):
+            score, self._kept = self._score(path)
         return score
 
     def score_many(

@@ -58,6 +58,12 @@ def spare_cores() -> int:
     return grant.cores - 1 if can_fork and grant.process == os.getpid() else 0
 
 
+def do_other_work() -> None:
+    """Call this when helpers have begun, and there is nothing to do with their results yet."""
+    if meanwhile := _grant.get().meanwhile:
+        meanwhile()
+
+
 class SharedWork(ExitStack, Generic[Value]):
     """The values of `work(0)`, `work(1)` and so on, in order. Whichever process is free takes the next part."""
 
@@ -67,7 +73,7 @@ class SharedWork(ExitStack, Generic[Value]):
         self._done_here: dict[int, Value] = {}
         self._noticed: dict[int, list[int]] = {}
 
-    def start(self, helpers: int, prepare: Callable[[], object]) -> None:
+    def start(self, helpers: int, prepare: Callable[[], object] = tuple) -> None:
         """Each helper calls `prepare` first."""
         try:
             self._tickets, dispenser = os.pipe()
@@ -81,8 +87,6 @@ class SharedWork(ExitStack, Generic[Value]):
                     self._fork(board, prepare)
         except OSError as error:
             raise CannotShare from error
-        if meanwhile := _grant.get().meanwhile:
-            meanwhile()
 
     def _fork(self, board: int, prepare: Callable[[], object]) -> None:
         values = os.memfd_create("values")  # In memory, since the document may be confidential.

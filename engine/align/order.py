@@ -4,8 +4,6 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 
-from rapidfuzz.distance import LCSseq
-
 EXACT_UP_TO = 100_000_000
 """Pairs of items that one exact comparison may take on; it needs a bit of memory for each."""
 _CHUNK = 10_000
@@ -54,6 +52,8 @@ def _unique_anchors(a: list[int], b: list[int]) -> list[Pair]:
 
 
 def _chunked(a: list[int], b: list[int]) -> Iterator[Pair]:
+    from rapidfuzz.distance import LCSseq
+
     i = j = 0
     while i < len(a) and j < len(b):
         whole = (len(a) - i) * (len(b) - j) <= EXACT_UP_TO

@@ -1,11 +1,11 @@
 """What pages draw, as evidence: pictures, rulings and bullets."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from tagcorpus.engine.box_index import BoxIndex
 from tagcorpus.engine.geometry import Box
-from tagcorpus.engine.model import Content, Graphic, Passage, View
+from tagcorpus.engine.model import Block, Content, Graphic, View
 
 DIAGRAM_SHAPES = 5
 BULLET_REACH = 3.0
@@ -61,9 +61,16 @@ def rules_across(view: View, page: int, box: Box) -> list[float]:
     return heights
 
 
-def is_diagram(passage: Passage) -> bool:
+def is_diagram(block: Block) -> bool:
     """Whether it draws more shapes than underlines and borders would be."""
-    drawn = (
-        graphic.visible for piece in passage.pieces if not piece.hidden for graphic in piece.content.graphics
+    return block in block.node.view.derived(_diagrams)
+
+
+def _diagrams(view: View) -> set[Block]:
+    shapes = Counter(
+        piece.block
+        for piece in view.pieces
+        for graphic in piece.content.graphics
+        if not piece.hidden and graphic.visible is not None and graphic.visible[3] - graphic.visible[1] > 15
     )
-    return sum(box is not None and box[3] - box[1] > 15 for box in drawn) >= DIAGRAM_SHAPES
+    return {block for block, count in shapes.items() if count >= DIAGRAM_SHAPES}

@@ -166,10 +166,11 @@ def _columns(runs: list[Run]) -> Iterator[list[Run]]:
 
 
 def outside_tables(view: View) -> list[Placed]:
-    cells = {
-        node for table in view.with_role("Table") for node in table.descendants if not node.nearest("Caption")
-    }
-    return [each for each in view.derived(placed_blocks) if each.block.node not in cells]
+    return [each for each in view.derived(placed_blocks) if not _is_in_cell(each.block.node)]
+
+
+def _is_in_cell(node: Node) -> bool:
+    return bool(node.parent and node.parent.nearest("Table")) and not node.nearest("Caption")
 
 
 def body_face(view: View) -> Face | None:

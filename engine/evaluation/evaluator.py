@@ -1,10 +1,12 @@
 """Evaluating a spec's assertions on a document. What could not be checked has failed."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
+from tagcorpus.engine.cores import CannotShare, SharedWork, spare_cores
 from tagcorpus.engine.errors import CannotEvaluate
 from tagcorpus.engine.evaluation.backstop import without_repeats
 from tagcorpus.engine.evaluation.check import Context, Violation
@@ -17,12 +19,8 @@ from tagcorpus.engine.limits import DEFAULT_LIMITS, Limits
 from tagcorpus.engine.memory import paused_collection
 from tagcorpus.engine.model import Document, Problem
 
-
-def score_document(document: Document, spec_source: Any) -> Report:
-    """Moved to `tagcorpus.engine.spec.load`."""
-    from tagcorpus.engine.spec import load
-
-    return load.score_document(document, spec_source)
+_MOST_NODES_TO_FORK = 20_000
+"""A helper comes to hold a copy of all that it looks at, so on a larger tree it would double the memory."""
 
 
 def invalid_spec_report(diagnostics: Sequence[Diagnostic], file: str | None = None) -> Report:
@@ -42,19 +40,37 @@ def evaluate(
     document: Document, spec: Spec, *, limits: Limits = DEFAULT_LIMITS, registry: Registry | None = None
 ) -> Report:
     registry = registry or default_registry()
+    kinds = {each.kind for each in spec.assertions if each.kind in registry.checks}
+    backstop_kinds = {kind for kind in kinds if registry.checks[kind].is_backstop}
     with paused_collection():
-        doubts = Doubts(doubts_of(spec.data))
-        contexts = _contexts(Context(document.view(spec.wrappers), spec.assertions, limits, doubts))
-        results = [
-            _evaluate_one(each, spec, contexts[each.kind, each.base], registry) for each in spec.assertions
-        ]
-    checks = [registry.checks.get(each.kind) for each in spec.assertions]
+        view, doubts = document.view(spec.wrappers), Doubts(doubts_of(spec.data))
+        contexts = _contexts(Context(view, spec.assertions, limits, doubts))
+        results = _on_two_cores(
+            lambda each: _evaluate_one(each, spec, contexts[each.kind, each.base], registry),
+            spec.assertions,
+            apart=backstop_kinds if len(view.nodes) <= _MOST_NODES_TO_FORK else (),
+        )
     backstops = [
-        at for at, check in enumerate(checks) if check and check.is_backstop and spec.assertions[at].required
+        at for at, each in enumerate(spec.assertions) if each.kind in backstop_kinds and each.required
     ]
     results = without_repeats(results, backstops)
     failed_first = [*_spec_failures(spec, registry), *document_failures(document)]
     return Report((*failed_first, *_settle_expected_failures(spec.assertions, results)))
+
+
+def _on_two_cores(
+    judge: Callable[[Assertion[Any]], Result], assertions: Sequence[Assertion[Any]], apart: Container[str]
+) -> list[Result]:
+    """A helper, if there is a core for one, judges these kinds meanwhile. A backstop is a third of the work."""
+    theirs = [at for at, each in enumerate(assertions) if each.kind in apart]
+    results: dict[int, Result] = {}
+    if 0 < len(theirs) < len(assertions) and spare_cores():
+        helper = SharedWork(lambda _: {at: judge(assertions[at]) for at in theirs}, 1)
+        with helper, suppress(CannotShare):
+            helper.start(1)
+            results = {at: judge(each) for at, each in enumerate(assertions) if each.kind not in apart}
+            results.update(*helper)
+    return [results[at] if at in results else judge(each) for at, each in enumerate(assertions)]
 
 
 def _contexts(whole: Context) -> dict[tuple[str, Spec | None], Context]:

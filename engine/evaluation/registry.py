@@ -1,9 +1,10 @@
 """The checks and inspections that are installed. A plugin is validated when it registers."""
 
 import re
-from collections.abc import Iterable
+import threading
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from tagcorpus.engine.errors import CannotEvaluate, TagcorpusError
 from tagcorpus.engine.evaluation.check import Check, Manual
@@ -14,6 +15,7 @@ from tagcorpus.engine.faults.catalogue import TOPICS
 ENTRY_POINT_GROUP = "tagcorpus.checks"
 BUILTIN_ENTRY_POINT = "tagcorpus.checks:builtin_checks"
 _NAME = r"[a-z][a-z0-9_]*"
+_loading = threading.RLock()
 
 RESERVED_KEYS = frozenset(
     [
@@ -43,27 +45,85 @@ class PluginError(TagcorpusError):
     """A check cannot be registered."""
 
 
+class Promised(NamedTuple):
+    """A check, or the inspections, to be imported when first needed."""
+
+    key: str
+    section: str
+    load: Callable[[], Iterable[Check[Any] | Inspection]]
+
+
+class Checks(Mapping[str, Check[Any]]):
+    """Checks by key. To look one up imports only that one; to list them, in the order of a draft, imports all."""
+
+    def __init__(self, registry: "Registry", section: str | None = None) -> None:
+        self._registry = registry
+        self.names = [key for key, its in registry.sections.items() if section in (None, its)]
+        """The keys in no particular order, which imports nothing."""
+
+    def __getitem__(self, key: str) -> Check[Any]:
+        if key not in self.names:
+            raise KeyError(key)
+        return self._registry.load(key)
+
+    def __contains__(self, key: object) -> bool:
+        return key in self.names
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(sorted(self.names, key=lambda key: (self[key].order, key)))
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+
 class Registry:
-    def __init__(self, checks: Iterable[Check[Any] | Inspection] = ()) -> None:
-        self.checks: dict[str, Check[Any]] = {}
-        """By key, in the order of a draft."""
+    def __init__(self, checks: Iterable[Check[Any] | Inspection | Promised] = ()) -> None:
+        self.sections: dict[str, str] = {}
+        """The section of each key."""
+        self.checks = Checks(self)
         self.problems: list[str] = []
         """Plugins that failed to load or clash. No document passes while there is one."""
-        self.inspect = InspectCheck()
-        """The check that runs the inspections. It is among `checks` once there is one."""
+        self._loaded: dict[str, Check[Any]] = {}
+        self._promised: dict[str, Promised] = {}
+        self._inspect = InspectCheck()
         for check in checks:
             self.register(check)
 
-    def register(self, check: Check[Any] | Inspection) -> None:
+    def register(self, check: Check[Any] | Inspection | Promised) -> None:
         if isinstance(check, Inspection):
             self._register_inspection(check)
             return
-        _validate(check)
-        rival = self.checks.get(check.key)
-        if rival is not None:
-            raise PluginError(f"the key {check.key!r} already belongs to {type(rival).__module__}")
-        ordered = sorted([*self.checks.values(), check], key=lambda each: (each.order, each.key))
-        self.checks = {each.key: each for each in ordered}
+        if not isinstance(check, Promised):
+            _validate(check)
+        if check.key in self.sections:
+            raise PluginError(
+                f"the key {check.key!r} already belongs to {type(self.load(check.key)).__module__}"
+            )
+        if isinstance(check, Promised):
+            self._promised[check.key] = check
+        else:
+            self._loaded[check.key] = check
+        self.sections[check.key] = check.section
+        self.checks = Checks(self)
+
+    def load(self, key: str) -> Check[Any]:
+        with _loading:
+            if key in self._promised:
+                found = list(self._promised[key].load())
+                del self._promised[key]
+                for each in found:
+                    if isinstance(each, Inspection):
+                        self._register_inspection(each)
+                    self._loaded[key] = self._inspect if isinstance(each, Inspection) else each
+            return self._loaded[key]
+
+    @property
+    def inspect(self) -> InspectCheck:
+        """The check that runs the inspections. It is among `checks` once there is one."""
+        with _loading:
+            if InspectCheck.key in self._promised:
+                self.load(InspectCheck.key)
+            return self._inspect
 
     def _register_inspection(self, added: Inspection) -> None:
         if not added.levels:
@@ -73,8 +133,8 @@ class Registry:
                 raise PluginError(f"the code {code.name!r} needs a name in lower case, and a built-in topic")
             if code.name in KEYS_BESIDE_CODES or self._is_code(code.name):
                 raise PluginError(f"the code {code.name!r} is taken")
-        if not self.inspect.levels:
-            self.register(self.inspect)
+        if InspectCheck.key not in self.sections:
+            self.register(self._inspect)
         self.inspect.add(added)
 
     def _is_code(self, name: str) -> bool:
@@ -118,7 +178,7 @@ def _validate(check: object) -> None:
 def _checks_of(exported: Any) -> list[Any]:
     """An entry point names a check or an inspection, a list of them, or a class or function that makes these."""
     made = exported() if callable(exported) else exported
-    return list(made) if isinstance(made, Iterable) and not isinstance(made, str) else [made]
+    return list(made) if isinstance(made, Iterable) and not isinstance(made, str | Promised) else [made]
 
 
 def discover() -> Registry:

@@ -15,6 +15,9 @@ from tagcorpus.engine.text import collapse, squash
 if TYPE_CHECKING:
     from tagcorpus.engine.model.view import View
 
+_SHORT_WAY = 8
+_NOTHING_KNOWN: "dict[Node, Node | None]" = {}
+
 
 @final
 class Piece:
@@ -252,7 +255,17 @@ class Node(Passage):
 
     def nearest(self, *roles: str) -> "Node | None":
         """Itself or the closest ancestor with one of these roles."""
-        return self if self.role in roles else next((up for up in self.ancestors() if up.role in roles), None)
+        if self.role in roles:
+            return self
+        known = self.view.nearest_above.get(roles, _NOTHING_KNOWN)
+        node, passed = self.parent, []
+        while node is not None and node.role not in roles and node not in known:
+            passed.append(node)
+            node = node.parent
+        found = None if node is None else known.get(node, node if node.parent else None)
+        if len(passed) > _SHORT_WAY:
+            self.view.nearest_above.setdefault(roles, {}).update(dict.fromkeys(passed, found))
+        return found
 
     def holds(self, other: "Node") -> bool:
         return self.order <= other.order < self.end

@@ -32,6 +32,8 @@ class View:
         self.root = normaliser.build(document.root or Element(roles.ROOT_ROLE), document.lang)
         self._in_artifact_elements = set(normaliser.artifacts)
         self._derived: dict[Callable[[View], Any], Any] = {}
+        self.nearest_above: dict[tuple[str, ...], dict[Node, Node | None]] = {}
+        """What `Node.nearest` found at the end of a long way up, by the roles that it looked for."""
         self._step_names: dict[Node, str] = {}
         self._number()
         if document.pages and ("Figure" in self.by_role or "Formula" in self.by_role):

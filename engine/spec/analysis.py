@@ -2,10 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from tagcorpus.engine.errors import UsageError
 from tagcorpus.engine.evaluation.check import Check
+from tagcorpus.engine.evaluation.registry import Checks, Registry
 from tagcorpus.engine.evaluation.shapes import COMMON_KEYS
 from tagcorpus.engine.ir import Assertion, Diagnostic, KeyPath, Spec, SpecError, value_at, wrappers_of
 from tagcorpus.engine.limits import DEFAULT_LIMITS, Limits
@@ -15,7 +16,6 @@ from tagcorpus.engine.spec.extending import ReadBase, extended_sources, inherite
 from tagcorpus.engine.spec.findings import crash_message
 from tagcorpus.engine.spec.header import review_errors, version_error
 from tagcorpus.engine.spec.repair import UNKNOWN_KEY
-from tagcorpus.engine.spec.schema import checks_in
 from tagcorpus.engine.spec.source import Spans, SpecSource
 from tagcorpus.engine.spec.templates import expanded, variables_of
 from tagcorpus.engine.spec.validation import Mismatch, TooManyMismatches, Use, Validator
@@ -23,9 +23,6 @@ from tagcorpus.engine.spec.wording import describe, known_keys, shown
 from tagcorpus.engine.spec.yaml.reader import MAX_ERRORS
 from tagcorpus.grammar.suggestions import closest
 from tagcorpus.schemas import load_schema
-
-if TYPE_CHECKING:
-    from tagcorpus.engine.evaluation.registry import Registry
 
 
 class Analysis(NamedTuple):
@@ -54,7 +51,7 @@ def in_file_order(diagnostics: list[Diagnostic], first_file: str = "") -> list[D
 
 def analyse(
     source: SpecSource,
-    registry: "Registry",
+    registry: Registry,
     *,
     data: Data | None = None,
     guessing: bool = False,
@@ -89,7 +86,7 @@ def analyse(
     )
 
 
-def _analyse_file(source: SpecSource, registry: "Registry", tolerated: object) -> Analysis:
+def _analyse_file(source: SpecSource, registry: Registry, tolerated: object) -> Analysis:
     """`tolerated` is that of the specs before it, which holds unless it has its own."""
     if not isinstance(source.value, dict):
         found = "this file is empty" if source.value is None else f"this is {shown(source.value)}"
@@ -117,22 +114,22 @@ def _analyse_file(source: SpecSource, registry: "Registry", tolerated: object) -
 class _Reader:
     """Validates the header and then each check's value against that check's own schema."""
 
-    def __init__(self, source: SpecSource, registry: "Registry") -> None:
+    def __init__(self, source: SpecSource, registry: Registry) -> None:
         self.source = source
-        self.top, self.invariants = checks_in(registry, "top"), checks_in(registry, "invariants")
+        self.top, self.invariants = Checks(registry, "top"), Checks(registry, "invariants")
         self.validator = Validator(source)
         self.sections: list[Section] = []
         self.fatal: list[Diagnostic] = []
         self.local: list[Diagnostic] = []
         self._entry_schema = {
             "type": "object",
-            "properties": {**dict.fromkeys(self.invariants, True), **COMMON_KEYS},
+            "properties": {**dict.fromkeys(self.invariants.names, True), **COMMON_KEYS},
             "additionalProperties": False,
         }
 
     def read(self) -> dict[str, Any]:
         schema = load_schema("spec")
-        schema["properties"].update(dict.fromkeys(self.top, True))
+        schema["properties"].update(dict.fromkeys(self.top.names, True))
         checked, mismatches = self._validate(self.source.value, schema, ())
         data: dict[str, Any] = checked
         self.fatal += [diagnostic for each, diagnostic in mismatches if not self._is_guessed(each)]

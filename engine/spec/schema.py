@@ -2,15 +2,13 @@
 
 import copy
 import json
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from tagcorpus.engine.evaluation.check import Check, Schema
+from tagcorpus.engine.evaluation.registry import Checks, Registry
 from tagcorpus.engine.evaluation.shapes import COMMON_KEYS
 from tagcorpus.engine.spec.templates import DIRECTIVES, NEVER_FILLED
 from tagcorpus.schemas import load_schema
-
-if TYPE_CHECKING:
-    from tagcorpus.engine.evaluation.registry import Registry
 
 SCHEMA_FILE = "tagcorpus.schema.json"
 EDITOR_COMMENT = f"# yaml-language-server: $schema={SCHEMA_FILE}"
@@ -29,17 +27,15 @@ _DIRECTIVE = {
 }
 
 
-def checks_in(registry: "Registry", section: str) -> dict[str, Check[Any]]:
-    return {key: check for key, check in registry.checks.items() if check.section == section}
-
-
-def spec_schema(registry: "Registry") -> Schema:
+def spec_schema(registry: Registry) -> Schema:
     """The whole schema, for editors and other validators: that of a template, and a stricter one without `vars`."""
     schema = plain_schema(registry)
     plain = schema["properties"]
     return {
         **schema,
-        "properties": {key: each if key in NEVER_FILLED else _in_template(each) for key, each in plain.items()},
+        "properties": {
+            key: each if key in NEVER_FILLED else _in_template(each) for key, each in plain.items()
+        },
         "if": {"not": {"required": ["vars"]}},
         "then": {"properties": {key: each for key, each in plain.items() if key not in NEVER_FILLED}},
         "$defs": {**schema["$defs"], "reference": _REFERENCE, "directive": _DIRECTIVE},
@@ -62,19 +58,21 @@ def _in_template(schema: Any, *, in_list: bool = False) -> Any:
     if "additionalProperties" in schema:
         rules["additionalProperties"] = _in_template(schema["additionalProperties"])
     if "patternProperties" in schema:
-        rules["patternProperties"] = {key: _in_template(each) for key, each in schema["patternProperties"].items()}
+        rules["patternProperties"] = {
+            key: _in_template(each) for key, each in schema["patternProperties"].items()
+        }
     if branches := schema.get("anyOf") or schema.get("oneOf"):
         rules["anyOf"] = list(map(_in_template, branches))
     others = ["reference", "directive"] if in_list else ["reference"]
     return {**outer, "anyOf": [rules, *({"$ref": f"#/$defs/{name}"} for name in others)]}
 
 
-def plain_schema(registry: "Registry") -> Schema:
+def plain_schema(registry: Registry) -> Schema:
     """The schema of a spec that is no template, or whose data is filled in."""
     schema = load_schema("spec")
     schema["description"] = "What the tag tree of one document must say."
-    schema["properties"].update({key: _piece(check) for key, check in checks_in(registry, "top").items()})
-    invariants = {key: _piece(check) for key, check in checks_in(registry, "invariants").items()}
+    schema["properties"].update({key: _piece(check) for key, check in Checks(registry, "top").items()})
+    invariants = {key: _piece(check) for key, check in Checks(registry, "invariants").items()}
     schema["properties"]["invariants"]["items"] = {
         "type": "object",
         "properties": {**invariants, **copy.deepcopy(COMMON_KEYS)},

@@ -1,5 +1,7 @@
 """PDFs in which one thing comes `count` times: rows of a table, items of a list, figures on a page."""
 
+import sys
+
 from support.pdfs import PdfBuilder, element, marked, object_reference, show
 
 LINES = 50
@@ -101,6 +103,21 @@ def one_paragraph(count):
     )
 
 
+def nested_tables(count):
+    """Tables of 40 rows, each in the last cell of the one before."""
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), count))  # The builder recurses.
+    sheets, inner = _Sheets(), []
+    rows = [element("TR", sheets.element("TD", n, f"Stop {n}")) for n in range(count)]
+    size = 40
+    for start in reversed(range(0, count, size)):
+        inner = [element("TR", element("TD", element("Table", *rows[start : start + size], *inner)))]
+    return sheets.build(element("Table", *inner))
+
+
+def markdown_lists(count):
+    return "".join(f"- Stop {n} a\n- Stop {n} b\n\nThen\n\n" for n in range(count)).encode()
+
+
 _BLOCKS = {
     "paragraphs": _paragraph,
     "equal paragraphs": _same_paragraph,
@@ -114,6 +131,8 @@ SHAPES = {
     "rows of one table": table_rows,
     "items of one list": list_items,
     "lines of one paragraph": one_paragraph,
+    "nested tables": nested_tables,
+    "lists without pages": markdown_lists,
     **{name: lambda count, block=block: _blocks(count, False, block) for name, block in _BLOCKS.items()},
     **{
         f"{name} on one page": lambda count, block=block: _blocks(count, True, block)

@@ -19,6 +19,8 @@ from tagcorpus.engine.readers.pdf.state import Abandoned, Painter, Unreadable, r
 from tagcorpus.engine.readers.pdf.tokens import BROKEN, last_name, operand_tokens, operations, printable
 
 _PLAIN_MCID = re.compile(rb"/(\w+)\s*<<\s*/MCID\s+(\d{1,9})\s*>>\s*")
+_LANG = rb"(?:/Lang\s*\([\w-]*\)\s*)?"
+_NUMBERED = re.compile(rb"(/\w+\s*<<\s*%s/MCID\s+)(\d{1,9})(\s*%s>>\s*)" % (_LANG, _LANG))
 _FAULTS_PER_PAGE = 100
 _UNKNOWN_PER_PAGE = 15
 _OPEN_MARKS = 100_000
@@ -242,16 +244,19 @@ class Interpreter(Painter):
         if plain:
             self.canvas.begin(int(plain[2]), stream, plain[1] == b"Artifact")
             return
-        mark = self.resources.marks.get(operands)
+        numbered = _NUMBERED.fullmatch(operands)
+        # Marks that differ only in their MCID share the reading of the rest.
+        key = numbered[1] + b"0" + numbered[3] if numbered else operands
+        mark = self.resources.marks.get(key)
         if mark is None:
             try:
                 mark = read_properties(operands, self.resources, self.shared.layers)
             except (Unreadable, ValueError):
                 self.canvas.begin(None, stream)  # Its EMC is still to come.
                 raise
-            if mark.mcid is None:
-                self.resources.marks[operands] = mark
-        self.canvas.begin(mark.mcid, stream, *mark[1:])
+            if mark.mcid is None or numbered:
+                self.resources.marks[key] = mark
+        self.canvas.begin(int(numbered[2]) if numbered else mark.mcid, stream, *mark[1:])
 
     def _end_mark(self, operands: bytes = b"") -> None:
         if len(self.canvas.marks) > self._open_marks:

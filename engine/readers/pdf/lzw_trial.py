@@ -25,14 +25,18 @@ def _spelled(name: bytes) -> bytes:
     return b"".join(b"(?:%c|#(?i:%02x))" % (letter, letter) for letter in name)
 
 
-_DIRECT_FILTERS = rb"\s*(?:/|\[(?:\s*/\w+)*+\s*\])"
-_SUSPECT = re.compile(b"/(?:%s|%s(?!\\w|%s))" % (_spelled(b"LZW"), _spelled(b"Filter"), _DIRECT_FILTERS))
+_NO_REFERENCE = rb"\s*(?:/|<|\[(?:\s*/\w+)*+\s*\])"
+_SUSPECT = re.compile(
+    b"/(?:%s(?:%s)?(?![\\w#+])|%s(?!\\w|%s))"
+    % (*map(_spelled, (b"LZW", b"Decode", b"Filter")), _NO_REFERENCE)
+)
 """The filter's name, or filters that are named by reference, and so perhaps inside another stream."""
 
 
 def objects_fit(data: bytes, password: str | None, limit: int) -> bool:
     """False if the streams that hold the file's objects or offsets decode to more than `limit` bytes."""
-    if not _SUSPECT.search(data):
+    # Only a cross-reference stream can lead to objects in streams.
+    if not (_SUSPECT.search(data) and re.search(b"/" + _spelled(b"XRef"), data)):
         return True
     import subprocess
 

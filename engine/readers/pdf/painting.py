@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import pikepdf
 
-from tagcorpus.engine.cores import MAX_PARTS, CannotShare, SharedWork, spare_cores
+from tagcorpus.engine.cores import MAX_PARTS, CannotShare, SharedWork, do_other_work, spare_cores
 from tagcorpus.engine.limits import Limits
 from tagcorpus.engine.model.content import Annotation, Content
 from tagcorpus.engine.model.document import Breach, GaveUp, Problem
@@ -103,6 +103,7 @@ class PagePainter:
         parts = [self._sheets[start : start + size] for start in range(0, count, size)]
         with SharedWork(lambda part: list(map(self._paint_faultless, parts[part])), len(parts)) as work:
             work.start(helpers, self._become_helper)
+            do_other_work()
             yield self._within_budget(page for part in work for page in part)
 
     def _become_helper(self) -> None:

@@ -13,11 +13,13 @@ from contextlib import suppress
 import psutil
 import pytest
 
+import tagcorpus
 from support.corpora import assert_ended, eventually
 from support.environment import CASES, data_folder
 from support.pdf_reading import read
 from support.pdfs import PdfBuilder, element, marked, show
 from tagcorpus.engine import cores
+from tagcorpus.engine.evaluation import evaluator
 from tagcorpus.engine.limits import Limits
 from tagcorpus.engine.model import Content, Element
 from tagcorpus.engine.readers.pdf import painting, reader
@@ -134,3 +136,21 @@ def test_helpers_end_with_their_command(ending):
         started = psutil.Process(command.pid).children()
         command.send_signal(ending)
     assert_ended([each.pid for each in started])
+
+
+def test_faults_that_a_helper_finds_stand_in_their_place_in_the_report(readings, monkeypatch):
+    spec = {"spec_version": 1, "invariants": [{"no_new_faults": True}], "assert": ["count(H1) == 7"]}
+    path = CASES / "not_marked" / "wrong.pdf"
+    alone, judged_here, real = tagcorpus.score(path, spec), [], evaluator._evaluate_one
+
+    def judge(assertion, *arguments):
+        if assertion.kind == "assert":
+            eventually(lambda: helpers() == others, "the helper finishes")
+        judged_here.append(assertion.kind)
+        return real(assertion, *arguments)
+
+    others = helpers()
+    monkeypatch.setattr(evaluator, "_evaluate_one", judge)
+    with cores.using_cores(2):
+        assert tagcorpus.score(path, spec).to_json() == alone.to_json()
+    assert judged_here == ["assert"] and len(alone.failures) > 1

@@ -25,9 +25,14 @@ class AnswerKey:
     """The source as some corrections leave it, with what the page shows of it."""
 
     def __init__(
-        self, name: str, document: Document, failures: Mapping[int, CannotCorrect], limits: Limits
+        self,
+        corrections: Sequence[Correction],
+        document: Document,
+        failures: Mapping[int, CannotCorrect],
+        limits: Limits,
     ) -> None:
-        self.name, self.document, self._limits = name, document, limits
+        self.corrections, self.document, self._limits = corrections, document, limits
+        self.name = _name_of(corrections)
         self.failures = failures
         """Why a correction does not apply, by its index."""
         self._drafts: dict[tuple[Depth, Settled], dict[str, Any]] = {}
@@ -56,7 +61,7 @@ class AnswerKeys:
     """The keys of one source. `names` holds the corrections of each key that the page may ask for again."""
 
     def __init__(self, source: Document, names: dict[str, Sequence[Correction]], limits: Limits) -> None:
-        self.uncorrected = AnswerKey(_name_of(()), source, {}, limits)
+        self.uncorrected = AnswerKey((), source, {}, limits)
         self._names, self._limits = names, limits
         self._held: dict[str, AnswerKey] = {}
         self._making = RLock()
@@ -72,22 +77,22 @@ class AnswerKeys:
         if not corrections:
             return self.uncorrected
         with self._making:
-            key = self._held.pop(name) if name in self._held else self._make(name, corrections)
+            key = self._held.pop(name) if name in self._held else self._make(corrections)
             self._held[name] = key
             if len(self._held) > KEYS_HELD:
                 del self._held[next(iter(self._held))]
             return key
 
-    def _make(self, name: str, corrections: Sequence[Correction]) -> AnswerKey:
+    def _make(self, corrections: Sequence[Correction]) -> AnswerKey:
         """It goes on from the held key that has most of the same corrections."""
-        done = max(
-            (n for each in self._held if _name_of(corrections[: (n := len(self._names[each]))]) == each),
-            default=0,
+        earlier = (
+            key for key in self._held.values() if key.name == _name_of(corrections[: len(key.corrections)])
         )
-        start = self._held[_name_of(corrections[:done])] if done else self.uncorrected
+        start = max(earlier, key=lambda key: len(key.corrections), default=self.uncorrected)
+        done = len(start.corrections)
         document, failures = corrected(start.document, corrections[done:])
         later = {done + index: error for index, error in failures.items()}
-        return AnswerKey(name, document, {**start.failures, **later}, self._limits)
+        return AnswerKey(corrections, document, {**start.failures, **later}, self._limits)
 
 
 def _name_of(corrections: Sequence[Correction]) -> str:

@@ -1,10 +1,10 @@
 """A spec's text held against its answer key: its problems, and its cards."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, TypedDict
 
 from tagcorpus.corpus_tools.drafting.checksums import HEADER_KEYS
-from tagcorpus.corpus_tools.drafting.updating import corrections_of
+from tagcorpus.corpus_tools.drafting.updating import FLAGS, corrections_of
 from tagcorpus.corpus_tools.review.answer_keys import AnswerKey, AnswerKeys
 from tagcorpus.corpus_tools.review.cards import Card, CardMaker
 from tagcorpus.engine.edit.corrections import failed_correction
@@ -79,7 +79,9 @@ def assess(text: str, origin: SpecOrigin, keys: AnswerKeys) -> Assessment:
             return Assessment(list(error.diagnostics))
         spec, limits = analysis.spec, origin.limits
         key = keys.made_by(sound_corrections(analysis))
-        report = evaluate(key.document, spec, limits=limits)
+        # The header of an invalid spec may be malformed, and with it what its flags accept.
+        sound = replace(spec, data={**spec.data, FLAGS: None}) if analysis.fatal else spec
+        report = evaluate(key.document, sound, limits=limits)
         diagnostics = [failed_correction(spec, index, error) for index, error in key.failures.items()]
         diagnostics += lint_analysis(analysis, key=key.document, report=report, limits=limits)
         context = Context(key.document.view(spec.wrappers), spec.assertions, limits)

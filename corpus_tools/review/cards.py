@@ -106,7 +106,7 @@ class CardMaker:
         if assertion.base:
             card["origin"] = PurePath(assertion.base.file).name
         elif (scope := decisions.advisory_scope(data, entry)) != entry:
-            card["shares_advisory"] = str(scope[0])
+            card["shares_advisory"] = assertion.kind
         return card
 
     def _located(self, assertion: Assertion[Any]) -> list[Passage]:
@@ -122,26 +122,34 @@ class CardMaker:
         return card
 
     def _of_corrections(self) -> Iterator[Card]:
-        for index, correction in enumerate(corrections_of(self._spec.data)):
-            failure, parts = self._key.failures.get(index), []
-            with suppress(CannotCorrect):  # What was joined or made an artifact is no longer there.
-                parts = chosen_by(self._key.document.view(), correction)
-            places = self._locator.of_assertion(parts, {**correction, "bbox": correction.get("box")})
+        for index, correction in enumerate(self._key.corrections):
+            failure, places = self._key.failures.get(index), self._places_of(correction)
             verdict: Verdict = "fail" if failure else "corrected"
             card = self._card(f"correction-{index + 1}", "correction", verdict, (CORRECTIONS, index), places)
             card["summary"], card["reasons"] = worded(correction), [str(failure)] if failure else []
             yield card
+
+    def _places_of(self, correction: Correction) -> Places:
+        parts: Sequence[Passage] = []
+        with suppress(CannotCorrect):  # What was joined or made an artifact is no longer there.
+            parts = chosen_by(self._key.document.view(), correction)
+        return self._locator.of_assertion(parts, {**correction, "bbox": correction.get("box")})
 
     def _of_flags(self, assertions: list[Card]) -> Iterator[Card]:
         flags = self._spec.data.get(FLAGS)
         for index, flag in enumerate(flags if isinstance(flags, list) else ()):
             code, faults = str(value_at(flag, ("code",)) or "flag"), faults_flagged(self._key, flag)
             view = self._key.document.view()
-            places = self._locator.of_faults(faults, view)
+            fixes = [] if self._analysis.fatal else fixes_of(flag, faults)
+            places = (
+                self._places_of(fixes[0][0])
+                if fixes and not faults
+                else self._locator.of_faults(faults, view)
+            )
             places["pages"] = places["pages"] or self._locator.pages(value_at(flag, ("page",)))
             card = self._card(code, "flag", "flag", (FLAGS, index), places)
             card["summary"] = str(value_at(flag, ("message",)) or "")
-            card["fixes"] = ["; ".join(map(worded, each)) for each in fixes_of(flag, faults)]
+            card["fixes"] = ["; ".join(map(worded, each)) for each in fixes]
             card["fault"] = self._locator.of_faults(faults[:1], view) if faults else None
             card["doubts"] = bool(value_at(flag, ("accepts",)))
             known = builtin_codes().get(code)

@@ -12,10 +12,11 @@ from tagcorpus.engine.spec.yaml.merging import merged, restore_comments, rewrite
 def with_own_edits(theirs: str, mine: str, base: str, limits: Limits, *, mine_wins: bool = False) -> str:
     """Their text with my edits and comments. Where both changed one value, theirs stands unless `mine_wins`."""
     editor, edited, start = (YamlEditor(without_checksums(text), limits) for text in (theirs, mine, base))
-    sides = [editor.spelt(), edited.spelt()]
-    value = merged(start.spelt(), *(reversed(sides) if mine_wins else sides))
+    value = merged(start.spelt(), editor.spelt(), edited.spelt(), theirs_win=mine_wins)
     # Who approved it, or that nobody has, is for the stored spec to say.
-    rewrite(editor, {key: sides[0].get(key) if key in REVIEW_KEYS else item for key, item in value.items()})
+    rewrite(
+        editor, {key: editor.value((key,)) if key in REVIEW_KEYS else item for key, item in value.items()}
+    )
     old = Counter(remark for _, remark in start.comments())
     added = []
     for key, remark in edited.comments():

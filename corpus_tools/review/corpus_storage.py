@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from itertools import count
 
 from tagcorpus.corpus_tools.ingest.preparing import Recipe, Submission
@@ -11,6 +12,7 @@ from tagcorpus.corpus_tools.store import Stored, layout
 from tagcorpus.corpus_tools.store.base import DamagedError
 from tagcorpus.corpus_tools.store.corpus import Corpus
 from tagcorpus.engine.errors import InputError
+from tagcorpus.engine.spec.extending import ReadBase
 
 EDITED_SPEC = "spec.edited.yaml"
 
@@ -70,6 +72,9 @@ class CorpusStorage(SpecStorage):
         meta = layout.read_meta(self.store, doc_id)
         data, name = self._corpus.stored_pdf(doc_id, layout.SOURCE, meta), layout.original_name(meta)
         return SourceFile(data, name or f"{doc_id}.pdf", layout.type_of(doc_id), notes, self._corpus.password)
+
+    def base_reader(self, doc_id: str) -> ReadBase:
+        return partial(layout.read_extended, self.store, doc_id)
 
     def rejected_count(self) -> int:
         folders = [f"{layout.REJECTED}{each}/" for each in self._types] or [layout.REJECTED]

@@ -5,6 +5,7 @@ from typing import Any
 
 from tagcorpus.corpus_tools.drafting.checksums import HEADER_KEYS
 from tagcorpus.corpus_tools.drafting.updating import CORRECTIONS, FLAGS, KEPT
+from tagcorpus.engine.evaluation.check import Schema
 from tagcorpus.engine.evaluation.registry import default_registry
 from tagcorpus.engine.evaluation.shapes import COMMON_KEYS
 from tagcorpus.engine.ir import KeyPath, value_at
@@ -24,19 +25,26 @@ def entry_of(path: KeyPath) -> KeyPath:
 
 def advisory_scope(data: Any, entry: KeyPath) -> KeyPath:
     """What takes `advisory` for an entry: itself, or the mapping that it shares with others."""
-    if isinstance(value_at(data, entry), dict) or _long_form_key(entry):
+    is_by_page = "propertyNames" in _schema_at(entry)
+    if (isinstance(value_at(data, entry), dict) and not is_by_page) or _long_form_key(entry):
         return entry
     around = (entry[:depth] for depth in range(len(entry) - 1, 0, -1))
     return next((path for path in around if isinstance(value_at(data, path), dict)), entry)
 
 
+def _schema_at(path: KeyPath) -> Schema:
+    path = path[2:] if path[0] == "invariants" and len(path) > 2 else path
+    check = default_registry().checks.get(str(path[0]))
+    schema = check.schema if check else {}
+    for step in path[1:]:
+        inner = schema.get("items") if isinstance(step, int) else schema.get("properties", {}).get(step)
+        schema = inner if isinstance(inner, dict) else {}
+    return schema
+
+
 def _long_form_key(path: KeyPath) -> str | None:
     """For what may be written bare or as a mapping, the key that holds the bare form: `that`, `blocks`."""
-    check = default_registry().checks.get(str(path[0]))
-    schema: Any = check.schema if check else {}
-    for step in path[1:]:
-        schema = schema.get("items") if isinstance(step, int) else schema.get("properties", {}).get(step)
-        schema = schema if isinstance(schema, dict) else {}
+    schema = _schema_at(path)
     kinds, required = schema.get("type"), schema.get("required", ())
     return required[0] if isinstance(kinds, list) and "object" in kinds and len(required) == 1 else None
 

@@ -112,7 +112,8 @@ class _Comparison:
                 return
         # As in a diff of the two files, what they write on one line is taken whole.
         is_spread = len(there) == 1 or len(set(self._layout.lines(there))) > 1
-        if is_spread and isinstance(ours, dict) and isinstance(theirs, dict):
+        are_mappings = isinstance(ours, dict) and isinstance(theirs, dict)
+        if are_mappings and (is_spread or (not self._drafted and set(ours) == set(theirs))):
             for key in dict.fromkeys([*theirs, *ours]):
                 if not (self._drafted and key in COMMON_KEYS):
                     yield from self._member((*here, key), (*there, key))

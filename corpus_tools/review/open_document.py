@@ -65,7 +65,11 @@ class OpenDocument:
 
     def correct(self, text: str, command: Command) -> str:
         """The spec with one more correction, and its drafted entries made to follow."""
-        return self._with_fixes(text, [corrections_for(self._key_of(text).tree, command)])
+        tree = self._key_of(text).tree
+        corrected = self._with_fixes(text, [corrections_for(tree, command)])
+        if self._key_of(corrected).tree.reads_as(tree):
+            raise CannotCorrect("it is so already")
+        return corrected
 
     def fix(self, text: str, flag_index: int, *, every: bool = False) -> str:
         """The spec with a flag's first fault mended, or with every one that can be."""

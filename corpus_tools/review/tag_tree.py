@@ -77,6 +77,15 @@ class TagTree:
         start, stop = self._ranges[number]
         return self._held[start : stop if most is None else min(stop, start + most)]
 
+    def reads_as(self, other: "TagTree") -> bool:
+        """Whether both have the same elements in the same order, around the same content."""
+
+        def gist(tree: TagTree) -> list[object]:
+            said = [(each.role, each.alt, each.lang, each.attributes) for each in tree.elements]
+            return [tree.document.lang, tree.parents, tree._ranges, said, list(map(id, tree._held))]
+
+        return gist(self) == gist(other)
+
     def first_page(self, number: int) -> int:
         held = self.held(number, 20)
         return next(

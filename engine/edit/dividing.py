@@ -177,7 +177,8 @@ def _text_fragments(edit: Edit, element: Element) -> list[Fragment]:
     spots = []
     for (_, before), (spot, run) in pairwise(inked):
         gap = gap_between(before._replace(box=_ink(before)), run._replace(box=_ink(run)))
-        if (gap is None or gap > GUTTER) and spot.is_free:
+        widest = GUTTER if before.style.size == run.style.size else GUTTER / 2
+        if (gap is None or gap > widest) and spot.is_free:
             spots.append(spot)
     found = []
     for part in cut_at(edit, element, spots):
@@ -235,11 +236,19 @@ def paragraphs_of(fragments: Sequence[Fragment]) -> list[list[Fragment]]:
             group = pending.pop()
             parts = columns_of(group)
             parts = parts if len(parts) > 1 else _between_gaps(rows_of(group))
+            parts = parts if len(parts) > 1 else _side_by_side(parts[0])
             if len(parts) > 1:
                 pending += reversed(parts)
             else:
                 found += parts
     return found
+
+
+def _side_by_side(fragments: list[Fragment]) -> list[list[Fragment]]:
+    """Stacks of lines that are set too close for a gutter, such as a label beside its text."""
+    stacks = bands(((each.box[0], each.box[2], each) for each in fragments), 0)
+    is_apart = len(stacks) > 1 and all(len(rows_of(stack)) > 1 for stack in stacks)
+    return stacks if is_apart else [fragments]
 
 
 def _between_gaps(lines: list[list[Fragment]]) -> list[list[Fragment]]:

@@ -38,3 +38,19 @@ def accessibility_violations(page):
     page.evaluate(npm_file("axe-core/axe.min.js").read_text(encoding="utf-8") + ";null")
     found = page.evaluate("axe.run()")["violations"]
     return {rule["id"]: [node["html"][:200] for node in rule["nodes"]] for rule in found}
+
+
+@contextmanager
+def firefox():
+    """Playwright drives only a Firefox of its own, so this one goes through Selenium."""
+    program, driver = shutil.which("firefox-esr") or shutil.which("firefox"), shutil.which("geckodriver")
+    if program is None or driver is None:
+        unavailable("Firefox and geckodriver")
+    from selenium import webdriver
+
+    options = webdriver.FirefoxOptions()
+    options.binary_location = program
+    for argument in ("--headless", "--width=1400", "--height=1000"):
+        options.add_argument(argument)
+    with webdriver.Firefox(options, webdriver.FirefoxService(driver)) as browser:
+        yield browser

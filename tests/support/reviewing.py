@@ -6,11 +6,12 @@ from contextlib import contextmanager
 from support.commands import tagcorpus
 from support.corpora import id_of, put, tagged_pdf
 from support.environment import ROOT
-from tagcorpus.cli.corpus_options import corpus_from
 from tagcorpus.cli.review.server import ReviewServer
+from tagcorpus.corpus_tools.config import load_config
 from tagcorpus.corpus_tools.review.corpus_storage import CorpusStorage
 from tagcorpus.corpus_tools.review.file_storage import FileStorage
 from tagcorpus.corpus_tools.review.service import ReviewService
+from tagcorpus.corpus_tools.store.corpus import open_corpus
 from tagcorpus.engine.limits import DEFAULT_LIMITS
 
 FARES = """\
@@ -32,7 +33,7 @@ assert:
 invariants:
   - no_duplicate_text: true
 review_flags:
-  - {code: paragraph_looks_like_heading, page: 1, message: "the P \\"Bicycles go free.\\" is bold"}
+  - {code: paragraph_looks_like_heading, page: 1, message: "a P is bold", corrections: [{text: Bicycles, role: H3}]}
 """
 """A draft of `tagged_pdf("Ferry")`."""
 
@@ -46,7 +47,7 @@ def file_service(folder, pdf=None, spec=FARES, name="fares"):
 
 
 def corpus_service(store):
-    return ReviewService(CorpusStorage(corpus_from(str(store), None, None)))
+    return ReviewService(CorpusStorage(open_corpus(str(store), None, config=load_config(None))))
 
 
 def ingest_three(root):

@@ -75,34 +75,39 @@ def in_both_orders(ours: Sequence[str], theirs: Sequence[str]) -> list[str]:
     return keys
 
 
-def merged(base: Any, winner: Any, loser: Any) -> Any:
-    """What both made of `base`. Where they changed one value in different ways, the winner's stands."""
-    if as_key(loser) in (as_key(base), as_key(winner)):
-        return winner
-    if as_key(winner) == as_key(base):
-        return loser
-    if all(isinstance(each, list) or each in (ABSENT, None) for each in (base, winner, loser)):
-        lists = [each if isinstance(each, list) else [] for each in (base, winner, loser)]
-        if not any(isinstance(item, int | float) for each in lists for item in each):
-            return _merged_lists(*lists) or (winner if winner is ABSENT or not winner else [])
-    if isinstance(winner, dict) and isinstance(loser, dict):
-        old = base if isinstance(base, dict) else {}
+def merged(base: Any, ours: Any, theirs: Any, *, theirs_win: bool = False) -> Any:
+    """What both made of `base`, in our order. Where they changed one value in different ways, ours stands."""
+    if as_key(theirs) in (as_key(base), as_key(ours)):
+        return ours
+    if as_key(ours) == as_key(base):
+        return theirs
+    winner = theirs if theirs_win else ours
+    if all(isinstance(each, list) or each in (ABSENT, None) for each in (base, ours, theirs)):
+        old, own, other = (each if isinstance(each, list) else [] for each in (base, ours, theirs))
+        if not any(isinstance(item, int | float) for item in (*old, *own, *other)):
+            return _merged_lists(old, own, other, theirs_win) or (
+                winner if winner is ABSENT or not winner else []
+            )
+    if isinstance(ours, dict) and isinstance(theirs, dict):
+        start = base if isinstance(base, dict) else {}
         found = {
-            key: merged(*(each.get(key, ABSENT) for each in (old, winner, loser)))
-            for key in in_both_orders(list(winner), list(loser))
+            key: merged(*(each.get(key, ABSENT) for each in (start, ours, theirs)), theirs_win=theirs_win)
+            for key in in_both_orders(list(ours), list(theirs))
         }
         # `{H2: x}` made `{H1: x}` by one and `{H3: x}` by the other is a conflict, not both.
-        renamed = [set(each) - set(old) for each in (winner, loser) if set(old) - set(each) and len(old) < 3]
+        renamed = [
+            set(each) - set(start) for each in (ours, theirs) if set(start) - set(each) and len(start) < 3
+        ]
         if len(renamed) < 2 or not all(renamed) or renamed[0] == renamed[1]:
             return {key: value for key, value in found.items() if value is not ABSENT}
     return winner
 
 
-def _merged_lists(base: list[Any], winner: list[Any], loser: list[Any]) -> list[Any]:
+def _merged_lists(base: list[Any], ours: list[Any], theirs: list[Any], theirs_win: bool) -> list[Any]:
     """All that either added is kept, and what both added is kept once."""
     became: list[dict[int, Any]] = [{}, {}]
     added: dict[int, list[tuple[int, Any]]] = {}
-    for side, items in enumerate((winner, loser)):
+    for side, items in enumerate((ours, theirs)):
         before = 0
         for old, new in paired(base, items):
             if old is not None:
@@ -119,7 +124,7 @@ def _merged_lists(base: list[Any], winner: list[Any], loser: list[Any]) -> list[
             else:
                 result.append(item)
         if at < len(base):
-            result.append(merged(base[at], became[0][at], became[1][at]))
+            result.append(merged(base[at], became[0][at], became[1][at], theirs_win=theirs_win))
     return [item for item in result if item is not ABSENT]
 
 

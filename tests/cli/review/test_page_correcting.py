@@ -130,8 +130,9 @@ def test_a_flag_is_corrected_by_one_key_and_undone_by_another(visit, tmp_path):
 def test_a_correction_that_makes_no_sense_says_why_and_changes_nothing(visit, tmp_path):
     page = visit(file_service(tmp_path, plain_pdf(), None))
     row(page, "Fares").click()
-    page.keyboard.press("n")
-    expect(page.locator("#correction-outcome")).to_contain_text("Not corrected")
+    for key, why in [("n", "list"), ("p", "it is so already")]:
+        page.keyboard.press(key)
+        expect(page.locator("#correction-outcome")).to_contain_text(why)
     expect(button(page, "Undo")).to_be_disabled()
 
 

@@ -31,8 +31,7 @@ def loaded(text):
             "keep",
             ("review_flags", 0),
             FARES[FARES.index("review_flags") :],
-            '# Kept at review: paragraph_looks_like_heading on p1: the P "Bicycles go free." is bold\n'
-            "review_flags: []\n",
+            "# Kept at review: paragraph_looks_like_heading on p1: a P is bold\nreview_flags: []\n",
         ),
     ],
 )

@@ -74,7 +74,16 @@ def test_the_live_score_is_that_of_score_after_every_edit(tmp_path):
 
 @pytest.mark.parametrize(
     "broken",
-    ["a: [", "", "- 1", f"{FARES}lists: 3\n", f"{FARES}figures: [{{bbox: [1], page: x}}, 7]\n", "\x00"],
+    [
+        "a: [",
+        "",
+        "- 1",
+        f"{FARES}lists: 3\n",
+        f"{FARES}figures: [{{bbox: [1], page: x}}, 7]\n",
+        "\x00",
+        f"{FARES}  - 7\n",
+        f"{FARES}  - {{code: [], accepts: 3, corrections: [{{box: 1}}]}}\n",
+    ],
 )
 def test_a_broken_spec_has_problems(tmp_path, broken):
     assert "error" in [each["severity"] for each in opened(tmp_path).assess(broken).to_json()["problems"]]

@@ -103,6 +103,17 @@ def test_lines_read_across_two_columns_are_sorted_into_their_paragraphs():
     )
 
 
+def test_a_label_set_close_beside_its_text_is_read_apart():
+    lines = [
+        text(words, x, y, size=size)
+        for y, label, line in ((700, "Day", "Sailings are hourly"), (686, "Two", "until it is dark"))
+        for words, x, size in ((label, 72, 14), (line, 100, 10))
+    ]
+    assert after(document(el("P", *lines)), {"text": "Day", "split": "columns"}) == (
+        "P(Day Two) P(Sailings are hourly until it is dark)"
+    )
+
+
 def test_an_artifact_comes_back_under_the_block_above_it():
     source = document(el("P", text("Top", y=700)), el("P", text("End", y=600)), outside=[text("Mid", y=650)])
     assert after(source, {"page": 1, "text": "Mid", "artifact": False}) == "P(Top) P(Mid) P(End)"

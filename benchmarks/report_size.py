@@ -20,21 +20,27 @@ def main() -> None:
     parser.add_argument("run", type=Path, help="the JSON report of a run")
     parser.add_argument("page", type=Path, help="where to write the HTML report")
     parser.add_argument("--documents", type=int, default=500)
+    parser.add_argument("--faults", type=int, help="repeat each result's faults until the run has this many")
     options = parser.parse_args()
 
     run = load_report(options.run)
     copies = zip(range(options.documents), cycle(run.docs))
     docs = [replace(doc, id=f"{doc.type}-{number:010x}") for number, doc in copies]
-    emit_run(replace(run, docs=docs), "html", options.page)
+    if options.faults:
+        times = -(-options.faults // sum(len(result.faults) for doc in docs for result in doc.results))
+        for doc in docs:
+            doc.results = [replace(result, faults=result.faults * times) for result in doc.results]
+    emit_run(replace(run, docs=docs, comparison=None), "html", options.page)
 
     page = BeautifulSoup(options.page.read_bytes(), "lxml")
     failures = [result for doc in docs for result in doc.results if not result.passed]
     with_page = sum(any(each.page and not each.passed for each in doc.results) for doc in docs)
     pictured = sum(bool(each.select_one(".shot")) for each in page.select(".document"))
     print(f"{options.page.stat().st_size / 1e6:.1f} MB for {len(docs)} documents, {len(run.docs)} distinct")
-    print(
-        f"{len(failures)} failures: {len(page.select('.card'))} with a reason, {len(page.select('.shot'))} with a page"
-    )
+    cards = page.select(".card")
+    with_shot = sum(bool(card.select_one(".shot")) for card in cards)
+    print(f"{len(failures)} failures: {len(cards)} with a reason, {with_shot} with a page")
+    print(f"{sum(len(each.faults) for each in failures)} faults, {len(page.select('g[data-to]'))} outlines")
     print(f"{pictured} of the {with_page} documents that fail on some page show one")
 
 

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from tagcorpus.cli.formats import overview, wording
 from tagcorpus.cli.formats.code_table import code_table
@@ -31,7 +31,7 @@ _REASONS_SHARE = 0.25
 _LEAST_FOR_REASONS, _LEAST_FOR_DETAILS = 1_500, 30_000
 """When there are too many documents, the gravest get this much each, and the rest nothing."""
 _GATING_WEIGHT = 4
-_QUOTED = re.compile(r'("[^"]*")')
+_QUOTED = re.compile("&#34;.*?&#34;")
 
 
 def html_page(findings: Findings, limits: Limits, *, quiet: bool = False) -> str:
@@ -41,6 +41,8 @@ def html_page(findings: Findings, limits: Limits, *, quiet: bool = False) -> str
         Section(number, each, each.failures, Album(str(number))) for number, each in enumerate(files, 1)
     ]
     layout = _Layout(findings, quiet)
+    for section in sections:
+        layout.section_size(section)
     telling = [section for section in sections if section.failures or section.file.fixed]
     room = int((MOST_BYTES - _size(layout.page(sections))) * _REASONS_SHARE)
     for section, share in _shares(telling, room, _LEAST_FOR_REASONS, layout.section_size):
@@ -65,7 +67,7 @@ def _shares(
     for section, weight in zip(sections, weights, strict=True):
         if room < 2 * least:  # A section may take a little more than its share.
             return
-        before = size_of(section)
+        before = section.size
         yield section, max((room - least) * weight // waiting, least)
         room, waiting = room - (size_of(section) - before), waiting - weight
 
@@ -97,14 +99,16 @@ class _Layout:
         return _size(self._parts.card(card, 0))
 
     def section_size(self, section: Section) -> int:
-        return _size(self._parts.document(section)) + section.album.size
+        """Lays the section out as it now is, and keeps that for the page."""
+        section.html = self._parts.document(section)
+        section.size = _size(section.html) + section.album.size
+        return section.size
 
     def page(self, sections: Sequence[Section]) -> str:
         script = Path(__file__).with_name("report.js").read_text("utf-8")
         return load_template("report.html").render(
             **self._names,
             **self._overview,
-            parts=self._parts,
             sections=sections,
             anchors={section.file.id: section.number for section in sections},
             left_out=_left_out(sections),
@@ -179,12 +183,8 @@ def _left_out(sections: Sequence[Section]) -> list[str]:
 
 def _isolated(text: str) -> Markup:
     """Right-to-left text in quotes would otherwise take the numbers and marks beside it along."""
-    return _wrapped(_QUOTED.split(printable(text)), Markup("<bdi>{}</bdi>"))
+    return Markup(_QUOTED.sub(r"<bdi>\g<0></bdi>", str(escape(printable(text)))))
 
 
 def _with_code(markdown: str) -> Markup:
-    return _wrapped(printable(markdown).split("`"), Markup("<code>{}</code>"))
-
-
-def _wrapped(parts: Sequence[str], wrapper: Markup) -> Markup:
-    return Markup().join(wrapper.format(part) if at % 2 else part for at, part in enumerate(parts))
+    return Markup(re.sub("`([^`]*)`", r"<code>\1</code>", str(escape(printable(markdown)))))

@@ -20,6 +20,7 @@ function matches(item, doc, { check, code, verdict, text }) {
   if (code && !item.dataset.codes?.split(" ").includes(code)) return false;
   if (text && !doc.heading.includes(text) && !wordsOf(item).includes(text)) return false;
   const own = item.dataset.verdict;
+  if (own === "fixed" && code && !verdict) return false;
   if (!several) return !verdict || (own ?? "passed") === verdict;
   // Among documents, "passed" asks for those that passed, and a check alone for those in which it failed.
   if (verdict === "passed") return doc.element.dataset.verdict === "passed";

@@ -71,6 +71,9 @@ class Section:
     """Whole pages with the faults of all the cards."""
     fixed_listed: int = 0
     title: str | None = None
+    html: str = ""
+    size: int = 0
+    """The bytes of `html` and of its pictures."""
 
     @property
     def unlisted(self) -> Counter[tuple[str, Verdict]]:

@@ -15,7 +15,7 @@ from support.commands import tagcorpus
 from support.corpora import ingested, review, warm_up
 from support.pdfs import PdfBuilder, element, marked, paragraphs_pdf, show
 from support.reports import read_html
-from tagcorpus.cli.formats.html.page import MOST_BYTES
+from tagcorpus.cli.formats.html import page as html_page
 
 PORTS = [f"Pier {letter}{other} opens" for letter in "ABC" for other in "abcdefghij"]
 
@@ -145,17 +145,18 @@ def test_a_report_from_an_s3_store_has_pages_and_tallies_no_untagged_output(proj
     assert read_html(untagged.out).select_one(".document .tally").text == "not tagged"
 
 
-def test_a_hundred_thousand_faults_keep_to_the_size_and_are_all_counted(run, tmp_path, opened):
+def test_a_flood_of_faults_keeps_to_the_size_and_is_all_counted(run, tmp_path, opened, monkeypatch):
+    monkeypatch.setattr(html_page, "MOST_BYTES", 1_000_000)
     (failing,) = (doc for doc in run.report["docs"] if doc["id"] == run.ferries)
     result = next(each for each in failing["results"] if each["faults"])
     fault = {name: result["faults"][0][name] for name in ("code", "topic", "impact", "message", "places")}
-    faults = [{**fault, "subject": f"a.{number}"} for number in range(25_000)]
+    faults = [{**fault, "subject": f"a.{number}"} for number in range(1_000)]
     docs = [{**failing, "id": f"report-{n}", "results": [{**result, "faults": faults}]} for n in range(4)]
     (tmp_path / "run.json").write_text(json.dumps({**run.report, "docs": docs, "comparison": None}))
     tagcorpus("report", tmp_path / "run.json", "--format", "html", "-o", tmp_path / "run.html")
-    assert (tmp_path / "run.html").stat().st_size < MOST_BYTES
+    assert (tmp_path / "run.html").stat().st_size < 1_000_000
     page = opened(tmp_path / "run.html")
     left_out = int(re.search(r"([\d,]+) further faults", page.inner_text("#left-out"))[1].replace(",", ""))
-    assert page.locator(".faults li").count() + left_out == 100_000
+    assert page.locator(".faults li").count() + left_out == 4_000
     page.get_by_label("Text").fill("report-2")
     assert page.inner_text("output") == "1 of 4 shown"

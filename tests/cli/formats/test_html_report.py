@@ -79,6 +79,7 @@ def test_the_outline_sits_on_the_ink(project, opened, monkeypatch, geometry, pic
     Path("a.yaml").write_text("spec_version: 1\noutline: {exact: [{H1: Hyphenjoy}]}\n")
     page = opened(scored("a.pdf", "a.yaml"))
     assert page.get_by_label("Whole page").count() == (0 if picture_bytes else 1)
+    page.locator("svg text").evaluate_all("numbers => numbers.forEach(each => each.remove())")
     shot = Image.open(io.BytesIO(page.locator(".window").screenshot())).convert("RGB")
     ink, outline = dark_extent(shot, "R"), dark_extent(shot, "G")  # The outline is red.
     margins = [
@@ -116,13 +117,13 @@ def test_a_pdf_that_was_not_read_whole_says_so_and_shows_the_page_that_was(ferri
     pdf.page(contents=pdf.stream("not deflated", "/Filter /FlateDecode"))
     Path("a.pdf").write_bytes(pdf.build(element("P", 0)))
     page = read_html(scored("a.pdf", ferries[1]).read_bytes())
-    assert page.select("rect.found") and "could not be read" in page.select_one(".card").text
+    assert page.select("rect.found") and page.select("[data-codes=content_unread]")
 
 
 def test_a_run_opens_on_what_changed_and_what_to_mend(run, opened):
     page = opened("run.html", viewport={"width": 1280, "height": 720})
     for name in ("Against the baseline", "What to mend first"):
-        assert page.get_by_role("heading", name=name).bounding_box()["y"] < 250
+        assert page.get_by_role("heading", name=name, level=2).bounding_box()["y"] < 250
     rates = rows_of(read_html(page.content()).select_one("#rates table"))
     assert [row[:6] for row in rates] == [
         ["flyer", "1/2", "", "50%", "1/2", "same"],

@@ -124,10 +124,7 @@ def report_converters(
         raise UsageError(f"a converter's failures go by kind, document or metric, not by {by}")
     report = comparison.load_report(paths[-1])
     if len(paths) == 2:
-        report["comparison"] = comparison.compare(report, comparison.load_report(paths[0]), str(paths[0]))
-        # With no bar to clear, the baseline is the bar.
-        cleared = not report["errors"] if report["fail_below"] is None else report["passed"]
-        report["passed"] = cleared and not report["comparison"]["fell"]
+        report = comparison.gated(report, comparison.load_report(paths[0]), str(paths[0]))
     if by is not None:
         report["groups"] = comparison.group_failures(report, by)
     return _emit(report, output_format, output)

@@ -84,8 +84,11 @@ def _keys(schema: Any, prefix: str = "") -> Iterator[tuple[str, str]]:
         if key not in COMMON_KEYS and isinstance(inner, dict):
             yield prefix + key, inner.get("description", "")
             yield from _keys(inner, f"{prefix}{key}.")
+    # A list that may also be given under a key, as `flow` may under `blocks`, is described there alone.
+    under_keys = [each.get("items") for each in schema.get("properties", {}).values() if isinstance(each, dict)]
     for inner in (schema.get("items"), *schema.get("anyOf", ()), *schema.get("oneOf", ())):
-        yield from _keys(inner, prefix)
+        if inner not in under_keys:
+            yield from _keys(inner, prefix)
 
 
 def entries_named(name: str, entries: list[Entry]) -> list[Entry]:

@@ -47,4 +47,5 @@ def _judgements(doc: DocumentScore, scores: Scores) -> list[Judgement]:
     if scores.command == "score":
         return found
     faulty = [each.by_code() for each in found if not each.passed]
+    faulty.sort(key=lambda each: -each.impact.rank if each.impact else 0)
     return faulty or [Judgement("inspect", "inspect", Verdict.PASSED)]

@@ -21,6 +21,13 @@ def load_report(path: Path) -> Json:
     return {key: item for key, item in report.items() if key not in ("comparison", "groups")}
 
 
+def gated(report: Json, baseline: Json, baseline_name: str) -> Json:
+    """The report with its comparison, failed if anything fell. With no bar to clear, the baseline is the bar."""
+    comparison = compare(report, baseline, baseline_name)
+    cleared = not report["errors"] if report["fail_below"] is None else report["passed"]
+    return report | {"comparison": comparison, "passed": cleared and not comparison["fell"]}
+
+
 def compare(report: Json, baseline: Json, baseline_name: str) -> Json:
     """Like with like: the documents and parts that both runs have, at this run's weights.
 

@@ -29,7 +29,7 @@ from tagcorpus.engine.evaluation.inspection import inspection
 from tagcorpus.engine.model import Block, View
 from tagcorpus.engine.model.roles import is_heading
 from tagcorpus.engine.model.spacing import gap_between
-from tagcorpus.engine.text import quoted
+from tagcorpus.engine.text import quoted, squash
 
 WORD_SPACE = 0.7
 """In ems, at most."""
@@ -147,7 +147,8 @@ def _merged(block: Block, first: Segment, starts: list[Segment]) -> Violation:
     message = f"the {block.role} {quoted(first.text, 30)} also holds {quoted(starts[0].text, 30)}"
     code = "list_items_merged" if block.role == "LI" else "blocks_merged"
     openings = [opening_words(line.text) for line in starts]
-    corrections = fix(block, split_before=openings[0] if len(openings) == 1 else openings)
+    is_clear = all(squash(block.text).count(squash(each)) == 1 for each in openings[:20])
+    corrections = fix(block, split_before=openings[0] if len(openings) == 1 else openings) if is_clear else ()
     if is_heading(block.role) and corrections and face_of(starts[0].runs) != face_of(first.runs):
         corrections = (*corrections, {"page": starts[0].page, "text": openings[0], "role": "P"})
     message += ", which looks like a block of its own"

@@ -11,11 +11,11 @@ from tagcorpus.engine.analysis.layout import Segment, segments, stacks
 from tagcorpus.engine.analysis.margin_text import BAND_SHARE, is_artifact, margin_texts, tagged_running_texts
 from tagcorpus.engine.analysis.placed import Placed, body_face, outside_tables, placed_on
 from tagcorpus.engine.analysis.typography import LARGER
-from tagcorpus.engine.edit.targets import fix, opening_words
+from tagcorpus.engine.edit.targets import fix
 from tagcorpus.engine.evaluation.check import Violation
 from tagcorpus.engine.evaluation.inspection import inspection
 from tagcorpus.engine.faults import Impact, painted_subject
-from tagcorpus.engine.geometry import Box, area, centre, contains, grown, union
+from tagcorpus.engine.geometry import NO_BOX, Box, area, centre, contains, grown, union
 from tagcorpus.engine.model import Block, Content, Marking, Page, Run, View
 from tagcorpus.engine.model.tables import rows_of
 from tagcorpus.engine.text import quoted, squash
@@ -34,11 +34,7 @@ def _runs(view: View, page: Page, marking: Marking) -> Iterator[Run]:
 def _of_lines(lines: list[Segment], code: str, fault: str, impact: Impact | None = None) -> Violation:
     page, text = lines[0].page, " ".join(line.text for line in lines)
     box = union(line.box for line in lines)
-    target = (
-        {"box": [round(side) for side in grown(box, 1)]}
-        if box and len(lines) > 1
-        else {"text": opening_words(text)}
-    )
+    around = [round(side) for side in grown(box or NO_BOX, 1)]
     return Violation(
         f"{quoted(text)} {fault}",
         None,
@@ -47,7 +43,7 @@ def _of_lines(lines: list[Segment], code: str, fault: str, impact: Impact | None
         code=code,
         subject=painted_subject(Content(page, tuple(lines[0].runs))),
         impact=impact,
-        corrections=[{"page": page, **target, "artifact": False}] if impact is None else (),
+        corrections=[{"page": page, "box": around, "artifact": False}] if impact is None else (),
     )
 
 

@@ -208,3 +208,8 @@ def roles_by_face(view: View) -> dict[Face, Counter[str]]:
     for each in view.derived(placed_blocks):
         found[each.face][each.setting or each.block.role] += 1
     return dict(found)
+
+
+def leftward_pages(view: View) -> set[int]:
+    """Those with right-to-left text."""
+    return {each.page for each in view.derived(placed_blocks) if each.runs_leftward}

@@ -3,7 +3,7 @@
 from functools import lru_cache
 from hashlib import blake2b
 
-from tagcorpus.engine.geometry import Box
+from tagcorpus.engine.geometry import NO_BOX, Box
 from tagcorpus.engine.model import Annotation, Content, Passage
 
 Subject = tuple[str | int | tuple[str | int, ...], ...]
@@ -49,7 +49,7 @@ def painted_subject(at: Passage | Content | Annotation) -> Subject:
         return _spot(*min(drawn))
     annotations: list[Annotation] = getattr(at, "annotations", [])
     if annotations:
-        return min(map(painted_subject, annotations))
+        return painted_subject(min(annotations, key=lambda each: (each.page, each.box or NO_BOX, each.index)))
     # Without pages only the text tells blocks apart.
     return (("page", at.page or 0), ("text", _digest("".join("".join(c.painted for c in contents).split()))))
 

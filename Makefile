@@ -21,7 +21,7 @@ lint: .venv/installed-lint
 	$(BIN)/lint-imports --no-cache
 
 bench: .venv/installed-test
-	$(BIN)/python benchmarks/rerun.py; rerun=$$?; $(BIN)/python benchmarks/speed.py && exit $$rerun
+	$(BIN)/python benchmarks/speed.py
 
 manual: .venv/installed
 	$(BIN)/python docs/write_reference.py

@@ -30,7 +30,7 @@ def emit_run(
 
         emit(run_csv(report, grouping), output)
     elif output_format != "text":
-        from tagcorpus.cli.formats.of_run import run_findings
+        from tagcorpus.corpus_tools.reports.of_run import run_findings
 
         if grouping and output_format != "markdown":
             warn(f"warning: --group-by has no effect on --format {output_format}")

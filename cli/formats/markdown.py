@@ -15,12 +15,12 @@ from tagcorpus.cli.formats.overview import (
     mean_changes,
     rates_by_type,
 )
-from tagcorpus.cli.formats.text.run_wording import quality_text, signed
 from tagcorpus.cli.formats.wording import clipped, document_place, spec_line, spec_place
 from tagcorpus.corpus_tools.reports.document_report import title_of
 from tagcorpus.corpus_tools.reports.findings import Findings, JudgedFile, Judgement
 from tagcorpus.corpus_tools.reports.grouping import Group, grouped
 from tagcorpus.corpus_tools.reports.run_report import RunReport
+from tagcorpus.corpus_tools.reports.run_wording import changed_codes, quality_text, signed
 from tagcorpus.engine.text import counted
 
 MOST_BYTES = 60_000
@@ -81,6 +81,8 @@ def _overview(findings: Findings, run: RunReport) -> Iterator[str]:
     if run.comparison:
         same = _SAME if run.comparison.compared else "Nothing was gated."
         yield _against_baseline(changes(run), run.comparison.notes, same)
+        if codes_changed := [_cell(line.capitalize()) for line in changed_codes(run.comparison)]:
+            yield "\n\n".join(codes_changed)
         for title, reviewed in (("Type", True), ("Drafts", False)):
             if means := mean_changes(run, reviewed=reviewed):
                 yield _means(title, means)

@@ -4,19 +4,19 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from tagcorpus.cli.formats.text.run_wording import (
-    HEADLINE_METRICS,
-    METRIC_NAMES,
-    percent,
-    quality_text,
-    signed,
-)
 from tagcorpus.corpus_tools.reports.document_report import DocumentReport
 from tagcorpus.corpus_tools.reports.fault_changes import AssertionFault
 from tagcorpus.corpus_tools.reports.findings import Findings, JudgedFile
 from tagcorpus.corpus_tools.reports.rates import GroupChange, Tally, by_type
 from tagcorpus.corpus_tools.reports.run_changes import Comparison, DocumentChange, Regression
 from tagcorpus.corpus_tools.reports.run_report import RunReport
+from tagcorpus.corpus_tools.reports.run_wording import (
+    HEADLINE_METRICS,
+    METRIC_NAMES,
+    percent,
+    quality_text,
+    signed,
+)
 from tagcorpus.engine.text import counted
 
 _ORDER_OF_CHANGES = ("regression", "worse", "fixed", "better", "new spec")

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from tagcorpus.cli.formats.sheets import Cell, Sheet, print_sheets
-from tagcorpus.cli.formats.text.run_wording import percent, quality_text, signed
 from tagcorpus.cli.tabular import csv_text
+from tagcorpus.corpus_tools.reports.run_wording import percent, quality_text, signed
 from tagcorpus.corpus_tools.reports.trend import Point, Trend
 from tagcorpus.engine.faults.catalogue import TOPICS
 from tagcorpus.engine.text import counted

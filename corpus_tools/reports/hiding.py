@@ -11,6 +11,7 @@ _HIDING = (
     *("untagged_text", "role_changed", "text_changed", "list_nesting_wrong", "table_columns_wrong"),
 )
 """How the codes end which say that content is absent, or is tagged as something else."""
+_ANY = ""
 _BAND = 50
 """Points. Boxes are looked up by the bands of a page that they cross."""
 _LOWEST_BAND = 300
@@ -21,18 +22,23 @@ class HiddenAreas:
     """The parts of the pages that some faults hide."""
 
     def __init__(self, faults: Iterable[Fault]) -> None:
-        self._boxes: dict[tuple[int | None, int], list[tuple[Box, int]]] = defaultdict(list)
-        for fault in (fault for fault in faults if fault.code.endswith(_HIDING)):
+        self._boxes: dict[tuple[int | None, int, str], list[tuple[Box, int]]] = defaultdict(list)
+        for fault in faults:
+            hidden_code = _ANY if fault.code.endswith(_HIDING) else fault.code
             for page, box in _boxes(fault):
                 for band in range(_band(box[1]), _band(box[3]) + 1):
-                    self._boxes[page, band].append((box, fault.impact.rank))
+                    self._boxes[page, band, hidden_code].append((box, fault.impact.rank))
 
     def hide(self, fault: Fault) -> bool:
-        """Whether most of the fault's first box lies under a fault that is at least as grave."""
+        """Whether most of the fault's first box lies under a fault that is at least as grave.
+
+        Any fault hides those of its own code: that is the same fault, on content that is cut or painted otherwise.
+        """
         return any(
             rank >= fault.impact.rank and 2 * area(intersection(box, hiding)) > area(box)
             for page, box in _boxes(fault)[:1]
-            for hiding, rank in self._boxes.get((page, _band((box[1] + box[3]) / 2)), ())
+            for code in (_ANY, fault.code)
+            for hiding, rank in self._boxes.get((page, _band((box[1] + box[3]) / 2), code), ())
         )
 
 

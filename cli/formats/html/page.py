@@ -15,12 +15,12 @@ from tagcorpus.cli.formats.code_table import code_table
 from tagcorpus.cli.formats.html.album import Album
 from tagcorpus.cli.formats.html.sections import Card, Section
 from tagcorpus.cli.formats.html.templates import load_template
-from tagcorpus.cli.formats.text.run_wording import HEADLINE_METRICS, calls, quality_text, signed
 from tagcorpus.cli.output import printable
 from tagcorpus.cli.progress import progress_bar
 from tagcorpus.corpus_tools.reports.evidence import Evidence
 from tagcorpus.corpus_tools.reports.findings import Findings, JudgedFile, Verdict
 from tagcorpus.corpus_tools.reports.grouping import grouped
+from tagcorpus.corpus_tools.reports.run_wording import HEADLINE_METRICS, calls, quality_text, signed
 from tagcorpus.corpus_tools.reports.scores import code_counts
 from tagcorpus.engine.evaluation.registry import default_registry
 from tagcorpus.engine.limits import Limits

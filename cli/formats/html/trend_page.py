@@ -6,8 +6,8 @@ from itertools import groupby
 from typing import NamedTuple
 
 from tagcorpus.cli.formats.html.templates import load_template
-from tagcorpus.cli.formats.text.run_wording import quality_text
 from tagcorpus.cli.formats.trend import headline, sheets
+from tagcorpus.corpus_tools.reports.run_wording import quality_text
 from tagcorpus.corpus_tools.reports.trend import Point, Trend
 
 _MOST_TICKS = 8

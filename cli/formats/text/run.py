@@ -1,5 +1,6 @@
 """A run in the terminal: what changed since the baseline, a line for each document, the rates and the verdict."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from rich.cells import cell_len, set_cell_size
@@ -7,20 +8,21 @@ from rich.console import Console
 from rich.text import Text
 
 from tagcorpus.cli.formats import overview
-from tagcorpus.cli.formats.text.run_wording import (
-    HEADLINE_METRICS,
-    calls,
-    fault_counts,
-    quality_text,
-    run_summary,
-    signed,
-)
 from tagcorpus.cli.output import one_line
 from tagcorpus.corpus_tools.reports.document_report import DocumentReport, title_of
 from tagcorpus.corpus_tools.reports.fault_changes import AssertionFault
 from tagcorpus.corpus_tools.reports.grouping import Group, Grouping
 from tagcorpus.corpus_tools.reports.run_changes import Comparison
 from tagcorpus.corpus_tools.reports.run_report import Outcome, RunReport
+from tagcorpus.corpus_tools.reports.run_wording import (
+    HEADLINE_METRICS,
+    calls,
+    changed_codes,
+    fault_counts,
+    quality_text,
+    run_summary,
+    signed,
+)
 from tagcorpus.engine.evaluation.results import is_untagged
 from tagcorpus.engine.text import counted
 
@@ -47,6 +49,7 @@ def print_run(console: Console, report: RunReport, grouping: Grouping | None = N
 def _comparison(report: RunReport, comparison: Comparison) -> Iterator[Text]:
     heading = f"Against the baseline ({one_line(comparison.baseline)})"
     yield Text.assemble((heading, "bold"), f": {fault_counts(comparison)}" if comparison.documents else "")
+    yield from (Text(f"  {one_line(line)}") for line in changed_codes(comparison))
     for each in overview.changes(report):
         style = _BAD if each.gates else _GOOD if each.label in ("fixed", "better") else _MILD
         yield Text.assemble((f"{each.label:<11}", style), one_line(each.sentence))
@@ -68,8 +71,16 @@ def _comparison(report: RunReport, comparison: Comparison) -> Iterator[Text]:
 
 
 def _faults(mark: str, faults: Sequence[AssertionFault], word: str) -> Iterator[Text]:
-    for each in faults[:FAULTS_SHOWN]:
-        yield Text(one_line(f"      {mark} {each.assertion}: {each.fault.message}"))
+    """One of each kind comes before a second of any."""
+    seen: Counter[str] = Counter()
+    turns = []
+    for number, each in enumerate(faults):
+        turns.append((seen[each.fault.code], number))
+        seen[each.fault.code] += 1
+    for _, number in sorted(turns)[:FAULTS_SHOWN]:
+        assertion, fault = faults[number].assertion, faults[number].fault
+        page = f" (p{fault.page})" if fault.page and f"p{fault.page}" not in fault.message else ""
+        yield Text(one_line(f"      {mark} {assertion}: {fault.message}{page}"))
     if faults[FAULTS_SHOWN:]:
         yield Text(f"      and {len(faults) - FAULTS_SHOWN} more {word}", "dim")
 

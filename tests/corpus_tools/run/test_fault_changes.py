@@ -77,6 +77,13 @@ def test_a_fault_that_another_assertions_fault_hid_is_neither_new_nor_fixed(mend
     assert messages(compare_results([outer], [outer, inner]))[0] == ["words_not_intact"]
 
 
+def test_a_fault_whose_content_is_painted_a_little_otherwise_is_the_same_fault():
+    before, now = (
+        placed(name, "words_not_intact", (x, 340, 160, 352)) for name, x in (("a", 110), ("b", 111))
+    )
+    assert messages(compare_results([before], [now])) == ([], [], ["words_not_intact"])
+
+
 def test_quality_is_one_for_a_pass_and_zero_without_a_tree():
     advisory = replace(table("a")[0], id="advice", advisory=True)
     assert Report((*table(), advisory)).quality == 1

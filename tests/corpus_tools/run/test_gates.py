@@ -91,7 +91,8 @@ def test_every_format_leads_with_what_got_worse_and_what_was_fixed(run, corpus):
         each: tagcorpus("report", "new.json", "--format", each).out
         for each in ("text", "markdown", "csv", "junit", "json")
     }
-    head = shown["text"].splitlines()[:4]
+    head = shown["text"].splitlines()[:6]
+    assert (head.pop(1), head.pop(1)) == ("  new: 1 assertion_failed", "  fixed: 1 heading_missing")
     assert head[0].endswith("1 new fault, 1 fixed") and head[1].startswith("regression Ferries.pdf")
     assert "Bicycles" in head[2] and "Ferries" in head[3]
     assert "1 new fault, 1 fixed" in shown["markdown"][:400]

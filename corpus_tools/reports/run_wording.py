@@ -1,6 +1,9 @@
 """What every format says of a run in the same words."""
 
 import math
+from collections import Counter
+from collections.abc import Iterator
+from itertools import chain
 
 from tagcorpus.corpus_tools.reports.document_report import DocumentReport
 from tagcorpus.corpus_tools.reports.run_changes import Comparison
@@ -21,6 +24,7 @@ METRIC_NAMES = HEADLINE_METRICS | {
     "teds_structure": "table structure",
     "fragment_recall": "text",
 }
+_CODES_NAMED = 6
 
 
 def percent(passed: int, total: int) -> int:
@@ -47,6 +51,20 @@ def fault_counts(comparison: Comparison) -> str:
     changes = comparison.documents.values()
     worse, fixed = sum(len(each.regressions) for each in changes), sum(len(each.fixed) for each in changes)
     return f"{counted(worse, 'new fault')}, {fixed} fixed"
+
+
+def changed_codes(comparison: Comparison) -> Iterator[str]:
+    """A line for the kinds of fault that are new, and one for those that were fixed, the commonest first."""
+    changes = comparison.documents.values()
+    for word, faults in (
+        ("new", (each.regressions for each in changes)),
+        ("fixed", (each.fixed for each in changes)),
+    ):
+        counts = Counter(each.fault.code for each in chain.from_iterable(faults))
+        named = [f"{count} {code}" for code, count in counts.most_common(_CODES_NAMED)]
+        others = [f"and {counted(len(counts) - len(named), 'other kind')}"] * (len(counts) > len(named))
+        if counts:
+            yield f"{word}: {', '.join(named + others)}"
 
 
 def run_summary(report: RunReport) -> str:

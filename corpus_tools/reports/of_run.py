@@ -5,7 +5,6 @@ from dataclasses import replace
 from functools import partial
 from pathlib import PurePosixPath, PureWindowsPath
 
-from tagcorpus.cli.formats.text.run_wording import run_summary
 from tagcorpus.corpus_tools.reports.document_report import DocumentReport
 from tagcorpus.corpus_tools.reports.evidence import evidence_of_run
 from tagcorpus.corpus_tools.reports.fault_changes import by_assertion
@@ -21,6 +20,7 @@ from tagcorpus.corpus_tools.reports.findings import (
 from tagcorpus.corpus_tools.reports.grouping import Grouping
 from tagcorpus.corpus_tools.reports.run_changes import STORE_BASELINE, Regression
 from tagcorpus.corpus_tools.reports.run_report import Outcome, RunReport
+from tagcorpus.corpus_tools.reports.run_wording import run_summary
 from tagcorpus.corpus_tools.store import layout
 from tagcorpus.engine.limits import Limits
 

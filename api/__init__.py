@@ -6,6 +6,7 @@ TYPE_CHECKING = False  # This runs on every import, pytest's included, so even `
 
 if TYPE_CHECKING:
     from tagcorpus._library import diff, dump_spec, generate_spec, inspect, load_spec, score, walk
+    from tagcorpus.engine.document import Document
     from tagcorpus.engine.errors import (
         InputError,
         LimitError,
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
     from tagcorpus.engine.faults import Fault
     from tagcorpus.engine.ir import Spec, SpecError
     from tagcorpus.engine.limits import Limits
-    from tagcorpus.engine.model import Document, Node
+    from tagcorpus.engine.model import Node
 
 __all__ = [
     "Document",
@@ -50,7 +51,8 @@ _HOMES = {
     "engine.evaluation.results": "Report Result",
     "engine.faults": "Fault",
     "engine.limits": "Limits",
-    "engine.model": "Document Node",
+    "engine.document": "Document",
+    "engine.model": "Node",
     "engine.ir": "Spec SpecError",
 }
 

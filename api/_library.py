@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
+from tagcorpus.engine.document import Document
 from tagcorpus.engine.evaluation.results import Report
 from tagcorpus.engine.files import StrPath
 from tagcorpus.engine.ir import Spec
 from tagcorpus.engine.limits import DEFAULT_LIMITS, Limits
 from tagcorpus.engine.memory import paused_collection
-from tagcorpus.engine.model import Document
 from tagcorpus.engine.readers import DocumentSource, read_document
 
 if TYPE_CHECKING:

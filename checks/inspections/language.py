@@ -14,10 +14,11 @@ from tagcorpus.engine.analysis.identifying import (
     is_like,
     resembles,
 )
-from tagcorpus.engine.analysis.languages import primary
+from tagcorpus.engine.analysis.languages import is_language_tag, primary
 from tagcorpus.engine.edit.targets import fix
 from tagcorpus.engine.evaluation.check import Violation
 from tagcorpus.engine.evaluation.inspection import inspection
+from tagcorpus.engine.faults import IN_CATALOG
 from tagcorpus.engine.model import Annotation, Block, Element, Run, View
 from tagcorpus.engine.model.spacing import join_spoken
 from tagcorpus.engine.text import collapse, quoted, with_article
@@ -26,7 +27,6 @@ SURE_FROM = 50
 """Letters: shorter text is told from its neighbours' language only by its script."""
 SURE_WORDS = 12
 """Different words: with fewer, the language of a document is not judged."""
-_TAG = re.compile(r"[a-zA-Z]{1,8}(-[a-zA-Z0-9]{1,8})*")
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _ADDRESS = re.compile(r"\S*(?:://|www\.|@)\S*")
 
@@ -92,16 +92,16 @@ def malformed_tags(view: View) -> Iterator[Violation]:
     def fault(lang: str, whose: str) -> str:
         return f"the Lang {quoted(lang)} of {whose} " + ("is no language tag" if lang else "means unknown")
 
-    if (lang := view.document.lang) and not _TAG.fullmatch(lang):
-        yield Violation(fault(lang, "the document"), code="lang_malformed")
+    if (lang := view.document.lang) and not is_language_tag(lang):
+        yield Violation(fault(lang, "the document"), code="lang_malformed", places=[IN_CATALOG])
     elements: list[Element] = [each for each in view.derived(all_elements) if each.lang is not None]
     for element in elements:
-        if not _TAG.fullmatch(element.lang or ""):
+        if not is_language_tag(element.lang or ""):
             at = passage_of(view, element)
             yield Violation(fault(element.lang or "", with_article(element.role)), at, code="lang_malformed")
     for block in view.blocks:
         for lang in sorted({run.lang for run in block.runs if run.lang is not None}):
-            if not _TAG.fullmatch(lang):
+            if not is_language_tag(lang):
                 yield Violation(fault(lang, quoted(block.text, 30)), block, code="lang_malformed")
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from tagcorpus.engine.analysis.elements import all_elements, elements_by_uid, passage_of
 from tagcorpus.engine.evaluation.check import Violation
 from tagcorpus.engine.evaluation.inspection import inspection
-from tagcorpus.engine.faults import painted_subject
+from tagcorpus.engine.faults import IN_CATALOG, painted_subject
 from tagcorpus.engine.model import Breach, Content, Element, Marking, Problem, View, roles
 from tagcorpus.engine.model.document import QualifiedTag
 from tagcorpus.engine.text import quoted, with_article
@@ -50,12 +50,16 @@ def _located(view: View, problem: Problem, code: str) -> Violation:
 def catalog(view: View) -> Iterator[Violation]:
     document = view.document
     if not document.marked:
-        yield Violation("MarkInfo does not say that the document is tagged", code="not_marked")
+        yield Violation(
+            "MarkInfo does not say that the document is tagged", code="not_marked", places=[IN_CATALOG]
+        )
     if document.suspects:
-        yield Violation("MarkInfo says that the tags are suspect", code="tags_suspect")
+        yield Violation("MarkInfo says that the tags are suspect", code="tags_suspect", places=[IN_CATALOG])
     if document.ua_part and not (document.title and document.displays_title):
         lack = "does not set DisplayDocTitle" if document.title else "has no title"
-        yield Violation(f"the document claims PDF/UA, and {lack}", code="title_not_shown")
+        yield Violation(
+            f"the document claims PDF/UA, and {lack}", code="title_not_shown", places=[IN_CATALOG]
+        )
 
 
 @inspection(errors=sorted(set(_BREACH_CODES.values())))

@@ -3,13 +3,14 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from fnmatch import fnmatchcase
+from itertools import islice
 from pathlib import Path
 
-from tagcorpus.corpus_tools.audit.findings import Audit, Trial
+from tagcorpus.corpus_tools.audit.findings import Audit, Probe, Trial
 from tagcorpus.corpus_tools.audit.suggestions import Suggester
 from tagcorpus.corpus_tools.mutation import FAULTS, HARMLESS, REWRITES, Latitude, Mutant
 from tagcorpus.engine.edit.corrections import answer_key
-from tagcorpus.engine.errors import TagcorpusError, UntaggedError, UsageError
+from tagcorpus.engine.errors import InputError, TagcorpusError, UntaggedError, UsageError
 from tagcorpus.engine.evaluation.evaluator import evaluate
 from tagcorpus.engine.files import write_whole
 from tagcorpus.engine.ir import Spec
@@ -21,8 +22,12 @@ from tagcorpus.grammar.suggestions import did_you_mean
 HARMLESS_ROUNDS = 3
 """A harmless mutant is changed throughout, so a few of each kind are enough."""
 
+RANDOM_ENTRY = "random_entry"
+RANDOM_ENTRY_SUMMARY = "A random entry of the tree's PDF objects is changed, deleted or given another type."
 KINDS = (*FAULTS, *HARMLESS, *REWRITES)
+"""Those that are tried unless others are named."""
 GROUPS = {
+    RANDOM_ENTRY: [RANDOM_ENTRY],
     "default": [name for name, fault in FAULTS.items() if not fault.strict_only],
     "faults": list(FAULTS),
     "harmless": [*HARMLESS, *REWRITES],
@@ -44,7 +49,7 @@ def kinds_matching(patterns: Sequence[str]) -> list[str]:
             hint = did_you_mean(pattern, [*KINDS, *GROUPS]) or "--list shows them"
             raise UsageError(f"no kind of change is called {pattern}; {hint}")
         wanted.update(found)
-    return [kind for kind in KINDS if kind in wanted]
+    return [kind for kind in (*KINDS, RANDOM_ENTRY) if kind in wanted]
 
 
 class Auditor:
@@ -74,6 +79,8 @@ class Auditor:
         suggester = Suggester(key, spec, self._limits)
         trials: list[Trial] = []
         numbers: Counter[str] = Counter()
+        probes = self._probes(key, spec, seed, places, folder) if RANDOM_ENTRY in kinds else ()
+        kinds = [kind for kind in kinds if kind != RANDOM_ENTRY]
         for done, kind in enumerate(kinds, 1):
             for mutant, data in self._mutants(key, kind, spec, seed, places):
                 numbers[kind] += 1
@@ -85,7 +92,27 @@ class Auditor:
                 trials.append(Trial(kind, mutant.page, mutant.message, harmless, failures, suggestion, file))
             if progress:
                 progress(done, len(kinds))
-        return Audit(tuple(trials), seed)
+        return Audit(tuple(trials), seed, tuple(probes))
+
+    def _probes(
+        self, key: Document, spec: Spec, seed: int, places: int, folder: Path | None
+    ) -> Iterator[Probe]:
+        from tagcorpus.corpus_tools.mutation.random_entries import random_changes
+        from tagcorpus.engine.align.diff import diff_documents
+
+        name, password, limits = self.source.name, self._password, self._limits
+        written = self._data if key is self.source else self._bytes_of(key)
+        changes = random_changes(written, name, seed=seed, password=password, limits=limits)
+        for number, change in enumerate(islice(changes, places), 1):
+            file = self._write(folder / f"{RANDOM_ENTRY}-{number}.pdf", key, change.data) if folder else None
+            try:
+                document = read_pdf(change.data, name, password=password, limits=limits)
+            except InputError:
+                document = None
+            passed = document is not None and evaluate(document, spec, limits=limits).passed
+            differences = diff_documents(key, document).changes if document and passed else ()
+            told = differences[0].message if differences else None
+            yield Probe(change.entry, change.page, change.message, passed, told, file)
 
     def _require_a_pass(self, key: Document, spec: Spec) -> None:
         failures = evaluate(key, spec, limits=self._limits).failures

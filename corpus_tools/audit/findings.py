@@ -1,7 +1,7 @@
 """What an audit finds."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any
 
 from tagcorpus.engine.evaluation.results import Result
@@ -30,9 +30,23 @@ class Trial:
 
 
 @dataclass(frozen=True, slots=True)
+class Probe:
+    """One change to a random entry. Nobody knows whether it is a fault until they look."""
+
+    entry: str
+    page: int | None
+    message: str
+    passed: bool
+    difference: str | None
+    """If it passed: the first change that `diff` finds."""
+    file: str | None
+
+
+@dataclass(frozen=True, slots=True)
 class Audit:
     trials: tuple[Trial, ...]
     seed: int
+    probes: tuple[Probe, ...] = ()
 
     @property
     def faults(self) -> list[Trial]:
@@ -53,7 +67,7 @@ class Audit:
     @property
     def passed(self) -> bool:
         """An audit that found nothing to try has shown nothing."""
-        return bool(self.trials) and not self.missed and not self.false_alarms
+        return bool(self.trials or self.probes) and not self.missed and not self.false_alarms
 
     def by_kind(self) -> dict[str, tuple[int, int]]:
         """For each kind of fault that had a place: how many were caught, and of how many."""
@@ -76,6 +90,7 @@ class Audit:
             "by_kind": {
                 kind: {"mutants": tried, "caught": caught} for kind, (caught, tried) in self.by_kind().items()
             },
+            "random_entries": [asdict(probe) for probe in self.probes],
             "written": [
                 trial.to_json(harmless=trial.harmless, passed=not trial.failures)
                 for trial in self.trials

@@ -19,7 +19,7 @@ from tagcorpus.engine.spec.load import load_spec
 
 SHORT = 200
 """An assertion of up to this many characters is preferred to any entry of a draft."""
-_WHOLE_SECTIONS = ("flow",)
+_WHOLE_SECTIONS = ("flow", "details")
 """Lists that say something only as a whole."""
 
 

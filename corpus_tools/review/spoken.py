@@ -4,7 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from tagcorpus.corpus_tools.review.cues import Cues
 from tagcorpus.corpus_tools.review.tag_tree import TagTree
+from tagcorpus.engine.analysis.details.of_annotations import field_state
+from tagcorpus.engine.analysis.fields import Field
 from tagcorpus.engine.model import Annotation, Node, Piece, roles
 from tagcorpus.engine.model.headers import header_cells, slots_of
 from tagcorpus.engine.model.lists import items_of
@@ -24,7 +27,6 @@ _NAMES = {
     "TOC": "table of contents",
 }
 _GROUPS = {"Table": "table", "L": "list", "TOC": "table of contents"}
-_FIELDS = {"Tx": "edit field", "Btn": "button", "Ch": "choice field", "Sig": "signature field"}
 
 
 class _Line(NamedTuple):
@@ -83,19 +85,23 @@ class Speech:
 
     def _events(self) -> Iterator[tuple[Node, Node | Annotation | Piece | str | None, bool]]:
         """In reading order: the element that speaks, what it adds, and whether a new line starts with it."""
-        stack = [(self._view.root, iter(self._view.root.items))]
+        root, cues = self._view.root, Cues(self._view)
+        yield from ((root, cue, True) for cue in cues.before.get(root, ()))
+        stack = [(root, iter(root.items))]
         while stack:
             node, items = stack[-1]
             for item in items:
                 if isinstance(item, Node):
                     is_announced = item.role in (*_NAMES, *_GROUPS, *roles.CELLS, *roles.OPAQUE) or item.level
                     yield item, item if is_announced else None, _stands_alone(item)
+                    yield from ((item, cue, False) for cue in cues.before.get(item, ()))
                     stack.append((item, iter(item.items)))
                     break
-                if isinstance(item, Piece):
-                    yield item.block.node, item, False
-                elif item.subtype == "Widget" and not item.hidden:
-                    yield node, item, False
+                speaker = item.block.node if isinstance(item, Piece) else node
+                yield from ((speaker, cue, False) for cue in cues.before.get(item, ()))
+                if isinstance(item, Piece) or (item.subtype == "Widget" and not item.hidden):
+                    yield speaker, item, False
+                yield from ((speaker, cue, False) for cue in cues.after.get(item, ()))
             else:
                 stack.pop()
                 if node.role in _GROUPS:
@@ -111,7 +117,8 @@ class Speech:
         if isinstance(part, list):
             return read(part, Form.SPOKEN)
         if isinstance(part, Annotation):
-            return f"{_FIELDS.get(part.field_type or '', 'field')}, {part.accessible_name or 'unlabelled'}"
+            owner = self._view.annotation_owners[part]
+            return f"{field_state(part)}, {Field(part, owner, owner.nearest('Form')).name or 'unlabelled'}"
         return part if isinstance(part, str) else self._cue(part)
 
     def _cue(self, node: Node) -> str:
@@ -125,7 +132,7 @@ class Speech:
             return cue if node.text or node.annotations else f"{cue}, blank"
         if node.role in roles.OPAQUE:
             name = "graphic" if node.role == "Figure" else "formula"
-            return name if node.alt else f"{name} in MathML" if node.has_mathml else f"unlabelled {name}"
+            return name if node.alt or node.has_mathml else f"unlabelled {name}"
         return _NAMES.get(node.role) or f"heading level {node.level}"
 
     def _cell_cue(self, node: Node) -> str:
@@ -140,9 +147,13 @@ def _cell_cues(table: Node) -> Iterator[tuple[Node, str]]:
     cells = {(cell.row, cell.column): cell for cell in grid.cells}
     headers = header_cells(slots_of(grid))
     for place, cell in cells.items():
-        named = [shorten(cells[each].node.text, 40) for each in sorted(headers.get(place, ()))]
+        named = [_short_name(cells[each].node) for each in sorted(headers.get(place, ()))]
         where = f"row {cell.row + 1}, column {cell.column + 1}"
         yield cell.node, ", ".join([where, *["header"] * cell.is_header, *named])
+
+
+def _short_name(header: Node) -> str:
+    return shorten(str(header.element.attributes.get("Short") or header.text), 40)
 
 
 def _stands_alone(node: Node) -> bool:

@@ -49,6 +49,7 @@ class Edit:
         self._originals: dict[int, int] = {}
         self._transforms: dict[Kid, Transform] = {}
         self._repainted: dict[Content, Sequence[Content]] = {}
+        self._annotations: dict[Annotation, Annotation] = {}
         self.parent_tree_problems: list[Problem] = []
         """Those that no file with the edited tree could avoid."""
 
@@ -116,6 +117,11 @@ class Edit:
         """Mark the same glyphs and graphics of a page another way. The tree is for the caller to change."""
         self._repainted[content] = parts
 
+    def change_annotation(self, annotation: Annotation, changed: Annotation) -> None:
+        """In the tree and on its page."""
+        self._annotations[annotation] = changed
+        self.put(annotation, changed)
+
     def make_artifacts(self, contents: Iterable[Content]) -> None:
         for content in contents:
             self.repaint(content, [replace(content, artifact=True, mcid=None)])
@@ -126,7 +132,7 @@ class Edit:
         if self.parent_tree_problems:
             problems = (*document.parent_tree_problems, *self.parent_tree_problems)
             document = replace(document, parent_tree_problems=problems)
-        touched = {content.page for content in self._repainted}
+        touched = {each.page for each in self._repainted} | {each.page for each in self._annotations}
         pages = tuple(self._repaint(page) if page.number in touched else page for page in document.pages)
         return replace(document, root=self._rebuild(), pages=pages)
 
@@ -140,7 +146,8 @@ class Edit:
                 contents += parts
             else:
                 pending += reversed(parts)
-        return replace(page, contents=tuple(contents))
+        annotations = tuple(self._annotations.get(each, each) for each in page.annotations)
+        return replace(page, contents=tuple(contents), annotations=annotations)
 
     def _rebuild(self) -> Element:
         holders, root = self.ancestry.holders, self.ancestry.root

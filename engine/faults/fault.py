@@ -30,6 +30,10 @@ class Place(NamedTuple):
         return cls(data.get("page"), tuple(box) if box else None, data.get("path"), "expected" in data)
 
 
+IN_CATALOG = Place(path="Catalog")
+"""Where the entries of the whole document are, such as its language."""
+
+
 def places_of(at: Passage, page: int | None = None, box: Box | None = None) -> tuple[Place, ...]:
     """Where a node or block is: on the one page that is given, or else on each that it paints."""
     node = at.node if isinstance(at, Block) else at

@@ -4,10 +4,10 @@ import os
 from pathlib import Path
 from typing import BinaryIO
 
+from tagcorpus.engine.document import Document
 from tagcorpus.engine.errors import InputError, LimitError
 from tagcorpus.engine.files import StrPath, read_bytes
 from tagcorpus.engine.limits import DEFAULT_LIMITS, Limits
-from tagcorpus.engine.model import Document
 
 DocumentSource = StrPath | bytes | bytearray | memoryview | BinaryIO
 

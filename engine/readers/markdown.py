@@ -13,9 +13,9 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 from mdit_py_plugins.footnote import footnote_plugin
 
 from tagcorpus.engine.decoding import decode_text
+from tagcorpus.engine.document import Document
 from tagcorpus.engine.errors import LimitError
 from tagcorpus.engine.limits import DEFAULT_LIMITS, Limits
-from tagcorpus.engine.model import Document
 from tagcorpus.engine.readers.html import parse_html
 from tagcorpus.engine.readers.pageless import TreeBuilder
 from tagcorpus.engine.text import collapse

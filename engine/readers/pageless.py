@@ -4,9 +4,10 @@ import re
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
+from tagcorpus.engine.document import Document
 from tagcorpus.engine.errors import LimitError
 from tagcorpus.engine.limits import Limits
-from tagcorpus.engine.model import Annotation, Content, Document, Element, Graphic, Problem, Run, Style, roles
+from tagcorpus.engine.model import Annotation, Content, Element, Graphic, Problem, Run, Style, roles
 from tagcorpus.engine.model.roles import ROOT_ROLE
 
 _BLANKS = re.compile(r"[ \t\r\n\f]+")

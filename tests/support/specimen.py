@@ -39,7 +39,13 @@ def _fares():
         row(700, 3, "TD", "Bicycle", "1.00", "1.75"),
         row(680, 3, "TD", "Van", "30.00", "55.00"),
     )
-    return el("Table", el("Caption", text("Table 1: Fares in summer", y=180, page=2)), head, body)
+    return el(
+        "Table",
+        el("Caption", text("Table 1: Fares in summer", y=180, page=2)),
+        head,
+        body,
+        Summary="One row for each ticket",
+    )
 
 
 def _nested_list():
@@ -56,22 +62,31 @@ def _nested_list():
     )
 
 
-def _contents():
-    def entry(string, y):
-        return el("TOCI", el("P", text(string, y=y, page=3)))
+def _contents(sights):
+    def entry(string, y, **fields):
+        return el("TOCI", el("P", text(string, y=y, page=3)), **fields)
 
-    return el("TOC", entry("Sights 1", 500), el("TOC", entry("Boarding 2", 486)), entry("Prices 2", 472))
+    return el(
+        "TOC",
+        entry("Sights 1", 500, refs=(sights.uid,)),
+        el("TOC", entry("Boarding 2", 486)),
+        entry("Prices 2", 472),
+    )
 
 
 def specimen():
-    link = Annotation("Link", 1, 0, (72, 300, 160, 310), target="https://example.org/ferry")
+    link = Annotation(
+        "Link", 1, 0, (72, 300, 160, 310), target="https://example.org/ferry", contents="All sailing times"
+    )
     widget = Annotation(
         "Widget", 3, 0, (150, 400, 250, 412), field_name="name", field_type="Tx", accessible_name="Your name"
     )
     footers = [text(f"Ferry Guide, page {page}", y=30, page=page, artifact=True) for page in (1, 2, 3)]
+    sights = el("H2", text("Sights", y=700, size=14))
+    mathml = {"mathml": True, "mathml_file": "<math><mi>v</mi><mo>=</mo><mn>9</mn></math>"}
     return document(
         el("H1", text("Island Ferry Guide", y=740, size=20)),
-        el("H2", text("Sights", y=700, size=14)),
+        sights,
         _columns(),
         el("Figure", image((72, 400, 300, 540)), alt="A map of the three ferry routes"),
         el("Caption", text("Figure 1: The three routes", y=380)),
@@ -82,13 +97,20 @@ def specimen():
         el("H2", text("Boarding", y=700, page=2, size=14)),
         el("P", text("The time of a crossing follows from its length.", y=670, page=2)),
         el("Formula", text("t = d / v", y=640, page=2), alt="t equals d over v"),
+        el(
+            "Formula",
+            text("v = 9", y=620, page=2),
+            el("Lbl", text("(2)", 200, 620, 2)),
+            alt="the speed equals nine",
+            **mathml,
+        ),
         el("BlockQuote", text("A fine little boat, and never late.", y=600, page=2)),
         _nested_list(),
         el("H2", text("Prices", y=220, page=2, size=14)),
         _fares(),
         el("P", text("Prices hold until the autumn.", y=640, page=3)),
         table([["Day", "Boats"], ["Monday", "6"], ["Sunday", "2"]], y=600, page=3),
-        _contents(),
+        _contents(sights),
         el("P", text("Your name:", y=400, page=3), el("Form", widget)),
         outside=footers,
     )

@@ -8,7 +8,8 @@ A bare string is a line of 10-point text below the previous one. A character is 
 import itertools
 from dataclasses import replace
 
-from tagcorpus.engine.model import Annotation, Content, Document, Element, Graphic, Page, Run, Style
+from tagcorpus.engine.document import Document
+from tagcorpus.engine.model import Annotation, Content, Element, Graphic, Page, Run, Style
 from tagcorpus.engine.model.roles import ROOT_ROLE
 
 WIDTH, HEIGHT = 612, 792

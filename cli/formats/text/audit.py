@@ -9,7 +9,8 @@ from rich.text import Text
 
 from tagcorpus.cli.output import console_for, emit_json, one_line
 from tagcorpus.corpus_tools.audit import Audit, Trial
-from tagcorpus.corpus_tools.audit.findings import Fragment
+from tagcorpus.corpus_tools.audit.auditor import RANDOM_ENTRY, RANDOM_ENTRY_SUMMARY
+from tagcorpus.corpus_tools.audit.findings import Fragment, Probe
 from tagcorpus.corpus_tools.mutation import FAULTS, HARMLESS, REWRITES
 from tagcorpus.engine.spec.yaml.writer import dump_spec
 from tagcorpus.engine.text import counted
@@ -20,9 +21,9 @@ LONGEST_SUGGESTION = 12
 
 def print_audit(console: Console, audit: Audit, spec_name: str) -> None:
     missed = {kind: list(trials) for kind, trials in groupby(audit.missed, key=lambda trial: trial.kind)}
-    for kind, (caught, tried) in audit.by_kind().items():
-        mark = ("✓ ", "green") if caught == tried else ("✗ ", "bold red")
-        console.print(Text.assemble(mark, f"{kind}: {caught} of {tried} caught"))
+    for kind, (caught, count) in audit.by_kind().items():
+        mark = ("✓ ", "green") if caught == count else ("✗ ", "bold red")
+        console.print(Text.assemble(mark, f"{kind}: {caught} of {count} caught"))
         for suggestion, trials in groupby(missed.get(kind, []), key=lambda trial: trial.suggestion):
             for trial in trials:
                 console.print(f"    missed{_where(trial)}: {one_line(trial.message)}")
@@ -34,7 +35,14 @@ def print_audit(console: Console, audit: Audit, spec_name: str) -> None:
         )
         for failure in trial.failures:
             console.print(one_line(f"    {failure.id}: {failure.reason}"))
-    if written := [trial.file for trial in audit.trials if trial.file]:
+    for probe in (each for each in audit.probes if each.passed):
+        console.print(
+            Text.assemble(("? let through", "yellow"), f"{_where(probe)}: {one_line(probe.message)}")
+        )
+        if probe.difference:
+            console.print(one_line(f"    diff: {probe.difference}"))
+    tried: list[Trial | Probe] = [*audit.trials, *audit.probes]
+    if written := [each.file for each in tried if each.file]:
         console.print(one_line(f"Wrote {counted(len(written), 'PDF')} to {Path(written[0]).parent}"))
     if any(FAULTS[trial.kind].strict_only for trial in audit.missed):
         console.print(Text("Some of these faults need a whole-document spec: tagcorpus spec --strict", "dim"))
@@ -42,7 +50,7 @@ def print_audit(console: Console, audit: Audit, spec_name: str) -> None:
     console.print(Text.assemble(verdict, one_line(f" {spec_name}: {_summary(audit)}")))
 
 
-def _where(trial: Trial) -> str:
+def _where(trial: Trial | Probe) -> str:
     page = f" on p{trial.page}" if trial.page else ""
     return page + (f" ({one_line(Path(trial.file).name)})" if trial.file else "")
 
@@ -63,11 +71,17 @@ def _suggestion(fragment: Fragment | None) -> Iterator[str]:
 
 
 def _summary(audit: Audit) -> str:
+    passed = sum(each.passed for each in audit.probes)
+    probed = f"{passed} of {counted(len(audit.probes), 'random change')} let through, for you to judge"
+    if audit.probes and not audit.trials:
+        return probed
     if not audit.trials:
         return "the document has no place for any of these changes, so nothing was tried"
     caught = f"{len(audit.faults) - len(audit.missed)} of {counted(len(audit.faults), 'fault')} caught"
     alarms = counted(len(audit.false_alarms), "false alarm")
-    return f"{caught}, {alarms} in {counted(len(audit.harmless), 'harmless change')}"
+    return f"{caught}, {alarms} in {counted(len(audit.harmless), 'harmless change')}" + f"; {probed}" * bool(
+        audit.probes
+    )
 
 
 def emit_kinds(output_format: str, output: Path | None) -> None:
@@ -76,6 +90,7 @@ def emit_kinds(output_format: str, output: Path | None) -> None:
         "Faults that need a strict draft": {n: f.summary for n, f in FAULTS.items() if f.strict_only},
         "Harmless changes to the tree": {name: change.summary for name, change in HARMLESS.items()},
         "Harmless changes to the file": {name: change.summary for name, change in REWRITES.items()},
+        "Changes for you to judge, made only if named": {RANDOM_ENTRY: RANDOM_ENTRY_SUMMARY},
     }
     if output_format == "json":
         listed = [

@@ -5,6 +5,7 @@ from typing import Any
 from tagcorpus.corpus_tools.mutation.faults import (
     blocks,
     columns,
+    details,
     figures,
     headings,
     lists,
@@ -16,7 +17,7 @@ from tagcorpus.corpus_tools.mutation.kinds import FaultKind
 
 _DEFINED = [
     value
-    for module in (headings, tables, lists, figures, columns, blocks, wording, meanings)
+    for module in (headings, tables, lists, figures, columns, blocks, wording, meanings, details)
     for value in vars(module).values()
     if isinstance(value, FaultKind)
 ]

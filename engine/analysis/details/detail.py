@@ -6,12 +6,10 @@ from functools import cached_property
 
 from tagcorpus.engine.analysis.details.kinds import KINDS, DetailKind
 from tagcorpus.engine.analysis.exact import solid_text
-from tagcorpus.engine.faults import Place, Subject, painted_subject, places_of
+from tagcorpus.engine.faults import IN_CATALOG, Place, Subject, painted_subject, places_of
 from tagcorpus.engine.model import Annotation, Block, Element, Node, Passage, Piece, View
 from tagcorpus.engine.text import squash
 
-IN_CATALOG = Place(path="Catalog")
-"""Where the entries of the whole document are."""
 OPENING = 24
 """The letters and digits by which an element is known."""
 
@@ -27,6 +25,8 @@ class Detail:
     _: KW_ONLY
     at: Passage | None = None
     annotation: Annotation | None = None
+    leads_to: Passage | None = None
+    """The start of what a reference leads to."""
     after: str = ""
     """The words that are read before it."""
     heard: bool = True
@@ -69,10 +69,10 @@ def as_block(pieces: list[Piece]) -> Block:
     return Block(pieces[0].block.node, pieces[0].block.index, pieces)
 
 
-def first_pieces(view: View, element: Element) -> list[Piece]:
+def first_pieces(view: View, *elements: Element) -> list[Piece]:
     """As many as it takes to know an element by."""
     pieces, letters = [], 0
-    for content in element.contents():
+    for content in (content for element in elements for content in element.contents()):
         if piece := view.claims.get(content):
             pieces.append(piece)
             if (letters := letters + len(squash(content.painted))) >= OPENING:

@@ -62,7 +62,7 @@ _KINDS = [
         "description",
         "link_description_changed",
         "annotation",
-        "The Link's `Alt`, or else its annotation's `Contents`.",
+        "The Link's `Alt`, and its annotation's `Contents`.",
         worded=True,
     ),
     DetailKind("field_name", "name", "field_name_changed", "annotation", "Its `TU`.", worded=True),
@@ -70,6 +70,14 @@ _KINDS = [
         "field", "state", "field_state_changed", "annotation", "Its type, flags, caption, value and options."
     ),
     DetailKind("comment", "text", "annotation_changed", "annotation", "What any other annotation says."),
+    DetailKind(
+        "defect",
+        "defect",
+        "annotation_changed",
+        "annotation",
+        "A known one: an annotation `has no Rect`, or one of a link's several `leads nowhere`.",
+        must_stay=False,
+    ),
     DetailKind("annotation_lang", "language", "language_wrong", "annotation", "An annotation's own `Lang`."),
     DetailKind(
         "bookmark", "bookmark", "navigation_changed", "page", "Its title, and the page that it opens."

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from tagcorpus.engine.analysis.details.detail import Detail, words_before
-from tagcorpus.engine.analysis.details.of_elements import name_of_target
-from tagcorpus.engine.analysis.elements import elements_by_uid
+from tagcorpus.engine.analysis.details.of_elements import references
 from tagcorpus.engine.analysis.languages import language_of
 from tagcorpus.engine.analysis.wording import keeps_a_word
 from tagcorpus.engine.model import Annotation, Node, View
@@ -42,6 +41,8 @@ def _position(annotation: Annotation) -> tuple[int, int]:
 def _of_annotation(view: View, annotation: Annotation, owner: Node | None, base: Detail) -> Iterator[Detail]:
     if lang := language_of(str(annotation.entries.get("Lang", ""))):
         yield replace(base, name="annotation_lang", value=lang, may_be_new=False)
+    if annotation.box is None:
+        yield replace(base, name="defect", value="has no Rect", may_be_new=False)
     if annotation.subtype == "Link":
         yield from _of_link(view, annotation, owner and owner.nearest("Link"), base)
     elif annotation.subtype == "Widget":
@@ -59,19 +60,21 @@ def _of_annotation(view: View, annotation: Annotation, owner: Node | None, base:
 
 
 def _of_link(view: View, annotation: Annotation, link: Node | None, base: Detail) -> Iterator[Detail]:
-    alt = link.raw_alt if link else None
-    said = next((legible(each) for each in (alt, annotation.contents) if each and _describes(each)), None)
-    if said:
-        own = f"{link.text if link else ''} {annotation.target or ''}"
-        is_apt = said == annotation.target or keeps_a_word(said, own)
-        # Contents only adds to the link's text, but Alt is read in its place.
-        may_be_new = is_apt or not alt or not (link and link.text)
-        yield replace(base, name="link_description", value=said, is_apt=is_apt, may_be_new=may_be_new)
-    target = view.derived(elements_by_uid).get(annotation.target_element or -1)
-    if link and target:
-        yield Detail(
-            "refers_to", name_of_target(view, target), link.painted, base.page, at=link, may_be_new=True
-        )
+    alt = legible(link.raw_alt or "") if link else ""
+    own = f"{link.text if link else ''} {annotation.target or ''}" if alt or annotation.contents else ""
+    for said in dict.fromkeys([alt, legible(annotation.contents or "")]):
+        if said and _describes(said):
+            is_apt = said == annotation.target or keeps_a_word(said, own)
+            # Contents only adds to the link's text. Alt is read in its place, and Contents should then agree.
+            may_be_new = (
+                is_apt or not alt or (keeps_a_word(said, alt) if said != alt else not (link and link.text))
+            )
+            yield replace(base, name="link_description", value=said, is_apt=is_apt, may_be_new=may_be_new)
+    # A Link that has no working annotation at all is for `links` to name.
+    if link and annotation.target is None and any(each.target for each in link.annotations):
+        yield replace(base, name="defect", value="leads nowhere", may_be_new=False)
+    if link and annotation.target_element is not None:
+        yield from references(view, link.element, [annotation.target_element])
 
 
 def _describes(text: str) -> bool:

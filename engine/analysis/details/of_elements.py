@@ -1,6 +1,6 @@
 """Details of elements: their attributes, their references, and the inside of formulas."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from tagcorpus.engine.analysis.details.detail import Detail, as_block, first_pieces, first_words, page_of
@@ -14,6 +14,7 @@ from tagcorpus.engine.model import Element, Node, Passage, View, roles
 from tagcorpus.engine.model.attributes import ARIA
 from tagcorpus.engine.model.lists import items_of, label_of, numbering_of
 from tagcorpus.engine.model.placeholders import is_placeholder
+from tagcorpus.engine.model.tables import rows_of
 from tagcorpus.engine.text import legible
 
 SPOKEN_ATTRIBUTES = frozenset(["Phoneme", "Short", "Desc", "NoteType", "Role", "Checked"])
@@ -36,6 +37,7 @@ def element_details(view: View) -> Iterator[Detail]:
     described = {piece.replaced_by for piece in view.pieces}
     for element in view.derived(all_elements):
         if element.attributes or element.refs or element.alt or element.lang is not None:
+            yield from references(view, element, element.refs)
             for name, value in _said_of(view, element, element in described):
                 yield from _of_element(view, element, name, value)
     for piece in view.pieces:
@@ -48,13 +50,16 @@ def _of_element(
     view: View, element: Element, name: str, value: str, *, may_be_new: bool = False
 ) -> Iterator[Detail]:
     """Nothing for an element that a figure hides, or that a later page only repeats."""
-    node, pieces = view.derived(nodes_by_element).get(element), first_pieces(view, element)
+    node = view.derived(nodes_by_element).get(element)
+    # A table is known by its rows, since its caption may stand in it or beside it.
+    parts = [row.element for row in rows_of(node)] if node and node.role == "Table" else [element]
+    pieces = first_pieces(view, *parts)
     if pieces and (
         settings_of(view)[pieces[0].node.order].repeated or (node is None and _is_hidden(view, element))
     ):
         return
     at = node or (as_block(pieces) if pieces else None)
-    may_be_new = may_be_new or name in ("refers_to", "note_type")
+    may_be_new = may_be_new or name == "note_type"
     yield Detail(name, value, first_words(pieces), page_of(pieces, node), at=at, may_be_new=may_be_new)
 
 
@@ -71,9 +76,6 @@ def _said_of(view: View, element: Element, replaces_text: bool) -> Iterator[tupl
     attributes = element.attributes
     if element.lang and not is_language_tag(element.lang):
         yield "malformed_lang", element.lang
-    for target in map(view.derived(elements_by_uid).get, element.refs):
-        if target is not None:
-            yield "refers_to", name_of_target(view, target)
     has_own_alt = element.alt and not replaces_text and element.role not in _DESCRIBED_ELSEWHERE
     if has_own_alt and not is_placeholder(element.alt or "") and not _names_a_widget(view, element):
         yield "description", legible(element.alt or "")
@@ -110,10 +112,13 @@ def _alphabets(view: View) -> dict[Element, object]:
     return found
 
 
-def name_of_target(view: View, target: Element) -> str:
-    pieces = first_pieces(view, target)
-    page = page_of(pieces)
-    return f"{first_words(pieces) or target.role}{f' (p{page})' if page else ''}"
+def references(view: View, element: Element, uids: Iterable[int]) -> Iterator[Detail]:
+    for target in filter(None, map(view.derived(elements_by_uid).get, uids)):
+        pieces = first_pieces(view, target)
+        page = page_of(pieces)
+        value = f"{first_words(pieces) or target.role}{f' (p{page})' if page else ''}"
+        for found in _of_element(view, element, "refers_to", value, may_be_new=True):
+            yield replace(found, leads_to=Passage(pieces) if pieces else None)
 
 
 def _of_tables_and_lists(view: View) -> Iterator[Detail]:

@@ -17,6 +17,8 @@ from tagcorpus.engine.model.spacing import join_painted
 from tagcorpus.engine.text import collapse, legible, squash
 
 SET_OFF_ROLES = frozenset(["Em", "Strong", "Code", "Quote", "BibEntry", "RT", "RP", "WT"])
+_PARTS = frozenset(["TR", "TH", "TD", "LI", "TOCI"])
+"""An inline role around one of these breaks its table or list, and sets no text off."""
 _INHERITED = {"TextDecorationType": ("decoration", "None"), "TextPosition": ("position", "Normal")}
 """Each attribute, with its kind of detail and the value that says nothing."""
 
@@ -47,6 +49,8 @@ def _marks_by_content(view: View) -> dict[Content, frozenset[_Mark]]:
     pending: list[tuple[Element, frozenset[_Mark]]] = [(view.root.element, frozenset())]
     while pending:
         element, marks = pending.pop()
+        if marks and element.role in _PARTS:
+            marks = frozenset(each for each in marks if each[0] != "inline")
         if _sets_off(element):
             if element.role in SET_OFF_ROLES - view.wrappers:
                 marks |= {("inline", element.role)}

@@ -1,7 +1,7 @@
 """Word documents, as they read with tracked changes accepted. Page headers and footers are left out."""
 
+from tagcorpus.engine.document import Document
 from tagcorpus.engine.limits import DEFAULT_LIMITS, Limits
-from tagcorpus.engine.model import Document
 from tagcorpus.engine.readers.docx.blocks import BlockReader
 from tagcorpus.engine.readers.docx.markup import Xml
 from tagcorpus.engine.readers.docx.package import open_package

@@ -4,9 +4,9 @@ import re
 
 import turbohtml
 
+from tagcorpus.engine.document import Document
 from tagcorpus.engine.errors import LimitError
 from tagcorpus.engine.limits import DEFAULT_LIMITS, Limits
-from tagcorpus.engine.model import Document
 from tagcorpus.engine.readers.html.events import HtmlEvents
 from tagcorpus.engine.readers.pageless import TreeBuilder
 from tagcorpus.engine.text import collapse

@@ -8,10 +8,11 @@ from functools import cached_property
 import pikepdf
 
 from tagcorpus.engine.cores import CannotShare, spare_cores
+from tagcorpus.engine.document import Document
 from tagcorpus.engine.limits import DEFAULT_LIMITS, Limits
 from tagcorpus.engine.memory import paused_collection
 from tagcorpus.engine.model.content import Page
-from tagcorpus.engine.model.document import Bookmark, Document, Problem
+from tagcorpus.engine.model.document import Bookmark, Problem
 from tagcorpus.engine.model.element import Element
 from tagcorpus.engine.readers.pdf import objects
 from tagcorpus.engine.readers.pdf.annotations import AnnotationReader

@@ -15,9 +15,16 @@ SILENT |= {"DocumentFragment", "THead", "TBody", "TFoot"}
 
 def speech(element, lang="en", parent=None):
     """What a simple screen reader says, worked out from the tree as written and not from a view."""
-    lang = element.lang or lang
+    lang = lang if element.lang is None else element.lang
     if element.role in ("Figure", "Formula"):
-        return [element.role, bool(element.alt and element.alt not in ("image 1", "IMG_0042.png"))]
+        labels = [
+            content.painted
+            for each in element.elements()
+            if each.role == "Lbl"
+            for content in each.contents()
+        ]
+        has_alt = bool(element.alt and element.alt not in ("image 1", "IMG_0042.png"))
+        return [element.role, has_alt, element.mathml_file, *labels]
     silent = element.role in SILENT or (element.role == "P" and parent in ("TD", "TH", "LBody"))
     spans = {key: element.attributes.get(key, 1) for key in ("RowSpan", "ColSpan", "Scope")}
     said = []
@@ -30,6 +37,11 @@ def speech(element, lang="en", parent=None):
             said += [(letter, lang) for run in kid.runs for letter in run.text]
     if element.actual_text is not None:
         said = [(letter, lang) for letter in element.actual_text]
+    said += [element.attributes[key] for key in ("E", "TextDecorationType") if key in element.attributes]
+    said += [*element.refs, *filter(None, [element.alt])]
+    # A table that pages cut is one, with one summary.
+    if "Summary" in element.attributes and next(element.contents()).page == 2:
+        said.insert(0, element.attributes["Summary"])
     return said if silent else [(element.role, spans), *said, "end"]
 
 

@@ -11,7 +11,8 @@ from tagcorpus.engine.analysis.text_search import anchor_of, opening
 from tagcorpus.engine.errors import CannotEvaluate
 from tagcorpus.engine.evaluation import shapes
 from tagcorpus.engine.evaluation.check import Check, Context, Manual, Rule, Source, Violation
-from tagcorpus.engine.text import counted, find, quoted, squash
+from tagcorpus.engine.phrases import Phrase
+from tagcorpus.engine.text import counted, quoted, squash
 
 _LANGUAGE = re.compile(r"[A-Za-z]{2,3}(?:[-_][A-Za-z0-9]{1,8})*")
 _PRODUCERS_TITLE = re.compile(
@@ -75,7 +76,7 @@ class DocumentCheck(Check[Fact]):
                 yield Violation(
                     f"the language is {quoted(document.lang)}, expected {expected}", code="language_wrong"
                 )
-        elif find(anchor_of(expected, "title_contains"), squash(document.title or "")) < 0:
+        elif not anchor_of(expected, "title_contains").is_in(Phrase(document.title or "")):
             found = (
                 f"the title is {quoted(document.title)}" if document.title else "the document has no title"
             )
@@ -89,7 +90,7 @@ class DocumentCheck(Check[Fact]):
         facts = present(
             lang=lang if _LANGUAGE.fullmatch(lang) and not is_language_doubted(source) else None,
             title_contains=words if usable else None,
-            pages=len(document.pages) or None,
+            pages=None if source.portable else len(document.pages) or None,
         )
         if facts:
             yield facts

@@ -17,15 +17,18 @@ _SAYS_NOTHING = STOP_WORDS | {"figure", "image", "picture", "photo", "shows", "s
 class FiguresCheck(OpaqueCheck):
     key = "figures"
     order = 30
+    topics = ("figures",)
     role = "Figure"
     schema = entry_schema("Figure", ["Artifact"])
     manual = Manual(
         "Each figure is a Figure, with alt text.",
-        "A Figure on `page` overlaps `bbox`, and their areas are within 4× of each other. With no box, "
-        "`near_text` is within 200 points or 3 blocks of it. One Figure serves one entry.\n\n"
+        "A Figure on `page` overlaps `bbox`, and their areas are within 4× of each other. "
+        "`near_text`, however it is tagged, is within 200 points or 3 blocks of it. One Figure serves one entry, the "
+        "best fit first. Where several fit alike, entries "
+        "take them in order, and any that is left over must pass too.\n\n"
         "It has alt text (unless `alt_required: false`) with at most `alt_max_chars` characters, in which a word "
         "begins with each of `alt_must_mention`. It holds no heading, list or table. `role: Artifact` turns the "
-        "entry round: no Figure may be there. `source_alt` is only for the reviewer.",
+        "entry round: no Figure may be there. `source_alt` is for the reviewer, and asks nothing.",
         "figures:\n  - {page: 1, bbox: [60, 140, 300, 290], alt_must_mention: [routes], alt_max_chars: 250}",
     )
 

@@ -7,6 +7,7 @@ from tagcorpus.engine.evaluation.check import Manual
 class FormulasCheck(OpaqueCheck):
     key = "formulas"
     order = 60
+    topics = ("formulas",)
     role = "Formula"
     schema = entry_schema("Formula")
     manual = Manual(

@@ -1,31 +1,35 @@
 """`no_extra`: no structure is invented over plain paragraphs or a scan's background."""
 
 from bisect import bisect_left, bisect_right
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from tagcorpus.checks.shared.allowances import LINES_OF_A_PAGE, line_subjects
 from tagcorpus.checks.shared.values import boxes_by_page, drafted_box, present
 from tagcorpus.engine.analysis.layout import inked
 from tagcorpus.engine.analysis.lookalikes import items_and_captions_by_look
 from tagcorpus.engine.analysis.typography import is_free_paragraph
-from tagcorpus.engine.errors import CannotEvaluate
 from tagcorpus.engine.evaluation import shapes
-from tagcorpus.engine.evaluation.check import Check, Context, Manual, Rule, Source, Violation
+from tagcorpus.engine.evaluation.check import Check, Context, Finding, Manual, Rule, Source, Violation
+from tagcorpus.engine.evaluation.pages import require_on_page
+from tagcorpus.engine.faults import painted_subject
 from tagcorpus.engine.geometry import Box, area, centre, contains, grown, intersection, union
-from tagcorpus.engine.model import Content, Node, Page, Piece, Run, View
+from tagcorpus.engine.model import Block, Content, Node, Page, Piece, Run, View
 from tagcorpus.engine.text import quoted
 
 BACKGROUND_SHARE = 0.7
 """An image over this much of a page with invisible text is a scan's background."""
 
-_NAMES = {
-    "Table": "a Table",
-    "L": "a list (L)",
-    "LI": "a list item (LI)",
-    "Caption": "a Caption",
-    "Figure": "a Figure",
+_INVENTED = {
+    "Table": ("a Table", "table_extra"),
+    "L": ("a list (L)", "list_extra"),
+    "LI": ("a list item (LI)", "list_item_extra"),
+    "Caption": ("a Caption", "role_changed"),
+    "Figure": ("a Figure", "figure_extra"),
 }
+"""Each role's name and fault code."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,7 +43,7 @@ def _structures(view: View) -> list[Node | None]:
     around: list[Node | None] = []
     for node in view.nodes:
         outer = around[node.parent.order] if node.parent else None
-        around.append(outer or (node if node.role in _NAMES else None))
+        around.append(outer or (node if node.role in _INVENTED else None))
     return around
 
 
@@ -49,23 +53,30 @@ def _structured(view: View, page: int) -> Iterator[tuple[Piece, Node]]:
 
 
 def _over_paragraphs(view: View, page: int, boxes: Sequence[Box]) -> Iterator[Violation]:
-    reported = set()
+    """One fault for each structure, whose subjects are the lines that it takes in."""
     everything = union(boxes)
+    taken: dict[Node, list[tuple[Piece, Run]]] = defaultdict(list)
     for piece, node in _structured(view, page):
         box = piece.content.box
-        if node in reported or not (box and everything and intersection(box, everything)):
-            continue
-        near = [each for each in boxes if intersection(each, box)]
-        runs = inked(piece.content.runs) if near else ()
-        if run := next((run for run in runs if any(contains(each, centre(run.box)) for each in near)), None):
-            reported.add(node)
-            # Where only its Caption is at fault, the table or figure itself may be right.
-            culprit = piece.node.nearest("Caption") or node
-            text = quoted(piece.content.painted if piece.hidden else piece.block.quote)
-            reason = f"{_NAMES[culprit.role]} on p{page} is invented over plain paragraphs: {text}"
-            yield Violation(
-                reason, culprit, page, expected_bbox=next(b for b in near if contains(b, centre(run.box)))
-            )
+        if box and everything and intersection(box, everything):
+            near = [each for each in boxes if intersection(each, box)]
+            for run in inked(piece.content.runs) if near else ():
+                if any(contains(each, centre(run.box)) for each in near):
+                    # Where only its Caption is at fault, the table or figure itself may be right.
+                    taken[piece.node.nearest("Caption") or node].append((piece, run))
+    for node, found in taken.items():
+        (piece, run), (name, code) = found[0], _INVENTED[node.role]
+        text = quoted(piece.content.painted if piece.hidden else piece.block.quote)
+        subject, *covers = line_subjects(run for _, run in found)
+        yield Violation(
+            f"{name} on p{page} is invented over plain paragraphs: {text}",
+            node,
+            page,
+            expected_bbox=next(box for box in boxes if contains(box, centre(run.box))),
+            code="text_hidden" if piece.hidden else code,
+            subject=subject,
+            covers=covers,
+        )
 
 
 def _over_background(view: View, page: int, box: Box) -> Iterator[Violation]:
@@ -74,15 +85,16 @@ def _over_background(view: View, page: int, box: Box) -> Iterator[Violation]:
             intersection(box, graphic.visible) for graphic in piece.content.graphics if graphic.visible
         )
         if any(area(part) >= BACKGROUND_SHARE * area(box) > 0 for part in covered):
-            yield Violation(
-                f"{_NAMES[node.role]} on p{page} is invented over the scan's background", node, page
-            )
+            name, code = _INVENTED[node.role]
+            reason = f"{name} on p{page} is invented over the scan's background"
+            yield Violation(reason, node, page, code=code, subject=painted_subject(piece.content))
 
 
 class NoExtraCheck(Check[NothingInvented]):
     key = "no_extra"
     section = "invariants"
     order = 130
+    topics = ("tables", "lists", "figures")
     schema = shapes.assertion(
         "No structure is invented.",
         {
@@ -109,20 +121,32 @@ class NoExtraCheck(Check[NothingInvented]):
         )
 
     def evaluate(self, params: NothingInvented, context: Context) -> Iterator[Violation]:
-        context.require_pages()
         view = context.view
-        pages = [page for boxes in (params.paragraphs, params.backgrounds) for page in boxes if boxes[page]]
-        if not pages:
-            raise CannotEvaluate("it needs a box under `paragraphs` or `backgrounds`")
-        if max(pages) > len(view.document.pages):
-            raise CannotEvaluate(f"there is no page {max(pages)}")
+        for page, boxes in (*params.paragraphs.items(), *params.backgrounds.items()):
+            for box in boxes:
+                require_on_page(context, page, box)
         for page, boxes in params.paragraphs.items():
             yield from _over_paragraphs(view, page, boxes)
         for page, boxes in params.backgrounds.items():
             for box in boxes:
                 yield from _over_background(view, page, box)
 
+    def asks(self, params: NothingInvented, context: Context) -> int:
+        return LINES_OF_A_PAGE * len(params.paragraphs) + len(params.backgrounds)
+
+    def locate(self, params: NothingInvented, context: Context) -> Iterator[Block]:
+        for page, boxes in params.paragraphs.items():
+            for block in context.view.blocks_on(page):
+                if (own := block.box_on(page)) and any(contains(box, centre(own)) for box in boxes):
+                    yield block
+
+    def vet(self, params: NothingInvented, spec: Mapping[str, Any]) -> Iterator[Finding]:
+        if not any([*params.paragraphs.values(), *params.backgrounds.values()]):
+            yield Finding("cannot-fail", "`no_extra` needs a box under `paragraphs` or `backgrounds`")
+
     def draft(self, source: Source) -> Iterator[Any]:
+        if source.portable:
+            return
         view = source.view
         # In a strict draft `flow` gives every paragraph its role.
         plain = (

@@ -5,6 +5,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from tagcorpus.checks.shared.allowances import pages_asked
+from tagcorpus.engine.align.codes import role_code
 from tagcorpus.engine.analysis.layout import lines, whole_line
 from tagcorpus.engine.analysis.margin_text import is_artifact, margin_texts, running_texts
 from tagcorpus.engine.analysis.text_search import on_page
@@ -12,7 +14,7 @@ from tagcorpus.engine.analysis.typography import visible_title
 from tagcorpus.engine.errors import CannotEvaluate
 from tagcorpus.engine.evaluation import shapes
 from tagcorpus.engine.evaluation.check import Check, Context, Finding, Manual, Rule, Source, Violation
-from tagcorpus.engine.model import Node, View, roles
+from tagcorpus.engine.model import Block, Node, View, roles
 from tagcorpus.engine.model.lists import compared_text
 from tagcorpus.engine.text import quoted, squash, with_article
 
@@ -57,6 +59,7 @@ class NotInRoleCheck(Check[NotInRole]):
     key = "not_in_role"
     section = "invariants"
     order = 140
+    topics = ("headings", "artifacts")
     schema = shapes.assertion(
         "Text that must not have certain roles.",
         {
@@ -88,9 +91,18 @@ class NotInRoleCheck(Check[NotInRole]):
         for node in wrong:
             kind = " heading" if roles.is_heading(node.role) else ""
             text = quoted(node.quote or _painted_in(node) or node.text)
-            yield Violation(f"{text}{on_page(node.page)} is tagged as {with_article(node.role)}{kind}", node)
+            reason = f"{text}{on_page(node.page)} is tagged as {with_article(node.role)}{kind}"
+            yield Violation(reason, node, code=role_code("", node.role))
         if not wrong and not any(map(pattern.search, _painted_texts(view))):
-            yield Violation(f"/{params.pattern}/ matches no painted text, so there is nothing to check")
+            reason = f"/{params.pattern}/ matches no painted text, so there is nothing to check"
+            yield Violation(reason, code="text_missing")
+
+    def asks(self, params: NotInRole, context: Context) -> int:
+        return pages_asked(context)
+
+    def locate(self, params: NotInRole, context: Context) -> list[Block]:
+        search = context.pattern(params.pattern).search
+        return [block for block in context.view.blocks if search(squash(block.painted))]
 
     def lint(self, params: NotInRole, spec: Mapping[str, Any]) -> Iterator[Finding]:
         from difflib import get_close_matches
@@ -114,7 +126,7 @@ class NotInRoleCheck(Check[NotInRole]):
         )
         patterns = dict.fromkeys(each.pattern for each in artifacts)
         unused = [pattern for pattern in patterns if not any(re.search(pattern, text) for text in headings)]
-        for pattern in unused[:MOST_DRAFTED] if not source.strict else ():
+        for pattern in unused[:MOST_DRAFTED] if not (source.strict or source.portable) else ():
             yield {"text_matches": pattern, "roles": list(HEADING_ROLES)}
 
 

@@ -5,15 +5,16 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from tagcorpus.checks.shared.allowances import line_subjects, lines_asked
 from tagcorpus.checks.shared.values import boxes_by_page, drafted_box, present
 from tagcorpus.engine.analysis.layout import Segment, inked, segments
 from tagcorpus.engine.analysis.prose import is_label, is_prose
-from tagcorpus.engine.analysis.text_search import key_of
 from tagcorpus.engine.evaluation import shapes
 from tagcorpus.engine.evaluation.check import Check, Context, Manual, Rule, Source, Violation
+from tagcorpus.engine.faults import Place
 from tagcorpus.engine.geometry import Box, centre, contains, grown, union, upright
 from tagcorpus.engine.model import Node, Run, View
-from tagcorpus.engine.text import UNDECODED, quoted, squash
+from tagcorpus.engine.text import UNDECODED, key_of, quoted, squash
 
 DRAFTED_MAX_CHARS = 2
 MOST_LISTED = 12
@@ -97,6 +98,7 @@ class OpaqueTextCheck(Check[Opacity]):
     key = "opaque_text"
     section = "invariants"
     order = 180
+    topics = ("figures", "formulas")
     schema = shapes.switch(
         "No text is newly hidden inside a Figure or Formula.",
         {
@@ -146,17 +148,33 @@ class OpaqueTextCheck(Check[Opacity]):
         ]
         total = sum(_amount(segment.text) for _, segment in found)
         if total > params.max_chars:
-            worst: dict[Node, Segment] = {}
-            for node, segment in sorted(found, key=lambda pair: -len(pair[1].text)):
-                worst.setdefault(node, segment)
-            for node, segment in worst.items():
-                reason = f"{quoted(segment.text)} on p{segment.page} is hidden in a {node.role}"
-                note = f"{total} characters are swallowed, at most {params.max_chars} allowed"
-                yield Violation(f"{reason} ({note})", node, segment.page, segment.box)
+            by_node: dict[Node, list[Segment]] = defaultdict(list)
+            for node, segment in found:
+                by_node[node].append(segment)
+            note = f"{total} characters are swallowed, at most {params.max_chars} allowed"
+            for node, hidden in sorted(by_node.items(), key=lambda each: -max(len(s.text) for s in each[1])):
+                worst = max(hidden, key=lambda segment: len(segment.text))
+                subject, *covers = line_subjects(run for segment in hidden for run in segment.runs)
+                yield Violation(
+                    f"{quoted(worst.text)} on p{worst.page} is hidden in a {node.role} ({note})",
+                    node,
+                    worst.page,
+                    worst.box,
+                    code="text_hidden",
+                    subject=subject,
+                    covers=covers,
+                    places=[Place(each.page, each.box, node.path) for each in hidden if each is not worst],
+                )
+
+    def asks(self, params: Opacity, context: Context) -> int:
+        return lines_asked(context)
+
+    def locate(self, params: Opacity, context: Context) -> list[Node]:
+        return [node for node, _ in hidden_runs(context.view)]
 
     def draft(self, source: Source) -> Iterator[Any]:
         view = source.view
-        if not view.paged:
+        if source.portable or not view.paged:
             return
         graphics: dict[int, list[list[float]]] = defaultdict(list)
         for node in view.with_role("Figure"):

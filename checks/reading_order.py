@@ -5,15 +5,19 @@ from dataclasses import dataclass
 from itertools import groupby, pairwise, product, starmap
 from typing import Any, NamedTuple
 
+from tagcorpus.checks.shared.expected import Matches, Text, holds, literal, or_pattern, shown, text_from
+from tagcorpus.checks.shared.violations import absence
 from tagcorpus.engine.analysis.layout import is_right_to_left
 from tagcorpus.engine.analysis.margin_text import running_contents
-from tagcorpus.engine.analysis.text_search import TreeText, anchor_of, on_page, whereabouts
+from tagcorpus.engine.analysis.text_search import Sighting, TreeText, anchor_of, on_page, whereabouts
 from tagcorpus.engine.evaluation import shapes
 from tagcorpus.engine.evaluation.check import Check, Context, Finding, Manual, Rule, Source, Violation
+from tagcorpus.engine.faults import places_of
 from tagcorpus.engine.geometry import upright
-from tagcorpus.engine.model import Content, Passage, Run, View
+from tagcorpus.engine.model import Content, Passage, Piece, Run, View
 from tagcorpus.engine.model.spacing import join_painted
-from tagcorpus.engine.text import collapse, quoted, squash
+from tagcorpus.engine.phrases import Phrase
+from tagcorpus.engine.text import collapse, squash
 
 MOST_PER_PAGE = 4
 ANCHOR_LENGTHS = (30, 60, 100)
@@ -23,8 +27,8 @@ _NEIGHBOURS = 2
 
 @dataclass(frozen=True, slots=True)
 class Order:
-    before: str
-    after: str
+    before: Text
+    after: Text
     page: int | None
 
 
@@ -32,11 +36,12 @@ class ReadingOrderCheck(Check[Order]):
     key = "reading_order"
     section = "invariants"
     order = 160
+    topics = ("order",)
     schema = shapes.assertion(
         "One passage is read before another.",
         {
-            "before": shapes.anchor("Text that is read first."),
-            "after": shapes.anchor("Text that is read later."),
+            "before": or_pattern(shapes.anchor("Text that is read first.")),
+            "after": or_pattern(shapes.anchor("Text that is read later.")),
             "page": shapes.page("The page that both are on. The whole document by default."),
         },
         required=["before", "after"],
@@ -44,46 +49,61 @@ class ReadingOrderCheck(Check[Order]):
     manual = Manual(
         "One passage is read before another.",
         "On `page`, the first occurrence of `before` is read earlier than the first of `after`. It fails if either "
-        "is not in the tree, or is hidden in a figure.",
+        "is not in the tree, or is hidden in a figure. `{matches: PATTERN}` stands for the first block that matches.",
         'invariants:\n  - reading_order: {before: "…and the late boat.", after: "In winter the…", page: 1}',
     )
 
     def compile(self, value: Mapping[str, Any]) -> Iterator[Rule[Order]]:
-        yield Rule(Order(value["before"], value["after"], value.get("page")))
+        yield Rule(Order(text_from(value["before"]), text_from(value["after"]), value.get("page")))
 
     def evaluate(self, params: Order, context: Context) -> Iterator[Violation]:
         view, page = context.view, params.page
         if page is not None:
             context.require_pages()
-        needles = anchor_of(params.before, "before"), anchor_of(params.after, "after")
-        first, second = (view.derived(TreeText).place(needle, page) for needle in needles)
-        if first is None or second is None:
-            key, text = ("before", params.before) if first is None else ("after", params.after)
-            cause, piece = whereabouts(view, text, [page] if page else ())
+        texts = {"before": params.before, "after": params.after}
+        first, second = found = [_first_place(text, key, page, context) for key, text in texts.items()]
+        for (key, text), place in zip(texts.items(), found, strict=True):
+            if place is None:
+                seen = Sighting(f"no block{on_page(page)} matches {shown(text)}")
+                if isinstance(text, str):
+                    seen = whereabouts(view, text, [page] if page else ())
+                is_hidden = seen.piece is not None and seen.piece.hidden
+                is_parted = seen.piece is not None and not seen.is_whole
+                code = "text_hidden" if is_hidden else "order_changed" if is_parted else "text_missing"
+                reason = f"the reading order cannot be followed: {seen.clause}"
+                yield absence(reason, seen, code, (key,), page, path=(key,), covers=[("order",)])
+        if first and second and (first[0].index, first[1]) >= (second[0].index, second[1]):
+            at, reason = second[0], f"{shown(params.after)} is read before {shown(params.before)}"
             yield Violation(
-                f"the reading order cannot be followed: {cause}", piece and piece.block, page, path=(key,)
-            )
-        elif (first[0].index, first[1]) >= (second[0].index, second[1]):
-            reason = f"{quoted(params.after)} is read before {quoted(params.before)}"
-            at = second[0]
-            yield Violation(
-                f"wrong reading order{on_page(at.content.page)}: {reason}", at.block, at.content.page or None
+                f"wrong reading order{on_page(at.content.page)}: {reason}",
+                at.block,
+                at.content.page or None,
+                code="order_changed",
+                subject=("order",),
+                places=places_of(first[0].block, first[0].content.page or None),
             )
 
+    def locate(self, params: Order, context: Context) -> Iterator[Passage]:
+        places = (_first_place(text, "text", params.page, context) for text in (params.before, params.after))
+        return (place[0].block for place in places if place)
+
     def lint(self, params: Order, spec: Mapping[str, Any]) -> Iterator[Finding]:
-        if squash(params.before) and squash(params.before) == squash(params.after):
+        texts = squash(literal(params.before)), squash(literal(params.after))
+        if params.before == params.after or (
+            texts[0] and Phrase(literal(params.before)).equals(Phrase(literal(params.after)))
+        ):
             yield Finding("contradiction", "before and after are the same text", ("after",))
             return
         for each in spec["invariants"]:
             other = each.get(self.key) if isinstance(each, Mapping) else None
             if isinstance(other, Mapping) and other.get("page") == params.page:
                 opposite = squash(str(other.get("after"))), squash(str(other.get("before")))
-                if opposite == (squash(params.before), squash(params.after)):
+                if opposite == texts:
                     yield Finding("contradiction", "another entry gives the opposite order")
 
     def draft(self, source: Source) -> Iterator[Any]:
-        if source.strict:
-            return  # `flow` holds the whole order.
+        if source.strict or source.portable:
+            return  # `flow` holds the whole order, and columns break elsewhere in another layout.
         view = source.view
         margins = view.derived(running_contents)
         for page in view.document.pages:
@@ -94,6 +114,14 @@ class ReadingOrderCheck(Check[Order]):
             passing = (pair for pair in pairs if pair and not any(self.evaluate(pair, Context(view))))
             for _, pair in zip(range(MOST_PER_PAGE), passing, strict=False):
                 yield {"before": pair.before, "after": pair.after, "page": pair.page}
+
+
+def _first_place(text: Text, key: str, page: int | None, context: Context) -> tuple[Piece, int] | None:
+    view = context.view
+    if isinstance(text, Matches):
+        blocks = view.blocks if page is None else view.blocks_on(page)
+        return next(((block.pieces[0], 0) for block in blocks if holds(context, text, block)), None)
+    return view.derived(TreeText).place(anchor_of(text, key), page)
 
 
 class _Jump(NamedTuple):

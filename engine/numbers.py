@@ -51,7 +51,8 @@ _BOUNDS = frozenset("<>≤≥±")
 _EITHER = Sign.PLUS | Sign.MINUS
 
 
-def digits_in(text: str) -> list[Digits]:
+def digits_in(text: str, *, is_excerpt: bool = False) -> list[Digits]:
+    """An excerpt that is only a number may be an amount or stand in prose: "(4)" is -4, or an equation's label."""
     folded = unicodedata.normalize("NFKC", _RAISED.sub(" ", text)).casefold()
     folded = folded.replace("٫", ".").replace("٬", ",").replace("٪", "%")
     found: list[Digits] = []
@@ -66,7 +67,10 @@ def digits_in(text: str) -> list[Digits]:
         previous = folded[max(start - len(lead) - 2, 0) : start - len(lead)]
         units = _units(lead, trail, previous[-1:].isdigit(), folded[end + len(trail) :][:1].isdigit())
         is_amount = alone or bool(units) or not chain[0].isdigit()
-        sign = _sign(previous, lead, trail, alone, is_amount, folded[end + len(trail) : end + len(trail) + 1])
+        following = folded[end + len(trail) : end + len(trail) + 1]
+        sign = _sign(previous, lead, trail, alone, is_amount, following)
+        if alone and is_excerpt:
+            sign |= _sign(previous, lead, trail, False, bool(units) or not chain[0].isdigit(), following)
         link = _link_over(lead, previous[-1:], bool(found) and found[-1].end == place, chain[0])
         for run in _DIGITS.finditer(chain[0]):
             if run.start():
@@ -136,38 +140,3 @@ def agree(expected: Digits, found: Digits, *, is_first: bool, is_last: bool) -> 
         and (is_last or _SHARES.isdisjoint(unasked))
         and (is_first or _BOUNDS.isdisjoint(unasked))
     )
-
-
-_NUMBER = re.compile(
-    r"(?:[A-Z]{1,3}(?=[$£€¥])|[A-Z]{3}\s)?"  # US$, CHF
-    r"(?P<before>[\W_]*?)(?P<digits>[.,]?\d(?:[\d.,'’\s]*\d)?)"
-    r"(?:\s*[/⁄]\s*(?P<denominator>\d+)|(?P<exponent>[eE][-−+]?)\d+)?"
-    r"(?:\s*°?[^\W\d_]{1,3})?"  # A unit: kg, bn
-    r"(?P<after>[\W_]*)"
-)
-_MINUSES = frozenset("-−–")
-
-
-def _magnitude(text: str) -> tuple[bool, int, int, bool] | None:
-    """What squashing loses of a number: its sign, its decimals, a fraction's bar and an exponent's sign."""
-    number = _NUMBER.fullmatch(unicodedata.normalize("NFKC", text).strip())
-    if number is None:
-        return None
-    before, digits, after = number.group("before", "digits", "after")
-    negative = bool(_MINUSES.intersection(before + after)) or ("(" in before and ")" in after)
-    marks = re.findall(r"[.,]", digits)
-    tail = re.split(r"[.,]", digits)[-1]
-    groups_thousands = len(set(marks)) == 1 and len(tail) == 3 and (marks[0] == "," or len(marks) > 1)
-    decimals = 0 if not marks or (groups_thousands and digits[0] not in "0.,") else len(tail)
-    return (
-        negative,
-        decimals,
-        len(number["denominator"] or ""),
-        not _MINUSES.isdisjoint(number["exponent"] or ""),
-    )
-
-
-def agree_in_value(expected: str, found: str) -> bool:
-    """For texts that squash alike: `-5.0`, `5.0` and `50` differ, while `5,000` and `5000` agree."""
-    first, second = _magnitude(expected), _magnitude(found)
-    return first is None or second is None or first == second

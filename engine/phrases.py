@@ -93,6 +93,10 @@ class Phrase:
     def _digits(self) -> list[Digits]:
         return digits_in(self.text) if _DIGIT.search(self.squashed) else []
 
+    @cached_property
+    def _excerpt_digits(self) -> list[Digits]:
+        return digits_in(self.text, is_excerpt=True)
+
     def _respelt(self, found: "Phrase", first: int) -> "Phrase | None":
         """Itself in the spelling of the other's words from `first` on, if that is all that they differ by."""
         allowed = min(len(self.squashed) // FUZZY_FROM, MOST_MISSPELT)
@@ -124,7 +128,7 @@ class Phrase:
         first = bisect_right(theirs, start, key=lambda digits: digits.end)
         last = bisect_left(theirs, start + length, key=lambda digits: digits.start)
         given = {digits.start - start: digits for digits in theirs[first:last]}
-        wanted = {digits.start: digits for digits in self._digits}
+        wanted = {digits.start: digits for digits in (self._digits if whole else self._excerpt_digits)}
         for place in given.keys() | wanted.keys():
             if place <= 0 and open_start:
                 continue

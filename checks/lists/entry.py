@@ -1,30 +1,30 @@
-"""An entry of `lists`, and what is wrong with a list for it."""
+"""An entry of `lists`."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from tagcorpus.checks.lists.items import ITEMS_SCHEMA, ExpectedItem, expected_items, item_faults
-from tagcorpus.engine.analysis.text_search import anchor_of, on_page, quoted_apart
+from tagcorpus.checks.lists.expected_items import ITEMS_SCHEMA, ExpectedItems
+from tagcorpus.checks.shared.expected import Text, literal, or_pattern, text_from
 from tagcorpus.engine.evaluation import shapes
-from tagcorpus.engine.evaluation.check import Context, Violation
-from tagcorpus.engine.model import Node
-from tagcorpus.engine.model.lists import items_of, label_of, own_text
-from tagcorpus.engine.text import FUZZY_FROM, counted, quoted, same, squash
+from tagcorpus.engine.text import squash
 
 ENTRY_SCHEMA = shapes.assertion(
     "One list.",
     {
         "pages": shapes.array("The pages that it is on.", shapes.page(), minimum=1),
-        "after_heading": shapes.or_null(shapes.anchor("The heading of its section.")),
+        "after_heading": or_pattern(shapes.or_null(shapes.anchor("The heading of its section."))),
         "role": shapes.choice("What must be there.", "L"),
+        "optional": shapes.boolean("It may be absent, with its text."),
         "min_items": shapes.count("The fewest items of its own."),
+        "max_items": shapes.count("The most items of its own.", minimum=1),
         "min_full_items": shapes.count("The fewest items of its own that are not empty."),
-        "first_item": shapes.anchor("Its first item. One that ends in … is only the beginning."),
-        "last_item": shapes.anchor("Its last item. One that ends in … is only the beginning."),
+        "first_item": or_pattern(shapes.anchor("Its first item. One that ends in … is only the beginning.")),
+        "last_item": or_pattern(shapes.anchor("Its last item. One that ends in … is only the beginning.")),
         "each_item_matches": shapes.pattern(
             "A pattern for each item as it is read, label first.", squashed=False
         ),
+        "allow_empty_items": shapes.count("How many empty items it may have beyond those of `items`."),
         "items": ITEMS_SCHEMA,
     },
 )
@@ -33,74 +33,51 @@ ENTRY_SCHEMA = shapes.assertion(
 @dataclass(frozen=True, slots=True, eq=False)
 class ListEntry:
     pages: tuple[int, ...] = ()
-    after_heading: str | None = None
+    after_heading: Text | None = None
+    optional: bool = False
     min_items: int = 0
+    max_items: int | None = None
     min_full_items: int = 0
-    first_item: str | None = None
-    last_item: str | None = None
+    first_item: Text | None = None
+    last_item: Text | None = None
     each_item_matches: str | None = None
-    items: tuple[ExpectedItem, ...] | None = None
+    allow_empty_items: int = 0
+    items: ExpectedItems | None = None
+    item_count: int | None = None
+    """`items`, where that is a number."""
+    wants_none: bool = False
+    """It stands for `lists: []`."""
 
     @classmethod
     def from_value(cls, value: Mapping[str, Any]) -> "ListEntry":
         known: dict[str, Any] = {key: item for key, item in value.items() if key in cls.__slots__}
-        known["pages"] = tuple(value.get("pages", ()))
-        if "items" in value:
-            known["items"] = expected_items(value["items"])
+        known["pages"] = tuple(sorted(set(value.get("pages", ()))))
+        for key in ("after_heading", "first_item", "last_item"):
+            known[key] = None if value.get(key) is None else text_from(value[key])
+        if isinstance(items := known.pop("items", None), list):
+            known["items"] = ExpectedItems.from_value(items)
+        elif items is not None:
+            known["item_count"] = items
         return cls(**known)
 
     @property
-    def samples(self) -> list[str]:
-        """Texts of the list, by which to know it."""
-        own = [item.text for item in self.items or () if item.depth == 1]
-        texts = [self.first_item, self.last_item, *own[:20]]
-        return [text for text in texts if text and squash(text)]
+    def fewest_items(self) -> int:
+        return max(self.min_items, self.item_count or 0)
 
+    @property
+    def most_items(self) -> int | None:
+        return min(filter(None, (self.item_count, self.max_items)), default=None)
 
-def item_reads(item: Node, text: str) -> bool:
-    """With its label or without. A long text, or one that ends in an ellipsis, may be just the beginning."""
-    needle, label = squash(text), label_of(item)
-    forms = own_text(item).squashed_forms
-    forms += [form.removeprefix(squash(label.quote)) for form in forms] if label else []
-    if text.endswith(("…", "...")) or len(needle) >= 2 * FUZZY_FROM:
-        forms += [form[: len(needle)] for form in forms]
-    return any(same(needle, form) for form in forms)
+    @property
+    def ends(self) -> list[Text]:
+        return [text for text in (self.first_item, self.last_item) if text is not None]
 
+    @property
+    def has_text(self) -> bool:
+        return bool(self.ends or (self.items and self.items.words))
 
-def full_items(items: list[Node]) -> list[Node]:
-    """Those that say or show anything. An empty one is a producer's habit."""
-    return [item for item in items if any(piece.hidden or piece.spoken.strip() for piece in item.pieces)]
-
-
-def list_faults(entry: ListEntry, node: Node, context: Context) -> Iterator[Violation]:
-    items = items_of(node)
-    if entry.items is not None:
-        yield from item_faults(entry.items, node)
-    if len(items) < entry.min_items:
-        reason = f"has {counted(len(items), 'item')}, expected at least {entry.min_items}: items are merged or missing"
-        yield Violation(f"the list{on_page(node.page)} {reason}", node, path=("min_items",))
-    full = full_items(items)
-    if len(full) < entry.min_full_items:
-        reason = f"has {counted(len(full), 'item')} with content, expected at least {entry.min_full_items}"
-        reason += ": items are merged or missing"
-        yield Violation(f"the list{on_page(node.page)} {reason}", node, path=("min_full_items",))
-    for key, text, ends in (
-        ("first_item", entry.first_item, full[:1]),
-        ("last_item", entry.last_item, full[-1:]),
-    ):
-        if text is not None and anchor_of(text, key) and not any(item_reads(item, text) for item in ends):
-            at = ends[0] if ends else node
-            found, wanted = quoted_apart(own_text(at).text, text) if ends else ("absent", quoted(text))
-            reason = (
-                f"the {key.replace('_', ' ')} of the list{on_page(at.page)} is {found}, expected {wanted}"
-            )
-            yield Violation(reason, at, path=(key,))
-    if entry.each_item_matches is not None:
-        pattern, path = context.pattern(entry.each_item_matches), ("each_item_matches",)
-        if not items:
-            yield Violation(f"the list{on_page(node.page)} has no items to match", node, path=path)
-        for item in items:
-            if not any(map(pattern.search, own_text(item).forms)):
-                name = f"list item {quoted(own_text(item).text)}{on_page(item.page)}"
-                reason = f"{name} does not match /{pattern.source}/"
-                yield Violation(reason, item, path=path)
+    @property
+    def sample(self) -> str | None:
+        """Some text of the list, to say where it went."""
+        texts = [*self.ends, *(item.text for item in (self.items.items if self.items else ()))]
+        return next((text for text in map(literal, texts) if squash(text)), None)

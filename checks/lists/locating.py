@@ -1,107 +1,176 @@
-"""Finding the lists that an entry could mean."""
+"""Finding the lists that an entry means. Whether it would pass on one has no say."""
 
-from bisect import bisect_right
 from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from functools import cached_property
+from itertools import permutations
+from statistics import fmean
 
 from tagcorpus.checks.lists.entry import ListEntry
-from tagcorpus.checks.outline import CountBetween
-from tagcorpus.checks.outline.matching import Heading, Sequenced, keys_of
+from tagcorpus.checks.lists.faults import item_reads
+from tagcorpus.checks.lists.items import FoundItem, all_items, wordings
+from tagcorpus.checks.shared.entries import Assignment, likeness, words_of
+from tagcorpus.checks.shared.expected import Matches, Text, literal
+from tagcorpus.checks.shared.titles import Closeness, Titles
+from tagcorpus.engine.analysis.exact import exact_text
+from tagcorpus.engine.analysis.joined_lists import WholeList, whole_lists
+from tagcorpus.engine.analysis.labels import leading_label
+from tagcorpus.engine.analysis.text_search import whereabouts
 from tagcorpus.engine.evaluation.check import Context
 from tagcorpus.engine.model import Node
-from tagcorpus.engine.text import FUZZY_FROM, find, squash
+from tagcorpus.engine.text import squash
 
-Section = tuple[int, int]
-"""A range of `Node.order`."""
+_ELSEWHERE_IN_IT = 0.8
+"""What a text counts for that is in the list, but is not the item that it should be."""
+_RECOGNISED = 0.3
+"""A list that nothing else locates has at least this share of the entry's text."""
+_NEIGHBOURS = 30
+"""The rest of a list that is cut up is looked for in so many lists on either side."""
 
 
-class ListIndex:
-    def __init__(self, context: Context) -> None:
-        self._view = view = context.view
-        self._outline = _whole_outline(context)
-        # A heading that the outline lacks is for `outline` to judge, so it cuts no list off from its section.
-        self._dividers = [node for node in view.headings if self._outline is None or self._is_listed(node)]
-        self._candidates: dict[tuple[tuple[int, ...], str | None], list[Node]] = {}
-        self._on_page: dict[int, list[Node]] = defaultdict(list)
-        for node in view.with_role("L"):
-            for page in node.pages:
-                self._on_page[page].append(node)
-        self._ends = {node: self._next_heading(node) for node in view.headings}
-        self._ends |= _section_ends(self._dividers, len(view.nodes))
-        self._by_text: dict[str, list[Node]] = defaultdict(list)
-        for heading in view.headings:
-            for form in set(heading.squashed_forms):
-                self._by_text[form].append(heading)
+class _Candidate:
+    """A list, with what tells it from others."""
 
-    def _is_listed(self, node: Node) -> bool:
-        outline = self._outline or {}
-        return any(key in outline for key in keys_of(node)) or (
-            len(node.quote) >= FUZZY_FROM and any(each.has_text_of(node) for each in outline.values())
-        )
-
-    def on_pages(self, entry: ListEntry) -> list[Node]:
-        if not entry.pages:
-            return self._view.with_role("L")
-        if len(entry.pages) == 1:
-            return self._on_page.get(entry.pages[0], [])
-        return list(dict.fromkeys(node for page in entry.pages for node in self._on_page.get(page, ())))
-
-    def candidates(self, entry: ListEntry) -> list[Node]:
-        place = entry.pages, entry.after_heading
-        if place not in self._candidates:
-            self._candidates[place] = self._find(entry)
-        return self._candidates[place]
-
-    def _find(self, entry: ListEntry) -> list[Node]:
-        nodes = self.on_pages(entry)
-        if entry.after_heading is None or not nodes:
-            return nodes
-        needle = squash(entry.after_heading)
-        sections = [(heading.order, self._ends[heading]) for heading in self._by_text.get(needle, ())]
-        if found := _within(nodes, sections):
-            return found
-        # Whether the text is a heading is for `outline` to say, so a block that begins with it will do.
-        return _within(nodes, self.sections_after(needle))
-
-    def sections_after(self, needle: str) -> list[Section]:
-        nodes = [node for node, forms in self._titles if any(self._is_title(node, needle, f) for f in forms)]
-        return [(node.order, self._ends.get(node) or self._next_heading(node)) for node in nodes]
-
-    def _is_title(self, node: Node, needle: str, form: str) -> bool:
-        merged_away = needle in (self._outline or ()) and needle not in self._by_text
-        return find(needle, form) >= 0 if node in self._ends or merged_away else form.startswith(needle)
+    def __init__(self, whole: WholeList) -> None:
+        self.whole = whole
+        parent = whole.parts[0].parent
+        self.is_sublist = parent is not None and parent.nearest("LI") is not None
 
     @cached_property
-    def _titles(self) -> list[tuple[Node, list[str]]]:
-        blocks = [(block.node, block.squashed_forms) for block in self._view.blocks]
-        return blocks + [(heading, heading.squashed_forms) for heading in self._view.headings]
+    def items(self) -> list[FoundItem]:
+        return all_items(self.whole)
 
-    def _next_heading(self, node: Node) -> int:
-        headings = self._dividers
-        place = bisect_right(headings, node.order, key=lambda heading: heading.order)
-        return headings[place].order if place < len(headings) else len(self._view.nodes)
+    @cached_property
+    def own(self) -> list[FoundItem]:
+        return [item for item in self.items if item.depth == 1 and not item.is_empty]
+
+    @cached_property
+    def words(self) -> frozenset[str]:
+        return words_of(
+            text for item in self.items for text in (item.label.quote if item.label else "", item.body.quote)
+        )
+
+    @cached_property
+    def text(self) -> str:
+        return " ".join(form for item in self.own for form in item.whole.squashed_forms)
+
+    def share_of(self, text: Text, ends: list[FoundItem], context: Context) -> float:
+        if any(item_reads(context, text, item) for item in ends):
+            return 1
+        if isinstance(text, Matches):
+            return _ELSEWHERE_IN_IT * any(item_reads(context, text, item) for item in self.own)
+        body = squash(text.removeprefix(leading_label(text) or "")) or squash(text)
+        return _ELSEWHERE_IN_IT * (body in self.text)
 
 
-def _within(nodes: list[Node], sections: list[Section]) -> list[Node]:
-    return [node for node in nodes if any(start < node.order < end for start, end in sections)]
+class Located:
+    """The lists of all of a spec's entries."""
 
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._wholes = whole_lists(context.view)
+        self._numbers = {part: number for number, whole in enumerate(self._wholes) for part in whole.parts}
+        self._on_page: dict[int, list[Node]] = defaultdict(list)
+        for node in context.view.with_role("L"):
+            for page in node.pages:
+                self._on_page[page].append(node)
+        self._candidates: dict[tuple[Node, ...], _Candidate] = {}
+        self._of_entry: dict[ListEntry, dict[Node, _Candidate]] = {}
+        self.assignment: Assignment[ListEntry, Node] = Assignment(context, "lists", self._fits)
 
-def _whole_outline(context: Context) -> dict[str, Heading] | None:
-    """The spec's headings by their keys, if it lists them all."""
-    rules = context.peers("outline")
-    most = next((rule.high for rule in rules if isinstance(rule, CountBetween)), None)
-    for rule in rules:
-        if isinstance(rule, Sequenced) and (not rule.among_others or len(rule.headings) == most):
-            return {heading.key: heading for heading in rule.headings}
-    return None
+    def lists(self, entry: ListEntry) -> list[WholeList]:
+        return [self._of_entry[entry][start].whole for start in self.assignment.of(entry)]
 
+    def is_under_heading(self, entry: ListEntry, whole: WholeList) -> bool:
+        return bool(self._closeness(entry, whole))
 
-def _section_ends(headings: list[Node], last: int) -> dict[Node, int]:
-    """A section runs to the next heading of its level or above."""
-    ends = dict.fromkeys(headings, last)
-    unfinished: list[Node] = []
-    for heading in headings:
-        while unfinished and (unfinished[-1].level or 0) >= (heading.level or 0):
-            ends[unfinished.pop()] = heading.order
-        unfinished.append(heading)
-    return ends
+    def pieces(self, entry: ListEntry, whole: WholeList) -> list[WholeList]:
+        """The list, with those beside it that no entry means and that have items which it lacks."""
+        context, number = self._context, self._numbers[whole.parts[0]]
+        own = self._candidate(whole.parts).items
+        ends = [text for text in entry.ends if not any(item_reads(context, text, item) for item in own)]
+        wanted = {exact_text(literal(item.whole)) for item in entry.items.items} if entry.items else set()
+        lacking = wanted - {text for item in own for text in wordings(item)} - {""} if wanted else wanted
+        if not (ends or lacking):
+            return [whole]
+        found = [whole]
+        for step in (-1, 1):
+            passed: list[WholeList] = []
+            for place in range(number + step, number + step * (_NEIGHBOURS + 1), step):
+                if not 0 <= place < len(self._wholes):
+                    break
+                other = self._candidate(self._wholes[place].parts)
+                start = other.whole.parts[0]
+                if any(
+                    part.holds(start) or start.holds(part) for each in found + passed for part in each.parts
+                ):
+                    continue
+                if other.is_sublist > self._candidate(whole.parts).is_sublist:
+                    continue
+                if any(part in self.assignment.holders for part in other.whole.parts):
+                    break
+                is_end = any(item_reads(context, text, item) for text in ends for item in other.own)
+                if is_end or any(text in lacking for item in other.own for text in wordings(item)):
+                    # With only its ends to go by, the lists between them are its middle.
+                    found += [*(passed if is_end else ()), other.whole]
+                    passed = []
+                else:
+                    passed.append(other.whole)
+        return sorted(found, key=lambda each: each.parts[0].order)
+
+    def _candidate(self, parts: Sequence[Node]) -> _Candidate:
+        if (key := tuple(parts)) not in self._candidates:
+            self._candidates[key] = _Candidate(WholeList(parts))
+        return self._candidates[key]
+
+    def _on_pages(self, entry: ListEntry) -> list[_Candidate]:
+        if not entry.pages:
+            return [self._candidate(whole.parts) for whole in self._wholes]
+        self._context.require_pages()
+        touching = {node for page in entry.pages for node in self._on_page.get(page, ())}
+        found = []
+        for whole in (self._wholes[number] for number in sorted({self._numbers[node] for node in touching})):
+            # Where an entry gives both its pages and its items, it says itself how far the list goes.
+            begun = [part for part in whole.parts if entry.pages[0] <= (part.page or 0) <= entry.pages[-1]]
+            is_bounded = begun and (entry.last_item or entry.items) and entry.most_items is None
+            found.append(self._candidate(begun if is_bounded else whole.parts))
+        return found
+
+    def _closeness(self, entry: ListEntry, whole: WholeList) -> Closeness:
+        if entry.after_heading is None:
+            return Closeness.UNDER
+        return self._context.shared(Titles).closeness(entry.after_heading, whole.parts[0])
+
+    def _fits(self, entry: ListEntry) -> Mapping[Node, float]:
+        candidates = [] if entry.wants_none else self._on_pages(entry)
+        self._of_entry[entry] = {each.whole.parts[0]: each for each in candidates}
+        closeness = {each: self._closeness(entry, each.whole) for each in candidates}
+        inside = [each for each in candidates if closeness[each]]
+        shares = {each: self._share_of_text(entry, each) for each in (candidates if entry.has_text else ())}
+        # A list that has the entry's text in another section is that list, out of its place.
+        is_astray = (
+            not entry.optional and max((shares.get(each, 1) for each in inside), default=0) < _RECOGNISED
+        )
+        fits = {}
+        for each in candidates if is_astray and entry.has_text else inside:
+            share = shares.get(each, 0)
+            if share >= (_RECOGNISED if closeness[each] else 1) or not entry.has_text:
+                tier = closeness[each] * (entry.after_heading is not None) + 4 * (not each.is_sublist)
+                fits[each.whole.parts[0]] = round(10 * share, 3) + tier / 1e4
+        if not fits and entry.has_text and not entry.optional and len(inside) == 1:
+            return {inside[0].whole.parts[0]: 0} if not self._is_painted(entry) else {}
+        return fits
+
+    def _is_painted(self, entry: ListEntry) -> bool:
+        return whereabouts(self._context.view, entry.sample or "", entry.pages).is_whole
+
+    def _share_of_text(self, entry: ListEntry, candidate: _Candidate) -> float:
+        ends = (entry.first_item, candidate.own[:1]), (entry.last_item, candidate.own[-1:])
+        shares = [candidate.share_of(text, end, self._context) for text, end in ends if text is not None]
+        if (items := entry.items) is not None and items.words:
+            is_all = not (items.gaps or items.has_patterns)
+            # Labels may be left out of a spec, and a list may be cut up, so a part of either counts for much.
+            share = likeness(items.words, candidate.words, is_all=is_all)
+            part = max(likeness(*pair, is_all=False) for pair in permutations((items.words, candidate.words)))
+            shares.append((share + part) / 2 if is_all else share)
+        return fmean(shares)

@@ -6,12 +6,18 @@ from dataclasses import dataclass
 from typing import Any
 
 from tagcorpus.checks.outline.drafting import draft_outline
+from tagcorpus.checks.outline.faults import extra_heading, outline_faults
 from tagcorpus.checks.outline.levels import skipped_levels
-from tagcorpus.checks.outline.matching import Heading, Sequenced, outline_faults
+from tagcorpus.checks.outline.matching import Heading, Sequenced, best_reading
+from tagcorpus.checks.shared.allowances import pages_asked
+from tagcorpus.checks.shared.expected import or_pattern, or_rest, split_rest, text_from
+from tagcorpus.checks.shared.violations import miscounted
 from tagcorpus.engine.analysis.text_search import on_page
 from tagcorpus.engine.errors import CannotEvaluate
 from tagcorpus.engine.evaluation import shapes
 from tagcorpus.engine.evaluation.check import Check, Context, Count, Finding, Manual, Rule, Source, Violation
+from tagcorpus.engine.faults import places_of
+from tagcorpus.engine.model import Node
 from tagcorpus.engine.model.roles import heading_level, is_heading
 from tagcorpus.engine.text import counted, quoted
 
@@ -34,7 +40,7 @@ class NoLevelSkipped:
 
 Params = Sequenced | CountBetween | MaxH1 | NoLevelSkipped
 
-_HEADING_TEXT = {**shapes.text("The heading's text."), "minLength": 1}
+_HEADING_TEXT = or_pattern({**shapes.text("The heading's text."), "minLength": 1})
 _HEADING = {
     **shapes.mapping(
         'A heading, as its role and its text: {H2: "Fares"}.',
@@ -52,11 +58,16 @@ _HEADING = {
 class OutlineCheck(Check[Params]):
     key = "outline"
     order = 20
+    topics = ("headings",)
     schema = shapes.assertion(
         "The headings, their order and their levels.",
         {
-            "exact": shapes.array("All the headings, in order. [] means that there are none.", _HEADING),
-            "in_order": shapes.array("Headings that occur in this order, among others.", _HEADING, minimum=1),
+            "exact": shapes.array(
+                "All the headings, in order. [] means that there are none.", or_rest(_HEADING)
+            ),
+            "in_order": shapes.array(
+                "Headings that occur in this order, among others.", or_rest(_HEADING), minimum=1
+            ),
             "allow_missing": shapes.count("How many of the listed headings may be absent."),
             "allow_extra": shapes.count("How many headings there may be beyond `exact`."),
             "level_tolerance": shapes.count("How many levels a heading may be off by."),
@@ -73,7 +84,8 @@ class OutlineCheck(Check[Params]):
     manual = Manual(
         "The headings, their order and their levels.",
         "`exact`: the headings are these, in this order, at these levels, give or take `allow_missing`, "
-        "`allow_extra` and `level_tolerance` (all 0 by default). `in_order`: these occur in order among others.\n\n"
+        "`allow_extra` and `level_tolerance` (all 0 by default). `in_order`: these occur in order among others. "
+        "In `exact`, `...` stands for any further headings at that place. A text may be `{matches: PATTERN}`.\n\n"
         "A heading with `optional: true` may be absent. An optional first heading may be a `Title` or an `H1`, "
         "and when it is present all later levels may shift together by one. `H` matches a heading of any level. "
         "Drafts cut a heading at 300 characters, and only one so cut matches by prefix. Headings with no text "
@@ -87,7 +99,10 @@ class OutlineCheck(Check[Params]):
         rules: dict[str, Params] = {}
         for name in ("exact", "in_order"):
             if name in value:
-                rules[name] = Sequenced(tuple(map(_heading, value[name])), name == "in_order", *slack)
+                listed, gaps = split_rest(value[name])
+                anywhere = range(len(listed) + 1)
+                headings = tuple(_heading(line, entry) for line, entry in listed)
+                rules[name] = Sequenced(headings, anywhere if name == "in_order" else gaps, *slack)
         if "count_between" in value:
             rules["count_between"] = CountBetween(*value["count_between"])
         if "max_h1" in value:
@@ -100,19 +115,35 @@ class OutlineCheck(Check[Params]):
         headings = context.view.headings
         match params:
             case Sequenced():
-                yield from outline_faults(params, context.view)
+                yield from outline_faults(best_reading(params, context), context)
             case CountBetween(low, high) if not low <= len(headings) <= high:
-                wanted = str(low) if low == high else f"{low} to {high}"
-                cause = "extra headings" if len(headings) > high else "missing headings"
-                yield Violation(f"{cause}: {counted(len(headings), 'heading')}, expected {wanted}")
+                yield from _count_faults(params, context)
             case MaxH1(most):
                 tops = [node for node in headings if node.role == "H1"]
-                if len(tops) > most:
-                    one = tops[most]
-                    reason = f"{counted(len(tops), 'H1')}, at most {most} allowed"
-                    yield Violation(f"{reason}; heading {quoted(one.text)}{on_page(one.page)} is one", one)
+                reason = f"{counted(len(tops), 'H1')}, at most {most} allowed"
+                for number, node in enumerate(tops[most:], most + 1):
+                    name = f"heading {quoted(node.text)}{on_page(node.page)}"
+                    yield Violation(
+                        f"{reason}; {name} is one",
+                        node,
+                        code="heading_level_wrong",
+                        subject=(("H1", number),),
+                    )
             case NoLevelSkipped():
                 yield from skipped_levels(headings)
+
+    def asks(self, params: Params, context: Context) -> int:
+        if isinstance(params, Sequenced):
+            return len(params.headings)
+        if isinstance(params, CountBetween):
+            return params.high if params.low == params.high else 1
+        return pages_asked(context)
+
+    def locate(self, params: Params, context: Context) -> list[Node]:
+        headings = context.view.headings
+        if isinstance(params, Sequenced):
+            return [headings[f] for _, f in best_reading(params, context).pairs]
+        return [node for node in headings if node.role == "H1" or not isinstance(params, MaxH1)]
 
     def vet(self, params: Params, spec: Mapping[str, Any]) -> Iterator[Finding]:
         if not (isinstance(params, Sequenced) and params.among_others):
@@ -120,7 +151,7 @@ class OutlineCheck(Check[Params]):
         required = sum(not heading.optional for heading in params.headings)
         if required <= params.allow_missing:
             cause = "allow_missing excuses every heading" if required else "every heading is optional"
-            yield Finding("cannot-fail", f"`in_order` cannot fail, since {cause}")
+            yield Finding("cannot-fail", f"the list of headings cannot fail, since {cause}")
 
     def counts(self, params: Params) -> Iterator[Count]:
         if isinstance(params, MaxH1):
@@ -143,13 +174,34 @@ class OutlineCheck(Check[Params]):
         return draft_outline(source)
 
 
-def _heading(entry: Mapping[str, Any]) -> Heading:
+def _count_faults(bounds: CountBetween, context: Context) -> Iterator[Violation]:
+    headings, low, high = context.view.headings, bounds.low, bounds.high
+    too_many = len(headings) > high
+    # Beside a list of as many headings as there may be, the extra ones are known.
+    for listed in context.peers("outline") if too_many else ():
+        if isinstance(listed, Sequenced) and listed.among_others and len(listed.headings) == high:
+            reading = best_reading(listed, context)
+            yield from (extra_heading(headings[f]) for _, new in reading.stretches for f in new)
+            return
+    subject, *covers = miscounted("count", len(headings), high if too_many else low)
+    wanted = str(low) if low == high else f"{low} to {high}"
+    yield Violation(
+        f"{'extra' if too_many else 'missing'} headings: {counted(len(headings), 'heading')}, expected {wanted}",
+        code="heading_extra" if too_many else "heading_missing",
+        subject=subject,
+        covers=covers,
+        places=[place for node in headings[high:] for place in places_of(node)],
+    )
+
+
+def _heading(line: int, entry: Mapping[str, Any]) -> Heading:
     roles = [key for key in entry if is_heading(key)]
     if len(roles) != 1:
         raise CannotEvaluate(f"a heading has exactly one role, such as H2, and this has {len(roles)}")
-    if not entry[roles[0]].strip():
+    text = text_from(entry[roles[0]])
+    if isinstance(text, str) and not text.strip():
         raise CannotEvaluate(f"a heading's text is blank ({roles[0]})")
-    return Heading(roles[0], entry[roles[0]], entry.get("optional", False), entry.get("figure", False))
+    return Heading(roles[0], text, entry.get("optional", False), entry.get("figure", False), line)
 
 
 def _contradictions(listed: Sequenced, outline: Mapping[str, Any]) -> Iterator[str]:
@@ -161,10 +213,10 @@ def _contradictions(listed: Sequenced, outline: Mapping[str, Any]) -> Iterator[s
     if rigid and isinstance(most_h1, int) and tops - listed.allow_missing > most_h1:
         yield f"the outline lists {counted(tops, 'H1')}, but max_h1 is {most_h1}"
     if isinstance(bounds, list) and len(bounds) == 2 and all(isinstance(bound, int) for bound in bounds):
-        too_few = not listed.among_others and len(listed.headings) + listed.allow_extra < bounds[0]
+        too_few = not listed.gaps and len(listed.headings) + listed.allow_extra < bounds[0]
         if fewest > bounds[1] or too_few:
             yield f"the outline lists {counted(len(required), 'heading')}, but count_between is {bounds}"
-    whole = rigid and not (listed.among_others or listed.allow_extra or listed.allow_missing)
+    whole = rigid and not (listed.gaps or listed.allow_extra or listed.allow_missing)
     if outline.get("forbid_levels_skipped") is True and whole and len(required) == len(listed.headings):
         previous = 0
         for heading in required:

@@ -17,8 +17,6 @@ def draft_outline(source: Source) -> Iterator[dict[str, Any]]:
     view = source.view
     headings = view.headings
     skips = list(skipped_levels(headings))
-    for skip in skips:
-        source.flag("heading_level_skip", skip.page, skip.reason)
     if source.strict:
         return  # `flow` has every heading, and one fault should fail once.
     entries = [_entry(node.role, node) for node in headings]

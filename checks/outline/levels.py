@@ -19,5 +19,6 @@ def skipped_levels(headings: Sequence[Node]) -> Iterator[Violation]:
                 f"heading level skipped: {node.role} {quoted(node.text)}{on_page(node.page)} {place}",
                 node,
                 node.page,
+                code="heading_level_skip",
             )
         previous = node

@@ -1,76 +1,179 @@
 """Lining a document's headings up with a spec's."""
 
-from collections.abc import Hashable, Iterator, Sequence
+import math
+from collections import defaultdict
+from collections.abc import Collection, Hashable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 
-from tagcorpus.engine.analysis.text_search import key_of, on_page, quoted_apart, whereabouts
-from tagcorpus.engine.evaluation.check import Violation
-from tagcorpus.engine.model import Node, View
-from tagcorpus.engine.model.roles import heading_level, is_heading
-from tagcorpus.engine.text import FUZZY_FROM, quoted, same, squash, with_article
+from tagcorpus.checks.shared.expected import Matches, Text, literal, phrase_of, reads, shown
+from tagcorpus.checks.shared.sequences import Pairs, cheapest_pairs, common_pairs, stretches
+from tagcorpus.engine.evaluation.check import Context
+from tagcorpus.engine.model import Node
+from tagcorpus.engine.model.roles import heading_level
+from tagcorpus.engine.phrases import FUZZY_FROM
+from tagcorpus.engine.text import key_of
 
 CUT_AT = 300
 """Drafts cut a heading at this many characters, and only one so cut may match by prefix."""
 
-_EXPLAINED = 20
-"""Explaining a missing heading searches the text, so only so many are."""
-_ALIKE = 0.7
-"""An extra heading this like a missing one is shown in its place."""
-_SHOWN = 60
 _FIGURE = "\0figure"
-_Pairs = list[tuple[int, int]]
+_WRONG_LEVEL = 0.5
+"""What a pair at the wrong level costs, where a missing heading costs 1."""
 
 
 @dataclass(frozen=True, slots=True)
 class Heading:
     role: str
-    text: str
+    text: Text
     optional: bool = False
     figure: bool = False
+    line: int = 0
+    """Its place in the spec's list."""
 
     @property
     def key(self) -> str:
+        if isinstance(self.text, Matches):
+            return f"\0{self.text.source}"
         return _FIGURE if self.figure else key_of(self.text)
 
-    def __str__(self) -> str:
-        return f"{self.role} {quoted(self.text)}"
+    @property
+    def is_plain(self) -> bool:
+        """Whether only a heading with its key can have its text."""
+        return isinstance(self.text, str) and not self.figure and len(self.key) < FUZZY_FROM
 
-    def has_text_of(self, node: Node) -> bool:
-        key, keys = self.key, keys_of(node)
-        if abs(len(self.text) - CUT_AT) <= 1:
-            keys = [found[: len(key)] for found in keys]
-        return any(same(key, found) for found in keys)
+    def __str__(self) -> str:
+        return f"{self.role} {shown(self.text)}"
+
+    def has_text_of(self, node: Node, context: Context) -> bool:
+        if self.figure:
+            return _FIGURE in _keys_of(node)
+        if abs(len(text := literal(self.text)) - CUT_AT) <= 1:
+            return any(phrase_of(text + "…").begins(phrase_of(form)) for form in node.forms)
+        return reads(context, self.text, node)
 
 
 @dataclass(frozen=True, slots=True)
 class Sequenced:
     headings: tuple[Heading, ...]
-    among_others: bool
+    gaps: Collection[int]
+    """Where other headings may stand: before each of these, and at the end for their number."""
     allow_missing: int = 0
     allow_extra: int = 0
     level_tolerance: int = 0
 
+    @property
+    def among_others(self) -> bool:
+        return len(self.gaps) > len(self.headings)
 
-def keys_of(node: Node) -> list[str]:
+
+def _keys_of(node: Node) -> list[str]:
     return [key_of(form) or _FIGURE for form in node.forms]
 
 
-def outline_faults(outline: Sequenced, view: View) -> list[Violation]:
-    """The faults of the reading that has the fewest: with an optional title or without, shifted or not."""
-    expected, found = outline.headings, view.headings
-    readings = [_Reading(outline, view, 0, 0, 0)]
+class Reading:
+    """One way to read the headings: with an optional title or without, and with all levels shifted or not."""
+
+    def __init__(
+        self, outline: Sequenced, context: Context, title: int | None = None, shift: int = 0
+    ) -> None:
+        self.outline, self._context, self._shift = outline, context, shift
+        expected, found = outline.headings, context.view.headings
+        titled = [] if title is None else [(0, title)]
+        e, f = (0, 0) if title is None else (1, title + 1)
+        pairs = [(a + e, b + f) for a, b in self._align(expected[e:], found[f:], e)]
+        self.pairs: Pairs = titled + pairs
+        self.wrong_levels = [(a, b) for a, b in pairs if not self._fits(expected[a], found[b])]
+        self.stretches = list(stretches(self.pairs, range(len(expected)), range(len(found))))
+        missing = [a for lost, _ in self.stretches for a in lost if not expected[a].optional]
+        extra = [
+            found[b]
+            for lost, new in self.stretches
+            if not any(a in outline.gaps for a in range(lost.start, lost.stop + 1))
+            for b in new
+        ]
+        self.missing = missing if len(missing) > outline.allow_missing else []
+        self.extra = extra if len(extra) > outline.allow_extra else []
+
+    @property
+    def faults(self) -> int:
+        return len(self.wrong_levels) + len(self.missing) + len(self.extra)
+
+    def expected_role(self, heading: Heading) -> str:
+        level = (heading_level(heading.role) or 0) + self._shift
+        return f"H{level}" if level > 0 else "Title"
+
+    def _fits(self, heading: Heading, node: Node) -> bool:
+        return _level_fits(heading, node, self._shift, self.outline.level_tolerance)
+
+    def _misfit(self, heading: Heading, node: Node) -> float:
+        if not heading.has_text_of(node, self._context):
+            return math.inf
+        return 0 if self._fits(heading, node) else _WRONG_LEVEL
+
+    def _align(self, expected: Sequence[Heading], found: Sequence[Node], skipped: int) -> Pairs:
+        outline = self.outline
+        if (pairs := self._in_turn(expected, found)) is not None:
+            return pairs
+        if (outline.gaps and not outline.among_others) or any(isinstance(e.text, Matches) for e in expected):
+            return cheapest_pairs(
+                len(expected),
+                len(found),
+                lambda e, f: self._misfit(expected[e], found[f]),
+                {gap - skipped for gap in outline.gaps},
+                {e for e, each in enumerate(expected) if each.optional},
+            )
+        # Required headings at their level first, then at any level, then optional ones in what is left.
+        keys = [each.key for each in expected]
+        texts = list(self._expected_keys(expected, found))
+        levels = [(heading_level(each.role) or 0) + self._shift for each in expected]
+        required = [None if each.optional else key for each, key in zip(expected, keys, strict=True)]
+        pairs = common_pairs(
+            [key and (key, level) for key, level in zip(required, levels, strict=True)],
+            [(text, node.level or 0) for text, node in zip(texts, found, strict=True)],
+        )
+        pairs = _with_more_pairs(_with_more_pairs(pairs, required, texts), keys, texts)
+        return [(e, f) for e, f in pairs if expected[e].has_text_of(found[f], self._context)]
+
+    def _in_turn(self, expected: Sequence[Heading], found: Sequence[Node]) -> Pairs | None:
+        """The pairs, if each heading simply is the next one or, among others, the next that fits."""
+        if not self.outline.among_others:
+            same = len(expected) == len(found) and not any(map(self._misfit, expected, found))
+            return [(n, n) for n in range(len(found))] if same else None
+        nodes, pairs = enumerate(found), []
+        for e, each in enumerate(expected):
+            if not each.optional:
+                if (f := next((f for f, node in nodes if not self._misfit(each, node)), None)) is None:
+                    return None
+                pairs.append((e, f))
+        return pairs
+
+    def _expected_keys(self, expected: Sequence[Heading], found: Sequence[Node]) -> Iterator[str | None]:
+        """For each heading of the document, the key of an expected one that has its text."""
+        known: dict[str, dict[Text, Heading]] = defaultdict(dict)
+        for each in expected:
+            known[each.key][each.text] = each
+        met = {key for node in found for key in _keys_of(node)}
+        inexact = [each for each in expected if each.key not in met and not each.is_plain]
+        for node in found:
+            alike = [each for key in _keys_of(node) for each in known.get(key, {}).values()]
+            yield next((each.key for each in alike + inexact if each.has_text_of(node, self._context)), None)
+
+
+def best_reading(outline: Sequenced, context: Context) -> Reading:
+    """The reading with the fewest faults."""
+    expected, found = outline.headings, context.view.headings
+    ways: list[tuple[int | None, int]] = [(None, 0)]
     if expected and expected[0].optional:
-        firsts = found if outline.among_others else found[: 1 + outline.allow_extra]
-        title = next((place for place, node in enumerate(firsts) if expected[0].has_text_of(node)), None)
+        firsts = enumerate(found if 0 in outline.gaps else found[: 1 + outline.allow_extra])
+        title = next((place for place, node in firsts if expected[0].has_text_of(node, context)), None)
         if title is not None and _is_title(expected[0], found[title], outline.level_tolerance):
-            readings[:0] = [_Reading(outline, view, 1, title + 1, shift) for shift in (0, 1, -1)]
-    attempts = []
-    for reading in readings:
-        attempts.append(reading.faults())
-        if not attempts[-1]:
+            ways[:0] = [(title, shift) for shift in (0, 1, -1)]
+    readings = []
+    for way in ways:
+        readings.append(Reading(outline, context, *way))
+        if not readings[-1].faults:
             break
-    return min(attempts, key=len)
+    return min(readings, key=lambda reading: reading.faults)
 
 
 def _is_title(heading: Heading, node: Node, tolerance: int) -> bool:
@@ -84,149 +187,12 @@ def _level_fits(heading: Heading, node: Node, shift: int, tolerance: int) -> boo
     return level is None or (node.level is not None and abs(node.level - level - shift) <= tolerance)
 
 
-@dataclass(frozen=True, slots=True)
-class _Reading:
-    outline: Sequenced
-    view: View
-    first_expected: int
-    first_found: int
-    shift: int
-
-    def fits(self, heading: Heading, node: Node) -> bool:
-        return _level_fits(heading, node, self.shift, self.outline.level_tolerance)
-
-    def faults(self) -> list[Violation]:
-        outline = self.outline
-        expected, found = outline.headings[self.first_expected :], self.view.headings[self.first_found :]
-        if self._all_found_in_order(expected, found):
-            return []
-        pairs = self._align(expected, found)
-        paired_expected, paired_found = {e for e, _ in pairs}, {f for _, f in pairs}
-        missing = [e for e, each in enumerate(expected) if e not in paired_expected and not each.optional]
-        extra = self.view.headings[: max(self.first_found - 1, 0)]
-        extra += [node for f, node in enumerate(found) if f not in paired_found]
-        faults = [
-            Violation(
-                f"heading {quoted(found[f].text)}{on_page(found[f].page)} is at the wrong level: "
-                f"{found[f].role}, expected {self._shifted_role(expected[e])}",
-                found[f],
-                path=(e + self.first_expected,),
-            )
-            for e, f in pairs
-            if not self.fits(expected[e], found[f])
-        ]
-        if len(missing) > outline.allow_missing:
-            for e in missing[:_EXPLAINED]:
-                after = max((found[f].page or 1 for paired, f in pairs if paired < e), default=1)
-                before = min((found[f].page or 1 for paired, f in pairs if paired > e), default=None)
-                pages = range(after, (before or len(self.view.document.pages)) + 1)
-                faults.append(self._missing(expected[e], e + self.first_expected, extra, pages))
-        if len(extra) > outline.allow_extra and not outline.among_others:
-            faults += [
-                Violation(f"extra heading: {n.role} {quoted(n.text)}{on_page(n.page)}", n) for n in extra
-            ]
-        return faults
-
-    def _shifted_role(self, heading: Heading) -> str:
-        level = (heading_level(heading.role) or 0) + self.shift
-        return f"H{level}" if level > 0 else "Title"
-
-    def _all_found_in_order(self, expected: Sequence[Heading], found: Sequence[Node]) -> bool:
-        if self.outline.among_others:
-            nodes = iter(found)
-            required = (each for each in expected if not each.optional)
-            return all(any(self.fits(each, n) and each.has_text_of(n) for n in nodes) for each in required)
-        return len(expected) == len(found) and all(
-            self.fits(each, node) and each.has_text_of(node)
-            for each, node in zip(expected, found, strict=True)
-        )
-
-    def _align(self, expected: Sequence[Heading], found: Sequence[Node]) -> _Pairs:
-        """Required headings at their level first, then at any level, then optional ones in what is left."""
-        keys = [each.key for each in expected]
-        texts = list(_expected_keys(expected, found))
-        levels = [(heading_level(each.role) or 0) + self.shift for each in expected]
-        required = [None if each.optional else key for each, key in zip(expected, keys, strict=True)]
-        pairs = _fill_gaps(
-            [],
-            [key and (key, level) for key, level in zip(required, levels, strict=True)],
-            [(text, node.level or 0) for text, node in zip(texts, found, strict=True)],
-        )
-        return _fill_gaps(_fill_gaps(pairs, required, texts), keys, texts)
-
-    def _missing(self, heading: Heading, index: int, extra: list[Node], pages: range) -> Violation:
-        """Explain a missing heading. An extra one that explains it is taken off the list."""
-        for node in extra:
-            cause = _relation(heading, node)
-            if cause is not None:
-                extra.remove(node)
-                return Violation(f"heading {heading}{on_page(node.page)} {cause}", node, path=(index,))
-        alone = (
-            block
-            for page in (pages if self.view.paged else [0])
-            for block in self.view.blocks_on(page)
-            if heading.key in map(key_of, block.forms) and not is_heading(block.role)
-        )
-        if block := next(alone, None):
-            cause = f"{quoted(heading.text, 40)} is in {with_article(block.role)}{on_page(block.page)}"
-            return Violation(f"missing heading: no {heading}; {cause}", block, path=(index,))
-        nearby = (node for node in extra if node.page is None or node.page in pages)
-        if alike := next((node for node in nearby if _is_misspelt(heading, node)), None):
-            extra.remove(alike)
-            found, wanted = quoted_apart(alike.text, heading.text)
-            reason = f"missing heading: no {heading.role} {wanted}; the {alike.role}{on_page(alike.page)} reads {found}"
-            return Violation(reason, alike, path=(index,))
-        cause, piece = whereabouts(self.view, heading.text, pages)
-        forms = piece.block.squashed_forms if piece and not piece.hidden else []
-        if piece and heading.key in forms and is_heading(piece.block.role):
-            cause += ", which serves another entry"
-        elif any(form.startswith(heading.key) for form in forms):
-            cause += ", merged with what follows"
-        return Violation(f"missing heading: no {heading}; {cause}", piece and piece.block, path=(index,))
-
-
-def _relation(heading: Heading, node: Node) -> str | None:
-    if heading.has_text_of(node):
-        return "is out of order"
-    wanted, found = squash(heading.text), squash(node.quote)
-    if wanted and found.startswith(wanted):
-        shown = (
-            node.text if len(heading.text) < _SHOWN else "…" + node.text[len(heading.text) - _SHOWN // 3 :]
-        )
-        return f"is merged with what follows: {quoted(shown, 90)}"
-    if wanted and found.endswith(wanted):
-        return f"is merged with what comes before: {quoted(node.text, 90)}"
-    if found and wanted.startswith(found):
-        return f"is split or cut short: {quoted(node.text)}"
-    return None
-
-
-def _is_misspelt(heading: Heading, node: Node) -> bool:
-    from rapidfuzz.distance import Levenshtein
-
-    return Levenshtein.normalized_similarity(heading.key, key_of(node.quote)) >= _ALIKE
-
-
-def _expected_keys(expected: Sequence[Heading], found: Sequence[Node]) -> Iterator[str | None]:
-    """For each heading of the document, the key of an expected one that has its text."""
-    known = {each.key for each in expected}
-    met = {key for node in found for key in keys_of(node)}
-    inexact = [each for each in expected if each.key not in met and len(each.key) >= FUZZY_FROM]
-    for node in found:
-        exact = next((key for key in keys_of(node) if key in known), None)
-        yield exact or next((each.key for each in inexact if each.has_text_of(node)), None)
-
-
-def _fill_gaps(pairs: _Pairs, left: Sequence[Hashable], right: Sequence[Hashable]) -> _Pairs:
-    """Add the longest common subsequence of each stretch between pairs. None matches nothing."""
-    from rapidfuzz.distance import LCSseq
-
-    numbers: dict[Hashable, int] = {}
-    a = [0 if key is None else numbers.setdefault(key, len(numbers) + 2) for key in left]
-    b = [1 if key is None else numbers.setdefault(key, len(numbers) + 2) for key in right]
-    filled = list(pairs)
-    for (a0, b0), (a1, b1) in pairwise([(-1, -1), *pairs, (len(a), len(b))]):
-        if a1 - a0 > 1 and b1 - b0 > 1:
-            for match in LCSseq.editops(a[a0 + 1 : a1], b[b0 + 1 : b1]).as_matching_blocks():
-                filled += [(a0 + 1 + match.a + n, b0 + 1 + match.b + n) for n in range(match.size)]
-    return sorted(filled)
+def _with_more_pairs(pairs: Pairs, left: Sequence[Hashable], right: Sequence[Hashable]) -> Pairs:
+    """Add the longest common subsequence of each stretch between pairs."""
+    more = [
+        (lost.start + e, new.start + f)
+        for lost, new in stretches(pairs, range(len(left)), range(len(right)))
+        if lost and new
+        for e, f in common_pairs(left[lost.start : lost.stop], right[new.start : new.stop])
+    ]
+    return sorted(pairs + more)

@@ -1,12 +1,46 @@
 """Giving each entry of a spec an element of its own."""
 
 from collections import deque
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from itertools import chain, product
 from typing import TypeVar
 
 Entry = TypeVar("Entry", bound=Hashable)
 Found = TypeVar("Found", bound=Hashable)
+
+
+def share_out(
+    ranks: Sequence[Sequence[Entry]], fits: Mapping[Entry, Mapping[Found, float]]
+) -> dict[Entry, list[Found]]:
+    """The elements that each entry is judged on. `fits` says how well each has its anchors, in reading order.
+
+    Whether an entry would pass has no say. Entries that fit the same elements take them in order, and an element
+    that is left over goes as well to the last entry that fits it as well as its own.
+    """
+    best = {entry: max(each.values()) for entry, each in fits.items() if each}
+    alike: dict[tuple[Found, ...], tuple[Found, ...]] = {}
+    tops = {}
+    for entry, most in best.items():
+        top = tuple(found for found, fit in fits[entry].items() if fit == most)
+        tops[entry] = alike.setdefault(top, top)
+    served: dict[Entry, Found] = {}
+    taken: set[Found] = set()
+    for rank in ranks:
+        waiting = sorted((entry for entry in rank if entry in best), key=lambda entry: -best[entry])
+        served |= assign([waiting], tops.__getitem__, lambda _, found: found not in taken)
+        taken.update(served.values())
+        for entry in (entry for entry in waiting if entry not in served):
+            if free := [found for found in fits[entry] if found not in taken]:
+                served[entry] = max(free, key=fits[entry].__getitem__)
+                taken.add(served[entry])
+    judged = {entry: [found] for entry, found in served.items()}
+    for rank in ranks:
+        for entry in (entry for entry in reversed(rank) if entry in served):
+            own = fits[entry][served[entry]]
+            rivals = tops[entry] if own == best[entry] else fits[entry]
+            judged[entry] += [each for each in rivals if each not in taken and fits[entry][each] == own]
+            taken.update(judged[entry])
+    return judged
 
 
 def assign(

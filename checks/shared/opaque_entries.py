@@ -1,5 +1,6 @@
 """What `figures` and `formulas` have in common: finding the element of an entry, and judging its alt text."""
 
+import math
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -7,10 +8,14 @@ from dataclasses import dataclass
 from itertools import accumulate
 from typing import Any, ClassVar
 
-from tagcorpus.checks.shared.matching import assign
+from tagcorpus.checks.shared.entries import Assignment, each_must_pass, unwanted
+from tagcorpus.checks.shared.expected import Matches, Text, holds, or_pattern, shown, text_from
 from tagcorpus.checks.shared.values import box_from, drafted_box, present
+from tagcorpus.checks.shared.violations import absence
 from tagcorpus.engine.analysis.text_search import (
+    Sighting,
     TreeText,
+    UnreadText,
     anchor_of,
     on_page,
     opening,
@@ -18,15 +23,18 @@ from tagcorpus.engine.analysis.text_search import (
     whereabouts,
 )
 from tagcorpus.engine.box_index import BoxIndex
-from tagcorpus.engine.errors import CannotEvaluate
 from tagcorpus.engine.evaluation import shapes
 from tagcorpus.engine.evaluation.check import Check, Context, Count, Finding, Rule, Schema, Source, Violation
+from tagcorpus.engine.evaluation.pages import require_on_page
+from tagcorpus.engine.faults import places_of
 from tagcorpus.engine.geometry import Box, area, grown, intersection, iou, union
-from tagcorpus.engine.model import Node, Piece, View, roles
+from tagcorpus.engine.model import Content, Node, View, roles
 from tagcorpus.engine.model.spacing import is_unspaced
+from tagcorpus.engine.phrases import Phrase
 from tagcorpus.engine.text import quoted, squash, with_article
 
 AREA_RATIO = 4
+SOURCE_ALT_LENGTH = 250
 NEAR_POINTS = 200
 NEAR_BLOCKS = 3
 """`near_text` is within this many points of the element, or this many blocks in reading order."""
@@ -39,11 +47,14 @@ class Entry:
     role: str
     page: int | None
     bbox: Box | None
-    near_text: str | None
+    near_text: Text | None
     forbidden: bool
     alt_required: bool
-    alt_must_mention: tuple[str, ...]
+    alt_must_mention: tuple[Text, ...]
     alt_max_chars: int | None
+    source_alt: str | None = None
+    wants_none: bool = False
+    """It stands for an empty list of entries."""
 
 
 def entry_schema(role: str, other_roles: Sequence[str] = ()) -> Schema:
@@ -52,17 +63,19 @@ def entry_schema(role: str, other_roles: Sequence[str] = ()) -> Schema:
         {
             "page": shapes.page(),
             "bbox": shapes.box("Where it is."),
-            "near_text": shapes.or_null(
-                shapes.text("Text beside it, which locates an entry that has no box.")
-            ),
+            "near_text": or_pattern(shapes.or_null(shapes.text("Text beside it."))),
             "role": shapes.choice("What must be there.", role, *other_roles),
             "source_alt": shapes.or_null(shapes.text("The source's alt text, for the reviewer.")),
             "alt_required": shapes.boolean("It has alt text. True by default."),
-            "alt_must_mention": shapes.array("Words that its alt text has.", shapes.anchor("A word.")),
+            "alt_must_mention": shapes.array(
+                "Words that its alt text has.", or_pattern(shapes.anchor("A word."))
+            ),
             "alt_max_chars": shapes.count("The longest alt text.", minimum=1),
         },
     )
-    return shapes.array(f"The document's {role} elements.", {**entry, "minProperties": 1})
+    return shapes.array(
+        f"The document's {role} elements. [] means that there are none.", {**entry, "minProperties": 1}
+    )
 
 
 def own_box(node: Node, page: int) -> Box | None:
@@ -107,31 +120,68 @@ def _by_place(view: View) -> dict[tuple[str, int], BoxIndex[Node]]:
     }
 
 
-def _candidates(entry: Entry, view: View) -> list[tuple[float, Node]]:
-    """The elements that could serve an entry, each with how far it is from a perfect fit."""
-    nodes = view.with_role(entry.role)
-    if entry.page is not None:
-        nodes = view.derived(_by_role_and_page).get((entry.role, entry.page), [])
+def _in_box(box: Box, role: str, page: int | None, view: View) -> dict[Node, float]:
+    if page is None:
+        nodes = view.with_role(role)
+    else:
+        placed = view.derived(_by_place).get((role, page))
+        nodes = placed.touching(grown(box, 2 * _HAIRLINE)) if placed else []
+    pages = {node: [page] if page else node.pages for node in sorted(nodes, key=lambda node: node.order)}
+    fits = {node: max((_overlap(box, node, each) for each in pages[node]), default=0) for node in pages}
+    return {node: fit for node, fit in fits.items() if fit}
+
+
+def _fits(entry: Entry, context: Context) -> dict[Node, float]:
+    """The elements that have an entry's anchors, with how well. Of a picture that is tagged twice, one is second."""
+    view, page = context.view, entry.page
+    nodes = (
+        view.with_role(entry.role)
+        if page is None
+        else view.derived(_by_role_and_page).get((entry.role, page), [])
+    )
     if entry.bbox is not None:
-        if entry.page is not None:
-            placed = view.derived(_by_place).get((entry.role, entry.page))
-            nodes = placed.touching(grown(entry.bbox, 2 * _HAIRLINE)) if placed else []
-        pages = {node: [entry.page] if entry.page else node.pages for node in nodes}
-        fits = [(max((_overlap(entry.bbox, n, page) for page in pages[n]), default=0), n) for n in nodes]
-        return [(1 - fit, node) for fit, node in fits if fit]
-    if entry.near_text is None:
-        return [(2.0, node) for node in nodes]
-    found = view.derived(TreeText).place(squash(entry.near_text), entry.page)
-    return [(far, node) for node in nodes if found and (far := _nearness(node, found[0])) is not None]
+        fits = {node: 2 + round(fit, 2) for node, fit in _in_box(entry.bbox, entry.role, page, view).items()}
+    elif entry.near_text is not None:
+        places = _places_of_text(entry.near_text, page, context)
+        distances = {node: _distance_from(node, places) for node in nodes}
+        fits = {node: round(2 - far, 4) for node, far in distances.items() if far is not None}
+    else:
+        fits = dict.fromkeys(nodes, 0.5)
+    return {node: fit - 0.1 * (node in view.derived(doubled_figures)) for node, fit in fits.items()}
 
 
-def _nearness(node: Node, text: Piece) -> float | None:
-    page, blocks = text.content.page, abs(node.pieces[0].block.index - text.block.index)
-    box, text_box = own_box(node, page), text.block.box_on(page)
-    points = _distance(box, text_box) if box and text_box else float("inf")
-    if points > NEAR_POINTS and blocks > NEAR_BLOCKS:
-        return None
-    return 1 + (min(points, NEAR_POINTS) + blocks / 100) / (2 * NEAR_POINTS)
+def _places_of_text(text: Text, page: int | None, context: Context) -> list[Content]:
+    """Where the text begins, however it is tagged. A block of the page may have begun on an earlier one."""
+    view = context.view
+    if isinstance(text, Matches):
+        blocks = view.blocks if page is None else view.blocks_on(page)
+        return [block.pieces[0].content for block in blocks if holds(context, text, block)]
+    phrase, tree = Phrase(text), view.derived(TreeText)
+    return (
+        [pieces[0].content for pieces, _ in tree.occurrences(phrase, page)]
+        or [contents[0] for contents in view.derived(UnreadText).occurrences(phrase, page)]
+        or [
+            pieces[0].content for pieces, _ in tree.occurrences(phrase, None) if page in pieces[0].block.pages
+        ]
+    )
+
+
+def _texts_before(view: View) -> list[int]:
+    return [0, *accumulate(bool(block.quote) for block in view.blocks)]
+
+
+def _distance_from(node: Node, texts: Sequence[Content]) -> float | None:
+    """From the nearest of them, between 0 and 1. None if none is near."""
+    view, found = node.view, []
+    counts = view.derived(_texts_before)
+    for text in texts:
+        piece = view.claims.get(text)
+        box, text_box = own_box(node, text.page), piece.block.box_on(text.page) if piece else text.box
+        points = _distance(box, text_box) if box and text_box else math.inf
+        blocks = abs(counts[node.pieces[0].block.index] - counts[piece.block.index]) if piece else math.inf
+        if points <= NEAR_POINTS or blocks <= NEAR_BLOCKS:
+            found.append((min(points, NEAR_POINTS) + min(blocks, 100) / 10) / (2 * NEAR_POINTS))
+    return min(found, default=None)
 
 
 def structure_in(node: Node) -> str | None:
@@ -160,99 +210,164 @@ def mentions(alt: str, word: str) -> bool:
         found = next((each for each in ends if len(each) >= len(needle)), "")
         # A number is whole: 20 is not in "2024".
         if found.startswith(needle) and not (needle[-1:].isdigit() and found[len(needle) :][:1].isdigit()):
-            return True
+            return Phrase(word).is_in(Phrase(alt))
     return False
 
 
-def _faults(entry: Entry, node: Node) -> Iterator[str]:
+def _faults(entry: Entry, node: Node, context: Context) -> Iterator[Violation]:
     name, alt = f"{node.role}{on_page(entry.page or node.page)}", node.alt
+    # What the key itself gives as alt text is no placeholder.
+    if (
+        alt is None
+        and entry.source_alt
+        and opening(node.raw_alt or "", SOURCE_ALT_LENGTH) == entry.source_alt
+    ):
+        alt = node.raw_alt
+
+    def fault(reason: str, code: str, *subject: str | tuple[str, int]) -> Violation:
+        return Violation(reason, node, entry.page, expected_bbox=entry.bbox, code=code, subject=subject)
+
     if node.role == "Figure" and (role := structure_in(node)):
-        yield f"the {name} holds {with_article(role)}, which a reader never gets"
+        reason = f"the {name} holds {with_article(role)}, which a reader never gets"
+        yield fault(reason, "figure_hides_structure", "structure")
     if alt is None and (
         entry.alt_must_mention or (entry.alt_required and not (node.role == "Formula" and node.has_mathml))
     ):
         placeholder = f" ({quoted(raw)} is a placeholder)" if (raw := (node.raw_alt or "").strip()) else ""
-        yield f"the {name} has no alt text{placeholder}"
-    if alt is not None:
-        if missing := [word for word in entry.alt_must_mention if not mentions(alt, word)]:
-            yield f"the alt text of the {name} does not mention {', '.join(map(quoted, missing))}: {quoted(alt)}"
-        if entry.alt_max_chars is not None and len(alt) > entry.alt_max_chars:
-            yield f"the alt text of the {name} has {len(alt)} characters, at most {entry.alt_max_chars} allowed"
+        yield fault(f"the {name} has no alt text{placeholder}", f"{node.role.lower()}_without_alt", "alt")
+    for number, word in enumerate(entry.alt_must_mention):
+        if alt is not None and not (
+            mentions(alt, word) if isinstance(word, str) else context.pattern(word.source).search(alt)
+        ):
+            reason = f"the alt text of the {name} does not mention {shown(word)}: {quoted(alt)}"
+            yield fault(reason, "alt_changed", "alt", ("word", number))
+    if alt is not None and entry.alt_max_chars is not None and len(alt) > entry.alt_max_chars:
+        reason = (
+            f"the alt text of the {name} has {len(alt)} characters, at most {entry.alt_max_chars} allowed"
+        )
+        yield fault(reason, "alt_changed", "alt", "length")
+    if entry.bbox is not None and (text := entry.near_text) is not None:
+        places = _places_of_text(text, entry.page, context)
+        others = (other for other in node.view.with_role(node.role) if other.page == node.page)
+        if not places:
+            yield fault(
+                f"{shown(text, 40)} should be near the {name}, and is not found", "text_missing", "near"
+            )
+        elif _distance_from(node, places) is None and any(
+            _distance_from(other, places) is not None for other in others
+        ):
+            yield fault(
+                f"{shown(text, 40)} is near another {node.role} than the {name}", "order_changed", "near"
+            )
 
 
 class OpaqueCheck(Check[Entry]):
     role: ClassVar[str]
 
     def compile(self, value: Sequence[Mapping[str, Any]]) -> Iterator[Rule[Entry]]:
+        if not value:
+            yield Rule(Entry(self.role, None, None, None, False, False, (), None, wants_none=True))
         for index, each in enumerate(value):
             entry = Entry(
                 self.role,
                 each.get("page"),
                 tuple(each["bbox"]) if "bbox" in each else None,
-                each.get("near_text"),
+                text_from(each["near_text"]) if each.get("near_text") else None,
                 each.get("role") == "Artifact",
                 each.get("alt_required", True),
-                tuple(each.get("alt_must_mention", ())),
+                tuple(map(text_from, each.get("alt_must_mention", ()))),
                 each.get("alt_max_chars"),
+                each.get("source_alt"),
             )
             yield Rule(entry, (index,), f"{self.role.lower()}-#")
 
-    def _serve(self, context: Context) -> dict[Entry, Node]:
-        required, others = context.rivals(self.key)
-        served = _paired(required, context.view, set())
-        return served | _paired(others, context.view, set(served.values()))
+    def _assignment(self, context: Context) -> Assignment[Entry, Node]:
+        return Assignment(
+            context,
+            self.key,
+            lambda entry: {} if entry.forbidden or entry.wants_none else _fits(entry, context),
+        )
+
+    def locate(self, params: Entry, context: Context) -> list[Node]:
+        nodes = context.shared(self._assignment).of(params)
+        return nodes[:1] if params.bbox is not None and params.page else nodes
 
     def evaluate(self, params: Entry, context: Context) -> Iterator[Violation]:
-        view, page = context.view, params.page
-        if page is not None or params.bbox is not None:
+        if params.page is not None or params.bbox is not None:
             context.require_pages()
         if params.bbox is not None:
             box_from(params.bbox)
-        elif params.near_text is not None:
+        elif isinstance(params.near_text, str):
             anchor_of(params.near_text, "near_text")
         for word in params.alt_must_mention:
-            anchor_of(word, "alt_must_mention")
-        served = context.shared(self._serve)
-        if params.forbidden:
-            yield from self._forbidden(params, view, set(served.values()))
-        elif params in served:
-            node = served[params]
-            yield from (
-                Violation(fault, node, page, expected_bbox=params.bbox) for fault in _faults(params, node)
-            )
+            if isinstance(word, str):
+                anchor_of(word, "alt_must_mention")
+        if params.wants_none:
+            yield from unwanted(context.view.with_role(self.role), self.key, f"{self.role.lower()}_extra")
+        elif params.forbidden:
+            yield from self._forbidden(params, context)
+        elif nodes := self.locate(params, context):
+            yield from each_must_pass([(node, _faults(params, node, context)) for node in nodes], self.key)
         else:
-            yield self._absent(params, view)
+            yield self._absent(params, context)
 
-    def _forbidden(self, entry: Entry, view: View, served: set[Node]) -> Iterator[Violation]:
-        if entry.page is not None and entry.page > len(view.document.pages):
-            raise CannotEvaluate(f"there is no page {entry.page}")
-        by_text = entry.bbox is None and entry.near_text
-        if by_text and not view.derived(TreeText).place(squash(by_text), entry.page):
-            yield Violation(f"near_text: {whereabouts(view, by_text, [entry.page] if entry.page else ())[0]}")
-        for _, node in _candidates(entry, view):
-            if node not in served:
+    def asks(self, params: Entry, context: Context) -> int:
+        return 1 + params.alt_required + len(params.alt_must_mention)
+
+    def _forbidden(self, entry: Entry, context: Context) -> Iterator[Violation]:
+        if entry.page is not None:
+            require_on_page(context, entry.page, entry.bbox)
+        if entry.near_text is not None and not _places_of_text(entry.near_text, entry.page, context):
+            reason = f"near_text: {shown(entry.near_text, 40)} is not found{on_page(entry.page)}"
+            yield absence(reason, Sighting(""), "text_missing", page=entry.page)
+        wanted = context.shared(self._assignment)
+        for node in _fits(entry, context):
+            if node not in wanted.holders or wanted.of(wanted.holders[node])[0] is not node:
                 reason = f"a Figure{on_page(node.page)} stands where there should be an artifact"
-                yield Violation(reason, node, entry.page, expected_bbox=entry.bbox)
+                yield Violation(reason, node, entry.page, expected_bbox=entry.bbox, code="figure_extra")
 
-    def _absent(self, entry: Entry, view: View) -> Violation:
-        reason, piece = f"no {self.role}{on_page(entry.page)}", None
-        if _candidates(entry, view):
-            reason += f" is left for this entry: each {self.role} there serves another"
-        elif entry.bbox is not None and entry.page is not None:
-            cause, piece = standing_in(view, entry.page, entry.bbox)
-            if piece is not None and piece.node.role == self.role:
-                cause += " of a very different size"
-            reason += f" at {list(entry.bbox)}; {cause}"
+    def _absent(self, entry: Entry, context: Context) -> Violation:
+        view, page, box, role = context.view, entry.page, entry.bbox, self.role
+        reason, seen = f"no {role}{on_page(page)}", Sighting("", None, page, box)
+        assignment = context.shared(self._assignment)
+        if box is not None and page is not None:
+            inside = [node for node in _lying_in(box, role, page, view) if node not in assignment.holders]
+            if len(inside) > 1:
+                return Violation(
+                    f"the {role.lower()}{on_page(page)} at {list(box)} is cut into {len(inside)} {role}s",
+                    inside[0],
+                    page,
+                    expected_bbox=box,
+                    code="figure_split",
+                    subject=(),
+                    places=[place for node in inside[1:] for place in places_of(node, page)],
+                )
+            seen = standing_in(view, page, box)
+            holder = seen.piece.node if seen.piece and seen.piece.node.role == role else None
+            if holder in assignment.holders and holder not in _lying_in(box, role, page, view):
+                cause = f"what is painted there is part of a {role} that serves another entry"
+            elif inside and holder is None:
+                cause = f"only a small part of it is a {role}, and most of {seen.clause}"
+            else:
+                cause = seen.clause + " of a very different size" * (holder is not None)
+            reason += f" at {list(box)}; {cause}"
+        elif assignment.fits[entry]:
+            reason += f" is left for this entry: each {role} there serves another"
         elif entry.near_text is not None:
-            cause, piece = whereabouts(view, entry.near_text, [entry.page] if entry.page else ())
-            reason += f" near the text; {cause}"
-        return Violation(reason, piece and piece.block, entry.page, expected_bbox=entry.bbox)
+            reason += f" near {shown(entry.near_text, 40)}"
+            if isinstance(entry.near_text, str):
+                seen = whereabouts(view, entry.near_text, [page] if page else ())
+                reason += f"; {seen.clause}"
+        return absence(reason, seen, f"{role.lower()}_missing", page=page)
 
     def counts(self, params: Entry) -> Iterator[Count]:
-        yield Count(self.role, self.key, least=0 if params.forbidden else 1)
+        if params.wants_none:
+            yield Count(self.role, self.key, most=0)
+        elif not params.forbidden:
+            yield Count(self.role, self.key, least=1)
 
     def lint(self, params: Entry, spec: Mapping[str, Any]) -> Iterator[Finding]:
-        longest = max(map(len, params.alt_must_mention), default=0)
+        longest = max((len(word) for word in params.alt_must_mention if isinstance(word, str)), default=0)
         if params.alt_max_chars is not None and longest > params.alt_max_chars:
             yield Finding(
                 "contradiction", "alt_must_mention does not fit in alt_max_chars", ("alt_max_chars",)
@@ -265,25 +380,26 @@ class OpaqueCheck(Check[Entry]):
 
     def draft(self, source: Source) -> Iterator[Any]:
         view, name = source.view, self.role.lower()
+        nodes = [node for node in view.with_role(self.role) if node not in view.derived(doubled_figures)]
+        hiding = [node for node in nodes if self.role == "Figure" and structure_in(node)]
+        if source.portable and hiding:
+            # Without boxes the figures are told apart by their order, which leaves none out.
+            source.flag("left_out", hiding[0].page, "`figures` is left out, since a Figure hides structure")
+            return
         entries: list[dict[str, Any]] = []
-        for node in view.with_role(self.role):
-            page = node.page
+        for node in nodes:
+            page = None if source.portable else node.page
             box = own_box(node, page) if page else None
-            if view.paged and box is None:
+            if node in hiding or (view.paged and box is None and not source.portable):
                 continue
-            if self.role == "Figure" and structure_in(node):
-                continue
-            if node in view.derived(doubled_figures):
-                continue
-            described = node.alt is not None or (self.role == "Formula" and node.has_mathml)
             entry = present(
                 id=f"{name}-{len(entries) + 1}",
                 page=page,
                 bbox=box and drafted_box(box),
-                near_text=_text_before(node) if box else None,
                 role=self.role,
-                source_alt=node.alt and opening(node.alt, 250),
+                source_alt=node.alt and opening(node.alt, SOURCE_ALT_LENGTH),
             )
+            described = node.alt is not None or (self.role == "Formula" and node.has_mathml)
             entries.append({**entry, **self.draft_alt(node, described)})
         if entries:
             yield entries
@@ -292,27 +408,13 @@ class OpaqueCheck(Check[Entry]):
         return {"alt_required": described}
 
 
-def _paired(entries: Sequence[Entry], view: View, taken: set[Node]) -> dict[Entry, Node]:
-    """The best fits are paired first, so that it is the right entry that goes without."""
-    options = {
-        entry: sorted(_candidates(entry, view), key=lambda fit: _rank(entry, *fit))
-        for entry in entries
-        if not entry.forbidden
-    }
-    placed = sorted((entry for entry in options if options[entry]), key=lambda entry: options[entry][0][0])
-    return assign([placed], lambda entry: (n for _, n in options[entry]), lambda _, node: node not in taken)
-
-
-def _rank(entry: Entry, misfit: float, node: Node) -> tuple[float, bool]:
-    """Among elements in the same place, one that passes comes first."""
-    return round(misfit, 2), any(_faults(entry, node))
-
-
-def _text_before(node: Node) -> str | None:
-    blocks, index = node.view.blocks, node.pieces[0].block.index
-    nearby = [
-        *blocks[max(index - NEAR_BLOCKS, 0) : index + 1][::-1],
-        *blocks[index + 1 : index + NEAR_BLOCKS],
-    ]
-    texts = (opening(block.quote, 40) for block in nearby if node.page in block.pages)
-    return next((text for text in texts if squash(text)), None)
+def _lying_in(box: Box, role: str, page: int, view: View) -> list[Node]:
+    """The elements of which at least half is in a box."""
+    placed, wider = view.derived(_by_place).get((role, page)), grown(box, 2 * _HAIRLINE)
+    boxes = ((node, own_box(node, page)) for node in (placed.touching(wider) if placed else ()))
+    inside = (
+        node
+        for node, own in boxes
+        if own and 2 * area(intersection(wider, _with_area(own))) >= area(_with_area(own))
+    )
+    return sorted(inside, key=lambda node: node.order)

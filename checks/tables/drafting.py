@@ -1,126 +1,120 @@
 """Drafting table entries."""
 
-from collections.abc import Iterator
 from itertools import groupby
 from typing import Any
 
+from tagcorpus.checks.shared.entries import passing_entries
 from tagcorpus.checks.shared.values import drafted_box, present
-from tagcorpus.checks.tables.cells import draft_cells
+from tagcorpus.checks.tables.cells import without_empty_rows
 from tagcorpus.checks.tables.entry import TableEntry
-from tagcorpus.checks.tables.faults import repeat_faults
-from tagcorpus.checks.tables.joined import JoinedTable, cells_of, has_text, is_header_row, row_key, text_box
-from tagcorpus.checks.tables.locating import TableIndex, pages_of
-from tagcorpus.engine.analysis.text_search import key_of, opening
-from tagcorpus.engine.errors import CannotEvaluate
-from tagcorpus.engine.evaluation.check import Check, Context, Source
-from tagcorpus.engine.ir import Assertion
-from tagcorpus.engine.model import Node, View
+from tagcorpus.checks.tables.faults import full_rows, has_row_headers, repeat_faults
+from tagcorpus.checks.tables.locating import TableIndex, pages_of, text_box
+from tagcorpus.engine.analysis.joined_tables import WholeTable, has_text, is_header_row, whole_tables
+from tagcorpus.engine.analysis.text_search import opening
+from tagcorpus.engine.evaluation.check import Check, Source
+from tagcorpus.engine.ir import is_rest
+from tagcorpus.engine.model import Node
+from tagcorpus.engine.model.headers import Place, header_cells, positional_scopes, slots_of
 from tagcorpus.engine.model.node import Passage
 from tagcorpus.engine.model.roles import is_heading
-from tagcorpus.engine.model.tables import Row, grid_of, rows_of
-from tagcorpus.engine.text import quoted, squash
+from tagcorpus.engine.model.tables import Grid, Row
+from tagcorpus.engine.text import key_of, quoted, squash
 
 SAMPLE_CELL_LENGTH = 80
 SAMPLE_CELLS = 6
-MOSTLY_EMPTY = 0.3
-"""A table is flagged when fewer than this share of its cells hold anything."""
 _TITLE_WITHIN = 6
 _TOUCHING = 3.0
 """In points: the boxes of two rows may overlap by this much."""
 
 
 def draft_tables(source: Source, check: Check[TableEntry]) -> list[dict[str, Any]]:
-    tables = [JoinedTable(parts) for parts in _continued_tables(source.view)]
-    drafts = [(table, _entry(table, source)) for table in tables if table.filled or table.parts[0].bbox]
-    params = [TableEntry.from_value(entry) for _, entry in drafts]
-    context = Context(source.view, [Assertion("", check.key, each) for each in params])
+    tables = [table for table in whole_tables(source.view) if table.filled or table.parts[0].bbox]
+    drafted = passing_entries(check, source.view, [_variants(table, source) for table in tables])
     entries: list[dict[str, Any]] = []
-    for table, entry in drafts:
-        variants = (entry, _by_number(entry, table.parts[0]))
-        passing = next((each for each in variants if _passes(check, each, context)), None)
-        if passing is None:
+    for table, entry in zip(tables, drafted, strict=True):
+        if entry is None:
             message = f"the table {quoted(table.parts[0].text, 40)} cannot be told from its neighbours"
             source.flag("left_out", table.parts[0].page, message)
-            continue
-        entries.append({"id": f"table-{len(entries) + 1}", **passing})
-        for code, message in _doubts(table):
-            source.flag(code, table.parts[0].page, f"{entries[-1]['id']} {message}")
+        else:
+            entries.append({"id": f"table-{len(entries) + 1}", **entry})
     return entries
 
 
-def _by_number(entry: dict[str, Any], start: Node) -> dict[str, Any]:
-    """Where tables overlap, a box cannot tell them apart, and by its text one could answer for another."""
-    index = start.view.derived(TableIndex)
-    tables = index.on_page[entry["pages"][0]] if entry.get("pages") else list(index.pages)
-    place = present(pages=entry.get("pages"), nth=tables.index(start) + 1 if start in tables else None)
-    return place | {key: value for key, value in entry.items() if key != "bbox_first_page"}
-
-
-def _passes(check: Check[TableEntry], entry: dict[str, Any], context: Context) -> bool:
-    try:
-        return not any(check.evaluate(TableEntry.from_value(entry), context))
-    except CannotEvaluate:
-        return False
-
-
-def _continued_tables(view: View) -> list[list[Node]]:
-    """A source that makes one Table per page has a habit which other taggers need not share."""
-    index = view.derived(TableIndex)
-    groups: list[list[Node]] = []
-    group_of: dict[Node, list[Node]] = {}
-    for table in view.with_role("Table"):
-        if table not in group_of:
-            groups.append(group_of.setdefault(table, []))
-        group = group_of[table]
-        group.append(table)
-        following = index.following.get(table)
-        if following is not None and _continues(group, following, index):
-            group_of[following] = group
-    return groups
-
-
-def _continues(group: list[Node], table: Node, index: TableIndex) -> bool:
-    first, last = group[0], group[-1]
-    if not (index.pages[last] and index.pages[table] and rows_of(first) and rows_of(table)):
-        return False
-    between = table.view.pieces[last.pieces.stop : table.pieces.start]
-    if index.pages[table][0] != index.pages[last][-1] + 1 or any(piece.spoken.strip() for piece in between):
-        return False
-    top, header = rows_of(table)[0], rows_of(first)[0]
-    headed, repeats = is_header_row(cells_of(top)), row_key(top) == row_key(header)
-    same_header = headed == is_header_row(cells_of(header)) if repeats else not headed
-    return same_header and grid_of(table).columns == grid_of(first).columns
-
-
-def _entry(table: JoinedTable, source: Source) -> dict[str, Any]:
-    start, grid = table.parts[0], table.grid
-    pages = sorted({page for part in table.parts for page in pages_of(part) if page >= (start.page or 0)})
+def _variants(table: WholeTable, source: Source) -> list[dict[str, Any]]:
+    """The last goes by number: where tables overlap, a box cannot tell them apart."""
+    start = table.parts[0]
+    own_pages = {page for part in table.parts for page in pages_of(part) if page >= (start.page or 0)}
+    pages = [] if source.portable else sorted(own_pages)
     box = (text_box(start, pages[0]) or start.box_on(pages[0])) if pages else None
-    place = present(pages=pages, caption_or_heading=_title(start), role="Table")
     boxed = present(bbox_first_page=box and drafted_box(box))
-    if source.strict and grid.rows:
-        explicit = bool(table.header_cells) and not table.implicit_headers
-        repeated = bool(table.repeats) and table.has_header_row and not any(repeat_faults(table))
-        facts = present(header_row=repeated or None, explicit_headers=explicit or None)
-        return {**place, **boxed, **facts, "cells": draft_cells(grid)}
-    repeats_are_headers = all(is_header_row(cells_of(row)) for row, _ in table.repeats)
-    header_row, row_headers = table.has_header_row and repeats_are_headers, table.has_row_headers
-    other_headers = any(
-        not (header_row and c.row == 0) and not (row_headers and c.column == 0) for c in table.header_cells
+    facts = _every_cell(table) if source.strict and table.grid.rows else _sampled(table)
+    rest = {"role": "Table", **boxed, **facts} if source.strict else {"role": "Table", **facts, **boxed}
+    among = source.view.derived(TableIndex).starts_on(pages[0] if pages else None)
+    nth = among.index(start) + 1 if start in among else None
+    # `flow` holds a table to its place among the headings, and one fault should fail once.
+    titles = [None] if source.strict else dict.fromkeys([_title(start), None])
+    found = [{**present(pages=pages, caption_or_heading=title), **rest} for title in titles]
+    numbered = {**present(pages=pages, nth=nth), "role": "Table", **facts}
+    return [*found, numbered]
+
+
+def _every_cell(table: WholeTable) -> dict[str, Any]:
+    grid = without_empty_rows(table.grid) if table.filled else table.grid
+    explicit = bool(table.header_cells) and not table.implicit_headers
+    repeated = bool(table.repeats) and _has_header_row(table) and not any(repeat_faults(table))
+    return present(
+        header_row=repeated or None,
+        explicit_headers=explicit or None,
+        allow_empty_rows=len(table.grid.rows) - len(grid.rows) or None,
+        cells=_cells(grid),
     )
-    facts = present(
-        min_rows=len(table.rows),
+
+
+def _has_header_row(table: WholeTable) -> bool:
+    return bool(table.rows) and is_header_row(table.rows[0].node)
+
+
+def _sampled(table: WholeTable) -> dict[str, Any]:
+    grid = table.grid
+    header_row = _has_header_row(table) and all(map(is_header_row, table.repeats))
+    other_headers = any(not (header_row and cell.row == 0) for cell in table.header_cells)
+    return present(
+        min_rows=min(len(without_empty_rows(grid).rows), len(table.rows)),
         columns=grid.columns or None,
-        min_full_rows=table.full_rows or None,
+        min_full_rows=full_rows(table) or None,
         min_cells=len(table.filled) or None,
         regular=(grid.columns > 1 and not table.short_rows) or None,
         header_row=header_row or None,
-        row_headers=row_headers or None,
+        row_headers=has_row_headers(table) or None,
         min_header_cells=len(table.header_cells) if other_headers else None,
         must_contain_row=max(map(_sample, (table.body or grid.rows)[:50]), key=len, default=None),
         last_row_contains=_last_row_text(table),
     )
-    return {**place, **facts, **boxed}
+
+
+def _cells(grid: Grid) -> list[list[Any]]:
+    """Scopes and headers are written only where position does not give them."""
+    slots = slots_of(grid)
+    by_name: dict[Place, frozenset[Place]] = {}
+    by_scope = by_name
+    if any(slot.headers for row in slots for slot in row):
+        by_name = header_cells(slots)
+        by_scope = header_cells([[slot._replace(headers=None) for slot in row] for row in slots])
+    rows = []
+    for row, row_slots, default in zip(grid.rows, slots, positional_scopes(slots), strict=True):
+        drafted: list[Any] = []
+        for cell, slot in zip(row.cells, row_slots, strict=True):
+            entry: dict[str, Any] = {cell.node.role: cell.node.quote}
+            entry.update(
+                {name: n for name, n in (("rowspan", cell.rowspan), ("colspan", cell.colspan)) if n > 1}
+            )
+            if slot.is_header and slot.scope not in (None, default):
+                entry["scope"] = slot.scope
+            if by_name.get(slot.place) != by_scope.get(slot.place):
+                entry["headers"] = [[r + 1, c + 1] for r, c in sorted(by_name[slot.place])]
+            drafted.append(entry["TD"] if list(entry) == ["TD"] and not is_rest(entry["TD"]) else entry)
+        rows.append(drafted)
+    return rows
 
 
 def _one_copy(cell: Node) -> Passage:
@@ -133,10 +127,12 @@ def _one_copy(cell: Node) -> Passage:
 
 def _sample(row: Row) -> list[str]:
     texts = (cell.node.quote for cell in row.cells if _one_copy(cell.node) is cell.node)
-    return [text for text in texts if key_of(text) and len(text) <= SAMPLE_CELL_LENGTH][:SAMPLE_CELLS]
+    return [text for text in texts if key_of(text) and not is_rest(text) and len(text) <= SAMPLE_CELL_LENGTH][
+        :SAMPLE_CELLS
+    ]
 
 
-def _last_row_text(table: JoinedTable) -> str | None:
+def _last_row_text(table: WholeTable) -> str | None:
     last = next((row for row in reversed(table.grid.rows) if has_text(row.node)), None)
     if last is not None and _has_row_below(last.node, table):
         return None
@@ -144,7 +140,7 @@ def _last_row_text(table: JoinedTable) -> str | None:
     return next((text for text in texts if squash(text)), None)
 
 
-def _has_row_below(last: Node, table: JoinedTable) -> bool:
+def _has_row_below(last: Node, table: WholeTable) -> bool:
     """Some producers put a TFoot before the body, but a tagger is right to read it where it stands."""
     page = max(last.pages, default=0)
     own = last.box_on(page)
@@ -159,22 +155,3 @@ def _title(table: Node) -> str | None:
     titles = [*captions, *(block for block in before if block.role == "Caption" or is_heading(block.role))]
     text = opening(titles[0].quote, 60) if titles else ""
     return text if squash(text) else None
-
-
-def _doubts(table: JoinedTable) -> Iterator[tuple[str, str]]:
-    grid = table.grid
-    cells = grid.cells
-    if not any(cell.is_header for cell in cells):
-        yield "table_without_th", "has no header cell"
-    if len(grid.rows) == 1:
-        yield "single_row_table", "has one row, as a table for layout would"
-    if table.short_rows:
-        yield (
-            "table_ragged_rows",
-            f"has {len(table.short_rows)} of {len(grid.rows)} rows short of its {grid.columns} columns",
-        )
-    if copied := next((cell.node for cell in cells if _one_copy(cell.node) is not cell.node), None):
-        yield "table_cell_copies", f"has a cell that reads its copy on every page: {quoted(copied.text, 60)}"
-    used = sum(cell in table.filled or bool(cell.node.annotations) for cell in cells)
-    if used < MOSTLY_EMPTY * len(cells):
-        yield "table_mostly_empty", f"has something in only {used} of its {len(cells)} cells"

@@ -38,6 +38,7 @@ def draft_spec(
     document: Document,
     *,
     strict: bool = False,
+    portable: bool = False,
     doc_type: str | None = None,
     name: str | None = None,
     source: str | None = None,
@@ -66,7 +67,7 @@ def draft_spec(
     with paused_collection():
         inspected = list(_inspected(document.view(), registry, settled))
         doubts = Doubts(doubt for flag in inspected for doubt in flag.doubts)
-        drafting = Source(document.view(), strict, list(inspected), doubts)
+        drafting = Source(document.view(), strict, list(inspected), doubts, portable)
         invariants = []
         for key, check in registry.checks.items():
             for value in _drafted(check, drafting):
@@ -78,7 +79,7 @@ def draft_spec(
     if invariants:
         data["invariants"] = invariants
     data["review_flags"] = [_as_entry(flag) for flag in flags]
-    return Draft(data, tuple(flags), strict)
+    return Draft(data, tuple(flags), strict, portable)
 
 
 def _inspected(view: View, registry: Registry, settled: Collection[str] | Literal[True]) -> Iterator[Flag]:

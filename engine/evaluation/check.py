@@ -190,6 +190,8 @@ class Source:
     strict: bool = False
     flags: list[Flag] = field(default_factory=list)
     doubts: Doubts = field(default_factory=Doubts)
+    portable: bool = False
+    """The draft must pass the same content on other paper, so it has no page number, box or gutter."""
 
     def flag(self, code: str, page: int | None, message: str) -> None:
         """Tell the reviewer why something that the source would break was left out."""

@@ -34,7 +34,7 @@ def test_passes_with_or_without_the_label_in_the_spec():
         ([numbered_list([STEPS[0], " ".join(STEPS[1:])])], "2 items, expected at least 3"),
         ([numbered_list(["Buy a ticket online", *STEPS[1:]])], "the first item of the list on p1 is"),
         ([el("L", item("1.", STEPS[0]), item("•", STEPS[1]), item("3.", STEPS[2]))], "does not match"),
-        ([el("H2", "On board"), numbered_list(STEPS)], "there is one outside it"),
+        ([el("H2", "On board"), numbered_list(STEPS)], "is not under"),
         (list(numbered_list(STEPS).kids), "in an LI on p1 that is in no L"),
     ],
 )
@@ -49,10 +49,12 @@ def test_an_anchor_that_is_missing_or_has_no_letters_fails():
     assert "could not evaluate: bad pattern" in fault(doc, lists=[{"each_item_matches": "("}])
 
 
-def test_one_list_serves_one_entry_and_entries_make_room_for_each_other():
+def test_one_list_serves_one_entry_and_entries_that_fit_alike_take_them_in_order():
     entries = [{"min_items": 2}, {"min_items": 3}]
     assert len(score(section(numbered_list(STEPS)), lists=entries).failures) == 1
-    assert score(section(numbered_list(STEPS), numbered_list(STEPS[:2], y=200)), lists=entries)
+    doc = section(numbered_list(STEPS), numbered_list(STEPS[:2], y=200))
+    assert score(doc, lists=entries[::-1])
+    assert not score(doc, lists=entries)
 
 
 SUBLIST = el("L", item("a.", "Adult"), item("b.", "Child"))
@@ -129,7 +131,7 @@ def test_a_fault_of_the_outline_does_not_fail_the_list_below_it(outline, start):
 
 def test_a_list_in_another_section_of_the_outline_fails():
     doc = section(el("H2", "Fares"), el("P", "Pay before you board."), numbered_list(STEPS))
-    assert "there is one outside it" in fault(doc, outline={"exact": OUTLINE}, lists=[ENTRY])
+    assert "is not under" in fault(doc, outline={"exact": OUTLINE}, lists=[ENTRY])
 
 
 def test_long_items_are_quoted_where_they_differ():

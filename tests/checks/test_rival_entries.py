@@ -33,7 +33,7 @@ def test_the_required_entry_is_served_first(key, entry, marker):
     assert not score(GUIDE, **{key: [{**entry, **marker}, entry]}).failures
 
 
-def test_a_required_entry_gives_way_only_if_another_list_serves_it():
-    doc = document(numbered_list(["Buy", "Wait", "Board"]), numbered_list(["Sit", "Leave"]))
+def test_an_entry_that_is_not_required_takes_what_is_left():
+    doc = document(numbered_list(["Sit", "Leave"]), numbered_list(["Buy", "Wait", "Board"]))
     report = score(doc, lists=[{"min_items": 3, "advisory": True}, {"min_items": 2}])
     assert [result.passed for result in report.results] == [True, True]

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 import tagcorpus
-from support.scoring import fault, flags
+from support.scoring import fault, flags, score
 from support.trees import document, el, image, table, text
 
 HEADER = ["Ticket", "Single", "Return"]
@@ -129,10 +129,10 @@ def test_of_two_tables_at_one_place_neither_answers_for_the_other():
         return document(table([HEADER, *BODY]), table([HEADER, *BODY[:rows]]))
 
     tables = tagcorpus.generate_spec(twins(3))["tables"]
-    assert [entry["nth"] for entry in tables] == [1, 2]
     assert fault(twins(3), tables=tables) is None
     assert "3 rows, expected at least 4" in fault(twins(2), tables=tables)
-    assert fault(document(table([HEADER, *BODY])), tables=tables) == "no Table number 2 on p1"
+    assert fault(document(table([HEADER, *BODY])), tables=tables).startswith("no Table on p1")
+    assert fault(twins(3), tables=[{"pages": [1], "nth": 3}]) == "no Table number 3 on p1"
 
 
 def test_a_later_part_may_hold_the_rules_of_an_earlier_page():
@@ -212,7 +212,7 @@ def test_headers_by_name_equal_headers_by_position():
         (table(BODY, header=False), "table_without_th"),
         (table([HEADER]), "single_row_table"),
         (table([HEADER, ["Adult"]]), "table_ragged_rows"),
-        (table([["a", "", ""], *[["", "", ""]] * 3]), "table_mostly_empty"),
+        (table([["a", "", ""], *[["", "", ""]] * 3], header=False), "table_mostly_empty"),
     ],
 )
 def test_doubtful_tables_are_flagged(element, code):
@@ -278,7 +278,7 @@ def test_a_lost_table_is_not_taken_for_the_one_around_it_or_an_empty_one():
         return document(el("Table", el("TR", el("TD", text("Left", 72, 600)), el("TD", *kids))))
 
     paragraphs = [el("P", content) for content in inner.contents()]
-    (failure,) = tagcorpus.score(nested(*paragraphs), tagcorpus.generate_spec(nested(inner))).failures
+    (failure,) = score(nested(*paragraphs), tables=tagcorpus.generate_spec(nested(inner))["tables"]).failures
     assert failure.id == "table-2" and failure.reason.startswith("no Table on p1")
     emptied = el("Table", *(el("P", content) for content in fares().contents()))
     assert fault(document(emptied), tables=[FARES]) == 'no Table on p1; "Ticket" is in a P'

@@ -1,10 +1,6 @@
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
-from tagcorpus.engine.text import find, same, squash, with_article
-
-LONG = squash("The harbour office opens at 9 and closes at 17 on all working days")
+from tagcorpus.engine.text import squash, with_article
 
 
 @pytest.mark.parametrize(
@@ -18,23 +14,6 @@ LONG = squash("The harbour office opens at 9 and closes at 17 on all working day
 )
 def test_squash(text, squashed):
     assert squash(text) == squashed
-
-
-def test_only_long_strings_may_differ_and_never_in_digits():
-    assert not same("harbour", "harbor")
-    assert same(LONG, LONG.replace("harbour", "harbor"))
-    assert not same(LONG, LONG.replace("9", "8"))
-    assert not same(LONG, LONG.replace("harbour", "railway"))
-
-
-@given(st.integers(0, len(LONG) - 1), st.sampled_from(["", "q", "qq"]))
-def test_a_long_string_is_found_after_one_edit_anywhere_unless_a_digit_changed(place, replacement):
-    edited = LONG[:place] + replacement + LONG[place + 1 :]
-    found = find(LONG, f"xxxxx{edited}yyyyy")
-    if LONG[place].isdigit():
-        assert found == -1
-    elif len(replacement) < 2:
-        assert abs(found - 5) <= 1
 
 
 def test_articles_go_by_sound():

@@ -1,8 +1,17 @@
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 import click
 
-from tagcorpus.cli.options import PATH, configured_limits, format_option, output_option, password_option
+from tagcorpus.cli.options import (
+    PATH,
+    configured_limits,
+    data_options,
+    format_option,
+    output_option,
+    password_option,
+)
 from tagcorpus.cli.output import console_for, emit_json
 
 
@@ -23,6 +32,7 @@ from tagcorpus.cli.output import console_for, emit_json
 @click.option("--seed", type=int, default=0, show_default=True, help="Chooses the places.")
 @click.option("--write", "folder", type=PATH, metavar="FOLDER", help="Write every mutant here as a PDF.")
 @click.option("--list", "list_kinds", is_flag=True, help="List the kinds and exit.")
+@data_options
 @format_option()
 @output_option
 @password_option
@@ -35,6 +45,7 @@ def command(
     seed: int,
     folder: Path | None,
     list_kinds: bool,
+    data: Mapping[str, Any] | None,
     output_format: str,
     output: Path | None,
     password: str | None,
@@ -64,7 +75,7 @@ def command(
         draft = draft_spec(auditor.source, strict=strict)
         audited = load_spec_text(draft.text, f"the {'strict' if strict else 'default'} draft", limits=limits)
     else:
-        audited = load_spec(spec, limits=limits)
+        audited = load_spec(spec, data=data, limits=limits)
     with progress_bar("Auditing") as progress:
         audit = auditor.audit(
             audited, kinds=kinds, seed=seed, places=places, folder=folder, progress=progress

@@ -1,12 +1,14 @@
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
 from tagcorpus.cli.options import PATH, configured_limits, format_option, output_option, password_option
-from tagcorpus.cli.output import emit, emit_json, new_console, one_line, refuse_to_overwrite, warn
+from tagcorpus.cli.output import emit, emit_json, new_console, one_line, warn
 
 if TYPE_CHECKING:
+    from tagcorpus.engine.ir import Diagnostic
     from tagcorpus.engine.model import Node
 
 
@@ -32,26 +34,39 @@ def command(doc: Path, selector: str, output_format: str, output: Path | None, p
     if is_assertion(selector):
         return _try_assertion(doc, selector, output_format, output, password)
     try:
-        compiled = compile_selector(selector, DEFAULT_WRAPPERS)
+        compiled, warnings = compile_selector(selector, DEFAULT_WRAPPERS)
     except SelectorError as error:
-        from tagcorpus.cli.formats.text.diagnostics import print_diagnostics
-
-        print_diagnostics(new_console(stderr=True), error.diagnostics)
+        _show(error.diagnostics)
         return error.exit_code
-    refuse_to_overwrite(output, doc)
+    _show(warnings)
     limits = configured_limits()
     document = read_document(doc, password=password, limits=limits)
     matches = select(document.view(), compiled, limits=limits)
+    tree = document.view().derived(Tree)
     if output_format == "json":
-        emit_json({"matches": [node_json(node) for node in matches]}, output)
+        rests = {
+            node: {"continued_in": list(map(node_json, tree.rests[node]))}
+            for node in matches
+            if node in tree.rests
+        }
+        emit_json({"matches": [node_json(node) | rests.get(node, {}) for node in matches]}, output)
     else:
-        tree = document.view().derived(Tree)
-        rows = ([_pages(tree.parts(node)), node.path or ":root", quoted(node.text, 80)] for node in matches)
+        rows = (
+            [_pages(tree.parts(node)), node.path if node.parent else ":root", quoted(node.text, 80)]
+            for node in matches
+        )
         emit("".join(one_line("  ".join(row)) + "\n" for row in rows), output)
         warn(counted(len(matches), "match", "matches"))
     for failure in document_failures(document):
         warn(f"{doc}: {failure.reason}")
     return 0 if matches else 1
+
+
+def _show(diagnostics: "Sequence[Diagnostic]") -> None:
+    if diagnostics:
+        from tagcorpus.cli.formats.text.diagnostics import print_diagnostics
+
+        print_diagnostics(new_console(stderr=True), diagnostics)
 
 
 def _pages(parts: "list[Node]") -> str:
@@ -63,14 +78,13 @@ def _pages(parts: "list[Node]") -> str:
 def _try_assertion(
     doc: Path, text: str, output_format: str, output: Path | None, password: str | None
 ) -> int:
-    from tagcorpus.cli.formats.text.diagnostics import print_diagnostics
     from tagcorpus.engine.readers import read_document
     from tagcorpus.engine.selectors import SelectorError, assertion_diagnostics
     from tagcorpus.engine.spec.header import SPEC_VERSION
     from tagcorpus.engine.spec.load import score_document
 
     diagnostics = assertion_diagnostics(text)
-    print_diagnostics(new_console(stderr=True), diagnostics)
+    _show(diagnostics)
     if any(each.severity == "error" for each in diagnostics):
         return SelectorError.exit_code
     limits = configured_limits()

@@ -77,7 +77,8 @@ def _draft(corpus: Corpus, doc_id: str, source: Document, old: bytes, strict: bo
     """At the depth of the spec that is there, and from the source as that one corrects it."""
     store, limits = corpus.store, corpus.config.limits
     try:
-        spec = load_spec_text(old, store.describe(layout.document_key(doc_id, layout.SPEC)), limits=limits)
+        name = store.describe(layout.document_key(doc_id, layout.SPEC))
+        spec = load_spec_text(old, name, read=partial(layout.read_extended, store, doc_id), limits=limits)
     except SpecError:
         spec = Spec(())
     depth = depth_of(spec.text, spec.data)

@@ -24,8 +24,8 @@ class SelectorError(UsageError):
         return "\n".join("selector, column {column}: {message}".format_map(line) for line in lines)
 
 
-def compile_selector(text: str, wrappers: frozenset[str]) -> Selector:
-    """Raises `SelectorError`."""
+def compile_selector(text: str, wrappers: frozenset[str]) -> tuple[Selector, list[Diagnostic]]:
+    """The selector and its warnings. Raises `SelectorError`."""
     from tagcorpus.grammar.parser import parse_selector
 
     if not isinstance(text, str):
@@ -33,13 +33,12 @@ def compile_selector(text: str, wrappers: frozenset[str]) -> Selector:
     try:
         selector = parse_selector(text)
     except ParseError as error:
-        errors = [syntax_finding(error)]
-    else:
-        findings = (*stray_references(selector), *selector_findings(selector, wrappers))
-        errors = [each for each in findings if each.severity == "error"]
-        if not errors:
-            return selector
-    raise SelectorError(tuple(_diagnostic(each, text) for each in errors))
+        raise SelectorError((_diagnostic(syntax_finding(error), text),)) from None
+    findings = (*stray_references(selector), *selector_findings(selector, wrappers))
+    found = [_diagnostic(each, text) for each in findings]
+    if errors := tuple(each for each in found if each.severity == "error"):
+        raise SelectorError(errors)
+    return selector, found
 
 
 def is_assertion(text: str) -> bool:
@@ -76,5 +75,5 @@ def syntax_finding(error: ParseError) -> Finding:
 def select(view: View, selector: str | Selector, *, limits: Limits = DEFAULT_LIMITS) -> list[Node]:
     """The elements that match, in tree order."""
     if not isinstance(selector, Selector):
-        selector = compile_selector(selector, view.wrappers)
+        selector, _ = compile_selector(selector, view.wrappers)
     return list(Matcher(Context(view, limits=limits)).select(selector))

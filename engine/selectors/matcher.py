@@ -179,7 +179,9 @@ class Matcher:
             each.name.text == pseudo.SCOPE and isinstance(each, Pseudo) for each in tests
         ):
             if this.parent is None and len(start.compounds) == 1:  # No pool has the root unless it names it.
-                return self._filter(self._with_role(start.compounds[0], [this]), start.compounds[0].filters, None)
+                return self._filter(
+                    self._with_role(start.compounds[0], [this]), start.compounds[0].filters, None
+                )
             return [this] if this in pool.members else []
         for test in tests:
             if (

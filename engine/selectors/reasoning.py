@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import lru_cache
 from itertools import combinations, pairwise
 
 from tagcorpus.engine.evaluation.check import Finding
@@ -30,6 +31,9 @@ Filter = Attribute | Pseudo
 
 _ELEMENTS = frozenset([*roles.STANDARD, "H7", "any other"])
 _IN_FIGURE = "to ask whether a figure hides one, write `inspect: {figure_hides_structure: error}`"
+_MOST_PAIRS = 400
+"""Of alternatives that are held against each other, so that lint stays quick on a generated selector."""
+_MOST_TESTS = 30
 _PLACES = {"first": "nth", "last": "nth-last"}
 
 
@@ -61,7 +65,9 @@ def impossibilities(chain: Chain, wrappers: frozenset[str]) -> Iterator[Finding]
     """Why nothing can match a chain, leaving aside the selectors in its parentheses."""
     for compound in chain.compounds:
         alone = [
-            finding for each in compound.filters for finding in _impossible_test(each, compound, wrappers)
+            finding
+            for each in compound.filters[:_MOST_TESTS]
+            for finding in _impossible_test(each, compound, wrappers)
         ]
         yield from alone or _clashes(compound)
         for relative in _arguments(compound, "has"):
@@ -70,6 +76,7 @@ def impossibilities(chain: Chain, wrappers: frozenset[str]) -> Iterator[Finding]
     yield from _hidden(chain.compounds)
 
 
+@lru_cache(1024)
 def possible_roles(compound: Compound) -> frozenset[str]:
     """The roles of what may match, with one stand-in for all that are not standard."""
     found = frozenset([compound.role.text]) if compound.role else _ELEMENTS | {ROOT_ROLE}
@@ -133,7 +140,7 @@ def _impossible_test(test: Filter, compound: Compound, wrappers: frozenset[str])
 
 
 def _clashes(compound: Compound) -> Iterator[Finding]:
-    tests = compound.filters[:30]
+    tests = compound.filters[:_MOST_TESTS]
     pair = next((each for each in combinations(tests, 2) if _exclude(*each) or _exclude(*each[::-1])), None)
     if pair:
         hint = "for either of them, write two selectors with a comma between"
@@ -239,6 +246,7 @@ def _seen_in(opaque: frozenset[str], inners: frozenset[str], *, as_child: bool) 
     return any(role not in roles.UNSEEN_IN_FIGURE and not roles.is_heading(role) for role in inners)
 
 
+@lru_cache(1024)
 def names_root(compound: Compound) -> bool:
     """The document is no element, so it matches only where it is asked for."""
     alternatives = (chain.compounds[-1] for each in _arguments(compound, "is") for chain in each.chains)
@@ -247,6 +255,8 @@ def names_root(compound: Compound) -> bool:
 
 def within(inner: Selector, outer: Selector) -> bool:
     """Whether it is plain that all that match the one match the other."""
+    if len(inner.chains) * len(outer.chains) > _MOST_PAIRS:
+        return set(inner.chains) <= set(outer.chains)
     return all(
         any(_leads_into(chain.compounds, each.compounds) for each in outer.chains)
         or covers(outer, chain.compounds[-1])

@@ -11,7 +11,7 @@ from jsonschema import Draft202012Validator
 from ruamel.yaml import YAML
 
 from support.commands import tagcorpus
-from support.environment import ROOT
+from support.environment import CASES, ROOT
 from support.pdfs import paragraphs_pdf
 from tagcorpus.engine.evaluation.registry import default_registry
 from tagcorpus.engine.faults import builtin_codes
@@ -133,6 +133,17 @@ def test_the_pre_commit_hook(write):
     assert [name for name in names if re.search(hook["files"], name)] == names[:4]
     _, *arguments = shlex.split(hook["entry"])
     assert [tagcorpus(*arguments, write("spec.yaml", text)).code for text in (GOOD, "oops")] == [0, 1]
+
+
+def test_query_with_a_cut_table_an_assertion_and_a_selector_that_never_matches():
+    statement = CASES / "long_statement/input.pdf"
+    (table,) = tagcorpus("query", statement, "Table", "--format", "json").json("query")["matches"]
+    assert [each["pages"] for each in (table, *table["continued_in"])] == [[1], [2], [3]]
+    assert tagcorpus("query", statement, "count(Table) == 1").code == 0
+    failed = tagcorpus("query", statement, "each TH satisfies exists :scope[row=1]")
+    assert (failed.code, '"Total" on p3' in failed.out) == (1, True)
+    assert tagcorpus("query", statement, "no Figure Table").code == 2
+    assert "figure_hides_structure" in tagcorpus("query", statement, "Figure Table").err
 
 
 def test_query():

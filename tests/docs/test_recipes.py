@@ -72,6 +72,7 @@ CASES = {
     "Long documents have bookmarks": (
         document(H1, pages=10, bookmarks=[Bookmark("Bill", 1)]),
         document(H1, pages=10),
+        document(H1, pages=5),
     ),
     "All content is tagged or an artifact": (
         document(H1, outside=[text("Draft", y=300, artifact=True), image((0, 0, 99, 99), artifact=True)]),

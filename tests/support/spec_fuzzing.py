@@ -9,6 +9,7 @@ from support.environment import ROOT
 from support.language import random_assertion
 from support.manual import examples, table_selectors
 from support.trees import document, el, image, numbered_list, table
+from tagcorpus.cli.lsp.guide import Guide
 from tagcorpus.engine.errors import InputError, LimitError
 from tagcorpus.engine.evaluation.evaluator import evaluate
 from tagcorpus.engine.evaluation.excerpts import diagnostic_parts
@@ -16,6 +17,7 @@ from tagcorpus.engine.evaluation.registry import default_registry
 from tagcorpus.engine.ir import SpecError
 from tagcorpus.engine.limits import Limits
 from tagcorpus.engine.selectors import SelectorError
+from tagcorpus.engine.spec.lint.fixing import fixed, split_lines
 from tagcorpus.engine.spec.lint.linter import lint_text
 from tagcorpus.engine.spec.load import load_spec_text, score_document
 from tagcorpus.engine.spec.protection import is_protected
@@ -267,7 +269,36 @@ def _fuzz_template(rng):
     return "scored"
 
 
-KINDS = {"text": _fuzz_text, "values": _fuzz_values, "language": _fuzz_language, "template": _fuzz_template}
+@cache
+def _guide():
+    return Guide(default_registry())
+
+
+def _fuzz_editor(rng):
+    """The cursor stands anywhere in a damaged spec, which is then fixed."""
+    text = _damaged(rng, rng.choice(_specs()), _specs())
+    lines = split_lines(text)
+    for _ in range(3):
+        number = rng.randrange(len(lines))
+        column = rng.randint(0, len(lines[number].rstrip("\r\n")))
+        length, _ = _guide().offers(lines, number, column)
+        assert 0 <= length <= column
+        _guide().meaning(lines, number, column)
+    content = text.encode(errors="replace")
+    mended, fixes = fixed(content, "<spec>", lint_text)
+    assert (mended == content) == (not fixes)
+    left = lint_text(mended)
+    assert not any(each.fix for each in left)
+    return "invalid" if left else "scored"
+
+
+KINDS = {
+    "editor": _fuzz_editor,
+    "text": _fuzz_text,
+    "values": _fuzz_values,
+    "language": _fuzz_language,
+    "template": _fuzz_template,
+}
 
 
 def run_case(kind, seed):

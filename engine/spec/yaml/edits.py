@@ -23,7 +23,7 @@ class YamlEditor:
         try:
             self._layout = Layout(read_yaml(text, "spec", limits))
         except SpecError as error:
-            line = error.diagnostics[-1].place.line
+            line = error.diagnostics[-1].span.line
             raise EditError(f"the spec is not YAML: mend line {line} first") from None
         if self.source.repeated_keys:
             raise EditError(self.source.repeated_keys[0].message)

@@ -35,7 +35,6 @@ _NUMBERINGS = (r"^\d+\.", r"^\d+\)", r"^\(\d+\)", r"^[a-z]\.", r"^[a-z]\)", r"^\
 
 class ListsCheck(Check[ListEntry]):
     key = "lists"
-    consults = ("outline",)
     order = 50
     topics = ("lists",)
     schema = shapes.array(

@@ -1,5 +1,6 @@
 """`outline`: the headings, their order and their levels."""
 
+import math
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -20,6 +21,7 @@ from tagcorpus.engine.faults import places_of
 from tagcorpus.engine.model import Node
 from tagcorpus.engine.model.roles import heading_level, is_heading
 from tagcorpus.engine.text import counted, quoted
+from tagcorpus.grammar.syntax import String
 
 
 @dataclass(frozen=True, slots=True)
@@ -159,9 +161,15 @@ class OutlineCheck(Check[Params]):
         # An optional heading may shift every level after it.
         elif isinstance(params, Sequenced) and not any(heading.optional for heading in params.headings):
             name = "outline.in_order" if params.among_others else "outline.exact"
-            for role, listed in Counter(heading.role for heading in params.headings).items():
-                if heading_level(role) and not params.level_tolerance:
-                    yield Count(role, name, least=listed - params.allow_missing)
+            if params.level_tolerance:
+                return
+            listed = Counter(heading.role for heading in params.headings)
+            for role in (f"H{level}" for level in range(1, 7)):
+                most = math.inf if params.gaps else listed[role] + listed["H"] + params.allow_extra
+                yield Count(role, name, listed[role] - params.allow_missing, most)
+            for heading in () if params.allow_missing else params.headings:
+                if heading.is_plain and heading_level(heading.role):
+                    yield Count(f"{heading.role}[text={String(str(heading.text))}]", name, least=1)
 
     def lint(self, params: Params, spec: Mapping[str, Any]) -> Iterator[Finding]:
         if isinstance(params, CountBetween) and params.low > params.high:

@@ -26,7 +26,6 @@ from tagcorpus.engine.text import key_of, quoted
 
 class TablesCheck(Check[TableEntry]):
     key = "tables"
-    consults = ("outline",)
     order = 40
     topics = ("tables",)
     schema = shapes.array(

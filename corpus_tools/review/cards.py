@@ -105,7 +105,7 @@ class CardMaker:
         card["fault"] = self._locator.of_faults(result.faults) if result.faults else None
         if assertion.base:
             card["origin"] = PurePath(assertion.base.file).name
-        elif (scope := decisions.advisory_scope(data, entry)) != entry:
+        elif decisions.advisory_scope(data, entry) != entry:
             card["shares_advisory"] = assertion.kind
         return card
 
@@ -227,7 +227,7 @@ def _plain(value: Any) -> str:
 
 
 def _touched(topic: str | None, places: Places, assertions: list[Card]) -> list[str]:
-    """Of the assertions on its topic and pages, those about its very elements, or else those mainly on the topic."""
+    """Of the assertions on its topic and pages, those about its very elements, or else those of the one check."""
     checks, pages = default_registry().checks, set(places["pages"])
     near = [
         card
@@ -236,4 +236,6 @@ def _touched(topic: str | None, places: Places, assertions: list[Card]) -> list[
         if not card["pages"] or not pages or pages.intersection(card["pages"])
     ]
     same = [card for card in near if set(card["elements"]).intersection(places["elements"])]
-    return [card["name"] for card in same or near if same or topic == checks[card["kind"]].topics[0]]
+    main = [card for card in near if checks[card["kind"]].topics == (topic,)]
+    is_one_check = len({card["kind"] for card in main}) == 1
+    return [card["name"] for card in same or (main if is_one_check else [])]

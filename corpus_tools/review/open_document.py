@@ -82,7 +82,12 @@ class OpenDocument:
     def redraft(self, text: str, before: str | None = None) -> str:
         """The spec with its drafted entries made from its corrections. `before` is the text before they changed."""
         with self._working, paused_collection():
-            if failures := self._key_of(text).failures:
+            failures, failed_before = self._key_of(text).failures, 0
+            try:
+                failed_before = len(self._key_of(before).failures) if before else 0
+            except (EditError, SpecError):  # An invalid spec was never drafted from.
+                before = None
+            if len(failures) > failed_before:
                 index, error = next(iter(failures.items()))
                 raise CannotCorrect(f"correction {index + 1} would not apply: {error}")
             return updated(text, self._draft, self._limits, before=before)

@@ -208,8 +208,6 @@ class Check(ABC, Generic[Params]):
     manual: ClassVar[Manual]
     order: ClassVar[int] = 1000
     """Where it stands in a draft and in the manual."""
-    consults: ClassVar[tuple[str, ...]] = ()
-    """The keys of other checks whose entries it reads, through `Context.peers`."""
     lint_codes: ClassVar[Mapping[str, str]] = {}
     """The manual entry of each code of its own that `lint` yields."""
     codes: ClassVar[Sequence[Code]] = ()

@@ -68,6 +68,7 @@ def generate_spec(
     document: DocumentSource | Document,
     *,
     strict: bool = False,
+    portable: bool = False,
     type: str | None = None,
     source: str | None = None,
     password: str | None = None,
@@ -78,7 +79,7 @@ def generate_spec(
 
     with paused_collection():
         read = walk(document, password=password, limits=limits)
-        return draft_spec(read, strict=strict, doc_type=type, source=source).data
+        return draft_spec(read, strict=strict, portable=portable, doc_type=type, source=source).data
 
 
 def dump_spec(spec: Mapping[str, Any] | Spec) -> str:

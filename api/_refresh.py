@@ -20,7 +20,7 @@ def refresh_file(file: Path, source: Document, depth: Depth, limits: Limits) -> 
     """
     content = read_bytes(file, limits.spec_bytes) if file.exists() else b""
     if not content.strip():
-        write_whole(file, draft_spec(source, strict=depth.strict).text)
+        write_whole(file, draft_spec(source, strict=depth.strict, portable=depth.portable).text)
         return "drafted {}"
     if is_protected(content):
         return "kept {}: it is reviewed, or does not parse"
@@ -28,5 +28,5 @@ def refresh_file(file: Path, source: Document, depth: Depth, limits: Limits) -> 
         return (
             "kept {}: it has no draft's checksums, so it may be someone's work; delete it to have it drafted"
         )
-    update = update_file(file, source, Depth(depth.strict), limits)
+    update = update_file(file, source, depth, limits)
     return "refreshed {}" if update.new != update.old else None

@@ -214,6 +214,8 @@ class ColumnsCheck(Check[Columns]):
         return LINES_OF_A_PAGE * sum(map(len, params.gutters.values()))
 
     def draft(self, source: Source) -> Iterator[Any]:
+        if source.portable:
+            return
         view = source.view
         drafted: dict[int, list[list[float]]] = {}
         faults: list[Violation] = []

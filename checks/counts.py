@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from tagcorpus.checks.shared.violations import MOST_COUNTED
 from tagcorpus.engine.analysis.captions import captions_of
 from tagcorpus.engine.analysis.surroundings import settings_of
 from tagcorpus.engine.analysis.text_search import on_page
@@ -92,7 +93,9 @@ def _faults(kind: _Counted, page: int | None, found: list[Node], wanted: int) ->
     """Each that is lacking or too many is a subject, so that a count that gets worse is seen."""
     numbers = range(wanted, len(found)) if kind.at_most else range(len(found), wanted)
     if numbers:
-        subject, *covers = (((page or 0, number),) for number in (numbers if kind.at_most else numbers[::-1]))
+        subject, *covers = (
+            ((page or 0, number),) for number in (numbers if kind.at_most else numbers[::-1])[:MOST_COUNTED]
+        )
         bound = f"at most {wanted}" if kind.at_most else str(wanted)
         reason = f"{counted(len(found), kind.noun, kind.plural)}{on_page(page)}, expected {bound}"
         places = [place for node in found for place in places_of(node)] if kind.at_most else []
@@ -157,7 +160,7 @@ class CountsCheck(Check[Count]):
         for name, kind in () if source.strict else _KINDS.items():
             pages = Counter(_pages_to_draft(kind, source))
             if pages or kind.at_most:
-                by_page = 0 < len(pages) <= MOST_PAGES and None not in pages
+                by_page = 0 < len(pages) <= MOST_PAGES and None not in pages and not source.portable
                 drafted[name] = dict(sorted(pages.items())) if by_page else pages.total()
         if drafted:
             yield drafted

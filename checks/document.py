@@ -11,6 +11,7 @@ from tagcorpus.engine.analysis.text_search import anchor_of, opening
 from tagcorpus.engine.errors import CannotEvaluate
 from tagcorpus.engine.evaluation import shapes
 from tagcorpus.engine.evaluation.check import Check, Context, Manual, Rule, Source, Violation
+from tagcorpus.engine.faults import IN_CATALOG
 from tagcorpus.engine.phrases import Phrase
 from tagcorpus.engine.text import counted, quoted, squash
 
@@ -71,16 +72,22 @@ class DocumentCheck(Check[Fact]):
             if not language_of(expected):
                 raise CannotEvaluate(f"{quoted(expected)} is no language")
             if not document.lang:
-                yield Violation(f"the document has no language, expected {expected}", code="no_lang")
+                yield Violation(
+                    f"the document has no language, expected {expected}", code="no_lang", places=[IN_CATALOG]
+                )
             elif not languages_agree(document.lang, expected):
                 yield Violation(
-                    f"the language is {quoted(document.lang)}, expected {expected}", code="language_wrong"
+                    f"the language is {quoted(document.lang)}, expected {expected}",
+                    code="language_wrong",
+                    places=[IN_CATALOG],
                 )
         elif not anchor_of(expected, "title_contains").is_in(Phrase(document.title or "")):
             found = (
                 f"the title is {quoted(document.title)}" if document.title else "the document has no title"
             )
-            yield Violation(f"{found}, expected one with {quoted(expected)}", code="title_changed")
+            yield Violation(
+                f"{found}, expected one with {quoted(expected)}", code="title_changed", places=[IN_CATALOG]
+            )
 
     def draft(self, source: Source) -> Iterator[Any]:
         document = source.view.document

@@ -201,6 +201,11 @@ links:
         for link in links_of(source.view):
             if not link.fault and (link.key or link.target):
                 fields = {"text": link.key and link.text, "target": link.target, "page": link.page}
+                if source.portable and (link.target or "").startswith("#page="):
+                    # The page changes with the layout, and so may a number that the link ends with.
+                    fields["target"] = None
+                    if not link.key or link.key[-1].isdigit():
+                        continue
                 entries.append({name: value for name, value in fields.items() if value})
         if entries:
             yield entries

@@ -120,7 +120,8 @@ class MarginsCheck(Check[Margin]):
             ]
             wrong = {text.page for text in texts if not is_artifact(view, text)}
             right = [text for text in running.places if text.page not in wrong]
-            if right:
+            # In another layout, a table's numbers may reach the band that a bare page number is in.
+            if right and not (source.portable and right[0].squashed.isdigit()):
                 sample = shorten(right[0].segment.text, 80)
                 entries.append(
                     present(

@@ -16,6 +16,7 @@ from tagcorpus.engine.faults import Impact, painted_subject
 from tagcorpus.engine.model import Content, Marking, View
 from tagcorpus.engine.text import UNDECODED, quoted, squash
 
+PORTABLE_SHARE = 0.7
 DRAFT_MARGIN = 0.02
 """How far below the source's coverage a draft's minimum lies."""
 
@@ -140,6 +141,8 @@ class CoverageCheck(Check[Coverage]):
             len(text.squashed) for text in footers if any(c in view.claims for c in text.contents)
         )
         share = (amounts[Marking.TAGGED] - running_text) / (amounts.total() or 1)
+        # On smaller paper, running headers and footers are a larger share of what is painted.
+        share *= PORTABLE_SHARE if source.portable else 1
         if (least := math.floor((share - DRAFT_MARGIN) * 100) / 100) > 0:
             yield {"min": least, "lines": True, **drafted_allowance(_lost_lines(view))}
 

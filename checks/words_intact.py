@@ -1,7 +1,7 @@
 """`words_intact`: words are neither run together nor broken, in the characters that a screen reader gets."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
@@ -42,11 +42,14 @@ _MOST_ALLOWED = 0.05
 class Intact:
     kinds: frozenset[str]
     allowance: Allowance
+    compounds: frozenset[str]
 
 
 class _Joint(NamedTuple):
     kind: str
     fault: Violation
+    compound: str = ""
+    """The two words, squashed, if a hyphen stands between them."""
 
 
 def _at_run(kind: str, reason: str, block: Block, run: Run) -> _Joint:
@@ -146,7 +149,8 @@ def _inside(block: Block, unread: _Unread) -> Iterator[_Joint]:
             kind = _joint_kind(last, run, said, text, silenced, unread)
             if kind is not None:
                 words = said.rpartition(" ")[2][-25:], text.partition(" ")[0][:25]
-                yield _at_run(kind, _joint_reason(kind, *words, run.page), block, run)
+                joint = _at_run(kind, _joint_reason(kind, *words, run.page), block, run)
+                yield joint._replace(compound=squash("".join(words))) if kind == "hyphens" else joint
         last, said, silenced = run, (said[-25:] + text if len(text) < 25 and last else text), ""
 
 
@@ -252,6 +256,9 @@ class WordsIntactCheck(Check[Intact]):
             "gaps": shapes.boolean("Each gap between two words has a space character."),
             "line_ends": shapes.boolean("Each line that ends between two words has a space character."),
             "hyphens": shapes.boolean("A hyphen at a line break is soft, or is not read."),
+            "compounds": shapes.array(
+                "Words whose hyphen is their own, and may end a line.", shapes.anchor("A word.")
+            ),
             **ALLOWANCE,
         },
     )
@@ -269,12 +276,20 @@ class WordsIntactCheck(Check[Intact]):
     def compile(self, value: Any) -> Iterator[Rule[Intact]]:
         if value is not False:
             options = options_of(value)
-            yield Rule(Intact(frozenset([_ALWAYS, *filter(options.get, OPTIONS)]), Allowance.of(options)))
+            kinds = frozenset([_ALWAYS, *filter(options.get, OPTIONS)])
+            yield Rule(
+                Intact(kinds, Allowance.of(options), frozenset(map(squash, options.get("compounds", ()))))
+            )
 
     def evaluate(self, params: Intact, context: Context) -> Iterator[Violation]:
         found = context.view.derived(joints)
         return params.allowance.exceeded_by(
-            (each.fault for each in found if each.kind in params.kinds), context
+            (
+                each.fault
+                for each in found
+                if each.kind in params.kinds and each.compound not in params.compounds
+            ),
+            context,
         )
 
     def asks(self, params: Intact, context: Context) -> int:
@@ -291,10 +306,26 @@ class WordsIntactCheck(Check[Intact]):
             "line_ends": has_spaces and kinds.count("line_ends") <= _MOST_ALLOWED * len(runs) * source.strict,
             "hyphens": source.strict and _HIDDEN_HYPHEN in kinds,
         }
+        if source.portable:
+            yield _portable_options(wanted, found, view)
+            return
         allowed = drafted_allowance(
             joint.fault for joint in found if wanted.get(joint.kind, joint.kind == _ALWAYS)
         )
         yield {name: True for name in OPTIONS if wanted[name]} | allowed or True
+
+
+def _portable_options(
+    wanted: Mapping[str, bool], found: Sequence[_Joint], view: View
+) -> dict[str, Any] | bool:
+    """Only what the source keeps to on every page. In another layout any hyphen may come to end a line."""
+    words = (word for block in view.blocks for word in block.text.split() if "-" in word.strip("-"))
+    compounds = {squash(word): word.strip(".,;:!?()") for word in words if any(map(str.isalpha, word))}
+    broken = {joint.kind for joint in found if joint.compound not in compounds}
+    options: dict[str, Any] = {name: True for name in OPTIONS if wanted[name] and name not in broken}
+    if "hyphens" in options and compounds:
+        options["compounds"] = sorted(compounds.values())
+    return options or True
 
 
 CHECK = WordsIntactCheck()

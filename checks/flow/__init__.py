@@ -1,9 +1,11 @@
 """`flow`: every block of the document, with its role and whole text, in order."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
+from tagcorpus.checks.shared.expected import Matches, or_pattern, or_rest, shown, split_rest, text_from
+from tagcorpus.checks.shared.loose_lines import Looseness
 from tagcorpus.engine.analysis.surroundings import GROUPS
 from tagcorpus.engine.analysis.units import UNMAPPED, Unit, marker, text_unit
 from tagcorpus.engine.errors import CannotEvaluate
@@ -30,12 +32,13 @@ _TEXT_ROLES = {
     "P": "a paragraph",
 }
 _DETAILED_BY = {"Table": ("tables", "cells"), "L": ("lists", "items"), "TOC": ("toc", None)}
-_PLACE_KEYS = ("page", "bbox")
+_OTHER_KEYS = ("page", "bbox", "may_join")
 
 _LINE = {
     **shapes.mapping(
         "One block: its role and its text.",
         {
+            "may_join": shapes.boolean("It may instead be the end of the block before it."),
             "page": shapes.page("The page of a Figure or Formula."),
             "bbox": shapes.box("Tells a Figure or Formula from the others."),
             **{
@@ -46,23 +49,33 @@ _LINE = {
                 for role in sorted(OPAQUE)
             },
             **{role: shapes.text(f"The first words of a whole {role}.") for role in sorted(GROUPS)},
-            **{role: shapes.text(f"The whole text of {what}.") for role, what in _TEXT_ROLES.items()},
+            **{
+                role: or_pattern(shapes.text(f"The whole text of {what}."))
+                for role, what in _TEXT_ROLES.items()
+            },
         },
     ),
-    "patternProperties": {"^H([7-9]|[1-9][0-9]{1,3})$": shapes.text("The whole text of a heading.")},
+    "patternProperties": {
+        "^H([7-9]|[1-9][0-9]{1,3})$": or_pattern(shapes.text("The whole text of a heading."))
+    },
     "minProperties": 1,
 }
-_LINES = shapes.array("The document's blocks, in reading order.", _LINE, 1)
+_LINES = shapes.array("The document's blocks, in reading order.", or_rest(_LINE), 1)
+_CONTINUATION = shapes.choice("Whether a page break may cut a block into two elements.", "forbid", "allow")
 
 
 @dataclass(frozen=True, slots=True)
 class Flow:
     lines: tuple[Unit, ...]
     problems: tuple[Finding, ...]
+    looseness: Looseness
+    joinable: frozenset[int]
+    """The lines with `may_join`."""
+    over_pages: bool
 
 
 def _compile_line(index: int, entry: Mapping[str, Any]) -> Unit | Finding:
-    named = [key for key in entry if key not in _PLACE_KEYS]
+    named = [key for key in entry if key not in _OTHER_KEYS]
     if len(named) != 1:
         message = f"a line of a flow has one role, and this has {' and '.join(named) or 'none'}"
         return Finding(
@@ -70,12 +83,13 @@ def _compile_line(index: int, entry: Mapping[str, Any]) -> Unit | Finding:
         )
     role = named[0]
     text = entry[role] or ""
+    text = text if isinstance(text, str) else shown(text_from(text))
     if role in OPAQUE:
         if ("page" in entry) != ("bbox" in entry):
             return Finding("flow-line", f"the place of a {role} needs both `page` and `bbox`", (index,))
         place = (entry["page"], tuple(entry["bbox"])) if "bbox" in entry else None
         return Unit(role, text, marker(role), line=index, place=place)
-    if len(entry) > 1:
+    if "page" in entry or "bbox" in entry:
         return Finding("flow-line", "only a Figure or Formula takes `page` and `bbox`", (index,))
     unit = Unit(role, text, squash(text), line=index) if role in GROUPS else text_unit(role, text, index)
     if unit.is_text and not unit.key:
@@ -96,7 +110,7 @@ class FlowCheck(Check[Flow]):
     order = 200
     topics = ("order", "text", "headings")
     schema = {  # noqa: RUF012
-        **shapes.assertion("", {"blocks": _LINES}, ["blocks"]),
+        **shapes.assertion("", {"continuation": _CONTINUATION, "blocks": _LINES}, ["blocks"]),
         **_LINES,
         "type": ["array", "object"],
     }
@@ -122,9 +136,12 @@ text that differs.
   inside is left to `tables[].cells`, `lists[].items` and `toc`. After that line come only the blocks that those
   cannot describe: headings, notes and nested tables, and cells or items with a figure or several paragraphs.
   Instead of such a line you may list every `TH`, `TD`, `LI` or `TOCI`.
+- `...` stands for any further blocks, and a block's text may be `{matches: PATTERN}`.
 - `Unmapped` matches a `P` or a role that maps to no standard one.
 
-To give it `id`, `advisory` or `expected_failure`, write a mapping with the lines under `blocks`.""",
+To give it `id`, `advisory` or `expected_failure`, write a mapping with the lines under `blocks`. There,
+`continuation: allow` lets a page break cut a block into two elements. A line with `may_join: true` may be the end
+of the block before it: portable drafts mark so what a page break may have cut in their source.""",
         """\
 flow:
   - {H1: "Island Ferry Guide"}
@@ -137,13 +154,27 @@ flow:
 
     def compile(self, value: Any) -> Iterable[Rule[Flow]]:
         nested = isinstance(value, dict)
-        compiled = [_compile_line(*each) for each in enumerate(value["blocks"] if nested else value)]
+        listed, gaps = split_rest(value["blocks"] if nested else value)
+        compiled = [_compile_line(number, entry) for number, (_, entry) in enumerate(listed)]
+        texts = ((number, text) for number, (_, entry) in enumerate(listed) for text in entry.values())
+        patterns = {number: Matches(text["matches"]) for number, text in texts if isinstance(text, dict)}
         lines = tuple(each for each in compiled if isinstance(each, Unit))
-        problems = tuple(each for each in compiled if isinstance(each, Finding))
-        yield Rule(Flow(lines, problems), ("blocks",) if nested else ())
+        places = [place for place, _ in listed]
+        problems = tuple(
+            replace(each, path=(place,))
+            for place, each in zip(places, compiled, strict=True)
+            if isinstance(each, Finding)
+        )
+        joinable = frozenset(number for number, (_, entry) in enumerate(listed) if entry.get("may_join"))
+        over_pages = nested and value.get("continuation") == "allow"
+        yield Rule(
+            Flow(lines, problems, Looseness(places, gaps, patterns), joinable, over_pages),
+            ("blocks",) if nested else (),
+        )
 
     def evaluate(self, params: Flow, context: Context) -> Iterator[Violation]:
         from tagcorpus.checks.flow.folding import as_typed, folded_like
+        from tagcorpus.checks.flow.page_breaks import rejoined
         from tagcorpus.checks.flow.reasons import flow_faults
 
         if params.problems:
@@ -151,7 +182,15 @@ flow:
         view = context.view
         lines, units = as_typed(view, params.lines, folded_like(view, params.lines))
         trusted = [role for role, (kind, _) in _DETAILED_BY.items() if context.peers(kind)]
-        yield from flow_faults(view, lines, units, trusted)
+        looseness = params.looseness
+        sides = rejoined(
+            *looseness.settled(lines, units, context), params.joinable, over_pages=params.over_pages
+        )
+        yield from looseness.in_spec(flow_faults(view, *sides, trusted))
+
+    def vet(self, params: Flow, spec: Mapping[str, Any]) -> Iterator[Finding]:
+        if params.looseness.gaps and not (params.lines or params.problems):
+            yield Finding("cannot-fail", "`flow` cannot fail, since it lists no block")
 
     def asks(self, params: Flow, context: Context) -> int:
         return len(params.lines)
@@ -168,14 +207,19 @@ flow:
                     hint = f"add `{key}[].{detail}`" if detail else f"add `{key}`"
                     message = f"nothing checks the text inside this {line.role}"
                     yield Finding(
-                        "flow-unchecked", message, (line.line,), f"{hint}, or list its blocks", "warning"
+                        "flow-unchecked",
+                        message,
+                        (params.looseness.places[line.line],),
+                        f"{hint}, or list its blocks",
+                        "warning",
                     )
 
     def draft(self, source: Source) -> Iterator[Any]:
         if source.strict:
             from tagcorpus.checks.flow.draft import draft_lines
 
-            yield from filter(None, [list(draft_lines(source))])
+            if lines := list(draft_lines(source)):
+                yield {"continuation": "allow", "blocks": lines} if source.portable else lines
 
 
 CHECK = FlowCheck()

@@ -7,6 +7,7 @@ from typing import Any
 from rapidfuzz.distance import Prefix
 
 from tagcorpus.checks.flow.folding import Whole, folded, wholes_of
+from tagcorpus.checks.flow.page_breaks import may_go_on
 from tagcorpus.engine.align.hyphens import unbroken_text
 from tagcorpus.engine.analysis.surroundings import GROUPS
 from tagcorpus.engine.analysis.units import UNMAPPED, role_class
@@ -21,13 +22,17 @@ OPENING = 30
 def draft_lines(source: Source) -> Iterator[dict[str, Any]]:
     wholes = wholes_of(source.view)
     # `tables` is drafted first, and flags a table that it cannot locate. That has no entry of its own.
-    left_out = {flag.page for flag in source.flags if flag.code == "left_out" and "table" in flag.message}
+    left_out = {flag.page for flag in source.flags if flag.code == "left_out"}
     spelled = {whole for whole in wholes if whole.node.role == "Table" and whole.node.page in left_out}
-    for unit in folded(source.view, _openings(wholes), spelled):
+    units = list(folded(source.view, _openings(wholes), spelled))
+    for before, unit in zip([None, *units], units, strict=False):
         if unit.role in GROUPS:
             yield {unit.role: unit.key}
         elif unit.is_text:
-            yield {role_class(unit.role) if roles.is_standard(unit.role) else UNMAPPED: unbroken_text(unit)}
+            line = {role_class(unit.role) if roles.is_standard(unit.role) else UNMAPPED: unbroken_text(unit)}
+            yield (
+                {**line, "may_join": True} if source.portable and before and may_go_on(before, unit) else line
+            )
         else:
             place = (
                 {"page": unit.place[0], "bbox": [round(side) for side in unit.place[1]]} if unit.place else {}

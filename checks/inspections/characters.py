@@ -64,7 +64,7 @@ def broken_words(view: View) -> list[Violation]:
 def unmarked_word_breaks(view: View) -> Iterator[Violation]:
     """One fault for each page, since a producer does this everywhere or nowhere."""
     by_page: dict[int | None, list[Violation]] = defaultdict(list)
-    for kind, fault in view.derived(words_intact.joints):
+    for kind, fault, _ in view.derived(words_intact.joints):
         if kind in words_intact.OPTIONS:
             by_page[fault.page].append(fault)
     for page, faults in by_page.items():

@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 
 from tagcorpus.checks.shared.expected import Text, shown
 from tagcorpus.engine.analysis.exact import exact_text
+from tagcorpus.engine.errors import CannotEvaluate
 from tagcorpus.engine.text import key_of, quoted
 
 Pairs = list[tuple[int, int]]
@@ -48,6 +49,8 @@ def cheapest_pairs(
     head = [(n, n) for n in range(start)]
     tail = list(zip(range(rows, expected), range(columns, found), strict=True))
     if (rows - start) * (columns - start) > _MOST_COMPARED:
+        if any(start <= gap <= rows for gap in gaps):
+            raise CannotEvaluate(f"with `...`, at most {_MOST_COMPARED:,} pairs of things are compared")
         return head + tail
     # costs[e][f] is that of what is left from there on.
     costs = {rows: [float(columns - f) * (rows not in gaps) for f in range(columns + 1)]}

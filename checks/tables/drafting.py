@@ -47,7 +47,7 @@ def _variants(table: WholeTable, source: Source) -> list[dict[str, Any]]:
     pages = [] if source.portable else sorted(own_pages)
     box = (text_box(start, pages[0]) or start.box_on(pages[0])) if pages else None
     boxed = present(bbox_first_page=box and drafted_box(box))
-    facts = _every_cell(table) if source.strict and table.grid.rows else _sampled(table)
+    facts = _every_cell(table, source) if source.strict and table.grid.rows else _sampled(table)
     rest = {"role": "Table", **boxed, **facts} if source.strict else {"role": "Table", **facts, **boxed}
     among = source.view.derived(TableIndex).starts_on(pages[0] if pages else None)
     nth = among.index(start) + 1 if start in among else None
@@ -58,10 +58,13 @@ def _variants(table: WholeTable, source: Source) -> list[dict[str, Any]]:
     return [*found, numbered]
 
 
-def _every_cell(table: WholeTable) -> dict[str, Any]:
+def _every_cell(table: WholeTable, source: Source) -> dict[str, Any]:
     grid = without_empty_rows(table.grid) if table.filled else table.grid
     explicit = bool(table.header_cells) and not table.implicit_headers
-    repeated = bool(table.repeats) and _has_header_row(table) and not any(repeat_faults(table))
+    # In another layout, any table may run over a page and repeat its header row.
+    repeated = (
+        (bool(table.repeats) or source.portable) and _has_header_row(table) and not any(repeat_faults(table))
+    )
     return present(
         header_row=repeated or None,
         explicit_headers=explicit or None,

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
+from tagcorpus.checks.shared.loose_lines import Looseness
 from tagcorpus.engine.analysis.exact import exact_text
 from tagcorpus.engine.analysis.lookup import without_leaders
 from tagcorpus.engine.analysis.surroundings import Slot
@@ -15,6 +16,7 @@ class Contents:
     lines: tuple[Unit, ...]
     depths: tuple[int, ...]
     refs: tuple[bool, ...]
+    looseness: Looseness
 
 
 def entries_of(view: View) -> list[Unit]:

@@ -12,14 +12,15 @@ from tagcorpus.engine.align.matches import Alignment
 from tagcorpus.engine.align.whereabouts import TextWhereabouts
 from tagcorpus.engine.analysis.lookup import find_text
 from tagcorpus.engine.analysis.units import Unit
-from tagcorpus.engine.evaluation.check import Violation
+from tagcorpus.engine.evaluation.check import Context, Violation
 from tagcorpus.engine.faults import places_of
 from tagcorpus.engine.model import View
 from tagcorpus.engine.text import counted, quoted
 
 
-def contents_faults(params: Contents, view: View) -> Iterator[Violation]:
-    alignment = align_by_text(params.lines, entries_of(view))
+def contents_faults(params: Contents, context: Context) -> Iterator[Violation]:
+    view = context.view
+    alignment = align_by_text(*params.looseness.settled(params.lines, entries_of(view), context))
     changes = [*block_changes(alignment, TextWhereabouts(view)), *_misplaced(alignment, params)]
     yield from violations(
         alignment, [_with_whereabouts(each, view) for each in summarise(alignment, changes)]

@@ -20,6 +20,11 @@ if TYPE_CHECKING:
 @click.option("--type", "doc_type", help="The type of document, such as newsletter.")
 @click.option("--source", help="Where it is from: synthetic, public:<url> or approved-customer:<reference>.")
 @click.option("--strict", is_flag=True, help="Add the whole-document checks.")
+@click.option(
+    "--portable",
+    is_flag=True,
+    help="Leave out pages and boxes, so that it passes the same content in another layout.",
+)
 @click.option("--force", is_flag=True, help="Overwrite a draft. A reviewed spec is never overwritten.")
 @click.option(
     "--update",
@@ -35,6 +40,7 @@ def command(
     doc_type: str | None,
     source: str | None,
     strict: bool,
+    portable: bool,
     force: bool,
     update: Path | None,
     output_format: str,
@@ -55,8 +61,8 @@ def command(
     _refuse_to_overwrite(output, force)
     document = read_document(pdf, password=password, limits=configured_limits())
     if update:
-        return _update(document, update, output, strict=strict)
-    draft = draft_spec(document, strict=strict, doc_type=doc_type, source=source)
+        return _update(document, update, output, strict=strict, portable=portable)
+    draft = draft_spec(document, strict=strict, portable=portable, doc_type=doc_type, source=source)
     _refuse_to_overwrite(output, force)  # Someone may have reviewed it meanwhile.
     if output_format == "json":
         emit_json(draft.data, output)
@@ -69,7 +75,7 @@ def command(
     return 0
 
 
-def _update(source: "Document", spec: Path, output: Path | None, *, strict: bool) -> int:
+def _update(source: "Document", spec: Path, output: Path | None, *, strict: bool, portable: bool) -> int:
     from difflib import unified_diff
 
     from tagcorpus.corpus_tools.drafting.checksums import without_checksums
@@ -80,7 +86,7 @@ def _update(source: "Document", spec: Path, output: Path | None, *, strict: bool
     from tagcorpus.engine.spec.load import load_spec
 
     limits = configured_limits()
-    file, old, new = update_file(spec, source, Depth(strict), limits, output)
+    file, old, new = update_file(spec, source, Depth(strict, portable), limits, output)
     before, after = (without_checksums(text).splitlines() for text in (old, new))
     changes = list(unified_diff(before, after, str(spec), str(file), n=1, lineterm=""))
     emit("".join(f"{printable(line)}\n" for line in changes), None)

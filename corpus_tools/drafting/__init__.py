@@ -10,6 +10,7 @@ from typing import Any, Literal
 from tagcorpus.checks.inspections import grouped
 from tagcorpus.corpus_tools.drafting.checksums import Checksums, entry_checksums, with_checksums
 from tagcorpus.corpus_tools.drafting.doubts import as_accepted, doubts_raised_by
+from tagcorpus.corpus_tools.drafting.portable import leave_out_failures, without_layout
 from tagcorpus.engine.errors import UntaggedError
 from tagcorpus.engine.evaluation.check import Check, Flag, Source
 from tagcorpus.engine.evaluation.doubts import Doubts
@@ -47,6 +48,7 @@ def draft_spec(
 ) -> Draft:
     """The same document always gives the same draft, and the draft passes on it.
 
+    A `portable` one has no page number, box or gutter.
     `settled` has the codes of the flags whose doubts a reviewer has dismissed, or is True for all.
     """
     if not document.is_tagged:
@@ -66,6 +68,9 @@ def draft_spec(
         del data["doc"]
     with paused_collection():
         inspected = list(_inspected(document.view(), registry, settled))
+        if portable:
+            # A doubt is accepted by its place on the page.
+            inspected = [flag._replace(doubts=()) for flag in inspected]
         doubts = Doubts(doubt for flag in inspected for doubt in flag.doubts)
         drafting = Source(document.view(), strict, list(inspected), doubts, portable)
         invariants = []
@@ -75,9 +80,11 @@ def draft_spec(
                     invariants.append({key: value})
                 else:
                     data[key] = value
+        if invariants:
+            data["invariants"] = invariants
+        if portable:
+            drafting.flags += leave_out_failures(data, document, registry)
         flags = grouped(drafting.flags)
-    if invariants:
-        data["invariants"] = invariants
     data["review_flags"] = [_as_entry(flag) for flag in flags]
     return Draft(data, tuple(flags), strict, portable)
 
@@ -101,7 +108,10 @@ def _file_name(document: Document) -> str | None:
 
 def _drafted(check: Check[Any], source: Source) -> list[Any]:
     try:
-        return list(check.draft(source))
+        values = list(check.draft(source))
+        if source.portable:
+            return list(filter(None, (without_layout(value, check.schema) for value in values)))
+        return values
     except (Exception, SystemExit) as error:
         cause = f"{type(error).__name__}: {error}"
         raise PluginError(

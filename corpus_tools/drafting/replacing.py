@@ -60,7 +60,7 @@ def newest_beside(name: str, exists: Callable[[str], bool]) -> str:
 def _update_of(text: str, file: Path, source: Document, depth: Depth, limits: Limits) -> str:
     """Raises `SpecError` if the spec is invalid, or a correction does not apply."""
     if not text.strip():
-        return draft_spec(source, strict=depth.strict).text
+        return draft_spec(source, strict=depth.strict, portable=depth.portable).text
     answer_key(source, load_spec_text(text, str(file), limits=limits))
     return updated(text, drafter_of(source, limits), limits, deeper=depth)
 

@@ -66,7 +66,7 @@ def drafter_of(source: Document, limits: Limits = DEFAULT_LIMITS) -> Drafter:
 
 
 def drafted_values(key: Document, depth: Depth, settled: Settled, limits: Limits) -> dict[str, Any]:
-    draft = draft_spec(key, strict=depth.strict, settled=settled)
+    draft = draft_spec(key, strict=depth.strict, portable=depth.portable, settled=settled)
     values: dict[str, Any] = YamlEditor(draft.text, limits).value()
     return values
 

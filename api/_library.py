@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
+from tagcorpus.engine import model
 from tagcorpus.engine.document import Document
 from tagcorpus.engine.evaluation.results import Report
 from tagcorpus.engine.files import StrPath
@@ -21,7 +22,7 @@ def walk(
     document: DocumentSource | Document, *, password: str | None = None, limits: Limits = DEFAULT_LIMITS
 ) -> Document:
     """Read a document from a path, bytes or a binary file."""
-    if isinstance(document, Document):
+    if isinstance(document, model.Document):
         return document
     return read_document(document, password=password, limits=limits)
 

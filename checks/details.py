@@ -1,6 +1,6 @@
 """`details`: all that a screen reader says, or acts on, beside the text and roles of the blocks."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -18,6 +18,7 @@ from tagcorpus.engine.model import Passage, View
 from tagcorpus.engine.text import squash
 
 _KINDS = {name: kind for name, kind in KINDS.items() if kind.in_specs}
+_MOST_TIMES = 1000
 _LINE = shapes.mapping(
     "One detail: its kind and value, and what carries it.",
     {
@@ -27,6 +28,10 @@ _LINE = shapes.mapping(
             "or the bookmark above."
         ),
         "after": shapes.text("The words that are read before it, where `of` does not tell it from others."),
+        "times": {
+            **shapes.count("How often it is there, if more than once.", minimum=1),
+            "maximum": _MOST_TIMES,
+        },
         "page": shapes.page("The page on which it begins."),
     },
 )
@@ -39,13 +44,14 @@ class Details:
     problems: tuple[Finding, ...]
 
 
-def _compile_line(index: int, line: Mapping[str, Any]) -> Detail | Finding:
+def _compile_line(index: int, line: Mapping[str, Any]) -> Sequence[Detail | Finding]:
     names = [key for key in line if key in _KINDS]
     if len(names) != 1:
         message = f"a line of `details` has one kind, and this has {' and '.join(names) or 'none'}"
-        return Finding("details-line", message, (index,), "start each detail with `- `")
+        return [Finding("details-line", message, (index,), "start each detail with `- `")]
     place = line.get("of", ""), line.get("page")
-    return Detail(names[0], line[names[0]], *place, after=line.get("after", ""), line=index)
+    after, copies = line.get("after", ""), range(line.get("times", 1))
+    return [Detail(names[0], line[names[0]], *place, after=after, line=(index, copy)) for copy in copies]
 
 
 def _in_specs(view: View) -> list[Detail]:
@@ -54,10 +60,10 @@ def _in_specs(view: View) -> list[Detail]:
 
 def _violation(found: Mismatch, view: View) -> Violation:
     detail = found.detail
-    subject: Subject = detail.subject if detail.line is None else (("line", detail.line),)
+    subject: Subject = detail.subject if detail.line is None else (("line", *detail.line),)
     return Violation(
         found.message,
-        path=() if detail.line is None else (detail.line,),
+        path=() if detail.line is None else detail.line[:1],
         code=detail.kind.code,
         subject=subject,
         places=found.actual.places if found.actual else _where_it_belongs(detail, view),
@@ -95,6 +101,22 @@ class _Ambiguity:
         return self._texts[page].count(squash(detail.of)) > 1
 
 
+def _drafted_lines(view: View) -> list[dict[str, Any]]:
+    ambiguity, lines = _Ambiguity(view), []
+    first_alike: dict[object, dict[str, Any]] = {}
+    for each in (each for each in _in_specs(view) if each.heard):
+        after = each.after if each.after and (each.annotation or ambiguity.of(each)) else None
+        line: dict[str, Any] = {each.name: each.value}
+        line |= present(of=each.of or None, after=after, page=each.page)
+        # Annotations are told apart by the order of their lines.
+        first = line if each.annotation else first_alike.setdefault(tuple(line.items()), line)
+        if first is line or first.get("times") == _MOST_TIMES:
+            lines.append(line)
+        else:
+            first["times"] = first.get("times", 1) + 1
+    return lines
+
+
 class DetailsCheck(Check[Details]):
     key = "details"
     order = 270
@@ -128,7 +150,9 @@ details:
 
     def compile(self, value: Any) -> Iterable[Rule[Details]]:
         nested = isinstance(value, dict)
-        compiled = [_compile_line(*each) for each in enumerate(value["lines"] if nested else value)]
+        compiled = [
+            each for line in enumerate(value["lines"] if nested else value) for each in _compile_line(*line)
+        ]
         lines = tuple(each for each in compiled if isinstance(each, Detail))
         problems = tuple(each for each in compiled if isinstance(each, Finding))
         yield Rule(Details(lines, problems), ("lines",) if nested else ())
@@ -149,17 +173,7 @@ details:
 
     def draft(self, source: Source) -> Iterator[Any]:
         if source.strict and source.view.paged:
-            ambiguity = _Ambiguity(source.view)
-            yield [
-                {each.name: each.value}
-                | present(
-                    of=each.of or None,
-                    after=each.after if each.after and (each.annotation or ambiguity.of(each)) else None,
-                    page=each.page,
-                )
-                for each in _in_specs(source.view)
-                if each.heard
-            ]
+            yield _drafted_lines(source.view)
 
 
 CHECK = DetailsCheck()

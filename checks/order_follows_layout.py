@@ -46,6 +46,7 @@ class OrderFollowsLayoutCheck(Check[Allowance]):
     section = "invariants"
     order = 165
     topics = ("order",)
+    backstop_to = "flow"
     schema = shapes.switch("The reading order never goes back over the page.", ALLOWANCE)
     manual = Manual(
         "The reading order never goes back over the page.",
@@ -69,8 +70,7 @@ class OrderFollowsLayoutCheck(Check[Allowance]):
         return lines_asked(context)
 
     def draft(self, source: Source) -> Iterator[Any]:
-        # In a strict draft `flow` has the whole order.
-        if not source.strict and source.view.paged:
+        if source.view.paged:
             yield drafted_allowance(_violations(source.view)) or True
 
 

@@ -1,7 +1,7 @@
 """A backstop is a check that reports only the faults that no other assertion of the spec has found."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import replace
 
 from tagcorpus.engine.evaluation.results import Result
@@ -12,22 +12,26 @@ _Position = tuple[int, int]
 """Of a result among the results, and of a fault among its faults."""
 
 
-def without_repeats(results: Sequence[Result], backstops: Sequence[int]) -> list[Result]:
+def without_repeats(
+    results: Sequence[Result], backstops: Sequence[int], of_any_topic: Container[str] = ()
+) -> list[Result]:
     """Moves each fault of a backstop under a required one of its topic at its place, which then covers its subject."""
     if not any(results[at].faults for at in backstops):
         return list(results)
-    told: dict[tuple[str, int | None], list[tuple[Place, _Position]]] = defaultdict(list)
+    told: dict[tuple[str | None, int | None], list[tuple[Place, _Position]]] = defaultdict(list)
     for at, result in enumerate(results):
         if at not in backstops and not result.advisory and result.expected_failure is None:
             for number, fault in enumerate(result.faults):
                 for place in fault.places:
-                    told[fault.topic, place.page].append((place, (at, number)))
+                    for topic in (fault.topic, None):
+                        told[topic, place.page].append((place, (at, number)))
     covered: dict[_Position, list[str]] = defaultdict(list)
     settled = list(results)
     for at in backstops:
         new = []
         for fault in results[at].faults:
-            if position := _telling(fault, told.get((fault.topic, fault.page), ())):
+            topic = None if results[at].kind in of_any_topic else fault.topic
+            if position := _telling(fault, told.get((topic, fault.page), ())):
                 covered[position].append(fault.subject)
             else:
                 new.append(fault)

@@ -214,6 +214,8 @@ class Check(ABC, Generic[Params]):
     """The fault codes that a plugin adds to the built-in ones."""
     is_backstop: ClassVar[bool] = False
     """Whether to leave out each of its faults that another assertion has found at that place."""
+    backstop_to: ClassVar[str | None] = None
+    """A check that asks all that this one does. Beside it this is a backstop, to faults of any topic."""
     topics: ClassVar[tuple[Topic, ...]] = ()
     """The topics of the source's faults that its draft may copy."""
 

@@ -42,6 +42,7 @@ def evaluate(
     registry = registry or default_registry()
     kinds = {each.kind for each in spec.assertions if each.kind in registry.checks}
     backstop_kinds = {kind for kind in kinds if registry.checks[kind].is_backstop}
+    implied = {kind for kind in kinds if registry.checks[kind].backstop_to in kinds}
     with paused_collection():
         view, doubts = document.view(spec.wrappers), Doubts(doubts_of(spec.data))
         contexts = _contexts(Context(view, spec.assertions, limits, doubts))
@@ -51,9 +52,11 @@ def evaluate(
             apart=backstop_kinds if len(view.nodes) <= _MOST_NODES_TO_FORK else (),
         )
     backstops = [
-        at for at, each in enumerate(spec.assertions) if each.kind in backstop_kinds and each.required
+        at
+        for at, each in enumerate(spec.assertions)
+        if each.kind in backstop_kinds | implied and each.required
     ]
-    results = without_repeats(results, backstops)
+    results = without_repeats(results, backstops, of_any_topic=implied)
     failed_first = [*_spec_failures(spec, registry), *document_failures(document)]
     return Report((*failed_first, *_settle_expected_failures(spec.assertions, results)))
 

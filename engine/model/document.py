@@ -3,16 +3,13 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from tagcorpus.engine.memory import paused_collection
 from tagcorpus.engine.model.content import Annotation, Content, Page
 from tagcorpus.engine.model.element import Element
 from tagcorpus.engine.model.roles import DEFAULT_WRAPPERS
 from tagcorpus.engine.model.view import View
-
-if TYPE_CHECKING:
-    from tagcorpus.engine.model.node import Node
 
 
 class Breach(StrEnum):
@@ -143,9 +140,3 @@ class Document:
             with paused_collection():
                 self._views[wrappers] = View(self, wrappers)
         return self._views[wrappers]
-
-    def select(self, selector: str) -> "list[Node]":
-        """The elements of the normalised tree that match a selector, in tree order."""
-        from tagcorpus.engine.selectors import select
-
-        return select(self.view(), selector)

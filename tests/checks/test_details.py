@@ -49,7 +49,10 @@ def page(version, **given):
         given.get(f"{name}_paint", "{}").format(marked(MCID[name], each, extra=given.get(f"{name}_mark", "")))
         for name, each in painted.items()
     )
-    place, action = given.get("place", "/Rect [72 668 130 680]"), "/A <</S /URI /URI (https://example.org/t)>>"
+    place, action = (
+        given.get("place", "/Rect [72 668 130 680]"),
+        given.get("action", "/A <</S /URI /URI (https://example.org/t)>>"),
+    )
     link = pdf.add(f"<</Subtype /Link {place} {action} {given.get('annotation', '')}>>")
     group = pdf.add(f"<</T (passenger) {given.get('group', '')}>>")
     field = given.get("widget", "/FT /Tx /TU (Your name)")
@@ -201,6 +204,11 @@ FAULTS = {
         {"annotation": f"/Contents {WRONG}", "link": "/Alt (All sailings)"},
         "link_description_changed",
     ),
+    "link lands further down": (
+        {"action": "/Dest [0 /XYZ 0 760 0]"},
+        {"action": "/Dest [0 /FitH 600]"},
+        "link_target_wrong",
+    ),
     "annotation without a place": ({}, {"place": ""}, "annotation_changed"),
     "link's Contents blank": (
         {"annotation": "/Contents (All sailings)"},
@@ -272,6 +280,7 @@ ALIKE = {
     "the shape of bullets": tuple(
         {"list": f"/A <</O /List /ListNumbering /{each}>>"} for each in ("Disc", "Square")
     ),
+    "two points above one line": ({"action": "/Dest [0 /XYZ 0 760 0]"}, {"action": "/Dest [0 /FitH 780]"}),
     "titles and layout": ({}, {"section": "/T (Days) /R 2 /A <</O /Layout /SpaceAfter 9 /TextAlign /End>>"}),
 }
 versions = pytest.mark.parametrize("version", ["1.7", "2.0"])
@@ -347,6 +356,19 @@ def test_words_that_only_an_empty_element_says_are_seen():
     right = document(el("P", "Dogs travel free."))
     wrong = document(el("P", "Dogs travel free.", el("Span", actual_text=" Not on Sundays.")))
     assert all(seen(right, wrong))
+
+
+def test_details_that_are_alike_are_one_line_and_each_counts():
+    def ticks(*said):
+        return document(*(el("P", el("Span", "✓", actual_text=each)) for each in said), displays_title=False)
+
+    right = ticks("yes", "yes", "yes")
+    assert tagcorpus.generate_spec(right, strict=True)["details"] == [
+        {"read_as": "yes", "of": "✓", "page": 1, "times": 3}
+    ]
+    assert [[each.code for each in found] for found in seen(right, ticks("yes", None, "yes"))] == [
+        ["reading_changed"]
+    ] * 2
 
 
 def test_a_line_with_two_kinds_cannot_be_evaluated():

@@ -35,8 +35,8 @@ class Detail:
     """Where the other side has none, it only makes up for a lack."""
     is_apt: bool = False
     """Its words repeat what it describes, and so are right whatever the other side has."""
-    line: int | None = None
-    """Its index among the lines of a spec."""
+    line: tuple[int, int] | None = None
+    """The index of its line in a spec, and which of that line's `times` it is."""
 
     @property
     def kind(self) -> DetailKind:

@@ -65,6 +65,13 @@ _KINDS = [
         "The Link's `Alt`, and its annotation's `Contents`.",
         worded=True,
     ),
+    DetailKind(
+        "lands_on",
+        "landing place",
+        "link_target_wrong",
+        "annotation",
+        "The first words at an internal link's destination.",
+    ),
     DetailKind("field_name", "name", "field_name_changed", "annotation", "Its `TU`.", worded=True),
     DetailKind(
         "field", "state", "field_state_changed", "annotation", "Its type, flags, caption, value and options."

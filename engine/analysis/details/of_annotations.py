@@ -1,15 +1,20 @@
 """Details of links, fields and comments."""
 
+from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
+from typing import NamedTuple
 
 from tagcorpus.engine.analysis.details.detail import Detail, words_before
 from tagcorpus.engine.analysis.details.of_elements import references
 from tagcorpus.engine.analysis.languages import language_of
+from tagcorpus.engine.analysis.layout import segments
 from tagcorpus.engine.analysis.wording import keeps_a_word
-from tagcorpus.engine.model import Annotation, Node, View
+from tagcorpus.engine.geometry import centre
+from tagcorpus.engine.model import Annotation, Node, Page, Run, View
 from tagcorpus.engine.model.placeholders import is_placeholder
-from tagcorpus.engine.text import legible
+from tagcorpus.engine.text import legible, squash
 
 _READ_ONLY, _REQUIRED, _MULTILINE, _PASSWORD = 1, 1 << 1, 1 << 12, 1 << 13
 _RADIO, _PUSH_BUTTON, _COMBO, _EDITABLE, _MULTIPLE = 1 << 15, 1 << 16, 1 << 17, 1 << 18, 1 << 21
@@ -17,6 +22,9 @@ _FLAGS = {
     "Tx": {_MULTILINE: "multi-line", _PASSWORD: "protected"},
     "Ch": {_EDITABLE: "editable", _MULTIPLE: "multiple choice"},
 }
+_LANDING_WORDS = 3
+_SAME_HEIGHT, _COLUMN = 36, 144
+"""In points."""
 _SILENT_TYPES = ("Popup", "PrinterMark", "TrapNet")
 _COMMENT_ENTRIES = ("Subj", "T", "Name", "UF", "Desc", "Alt")
 
@@ -70,11 +78,58 @@ def _of_link(view: View, annotation: Annotation, link: Node | None, base: Detail
                 is_apt or not alt or (keeps_a_word(said, alt) if said != alt else not (link and link.text))
             )
             yield replace(base, name="link_description", value=said, is_apt=is_apt, may_be_new=may_be_new)
+    if words := _landing(view, annotation):
+        yield replace(base, name="lands_on", value=words)
     # A Link that has no working annotation at all is for `links` to name.
     if link and annotation.target is None and any(each.target for each in link.annotations):
         yield replace(base, name="defect", value="leads nowhere", may_be_new=False)
     if link and annotation.target_element is not None:
         yield from references(view, link.element, [annotation.target_element])
+
+
+def _landing(view: View, link: Annotation) -> str:
+    """The first words under the point that an internal link leads to."""
+    page = (link.target or "").removeprefix("#page=")
+    if link.target_point is None or not page.isdecimal():
+        return ""
+    x, y = link.target_point
+    lines = view.derived(_lines_by_page).get(int(page), [])
+    below = [
+        line
+        for line in islice(lines, bisect_left(lines, -y, key=lambda line: line.depth), None)
+        if line.right > x
+    ]
+    # The next column may have a line that starts a little higher.
+    near = (line for line in below if line.depth < below[0].depth + _SAME_HEIGHT)
+    first = min(near, key=lambda line: (line.left > x + _COLUMN, line.depth), default=None)
+    return " ".join(first.text.split()[:_LANDING_WORDS]) if first else ""
+
+
+class _Line(NamedTuple):
+    depth: float
+    """Its middle, counted downward."""
+    left: float
+    right: float
+    text: str
+
+
+def _lines_by_page(view: View) -> dict[int, list[_Line]]:
+    """As the pages that links lead to paint them, whatever their tags."""
+    targets = {each.target for page in view.document.pages for each in page.annotations if each.target_point}
+    return {
+        page.number: sorted(
+            _Line(-round(centre(each.box)[1]), each.box[0], each.box[2], legible(each.text))
+            for each in segments(_shown_runs(page))
+            if squash(each.text)
+        )
+        for page in view.document.pages
+        if f"#page={page.number}" in targets
+    }
+
+
+def _shown_runs(page: Page) -> list[Run]:
+    runs = (run for content in page.contents for run in content.runs if run.visible)
+    return sorted(runs, key=lambda run: run.serial)
 
 
 def _describes(text: str) -> bool:

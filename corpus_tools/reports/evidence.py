@@ -5,9 +5,8 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from hashlib import sha256
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from tagcorpus.corpus_tools.reports.document_report import DocumentReport
-from tagcorpus.corpus_tools.reports.run_changes import DocumentChange
 from tagcorpus.engine.errors import InputError
 from tagcorpus.engine.files import read_bytes
 from tagcorpus.engine.ir import Spec, SpecError, wrappers_of
@@ -16,6 +15,10 @@ from tagcorpus.engine.model import Document, View
 from tagcorpus.engine.model.roles import DEFAULT_WRAPPERS
 from tagcorpus.engine.readers import read_loaded
 from tagcorpus.engine.spec.yaml.reader import read_yaml
+
+if TYPE_CHECKING:
+    from tagcorpus.corpus_tools.reports.document_report import DocumentReport
+    from tagcorpus.corpus_tools.reports.run_changes import DocumentChange
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,9 +46,9 @@ class Evidence:
 
 
 def evidence_of_run(
-    doc: DocumentReport,
+    doc: "DocumentReport",
     local_spec: str | None,
-    change: DocumentChange | None,
+    change: "DocumentChange | None",
     password: str | None,
     limits: Limits,
 ) -> Evidence:

@@ -1,6 +1,8 @@
 """The normalised tree: what checks see. Nothing here changes once its view is built."""
 
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
+from operator import attrgetter
 from typing import TYPE_CHECKING, final, overload
 
 from tagcorpus.engine.geometry import Box, union
@@ -15,6 +17,9 @@ from tagcorpus.engine.text import collapse, squash
 if TYPE_CHECKING:
     from tagcorpus.engine.model.view import View
 
+_LONG = 200
+"""Pieces. A longer node is read through the view's indexes, or nested ones would cost the document times its depth."""
+_INDEX = attrgetter("index")
 _SHORT_WAY = 8
 _NOTHING_KNOWN: "dict[Node, Node | None]" = {}
 
@@ -65,13 +70,13 @@ class Passage:
     def text(self) -> str:
         """What a screen reader gets: ActualText, Alt and E for what they cover, and alt text for a figure."""
         if self._text is None:
-            self._text = read(self.pieces, Form.SPOKEN)
+            self._text = self._read(Form.SPOKEN)
         return self._text
 
     @property
     def painted(self) -> str:
         """The glyphs' own text, that inside figures included."""
-        return read(self.pieces, Form.ALL_PAINTED)
+        return self._read(Form.ALL_PAINTED)
 
     @property
     def forms(self) -> tuple[str, ...]:
@@ -89,16 +94,34 @@ class Passage:
     def squashed_forms(self) -> list[str]:
         return [squash(form) for form in self.forms]
 
-    def _find_forms(self) -> tuple[str, ...]:
+    def _read(self, form: Form) -> str:
+        if len(self.pieces) < _LONG:
+            return read(self.pieces, form)
+        first, last = self.pieces[0], self.pieces[-1]
+        view = first.node.view
+        if first.block is last.block or not isinstance(self.pieces, _Stretch):
+            return read(self.pieces, form)
+        head = read(view.pieces[first.index : first.block.pieces[-1].index + 1], form)
+        tail = read(view.pieces[last.block.pieces[0].index : last.index + 1], form)
+        between = view.block_texts(form)[first.block.index + 1 : last.block.index]
+        return " ".join(filter(None, (head, *between, tail)))
+
+    def _has_replacement(self) -> bool:
         pieces = self.pieces
+        if len(pieces) >= _LONG and isinstance(pieces, _Stretch):
+            return bool(pieces.among(pieces[0].node.view.replaced_pieces))
         for piece in pieces:
             if piece.replacement is not None or piece.content.spoken is not piece.content.painted:
-                break
-        else:
+                return True
+        return False
+
+    def _find_forms(self) -> tuple[str, ...]:
+        pieces = self.pieces
+        if not self._has_replacement():
             return (collapse(pieces[0].content.painted) if len(pieces) == 1 else self.text,)
-        forms = [read(pieces, Form.WITHOUT_ALT), self.text]
+        forms = [self._read(Form.WITHOUT_ALT), self.text]
         if keeps_words(pieces):
-            forms.insert(0, read(pieces, Form.PAINTED))
+            forms.insert(0, self._read(Form.PAINTED))
             if any(piece.hidden and piece.node.role == "Formula" for piece in pieces):
                 forms.append(self.painted)
         return tuple(dict.fromkeys(forms))
@@ -122,7 +145,10 @@ class Passage:
         return self._page or None
 
     def box_on(self, page: int) -> Box | None:
-        return union(piece.content.box for piece in self.pieces if piece.content.page == page)
+        pieces = self.pieces
+        if len(pieces) >= _LONG and isinstance(pieces, _Stretch):
+            pieces = pieces.among(pieces[0].node.view.pieces_on(page))
+        return union([piece.content.box for piece in pieces if piece.content.page == page])
 
     @property
     def bbox(self) -> Box | None:
@@ -164,6 +190,11 @@ class _Stretch(Sequence[Piece]):
 
     def __iter__(self) -> Iterator[Piece]:
         return iter(self.pieces[self.start : self.stop])
+
+    def among(self, pieces: list[Piece]) -> list[Piece]:
+        """Those of some pieces, which are in reading order, that it holds."""
+        start, stop = (bisect_left(pieces, end, key=_INDEX) for end in (self.start, self.stop))
+        return pieces[start:stop]
 
     @overload
     def __getitem__(self, index: int) -> Piece: ...

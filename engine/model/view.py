@@ -11,6 +11,7 @@ from tagcorpus.engine.model.element import Element
 from tagcorpus.engine.model.node import Block, Node, Piece
 from tagcorpus.engine.model.normalise import Item, Normaliser
 from tagcorpus.engine.model.placing import place_empty_figures
+from tagcorpus.engine.model.reading import Form, read
 
 if TYPE_CHECKING:
     from tagcorpus.engine.model.document import Document
@@ -34,6 +35,7 @@ class View:
         self._derived: dict[Callable[[View], Any], Any] = {}
         self.nearest_above: dict[tuple[str, ...], dict[Node, Node | None]] = {}
         """What `Node.nearest` found at the end of a long way up, by the roles that it looked for."""
+        self._block_texts: dict[Form, list[str]] = {}
         self._step_names: dict[Node, str] = {}
         self._number()
         if document.pages and ("Figure" in self.by_role or "Formula" in self.by_role):
@@ -97,6 +99,20 @@ class View:
         """In reading order, less those that say nothing."""
         found = [node for role, nodes in self.by_role.items() if roles.is_heading(role) for node in nodes]
         return sorted((node for node in found if any(node.forms)), key=lambda node: node.order)
+
+    def block_texts(self, form: Form) -> list[str]:
+        if form not in self._block_texts:
+            self._block_texts[form] = [read(block.pieces, form) for block in self.blocks]
+        return self._block_texts[form]
+
+    @cached_property
+    def replaced_pieces(self) -> list[Piece]:
+        """Those that are read as something else than they paint."""
+        return [
+            piece
+            for piece in self.pieces
+            if piece.replacement is not None or piece.content.spoken is not piece.content.painted
+        ]
 
     def pieces_on(self, page: int) -> list[Piece]:
         return self._pieces_by_page.get(page, [])

@@ -72,7 +72,7 @@ def cost(command):
 
 
 def peak_megabytes(command):
-    """Over all its processes, with a page that they share counted once. Looking takes time, so this run is not timed."""
+    """Over all its processes, with what they share counted once. Looking takes time, so this run is not timed."""
     peak, process = 0, psutil.Popen(command.words, **QUIET)
     while process.poll() is None:
         with suppress(psutil.Error):

@@ -8,16 +8,25 @@ NO_BOX: Box = (0.0, 0.0, 0.0, 0.0)
 
 
 def union(boxes: Iterable[Box | None]) -> Box | None:
-    present = [box for box in boxes if box is not None]
-    if len(present) < 2:
-        return present[0] if present else None
-    x0, y0, x1, y1 = zip(*present, strict=True)
-    return min(x0), min(y0), max(x1), max(y1)
+    found = None
+    for box in boxes:
+        if box is None:
+            continue
+        if found is not None:
+            # Comparisons, here and below: these run for every box, and `min` and `max` take three times as long.
+            x0, y0, x1, y1 = found
+            a, b, c, d = box
+            box = (a if a < x0 else x0, b if b < y0 else y0, c if c > x1 else x1, d if d > y1 else y1)
+        found = box
+    return found
 
 
 def intersection(a: Box, b: Box) -> Box | None:
     """The common part, which may have no area; None if the boxes are apart."""
-    x0, y0, x1, y1 = max(a[0], b[0]), max(a[1], b[1]), min(a[2], b[2]), min(a[3], b[3])
+    x0, y0, x1, y1 = a
+    left, bottom, right, top = b
+    x0, x1 = left if left > x0 else x0, right if right < x1 else x1
+    y0, y1 = bottom if bottom > y0 else y0, top if top < y1 else y1
     return (x0, y0, x1, y1) if x0 <= x1 and y0 <= y1 else None
 
 

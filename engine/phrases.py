@@ -16,6 +16,7 @@ MOST_MISSPELT = 2
 SHORTEST_MISSPELT = 5
 """One letter turns a shorter word into another too easily: "not", "now"."""
 
+_CHUNK = 400
 _DIGIT = re.compile(r"\d")
 _ELLIPSES = ("…", "...")
 
@@ -97,6 +98,24 @@ class Phrase:
     def _excerpt_digits(self) -> list[Digits]:
         return digits_in(self.text, is_excerpt=True)
 
+    @cached_property
+    def _chunks(self) -> tuple[list[str], list[int]]:
+        """Its text cut at spaces, and where each part starts in the squashed text."""
+        chunks = re.findall(rf"(?s).{{1,{_CHUNK}}}\S*", self.text)
+        return chunks, [0, *accumulate(len(squash(chunk)) for chunk in chunks)]
+
+    @cached_property
+    def _excerpts(self) -> "dict[tuple[int, int], Phrase]":
+        return {}
+
+    def _around(self, start: int, length: int) -> "tuple[Phrase, int]":
+        """A stretch of it with a chunk to spare on either side, and the place in that. Reading numbers is slow."""
+        chunks, starts = self._chunks
+        first, last = max(bisect_left(starts, start) - 2, 0), bisect_right(starts, start + length) + 1
+        if (first, last) not in self._excerpts:
+            self._excerpts[first, last] = Phrase("".join(chunks[first:last]))
+        return self._excerpts[first, last], start - starts[first]
+
     def _respelt(self, found: "Phrase", first: int) -> "Phrase | None":
         """Itself in the spelling of the other's words from `first` on, if that is all that they differ by."""
         allowed = min(len(self.squashed) // FUZZY_FROM, MOST_MISSPELT)
@@ -121,6 +140,8 @@ class Phrase:
         """Whether its numbers have their values where its squashed text stands in the other's."""
         if not self._digits:
             return True
+        if len(found.text) > 5 * _CHUNK and not whole:
+            found, start = found._around(start, len(self.squashed))
         length, theirs = len(self.squashed), found._digits
         # An ellipsis, or a long text without spaces, may have been cut in the middle of a number.
         open_start = not whole and self.text.startswith(_ELLIPSES)

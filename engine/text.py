@@ -17,13 +17,14 @@ class _Kept(dict[int, int | None]):
 
 
 _KEPT = _Kept()
+_ASCII_SIGNS = bytes(code for code in range(128) if not chr(code).isalnum())
 
 
 def squash(text: str) -> str:
     """NFKC and case folding, with only letters, combining marks and digits kept."""
-    if not text.isascii():
-        text = unicodedata.normalize("NFKC", text)
-    return text.casefold().translate(_KEPT)
+    if text.isascii():
+        return text.encode().translate(None, _ASCII_SIGNS).lower().decode()
+    return unicodedata.normalize("NFKC", text).casefold().translate(_KEPT)
 
 
 def key_of(text: str) -> str:

@@ -1,7 +1,7 @@
 """Finding the lists that an entry means. Whether it would pass on one has no say."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import permutations
 from statistics import fmean
@@ -26,6 +26,13 @@ _RECOGNISED = 0.3
 """A list that nothing else locates has at least this share of the entry's text."""
 _NEIGHBOURS = 30
 """The rest of a list that is cut up is looked for in so many lists on either side."""
+_MANY, _LIKELY = 150, 20
+"""Among more lists than the first, an entry is compared with about as many as the second."""
+
+
+def _clues(texts: Iterable[str]) -> set[str]:
+    """Their words, and for text without spaces their beginnings."""
+    return {clue for text in texts for clue in (*words_of([text]), squash(text)[:8])} - {""}
 
 
 class _Candidate:
@@ -70,10 +77,11 @@ class Located:
         self._context = context
         self._wholes = whole_lists(context.view)
         self._numbers = {part: number for number, whole in enumerate(self._wholes) for part in whole.parts}
-        self._on_page: dict[int, list[Node]] = defaultdict(list)
+        self._on_page: dict[int, set[int]] = defaultdict(set)
+        """The numbers of the lists on each page."""
         for node in context.view.with_role("L"):
             for page in node.pages:
-                self._on_page[page].append(node)
+                self._on_page[page].add(self._numbers[node])
         self._candidates: dict[tuple[Node, ...], _Candidate] = {}
         self._of_entry: dict[ListEntry, dict[Node, _Candidate]] = {}
         self.assignment: Assignment[ListEntry, Node] = Assignment(context, "lists", self._fits)
@@ -123,13 +131,41 @@ class Located:
             self._candidates[key] = _Candidate(WholeList(parts))
         return self._candidates[key]
 
+    @cached_property
+    def _by_clue(self) -> dict[str, list[int]]:
+        """The numbers of the lists that have each clue."""
+        index = defaultdict(list)
+        for number, whole in enumerate(self._wholes):
+            items = self._candidate(whole.parts).items
+            for clue in _clues(
+                form for item in items for part in (item.whole, item.body) for form in part.forms
+            ):
+                index[clue].append(number)
+        return index
+
+    def _likely(self, entry: ListEntry) -> Sequence[int]:
+        """The numbers of the lists on its pages. Of very many, only those that have its rarest words."""
+        on_pages = [self._on_page[page] for page in entry.pages]
+        count = sum(map(len, on_pages)) if entry.pages else len(self._wholes)
+        has_patterns = any(isinstance(text, Matches) for text in entry.ends) or (
+            entry.items and entry.items.has_patterns
+        )
+        if count <= _MANY or entry.optional or has_patterns or not entry.has_text:
+            return sorted(set().union(*on_pages)) if entry.pages else range(count)
+        clues = _clues([*map(literal, entry.ends), *(entry.items.words if entry.items else ())])
+        likely: set[int] = set()
+        for numbers in sorted((self._by_clue.get(clue, []) for clue in sorted(clues)), key=len):
+            if likely and len(likely) + len(numbers) > _LIKELY:
+                break
+            likely.update(n for n in numbers if not entry.pages or any(n in each for each in on_pages))
+        return sorted(likely)
+
     def _on_pages(self, entry: ListEntry) -> list[_Candidate]:
         if not entry.pages:
-            return [self._candidate(whole.parts) for whole in self._wholes]
+            return [self._candidate(self._wholes[number].parts) for number in self._likely(entry)]
         self._context.require_pages()
-        touching = {node for page in entry.pages for node in self._on_page.get(page, ())}
         found = []
-        for whole in (self._wholes[number] for number in sorted({self._numbers[node] for node in touching})):
+        for whole in (self._wholes[number] for number in self._likely(entry)):
             # Where an entry gives both its pages and its items, it says itself how far the list goes.
             begun = [part for part in whole.parts if entry.pages[0] <= (part.page or 0) <= entry.pages[-1]]
             is_bounded = begun and (entry.last_item or entry.items) and entry.most_items is None

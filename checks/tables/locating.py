@@ -45,7 +45,8 @@ _RECOGNISED = 0.4
 
 def text_box(table: Node, page: int) -> Box | None:
     """Without rules, shading and caption, which taggers may leave out."""
-    pieces = (piece for row in rows_of(table) for piece in row.pieces if piece.content.page == page)
+    on_page = table.view.pieces_on(page)
+    pieces = (piece for row in rows_of(table) for piece in row.pieces.among(on_page))
     return union(piece.content.box for piece in pieces if piece.content.runs or piece.hidden)
 
 

@@ -4,9 +4,10 @@ from collections import defaultdict
 from collections.abc import Container, Sequence
 from dataclasses import replace
 
+from tagcorpus.engine.box_index import BoxIndex
 from tagcorpus.engine.evaluation.results import Result
-from tagcorpus.engine.faults import Fault, Place
-from tagcorpus.engine.geometry import intersection
+from tagcorpus.engine.faults import Fault
+from tagcorpus.engine.geometry import Box
 
 _Position = tuple[int, int]
 """Of a result among the results, and of a fault among its faults."""
@@ -18,20 +19,21 @@ def without_repeats(
     """Moves each fault of a backstop under a required one of its topic at its place, which then covers its subject."""
     if not any(results[at].faults for at in backstops):
         return list(results)
-    told: dict[tuple[str | None, int | None], list[tuple[Place, _Position]]] = defaultdict(list)
+    told: dict[tuple[str | None, int | None], list[tuple[Box, _Position]]] = defaultdict(list)
     for at, result in enumerate(results):
         if at not in backstops and not result.advisory and result.expected_failure is None:
             for number, fault in enumerate(result.faults):
                 for place in fault.places:
                     for topic in (fault.topic, None):
-                        told[topic, place.page].append((place, (at, number)))
+                        told[topic, place.page] += [(place.box, (at, number))] if place.box else []
+    placed = {key: BoxIndex(boxes) for key, boxes in told.items()}
     covered: dict[_Position, list[str]] = defaultdict(list)
     settled = list(results)
     for at in backstops:
         new = []
         for fault in results[at].faults:
             topic = None if results[at].kind in of_any_topic else fault.topic
-            if position := _telling(fault, told.get((topic, fault.page), ())):
+            if position := _telling(fault, placed.get((topic, fault.page))):
                 covered[position].append(fault.subject)
             else:
                 new.append(fault)
@@ -45,6 +47,6 @@ def without_repeats(
     return settled
 
 
-def _telling(fault: Fault, told: Sequence[tuple[Place, _Position]]) -> _Position | None:
+def _telling(fault: Fault, told: BoxIndex[_Position] | None) -> _Position | None:
     box = fault.places[0].box if fault.places else None
-    return next((at for place, at in told if box and place.box and intersection(box, place.box)), None)
+    return next(iter(told.touching(box)), None) if told and box else None

@@ -25,9 +25,11 @@ def gap_between(first: Run, second: Run) -> float | None:
     if first.page != second.page or angle != second.style.angle:
         return None
     a, b = (upright(first.box, angle), upright(second.box, angle)) if angle else (first.box, second.box)
-    if min(a[3], b[3]) - max(a[1], b[1]) < 0.4 * min(a[3] - a[1], b[3] - b[1]):
+    is_level = a[1] == b[1] and a[3] == b[3]
+    if not is_level and min(a[3], b[3]) - max(a[1], b[1]) < 0.4 * min(a[3] - a[1], b[3] - b[1]):
         return None
-    return max(b[0] - a[2], a[0] - b[2]) / (max(first.style.size, second.style.size) or 1.0)
+    size = first.style.size if first.style is second.style else max(first.style.size, second.style.size)
+    return max(b[0] - a[2], a[0] - b[2]) / (size or 1.0)
 
 
 def separator(first: Run, second: Run) -> str:

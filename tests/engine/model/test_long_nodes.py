@@ -29,4 +29,6 @@ def test_the_nearest_role_is_the_first_among_the_ancestors(monkeypatch):
     nodes = read_document(ROOT / "examples/documents/fares.pdf").view().nodes[1:]
     for roles in (("Table",), ("TR", "L"), ("Figure",)):
         for node in (*reversed(nodes), *nodes):
-            assert node.nearest(*roles) is next((up for up in (node, *node.ancestors()) if up.role in roles), None)
+            assert node.nearest(*roles) is next(
+                (up for up in (node, *node.ancestors()) if up.role in roles), None
+            )

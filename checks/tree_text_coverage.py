@@ -74,6 +74,7 @@ class CoverageCheck(Check[Coverage]):
     section = "invariants"
     order = 170
     topics = ("text",)
+    backstop_to = "flow"
     schema = shapes.assertion(
         "How much of the painted text is in the tree.",
         {
@@ -131,8 +132,6 @@ class CoverageCheck(Check[Coverage]):
         return lines_asked(context)
 
     def draft(self, source: Source) -> Iterator[Any]:
-        if source.strict:
-            return  # `flow` has all the text.
         view = source.view
         amounts = view.derived(text_by_marking)
         # A tagger that makes the source's tagged footers artifacts is right, and covers less.

@@ -371,6 +371,16 @@ def test_details_that_are_alike_are_one_line_and_each_counts():
     ] * 2
 
 
+def test_what_only_the_pages_show_fails_a_strict_draft_as_it_does_a_default_one():
+    first, second = "The boat sails at nine.", "It is back by noon."
+    right = document(el("P", text(first, y=500)), el("P", text(second, y=400)))
+    more = document(*right.root.kids[0].kids, outside=[text("Not on Sundays.", y=300, artifact=True)])
+    upside_down = document(el("P", text(first, y=400)), el("P", text(second, y=500)))
+    for strict in (False, True):
+        spec = tagcorpus.generate_spec(right, strict=strict)
+        assert [tagcorpus.score(each, spec).passed for each in (right, more, upside_down)] == [True, False, False]
+
+
 def test_a_line_with_two_kinds_cannot_be_evaluated():
     spec = {"spec_version": 1, "details": [{"inline": "Em", "summary": "Fares", "of": "fine"}]}
     assert not tagcorpus.score(document(el("P", el("Em", "fine"))), spec).passed

@@ -201,8 +201,21 @@ def test_bad_input_gets_one_sentence(tmp_path, spec_file):
         assert (outcome.code, words in outcome.err) == (code, True), outcome.err
 
 
+def test_random_entries_are_changed_one_at_a_time_and_those_that_pass_are_listed(tmp_path):
+    arguments = ["audit", NEWSLETTER, "--strict", "--kind", "random_entry", "--places", 16]
+    outcome = tagcorpus(*arguments, "--write", tmp_path, "--format", "json")
+    probes = outcome.json("audit")["random_entries"]
+    assert outcome.code == 0 and len(probes) == 16
+    assert {each["passed"] for each in probes} == {True, False}
+    # A change that was not undone would fail every one after it.
+    verdicts = [each["passed"] for each in probes]
+    assert True in verdicts[verdicts.index(False) :]
+    spec = load_spec(draft_spec(read_document(NEWSLETTER), strict=True).data)
+    assert [evaluate(read_document(each["file"]), spec).passed for each in probes] == verdicts
+
+
 def test_every_kind_is_listed_and_in_the_manual():
     listed, manual = tagcorpus("audit", "--list").out, (ROOT / "docs" / "audit.md").read_text()
-    for kind in [*FAULTS, *HARMLESS, *REWRITES]:
+    for kind in [*FAULTS, *HARMLESS, *REWRITES, "random_entry"]:
         assert f"  {kind} " in listed
         assert f"`{kind}`" in manual

@@ -378,7 +378,11 @@ def test_what_only_the_pages_show_fails_a_strict_draft_as_it_does_a_default_one(
     upside_down = document(el("P", text(first, y=400)), el("P", text(second, y=500)))
     for strict in (False, True):
         spec = tagcorpus.generate_spec(right, strict=strict)
-        assert [tagcorpus.score(each, spec).passed for each in (right, more, upside_down)] == [True, False, False]
+        assert [tagcorpus.score(each, spec).passed for each in (right, more, upside_down)] == [
+            True,
+            False,
+            False,
+        ]
 
 
 def test_a_line_with_two_kinds_cannot_be_evaluated():

@@ -10,6 +10,14 @@ from tagcorpus.engine.analysis.wording import keeps_a_word
 from tagcorpus.engine.text import quoted, squash
 
 _CONTEXT_COMPARED = 8
+_FLAWS = {
+    "marked": "MarkInfo no longer says that the document is tagged",
+    "suspects": "MarkInfo now says that the tags are suspect",
+    "malformed_lang": "the Lang {value} of {of}{where} is no language tag",
+    "unseen": "{of}{where} is tagged where nobody sees it: off the page, clipped away or in a layer that is off",
+    "explicit_headers": "the table {of}{where} now has header cells with no Scope that no Headers names",
+}
+"""The messages of the kinds that can go wrong in only one way."""
 
 
 class Mismatch(NamedTuple):
@@ -27,6 +35,9 @@ class Mismatch(NamedTuple):
     def message(self) -> str:
         expected, actual, detail = self.expected, self.actual, self.detail
         kind, where = detail.kind, f" on p{detail.page}" if detail.page else ""
+        if wording := _FLAWS.get(kind.name):
+            subject = quoted(detail.of, 40) if detail.of else "the document"
+            return wording.format(of=subject, value=quoted(detail.value), where=where)
         whose = f" of {quoted(detail.of, 40)}" if detail.of else ""
         what = f"the {kind.called} {quoted(detail.value)}{whose}{where}"
         if expected and actual and expected.value == actual.value:

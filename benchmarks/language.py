@@ -4,7 +4,7 @@
 
 Each assertion is timed in CPU seconds on 2,500 and on 10,000 matches, so a ratio of 4 is in step with them and 16 is
 quadratic. The server's time is from a change to its diagnostics, against a run of `check` on the same 2,000 lines.
-Exits 1 if a ratio is over 6, or if the server is the slower.
+Each time is the best of three. Exits 1 if a ratio is over 6, or if the server is the slower.
 """
 
 import asyncio
@@ -25,22 +25,25 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 from support.language import LINEAR_ASSERTIONS, berths
 
 COMMAND = [sys.executable, "-m", "tagcorpus"]
-TURNS = 5
+TURNS = 3
+
+
+def cpu_seconds(source, statement):
+    document = replace(source)  # A copy has no indexes yet.
+    document.view()
+    start = time.process_time()
+    assert tagcorpus.score(document, {"spec_version": 1, "assert": [statement]})
+    return time.process_time() - start
 
 
 def scaling():
-    times = {}
-    for count in (2500, 10_000):
-        source = berths(count)
-        for statement in LINEAR_ASSERTIONS:
-            document = replace(source)  # A copy has no indexes yet.
-            document.view()
-            start = time.process_time()
-            assert tagcorpus.score(document, {"spec_version": 1, "assert": [statement]})
-            times.setdefault(statement, []).append(time.process_time() - start)
-    for statement, (few, many) in times.items():
+    sources, ratios = (berths(2500), berths(10_000)), []
+    for statement in LINEAR_ASSERTIONS:
+        turns = [[cpu_seconds(source, statement) for source in sources] for _ in range(TURNS)]
+        few, many = map(min, zip(*turns, strict=True))
+        ratios.append(many / few)
         print(f"{many:5.2f} s  {many / few:4.1f}×  {statement}")
-    return max(many / few for few, many in times.values())
+    return max(ratios)
 
 
 def long_spec(mistake):

@@ -170,7 +170,9 @@ class ColumnsCheck(Check[Columns]):
                 **shapes.by_page(
                     "The gutters of each page.",
                     shapes.array(
-                        "The page's gutters.", shapes.numbers("[left, right] in points.", 2), minimum=1
+                        "The page's gutters.",
+                        {**shapes.numbers("[left, right] in points.", 2), "format": "gutter"},
+                        minimum=1,
                     ),
                 ),
                 "minProperties": 1,

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, NamedTuple
 
+from tagcorpus.engine.errors import CannotEvaluate
 from tagcorpus.engine.evaluation.check import Check, Rule
 from tagcorpus.engine.evaluation.shapes import COMMON_KEYS
 from tagcorpus.engine.ir import Assertion, Diagnostic, KeyPath, value_at
@@ -94,7 +95,7 @@ def _compile(
 ) -> list[_Draft]:
     check, path = section.check, section.path
     value = value_at(data, path)
-    whole = _Draft(check.key, check.key, path)
+    whole, code = _Draft(check.key, check.key, path), "not-compiled"
     try:
         if inside := [mismatch for mismatch, _ in section.mismatches if mismatch.path[: len(path)] == path]:
             value = repaired(value, inside, len(path))
@@ -104,12 +105,13 @@ def _compile(
             whole.error = f"`{check.key}` asserts nothing: its check made no assertion of this value"
     except (Exception, SystemExit) as error:
         rules, whole.error = [], crash_message(check, error)
+        code = "cannot-evaluate" if isinstance(error, CannotEvaluate) else code
     if section.mismatches:
         whole.error = None
         rules = rules or [whole]
         _blame(rules, section)
     elif whole.error:
-        errors.append(source.diagnostic(path, "not-compiled", whole.error))
+        errors.append(source.diagnostic(path, code, whole.error))
         rules = [whole]
     for rule in rules:
         if rule.error is None and not (rule.setting and rule.params is None):

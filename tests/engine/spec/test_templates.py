@@ -9,6 +9,7 @@ from jsonschema import Draft202012Validator
 import tagcorpus
 from support.commands import tagcorpus as command
 from support.environment import ROOT
+from support.manual import examples
 from support.trees import document, el, table
 from tagcorpus.engine.errors import LimitError
 from tagcorpus.engine.ir import SpecError
@@ -142,6 +143,7 @@ PLACES = {
     "quoted": {"assert": ['exists H1[text=="${v}"]', "exists H1[text=='${v}']"]},
     "each": {"assert": ['each H1 satisfies exists :scope[text=="${v}"]']},
     "pattern": {"assert": ["exists H1[text~=/^${v}$/]"]},
+    "matches": {"outline": {"exact": [{"H1": {"matches": "^${v}$"}}]}},
     "heading": {"outline": {"exact": [{"H1": "${v}"}]}},
 }
 
@@ -161,9 +163,27 @@ def test_a_value_stays_a_value(place, scraps):
         assert [each.evaluated for each in report(other).failures] == [True] * len(spec.get("assert", "1"))
 
 
-def test_data_that_reads_as_the_rest_is_only_a_text():
-    spec = {"spec_version": 1, "vars": {"v": None}, "outline": {"exact": [{"H1": "Fees"}, "${v}"]}}
-    assert not tagcorpus.score(FEES, spec, data={"v": "..."})
+@pytest.mark.parametrize("value", ["...", "…", "Wat…", "Wat..."])
+@pytest.mark.parametrize("row", ["${v}", ["${v}"], ["${v}", "12.50"]])
+def test_data_that_reads_as_the_rest_is_only_a_text(value, row):
+    cells = [[{"TH": "Item"}, {"TH": "Cost"}], row, ["Gas", "3"]]
+    spec = {"spec_version": 1, "vars": {"v": None}, "tables": [{"cells": cells}]}
+    assert not tagcorpus.score(FEES, spec, data={"v": value})
+
+
+def test_the_template_in_the_manual():
+    text = "spec_version: 1\n" + examples("yaml", page="docs/templates.md")[1].code
+    data = {"title": "Fees", "berths": [1], "rows": [{"item": "Water", "count": 2, "cost": "1.50"}]}
+
+    def passes(*rows):
+        grid = table([["Item", "Count", "Unit cost", "Total"], *rows])
+        return tagcorpus.score(
+            document(el("H1", "Fees"), el("H2", "Berth 1"), grid), load_spec_text(text, data=data)
+        ).passed
+
+    assert passes(["Water", "2", "1.50", "3"], ["Gas", "1", "4.00", "4"])
+    assert not passes(["Water", "2", "1.50", "three"])
+    assert not passes(["Water", "2", "150", "3"])
 
 
 def test_runaway_expansion_is_refused():

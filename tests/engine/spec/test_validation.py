@@ -90,7 +90,13 @@ def test_the_published_schema_agrees_with_loading(key):
     peer = Draft202012Validator(spec_schema(registry))
     example = read_yaml(registry.checks[key].manual.example, key).value
     assert peer.is_valid({"spec_version": 1, **example})
-    beyond_schema = {"not-compiled", "cannot-fail", "cannot-pass", *registry.checks[key].lint_codes}
+    beyond_schema = {
+        "not-compiled",
+        "cannot-evaluate",
+        "cannot-fail",
+        "cannot-pass",
+        *registry.checks[key].lint_codes,
+    }
     for _ in range(40):
         value = {"spec_version": 1, **damaged(rng, example)}
         analysis = analyse(SpecSource(key, value=value), registry)

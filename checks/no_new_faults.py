@@ -2,15 +2,16 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
-from tagcorpus.checks.shared.allowances import lines_asked
-from tagcorpus.checks.shared.values import options_of
+from tagcorpus.checks.shared.allowances import ALLOWANCE, Allowance, drafted_allowance, lines_asked
+from tagcorpus.checks.shared.values import options_of, present
 from tagcorpus.engine.errors import CannotEvaluate
 from tagcorpus.engine.evaluation import shapes
 from tagcorpus.engine.evaluation.check import Check, Context, Manual, Rule, Source, Violation
 from tagcorpus.engine.evaluation.registry import default_registry
 from tagcorpus.engine.faults import builtin_codes
+from tagcorpus.engine.model import View
 from tagcorpus.grammar.suggestions import did_you_mean
 
 _ECHO = "heading_level_skip"
@@ -19,8 +20,8 @@ _CERTAIN_IF_NEW = frozenset(
     ["figure_without_content", "garbled_text", "text_changed", "text_hidden", "text_unseen"]
 )
 """Advisories that the tree says something else than the page shows, which the source shows to be needless."""
-_COUNTED_BY_BLOCK = frozenset(["garbled_text", "text_unseen", "undecodable_text"])
-"""Faults of a file's fonts and pages, of which a tagger that cuts blocks otherwise has another number."""
+_COUNTED_BY_BLOCK = frozenset(["garbled_text", "role_map_broken", "text_unseen", "undecodable_text"])
+"""Faults of a file's fonts, pages and role map, of which a tagger that cuts blocks otherwise has another number."""
 
 
 def _codes() -> list[str]:
@@ -30,7 +31,21 @@ def _codes() -> list[str]:
     return [code for code in wanted if code in builtin_codes() and code != _ECHO]
 
 
-class NoNewFaultsCheck(Check[Mapping[str, int]]):
+class Known(NamedTuple):
+    counts: Mapping[str, int]
+    """By code; True for any number."""
+    places: Allowance
+
+
+def _placed(code: str, view: View) -> Iterator[Violation]:
+    """With the page and box that its element gives it."""
+    for each in default_registry().inspect.violations(code, view):
+        page = each.page or (each.at.page if each.at is not None else None)
+        box = each.bbox or (each.at.box_on(page) if each.at is not None and page else None)
+        yield replace(each, page=page, bbox=box, subject=(*(each.subject or ()), code))
+
+
+class NoNewFaultsCheck(Check[Known]):
     key = "no_new_faults"
     section = "invariants"
     order = 295
@@ -45,7 +60,8 @@ class NoNewFaultsCheck(Check[Mapping[str, int]]):
                     **shapes.count("How many, or `true` for any number."),
                     "type": ["integer", "boolean"],
                 },
-            }
+            },
+            "allowed_at": ALLOWANCE["allowed_at"],
         },
     )
     manual = Manual(
@@ -58,38 +74,42 @@ class NoNewFaultsCheck(Check[Mapping[str, int]]):
         "invariants:\n  - no_new_faults: {allow: {link_broken: 2}}",
     )
 
-    def compile(self, value: Any) -> Iterator[Rule[Mapping[str, int]]]:
+    def compile(self, value: Any) -> Iterator[Rule[Known]]:
         if value is not False:
             allowed = options_of(value).get("allow", {})
             for code in (code for code in allowed if code not in builtin_codes()):
                 raise CannotEvaluate(
                     f"there is no code {code}; {did_you_mean(code, _codes()) or 'see `explain`'}"
                 )
-            yield Rule(allowed)
+            yield Rule(Known(allowed, Allowance.of({"allowed_at": options_of(value).get("allowed_at", {})})))
 
-    def evaluate(self, params: Mapping[str, int], context: Context) -> Iterator[Violation]:
+    def evaluate(self, params: Known, context: Context) -> Iterator[Violation]:
         if not context.view.document.is_tagged:
             yield Violation("the document has no tags to inspect", code="document_untagged")
         for code in _codes():
-            if (allowed := params.get(code, 0)) is True:
+            if (allowed := params.counts.get(code, 0)) is True:
                 continue
-            found = default_registry().inspect.violations(code, context.view)
             found = [
-                each for each in found if not context.doubts.accept(each.as_fault(builtin_codes()[code], ""))
+                each
+                for each in _placed(code, context.view)
+                if not context.doubts.accept(each.as_fault(builtin_codes()[code], ""))
             ]
-            note = f" (one of {len(found)}, {allowed} allowed)" if allowed else ""
-            for each in found if len(found) > allowed else ():
-                yield replace(each, reason=each.reason + note, subject=(*(each.subject or ()), code))
+            if len(found) > allowed:
+                yield from params.places.beyond(found, allowed) if allowed else found
 
-    def asks(self, params: Mapping[str, int], context: Context) -> int:
+    def asks(self, params: Known, context: Context) -> int:
         return lines_asked(context)
 
     def draft(self, source: Source) -> Iterator[Any]:
-        counts = {code: len(default_registry().inspect.violations(code, source.view)) for code in _codes()}
-        allowed = {
-            code: code in _COUNTED_BY_BLOCK or count for code, count in sorted(counts.items()) if count
-        }
-        yield {"allow": allowed} if allowed else True
+        known = {code: found for code in sorted(_codes()) if (found := list(_placed(code, source.view)))}
+        allowed = {code: code in _COUNTED_BY_BLOCK or len(found) for code, found in known.items()}
+        if (
+            source.portable
+        ):  # On other pages there are more or fewer, and a table that is cut may lose its IDs.
+            allowed = dict.fromkeys(sorted({*allowed, "reference_broken"}), True)
+        counted = (each for code, found in known.items() if code not in _COUNTED_BY_BLOCK for each in found)
+        heights = None if source.portable else drafted_allowance(counted).get("allowed_at")
+        yield present(allow=allowed, allowed_at=heights) or True
 
 
 CHECK = NoNewFaultsCheck()

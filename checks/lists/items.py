@@ -8,7 +8,7 @@ from typing import Any
 
 from tagcorpus.checks.lists.expected_items import ExpectedItem, ExpectedItems
 from tagcorpus.checks.shared.expected import Matches, literal, matches
-from tagcorpus.checks.shared.sequences import Lineup, Step, text_difference
+from tagcorpus.checks.shared.sequences import Lineup, Step, text_code, text_difference
 from tagcorpus.checks.shared.values import present
 from tagcorpus.checks.shared.violations import absence
 from tagcorpus.engine.analysis.exact import exact_text
@@ -170,7 +170,9 @@ class ItemComparison:
             code, reason = "list_item_extra", f"list item {wanted}{where} is split into {len(step.found)}"
         else:
             is_label = exact_text(literal(wanted.text)) in map(exact_text, item.body.forms)
-            code = "list_label_wrong" if is_label else "text_changed"
+            code = (
+                "list_label_wrong" if is_label else text_code(wanted.whole, item.whole.text, "text_changed")
+            )
             subject = _subject(e, "label" if is_label else "text")
             reason = f"a list item{where} {text_difference(wanted.whole, item.whole.text)}"
         covers = [_subject(each) for each in step.expected[1:]]

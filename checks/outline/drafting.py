@@ -30,7 +30,8 @@ def draft_outline(source: Source) -> Iterator[dict[str, Any]]:
     # The list implies both rules. They are there to hold when a reviewer loosens it.
     if headings and not skips:
         outline["forbid_levels_skipped"] = True
-    if sum(node.role == "H1" for node in headings) == 1 and not entries[0].get("optional"):
+    may_gain = any(doubt.reading in ("heading", "H1") for flag in source.flags for doubt in flag.doubts)
+    if sum(node.role == "H1" for node in headings) == 1 and not (entries[0].get("optional") or may_gain):
         outline["max_h1"] = 1
     yield outline
 

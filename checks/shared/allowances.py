@@ -62,22 +62,24 @@ class Allowance:
         for page in context.view.document.pages if self.counts else ():
             allowed, found = self.counts.get(page.number, 0), excusable[page.number]
             if len(found) > allowed:
-                yield from self._beyond(found, allowed, self.heights.get(page.number, ()))
+                yield from self.beyond(found, allowed, " on that page")
             elif allowed > len(found) and allowed > (_lines_on if one_a_line else _things_on)(page):
                 raise _too_large(page.number, allowed)
 
-    @staticmethod
-    def _beyond(found: list[Violation], allowed: int, heights: Sequence[float]) -> Iterator[Violation]:
+    def beyond(self, found: list[Violation], allowed: int, where: str = "") -> Iterator[Violation]:
+        """Of more faults than are allowed, the new ones if their heights tell them apart, or else all."""
+
         def is_known(fault: Violation) -> bool:
+            heights = self.heights.get(fault.page or 0, ())
             return any(abs(_height(fault) - height) <= _SAME_HEIGHT for height in heights)
 
         new = [fault for fault in found if not is_known(fault)]
-        if heights and len(found) - allowed <= len(new) < len(found):
+        if len(found) - allowed <= len(new) < len(found):
             yield from new
             return
         # Which are new cannot be told. Faults that came together mostly share a block.
         crowd = Counter(fault.at for fault in found)
-        note = f" (one of {len(found)} on that page, {allowed} allowed)"
+        note = f" (one of {len(found)}{where}, {allowed} allowed)"
         for fault in sorted(found, key=lambda fault: (is_known(fault), -crowd[fault.at])):
             yield replace(fault, reason=fault.reason + note)
 

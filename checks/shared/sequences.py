@@ -197,6 +197,15 @@ def _first_change(
     return "missing" if is_open and own < _ALIKE else "changed"
 
 
+def text_code(expected: Text, found: str, otherwise: str) -> str:
+    """The code of a text that differs: its own if its characters are in another order, or all gone."""
+    if not isinstance(expected, str):
+        return otherwise
+    if Counter(exact_text(expected)) == Counter(exact_text(found)):
+        return "order_inside_block"
+    return otherwise if found.strip() else "text_missing"
+
+
 def text_difference(expected: Text, found: str) -> str:
     """How a text differs from the expected one, quoted from where they part."""
     if not isinstance(expected, str):

@@ -4,10 +4,12 @@ import json
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from pathlib import PurePath
 from typing import Any, Literal
 
 from tagcorpus.checks.inspections import grouped
+from tagcorpus.corpus_tools.drafting.ambiguous import ambiguous_roles
 from tagcorpus.corpus_tools.drafting.checksums import Checksums, entry_checksums, with_checksums
 from tagcorpus.corpus_tools.drafting.doubts import as_accepted, doubts_raised_by
 from tagcorpus.corpus_tools.drafting.portable import leave_out_failures, without_layout
@@ -67,7 +69,9 @@ def draft_spec(
     if data["doc"] is None:
         del data["doc"]
     with paused_collection():
-        inspected = list(_inspected(document.view(), registry, settled))
+        ambiguous = () if strict or portable else ambiguous_roles(document.view())
+        found = chain(_inspected(document.view(), registry), ambiguous)
+        inspected = [] if settled is True else [flag for flag in found if flag.code not in settled]
         if portable:
             # A doubt is accepted by its place on the page.
             inspected = [flag._replace(doubts=()) for flag in inspected]
@@ -89,12 +93,11 @@ def draft_spec(
     return Draft(data, tuple(flags), strict, portable)
 
 
-def _inspected(view: View, registry: Registry, settled: Collection[str] | Literal[True]) -> Iterator[Flag]:
+def _inspected(view: View, registry: Registry) -> Iterator[Flag]:
     for fault in registry.inspect.faults(view):
-        if settled is not True and fault.code not in settled:
-            yield Flag(
-                fault.code, fault.page, fault.message, fault.corrections, list(doubts_raised_by(fault, view))
-            )
+        yield Flag(
+            fault.code, fault.page, fault.message, fault.corrections, list(doubts_raised_by(fault, view))
+        )
 
 
 def _as_entry(flag: Flag) -> dict[str, Any]:

@@ -7,12 +7,13 @@ from typing import Any
 from tagcorpus.checks.shared.values import drafted_box
 from tagcorpus.engine.edit.corrections import action_of
 from tagcorpus.engine.edit.targets import CannotCorrect, Correction, Part, chosen_by, find, node_of
-from tagcorpus.engine.evaluation.doubts import Doubt
+from tagcorpus.engine.evaluation.doubts import LEVELS, Doubt
 from tagcorpus.engine.faults import Fault
 from tagcorpus.engine.geometry import union
 from tagcorpus.engine.model import View
 from tagcorpus.engine.model.roles import NOTES, is_heading
 
+_MOST_BOXES = 4
 _OF_ROLE = {
     "P": "paragraph",
     "TH": "header_cells",
@@ -47,26 +48,29 @@ def doubts_raised_by(fault: Fault, view: View) -> Iterator[Doubt]:
             continue  # It is about the whole document, or about what the correction before it makes.
         if reading := _reading(action, correction.get(action), parts[0]):
             for page in sorted({page for part in parts for page in part.pages}):
-                if box := union(part.box_on(page) for part in parts):
-                    yield Doubt(reading, page, box)
+                boxes = [part.box_on(page) for part in parts]
+                apart = reading == "moved" and len(parts) <= _MOST_BOXES
+                yield from (Doubt(reading, page, box) for box in (boxes if apart else [union(boxes)]) if box)
 
 
 def _reading(action: str, value: Any, part: Part) -> str | None:
     if action == "role" and is_heading(value):
-        return "other_level" if is_heading(part.role) else "heading"
+        return "heading" if not is_heading(part.role) else value if value in LEVELS else None
     if action == "role":
         return _OF_ROLE.get(value)
     return {"make": value, "artifact": "artifact", **_OF_ACTION}.get(action)
 
 
 def _affected(action: str, correction: Correction, parts: list[Part], view: View) -> list[Part]:
-    """A fault may be found on either side of a move, and a table or list is judged as a whole."""
+    """Of two stretches that change places, a check calls the shorter one moved. A row is more than one cell."""
     if action in ("move_after", "move_before"):
         ends = [*parts, find(view, correction[action], correction.get("page"))]
         indexes = [piece.block.index for part in ends for piece in (part.pieces[0], part.pieces[-1])]
-        return [*view.blocks[min(indexes) : max(indexes) + 1]]
-    if action == "join_rows" or correction.get("make") == "sublist":
-        return [node_of(parts[0]).nearest("Table", "L") or parts[0]]
+        own = {piece.block for part in parts for piece in part.pieces}
+        passed = [block for block in view.blocks[min(indexes) : max(indexes) + 1] if block not in own]
+        return [*parts, *passed] if len(passed) <= len(own) else ends
+    if action == "join_rows":
+        return [node_of(part).nearest("TR") or part for part in parts]
     return parts
 
 

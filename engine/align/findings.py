@@ -41,6 +41,9 @@ def describe(
     for found in differences:
         code, own = code_of(found), aspects[found]
         impact = builtin_codes()[code].impact
+        if found.kind is Kind.RETAGGED and found.expected and found.expected[0].role in GROUPS:
+            # How many blocks a lost table or list has become is no further fault.
+            own = [each for each in own if each.kind is not Kind.EXTRA]
         if found.kind is Kind.MISSING and found.expected and found.actual:
             impact = min(impact, Impact.SERIOUS, key=_rank)  # Only a part is lost, and more can be.
         impact = max([impact, *(each.impact for each in own)], key=_rank)

@@ -4,24 +4,37 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from tagcorpus.engine.faults import Fault, Place
-from tagcorpus.engine.geometry import Box, area, grown, intersection
+from tagcorpus.engine.geometry import Box, area, centre, contains, grown, intersection, iou, union
 
 LEAST_INSIDE = 0.5
 """The share of a fault's box that must lie in the doubted boxes."""
 
-_OF_NEW_TABLE = ("headers_undetermined", "table_ragged_rows")
+SAME_EXTENT = 0.7
+"""The least intersection over union of a joined block and the doubted blocks that it touches."""
+LEVELS = ("H1", "H2", "H3", "H4", "H5", "H6")
+
+_OF_NEW_TABLE = ("headers_undetermined", "table_parts_misplaced", "table_ragged_rows")
+_ROW = 30.0
+"""In points: the height of a row or two."""
 _LOST = ("heading_missing", "figure_missing", "formula_missing", "caption_missing")
 
 CODES_OF_READING: Mapping[str, Sequence[str]] = {
-    "heading": ("heading_extra",),
-    "other_level": ("heading_level_wrong",),
+    "heading": ("heading_extra", "heading_level_wrong"),
+    **dict.fromkeys(LEVELS, ("heading_level_wrong",)),
     "paragraph": ("heading_missing", "caption_missing", "role_changed"),
     "paragraphs": ("list_missing", "list_item_missing", "table_missing", "paragraph_split"),
     "list": ("list_extra", "list_item_extra", "list_nesting_wrong", "list_items_merged"),
     "sublist": ("list_nesting_wrong", "list_item_missing", "list_extra"),
     "table": ("table_extra", "paragraph_split", *_OF_NEW_TABLE),
     "header_cells": ("data_cell_as_header", "cell_headers_wrong", "headers_undetermined"),
-    "other_rows": ("table_row_missing", "cells_fused", "cell_text_wrong", "cell_span_wrong", *_OF_NEW_TABLE),
+    "other_rows": (
+        "table_row_missing",
+        "header_cell_as_data",
+        "cells_fused",
+        "cell_text_wrong",
+        "cell_span_wrong",
+        *_OF_NEW_TABLE,
+    ),
     "caption": ("role_changed",),
     "note": ("role_changed", "note_without_id"),
     "figure": ("figure_extra", "figure_without_alt"),
@@ -42,8 +55,8 @@ class Doubt(NamedTuple):
 
 
 def doubts_of(spec: Mapping[str, Any]) -> Iterator[Doubt]:
-    """What the flags of a spec accept. A flag that is removed accepts nothing, which is how review narrows a draft."""
-    for flag in spec.get("review_flags") or ():
+    """What the flags of a spec accept. Review narrows a draft: by removing a flag, or by signing the whole."""
+    for flag in () if spec.get("reviewed_by") else spec.get("review_flags") or ():
         for reading, by_page in flag.get("accepts", {}).items():
             for page, boxes in by_page.items():
                 yield from (Doubt(reading, int(page), (x0, y0, x1, y1)) for x0, y0, x1, y1 in boxes)
@@ -64,14 +77,32 @@ class Doubts:
         return any(self._accept_at(place, fault.code) for place in fault.places)
 
     def _accept_at(self, place: Place, code: str) -> bool:
-        # What has left the tree is no other reading of it, unless it should leave.
+        # What has left the tree is no other reading of it, unless it should leave. A row that is joined to
+        # another is missing too; `tree_text_coverage` tells that from a lost one.
         in_tree = place.path is not None and not place.expected
         doubts = [
             doubt
             for doubt in self._by_page.get(place.page, ())
-            if code in CODES_OF_READING[doubt.reading] and (in_tree or doubt.reading == "artifact")
+            if code in CODES_OF_READING[doubt.reading]
+            and (in_tree or doubt.reading in ("artifact", "other_rows"))
         ]
-        return _is_inside(place.box, doubts)
+        if code in _OF_NEW_TABLE:
+            # These are at one row or cell, which may be empty, or a header above what was doubted.
+            return any(place.box is None or intersection(place.box, grown(each.box, _ROW)) for each in doubts)
+        box, role = place.box, (place.path or "").rpartition(" > ")[2].partition("[")[0]
+        if box is None:
+            return False
+        joined = [each.box for each in doubts if each.reading == "joined" and intersection(box, each.box)]
+        if joined and iou(grown(box, 1), grown(union(joined) or box, 1)) >= SAME_EXTENT:
+            return True
+        # A count of rows or items is at fault in the whole table or list around the doubted ones.
+        parts = [each for each in doubts if each.reading in ("other_rows", "sublist")]
+        if role in ("Table", "L") and any(contains(box, centre(each.box)) for each in parts):
+            return True
+        others = [each for each in doubts if each.reading != "joined"]
+        return _is_inside(
+            box, [each for each in others if each.reading not in LEVELS or each.reading == role]
+        )
 
 
 def _is_inside(box: Box | None, doubts: Sequence[Doubt]) -> bool:

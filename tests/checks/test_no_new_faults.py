@@ -23,7 +23,8 @@ def test_a_draft_allows_the_errors_of_its_source_and_no_more():
     (option,) = drafted_invariant(form("Form", "Span", "Form"), "no_new_faults")
     assert option["allow"]["field_missing"] == 1
     assert codes(form("Form", "Span", "Form"), option) == codes(form("Form", "Form", "Form"), option) == []
-    assert set(codes(form("Span", "Span", "Form"), option)) == {"field_missing"}
+    (failure,) = score(form("Form", "Span", "Span"), invariants=[{"no_new_faults": option}]).failures
+    assert [(fault.code, fault.places[0].box[1]) for fault in failure.faults] == [("field_missing", 340)]
 
 
 def test_a_wrapper_is_no_fault_but_a_stray_paragraph_is():

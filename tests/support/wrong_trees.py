@@ -1,7 +1,6 @@
 """Pairs of real PDFs, one with a right tree and one with a wrong one."""
 
 import io
-import re
 from dataclasses import replace
 from functools import cache
 
@@ -63,10 +62,10 @@ def strict_draft(right):
     return draft_spec(read_document(right), strict=True).data
 
 
-def assert_caught(right, wrong, naming, spec=None):
-    """The strict draft of the right PDF passes it, and fails the wrong one in words that match `naming`."""
+def assert_caught(right, wrong, code, spec=None):
+    """The strict draft of the right PDF passes it, and fails the wrong one with a located fault of this code."""
     spec = spec or strict_draft(right)
     assert score_document(read_document(right), spec).failures == []
-    reasons = [failure.reason for failure in score_document(read_document(wrong), spec).failures]
-    assert any(re.search(naming, reason) for reason in reasons), reasons
-    assert not any("could not evaluate" in reason for reason in reasons), reasons
+    faults = [fault for each in score_document(read_document(wrong), spec).failures for fault in each.faults]
+    assert any(fault.code == code and fault.page for fault in faults), [(f.code, f.message) for f in faults]
+    assert all(fault.code != "could_not_evaluate" for fault in faults)

@@ -69,7 +69,7 @@ def content_claimed_twice(edit: RandomEdit, paragraph: Node) -> Damage:
     problem = (
         f"the ParentTree leads back to only one of the elements that claim {quoted(paragraph.quote, 40)}"
     )
-    edit.parent_tree_problems.append(Problem(problem, paragraph.page))
+    edit.parent_tree_problems.append(Problem(problem, paragraph.page, about=paragraph.pieces[0].content))
     return Damage(f"{name(paragraph)} claimed twice", (paragraph,))
 
 
@@ -117,7 +117,12 @@ def block_split(edit: RandomEdit, block: Node) -> Damage | None:
     return Damage(f"{name(block)} split before {quoted(halves.tail_text, 30)}", (block,))
 
 
-@fault(sites.text_blocks, codes=["text_missing", *_LOST_BY_ROLE], diff="missing", strict_only=True)
+@fault(
+    sites.text_blocks,
+    codes=["text_missing", "untagged_text", *_LOST_BY_ROLE],
+    diff="missing",
+    strict_only=True,
+)
 def block_dropped(edit: RandomEdit, block: Node) -> Damage:
     """The text of a block is left out of the tree."""
     edit.update(block.element, kids=(), actual_text=None)

@@ -97,7 +97,7 @@ def text_under_alt(edit: RandomEdit, paragraph: Node) -> Damage:
     return Damage(f'{name(paragraph)} read as "{_WRONG_WORDS}"', (paragraph,))
 
 
-@fault(_sentences, codes=["language_wrong"], diff="language changed", strict_only=True)
+@fault(_sentences, codes=["language_wrong", "no_lang"], diff="language changed", strict_only=True)
 def language_emptied(edit: RandomEdit, paragraph: Node) -> Damage | None:
     """A paragraph is given an empty Lang, which says that its language is unknown."""
     inherits = all(
@@ -144,7 +144,12 @@ def scopes_lost(edit: RandomEdit, table: Node) -> Damage:
     return Damage(f"every Scope of {name(table)} removed", (table,))
 
 
-@fault(_described_links, codes=["link_description_changed"], diff="detail changed", strict_only=True)
+@fault(
+    _described_links,
+    codes=["link_description_changed", "link_without_description"],
+    diff="detail changed",
+    strict_only=True,
+)
 def link_description_lost(edit: RandomEdit, site: tuple[Node, Annotation]) -> Damage:
     """A link's annotation loses its Contents."""
     link, annotation = site

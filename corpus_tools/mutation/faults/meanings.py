@@ -165,7 +165,7 @@ def field_lost(edit: RandomEdit, form: Node) -> Damage:
     return Damage(f"the field {quoted(label, 40)} taken out of its Form", (form,), widget.page)
 
 
-@fault(_foreign_passages, codes=["language_wrong"], diff="language changed", strict_only=True)
+@fault(_foreign_passages, codes=["language_wrong", "no_lang"], diff="language changed", strict_only=True)
 def language_lost(edit: RandomEdit, site: tuple[Element, Node]) -> Damage:
     """A passage in another language loses its Lang."""
     element, block = site

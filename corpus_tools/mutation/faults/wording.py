@@ -80,7 +80,12 @@ def pieces_swapped(edit: RandomEdit, block: Node) -> Damage | None:
     return Damage(f"{name(block)} read from {quoted(halves.tail_text, 30)} first", (block,))
 
 
-@fault(sites.text_blocks, codes=["text_missing", "cell_text_wrong"], diff="missing", strict_only=True)
+@fault(
+    sites.text_blocks,
+    codes=["text_missing", "untagged_text", "cell_text_wrong"],
+    diff="missing",
+    strict_only=True,
+)
 def words_dropped(edit: RandomEdit, block: Node) -> Damage | None:
     """The end of a block is left out of the tree."""
     halves = halve(edit, block)

@@ -27,7 +27,7 @@ _ONE_LINE_EACH = frozenset(
     ]
 )
 """Their members stay on one line each, however long."""
-_ONE_LINE = frozenset(["reading_order"])
+_ONE_LINE = frozenset(["reading_order", "counts", "no_new_faults"])
 
 _PLAIN = re.compile(r"[A-Za-z][A-Za-z0-9_.-]*")
 _KEYWORDS = frozenset(["true", "false", "null", "yes", "no", "on", "off", "y", "n"])

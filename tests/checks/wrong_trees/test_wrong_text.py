@@ -20,15 +20,15 @@ def test_a_clipped_box_is_tagged_after_the_blocks_that_follow_it(edit):
     box = edit.first("P", "The office listens")
     edit.remove(box)
     edit.add_after(edit.first("P", "Tide times"), box)
-    assert_caught(HANDBOOK, edit.written(), "office listens.*moved|moved.*office listens")
+    assert_caught(HANDBOOK, edit.written(), "order_changed")
 
 
 def test_typst_0_14_tags_emphasised_words_ahead_of_their_sentence():
-    assert_caught(pdf("emphasis.typst-0.15.2"), pdf("emphasis.typst-0.14.2"), "reordered inside")
+    assert_caught(pdf("emphasis.typst-0.15.2"), pdf("emphasis.typst-0.14.2"), "order_inside_block")
 
 
 def test_weasyprint_69_puts_a_nested_list_before_the_text_of_its_item():
-    assert_caught(pdf("nested-list.weasyprint-70.0"), pdf("nested-list.weasyprint-69.0"), "moved")
+    assert_caught(pdf("nested-list.weasyprint-70.0"), pdf("nested-list.weasyprint-69.0"), "order_changed")
 
 
 def test_floating_figures_are_gathered_at_the_end(edit):
@@ -36,33 +36,33 @@ def test_floating_figures_are_gathered_at_the_end(edit):
     for each in floats:
         edit.remove(each)
     edit.add_after(edit.first("P", "Dues are paid"), *floats)
-    assert_caught(HANDBOOK, edit.written(), "moved.*(Figure|Caption)|(Figure|Caption).*moved")
+    assert_caught(HANDBOOK, edit.written(), "order_changed")
 
 
 def test_one_paragraph_holds_several(edit):
     first, second = edit.first("P", "The office listens"), edit.first("P", "Berths are given")
     edit.update(first, kids=first.kids + second.kids)
     edit.remove(second)
-    assert_caught(HANDBOOK, edit.written(), "merged")
+    assert_caught(HANDBOOK, edit.written(), "blocks_merged")
 
 
 def test_a_paragraph_holds_only_its_first_line(edit):
     paragraph = edit.first("P", "Visiting skippers")
     second_line = next(each for each in paragraph.contents() if each.painted.startswith("fore entering"))
     edit.put(paragraph, *cut(edit, paragraph, {second_line}))
-    assert_caught(HANDBOOK, edit.written(), "split")
+    assert_caught(HANDBOOK, edit.written(), "paragraph_split")
 
 
 def test_heading_levels_follow_font_size(edit):
     for right, wrong in (("H2", "H4"), ("H3", "H6")):
         for heading in edit.all(right):
             edit.retag(heading.element, wrong)
-    assert_caught(HANDBOOK, edit.written(), "Arriving.*H4|H4.*Arriving")
+    assert_caught(HANDBOOK, edit.written(), "heading_level_wrong")
 
 
 def test_an_equation_becomes_a_heading(edit):
     edit.retag(edit.first("Formula"), "H3", alt=None)
-    assert_caught(HANDBOOK, edit.written(), "Formula.*H3")
+    assert_caught(HANDBOOK, edit.written(), "formula_missing")
 
 
 def test_the_number_of_an_equation_drops_out_of_the_tree(edit):
@@ -72,15 +72,15 @@ def test_the_number_of_an_equation_drops_out_of_the_tree(edit):
     dropped = edit.written()
     edit.add_after(edit.first("Formula"), edit.new("P", [number]))
     right = edit.written()
-    assert_caught(right, dropped, r"\(1\).*missing")
-    assert_caught(right, HANDBOOK, r"\(1\).*(missing|hidden)")
+    assert_caught(right, dropped, "text_missing")
+    assert_caught(right, HANDBOOK, "text_hidden")
 
 
 def test_words_run_together_at_line_ends(edit):
     for content in edit.first("P", "Visiting skippers").contents():
         if content.painted.endswith(" "):
             edit.drop_glyphs(content, slice(-1, None))
-    assert_caught(HANDBOOK, edit.written(), "run together")
+    assert_caught(HANDBOOK, edit.written(), "words_not_intact")
 
 
 def test_line_break_hyphens_stay_in_the_text():
@@ -93,7 +93,7 @@ def test_line_break_hyphens_stay_in_the_text():
             font.ToUnicode.write(mapping.replace(b"<00AD>", b"<002D>"))
         assert changed
 
-    assert_caught(HANDBOOK, with_objects_changed(HANDBOOK, spell_hyphens), "hyphen|broken")
+    assert_caught(HANDBOOK, with_objects_changed(HANDBOOK, spell_hyphens), "words_not_intact")
 
 
 def test_a_foreign_passage_has_no_language(edit):
@@ -104,7 +104,7 @@ def test_a_foreign_passage_has_no_language(edit):
         plain = replace(content, runs=tuple(run._replace(lang=None) for run in content.runs))
         edit.repaint(content, [plain])
         edit.put(content, plain)
-    assert_caught(HANDBOOK, edit.written(), "bienvenue.*fr")
+    assert_caught(HANDBOOK, edit.written(), "language_wrong")
 
 
 def test_weasyprint_70_drops_an_inline_language():
@@ -112,7 +112,7 @@ def test_weasyprint_70_drops_an_inline_language():
     mending = Retagging(wrong)
     (french,) = [each for each in mending.first("P").contents() if "bienvenue" in each.painted]
     mending.put(french, mending.new("Span", [french], lang="fr"))
-    assert_caught(mending.written(), wrong, "bienvenue.*fr")
+    assert_caught(mending.written(), wrong, "language_wrong")
 
 
 def test_page_numbers_are_neither_tagged_nor_artifacts(edit):
@@ -120,4 +120,4 @@ def test_page_numbers_are_neither_tagged_nor_artifacts(edit):
         (number,) = [each for each in page.contents if each.artifact and each.painted == str(page.number)]
         edit.repaint(number, [Content(number.page, number.runs)])
         edit.remove(number)
-    assert_caught(HANDBOOK, edit.written(), "unmarked|not an artifact|neither")
+    assert_caught(HANDBOOK, edit.written(), "untagged_text")

@@ -5,6 +5,7 @@
 A failing output is the source with three seeded faults, or the file of the same name in TAGGED. The changes:
 
   further fault   one more seeded fault. The spec sees it if it then finds more faults, which needs no subjects
+    within one    of those, where no more things are wrong: as when a table that is invented is also cut in two
   partial fix     the same step backward, on seeded outputs; it may uncover faults that the further one hid
   trade           one further fault is mended, and another made on other content
   harmless        a harmless change to the tree
@@ -56,6 +57,11 @@ def required(report: Report) -> list[AssertionFault]:
     return [each for each in faults_of(report.results) if each.required]
 
 
+def extent(report: Report) -> int:
+    """How many things its faults make wrong."""
+    return sum(1 + len(each.fault.covers) for each in required(report))
+
+
 def regressions(before: Report, now: Report) -> list[AssertionFault]:
     return [each for each in compare_results(before.results, now.results).regressions if each.required]
 
@@ -73,8 +79,11 @@ def are_apart(one: Mutant, other: Mutant) -> bool:
     return all(contents) and not contents[0] & contents[1]
 
 
-def described(faults: list[AssertionFault]) -> tuple[str, ...]:
-    return tuple(f"{each.assertion} [{each.fault.code}] {each.fault.message[:160]}" for each in faults[:3])
+def described(word: str, faults: list[AssertionFault]) -> tuple[str, ...]:
+    return tuple(
+        f"{word} {assertion} [{fault.code}, {fault.impact}, {fault.subject}+{len(fault.covers)}] {fault.message[:130]}"
+        for assertion, _, _, fault in faults[:3]
+    )
 
 
 def faulty(document: Document, random: Random, options: argparse.Namespace) -> Iterator[Mutant]:
@@ -127,11 +136,12 @@ class Sweep:
 
         def quiet(change: str, old: Report, new: Report, message: str = "") -> Trial:
             found = regressions(old, new)
-            return Trial(output, change, not found, self.name, message, described(found))
+            shown = described("now", found) + described("was", newly_worded(new, old))
+            return Trial(output, change, not found, self.name, message, shown)
 
         def loud(change: str, old: Report, new: Report, message: str) -> Trial:
-            found = bool(regressions(old, new))
-            return Trial(output, change, found, self.name, message, described(newly_worded(old, new)))
+            shown = described("now", newly_worded(old, new)) + described("was", newly_worded(new, old))
+            return Trial(output, change, bool(regressions(old, new)), self.name, message, shown)
 
         yield quiet("twice", before, self.score(read_document(data)))
         if self.rewrites_well:
@@ -149,8 +159,8 @@ class Sweep:
             if len(required(now)) <= len(required(before)):
                 yield Trial(output, "further fault", None, self.name, message)
                 continue
-            yield loud("further fault", before, now, message)
-            yield Trial("quality", f"falls ({output})", now.quality < before.quality, self.name, message)
+            yield (trial := loud("further fault" + ", within one" * (extent(now) <= extent(before)), before, now, message))
+            yield trial._replace(output="quality", change=f"falls ({output})", as_it_should=now.quality < before.quality)
             if last is None and self.rewrites_well:
                 written = self.score(rewritten(write_tagged(data, mutant.document)))
                 yield loud("further fault, rewritten", before, written, message)

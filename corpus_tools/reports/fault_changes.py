@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from tagcorpus.corpus_tools.reports.hiding import HiddenAreas
+from tagcorpus.corpus_tools.reports.hiding import Found, HiddenAreas
 from tagcorpus.engine.evaluation.results import Result, is_untagged, telling
 from tagcorpus.engine.faults import Fault, wholes_of
 
@@ -45,14 +45,14 @@ def compare_results(
 ) -> FaultChanges:
     """Takes time in step with the faults. `coarsely`, or without a subject, a fault is all of its assertion."""
     was_wrong, is_wrong = _Wrong(before, coarsely), _Wrong(now, coarsely)
-    uncovered, covered = was_wrong.hidden_unlike(is_wrong), is_wrong.hidden_unlike(was_wrong)
+    uncovered, covered = HiddenAreas(was_wrong.located, is_wrong.located), HiddenAreas(is_wrong.located, was_wrong.located)
     regressions: list[AssertionFault] = []
     standing: list[AssertionFault] = []
     for each in faults_of(now):
         # An assertion that was expected to fail and passes asks for an edit to the spec; nothing got worse.
-        is_worse = each.fault.code != "expected_failure_passes" and not was_wrong.takes(each)
-        (regressions if is_worse and not uncovered.hide(each.fault) else standing).append(each)
-    fixed = [each for each in faults_of(before) if not (is_wrong.touches(each) or covered.hide(each.fault))]
+        is_worse = each.fault.code != "expected_failure_passes" and not was_wrong.takes(each, uncovered)
+        (regressions if is_worse and not uncovered.hide(each.assertion, each.fault) else standing).append(each)
+    fixed = [each for each in faults_of(before) if not (is_wrong.touches(each) or covered.hide(each.assertion, each.fault))]
     return FaultChanges(regressions, fixed, standing)
 
 
@@ -79,7 +79,7 @@ class _Wrong:
         self._without_subjects: set[str] = set()
         self._ranks: dict[str, int] = {}
         self._unmatched: Counter[str] = Counter()
-        self._faults: dict[tuple[str, str], Fault] = {}
+        self.located: list[Found] = []
         for assertion, _, required, fault in faults_of(results):
             if fault.code == "expected_failure_passes":
                 continue
@@ -87,25 +87,25 @@ class _Wrong:
             if not fault.subject:
                 self._without_subjects.add(assertion)
             elif required and not coarsely:
-                self._faults[fault.subject, fault.code] = fault
+                self.located.append((assertion, fault))
             for subject in {fault.subject, *fault.covers}:
                 self._ranks[subject] = max(self._ranks.get(subject, 0), fault.impact.rank)
                 self._unmatched[subject] += 1
 
-    def hidden_unlike(self, other: "_Wrong") -> HiddenAreas:
-        """What is hidden here, by faults that the other results do not have."""
-        return HiddenAreas(fault for key, fault in self._faults.items() if key not in other._faults)
-
-    def takes(self, each: AssertionFault) -> bool:
+    def takes(self, each: AssertionFault, hidden: HiddenAreas) -> bool:
         """Whether all of the fault was wrong here, at least as badly. A fault here answers for one only."""
         if (known := self._as_a_whole(each)) is not None:
             return known
         fault = each.fault
+
+        def is_inside(subject: str) -> bool:
+            return self._has_whole_of(subject) or hidden.hide_part(subject, fault)
+
         self._unmatched[fault.subject] -= 1
-        if self._unmatched[fault.subject] < 0 and not self._has_whole_of(fault.subject):
+        if self._unmatched[fault.subject] < 0 and not is_inside(fault.subject):
             return False
         return all(
-            self._ranks.get(subject, -1) >= fault.impact.rank or self._has_whole_of(subject)
+            self._ranks.get(subject, -1) >= fault.impact.rank or is_inside(subject)
             for subject in (fault.subject, *fault.covers)
         )
 

@@ -1,5 +1,7 @@
 """Subjects say what is wrong in terms that hold for any tagging of the same pages."""
 
+from collections.abc import Iterable
+from itertools import pairwise
 from functools import lru_cache
 from hashlib import blake2b
 
@@ -22,6 +24,12 @@ def wholes_of(subject: str) -> list[str]:
     """The ids of all that a subject is part of, the outermost first."""
     steps = subject.split(".")
     return [".".join(steps[:count]) for count in range(1, len(steps))]
+
+
+def spot_of(subject: str, pages: Iterable[int]) -> str | None:
+    """The steps of a subject that stand on one of these pages. They are the same whichever assertion has it."""
+    starts = {_digest(("page", page)) for page in pages}
+    return next((f"{page}.{spot}" for page, spot in pairwise(subject.split(".")) if page in starts), None)
 
 
 def is_whole(subject: str) -> bool:

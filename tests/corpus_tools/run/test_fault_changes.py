@@ -77,11 +77,40 @@ def test_a_fault_that_another_assertions_fault_hid_is_neither_new_nor_fixed(mend
     assert messages(compare_results([outer], [outer, inner]))[0] == ["words_not_intact"]
 
 
-def test_a_fault_whose_content_is_painted_a_little_otherwise_is_the_same_fault():
-    before, now = (
-        placed(name, "words_not_intact", (x, 340, 160, 352)) for name, x in (("a", 110), ("b", 111))
-    )
-    assert messages(compare_results([before], [now])) == ([], [], ["words_not_intact"])
+def at(box, subject, code, covers=""):
+    steps = [("t", each) for each in (subject, *covers.split())]
+    return table(fault_of(code, subject, steps[0], [Place(1, box)], covers=steps[1:]))
+
+
+CELL, TABLE = (110, 340, 160, 352), (100, 100, 500, 400)
+
+
+@pytest.mark.parametrize(
+    ("before", "now", "is_new"),
+    [
+        (at(CELL, "a", "words_not_intact"), at((111, 340, 160, 352), "b", "words_not_intact"), False),
+        (at(CELL, "a", "figure_without_alt", "x"), at(CELL, "a", "figure_without_alt", "y"), False),
+        (at(TABLE, "a", "cells_fused", "x"), at(TABLE, "a", "cells_fused", "x y"), True),
+        (at(CELL, "a", "header_cell_as_data"), at(CELL, "b", "headers_undetermined"), False),
+        (at(CELL, "a", "text_changed"), at(CELL, "b", "list_missing"), True),
+        (at(TABLE, "a", "table_missing", "x"), at(TABLE, "a", "table_missing", "x y"), False),
+        (at(CELL, "a", "headers_undetermined"), at(CELL, "b", "header_cell_as_data"), True),
+        (at(TABLE, "a", "table_row_missing"), at(CELL, "b", "header_cell_as_data"), True),
+        (at(TABLE, "a", "table_row_missing", "x y"), at(TABLE, "b", "cells_fused", "z"), True),
+    ],
+)
+def test_the_same_content_that_is_no_worse_is_standing_under_any_subject(before, now, is_new):
+    assert bool(compare_results(before, now).regressions) == is_new
+
+
+def test_content_that_is_restored_to_a_list_that_was_invented_already_is_no_regression():
+    def result(assertion, code, *lines):
+        first, *others = ((assertion, ("page", 1), (72, line)) for line in lines)
+        return Result(assertion, assertion, False, (fault_of(code, code, first, [Place(1)], covers=others),))
+
+    short, longer = result("a", "list_extra", 700), result("a", "list_extra", 700, 680)
+    assert not compare_results([short, result("b", "text_missing", 680)], [longer]).regressions
+    assert compare_results([short, result("b", "text_missing", 660)], [longer]).regressions
 
 
 def test_quality_is_one_for_a_pass_and_zero_without_a_tree():

@@ -159,8 +159,14 @@ class Sweep:
             if len(required(now)) <= len(required(before)):
                 yield Trial(output, "further fault", None, self.name, message)
                 continue
-            yield (trial := loud("further fault" + ", within one" * (extent(now) <= extent(before)), before, now, message))
-            yield trial._replace(output="quality", change=f"falls ({output})", as_it_should=now.quality < before.quality)
+            yield (
+                trial := loud(
+                    "further fault" + ", within one" * (extent(now) <= extent(before)), before, now, message
+                )
+            )
+            yield trial._replace(
+                output="quality", change=f"falls ({output})", as_it_should=now.quality < before.quality
+            )
             if last is None and self.rewrites_well:
                 written = self.score(rewritten(write_tagged(data, mutant.document)))
                 yield loud("further fault, rewritten", before, written, message)

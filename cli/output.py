@@ -8,7 +8,6 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from tagcorpus.engine.errors import UsageError
 from tagcorpus.engine.files import write_whole
 from tagcorpus.engine.toned import one_line as one_line
 from tagcorpus.engine.toned import printable as printable
@@ -19,13 +18,6 @@ if TYPE_CHECKING:
 
 def warn(message: str) -> None:
     print(printable(message), file=sys.stderr)
-
-
-def refuse_to_overwrite(output: Path | None, *inputs: Path | None) -> None:
-    if output is not None and output.is_file():
-        for each in inputs:
-            if each is not None and each.is_file() and output.samefile(each):
-                raise UsageError(f"{output}: is an input, and the report would overwrite it")
 
 
 def emit(text: str, output: Path | None) -> None:

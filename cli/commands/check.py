@@ -14,7 +14,7 @@ from tagcorpus.cli.options import (
     output_option,
     password_option,
 )
-from tagcorpus.cli.output import console_for, emit, emit_json, one_line, refuse_to_overwrite, warn
+from tagcorpus.cli.output import console_for, emit, emit_json, one_line, warn
 from tagcorpus.engine.errors import InputError
 from tagcorpus.engine.limits import Limits
 
@@ -51,7 +51,6 @@ def command(
 
         document = read_document(against, password=password, limits=limits)
     files = list(dict.fromkeys(file for given in specs for file in _spec_files(given, limits)))
-    refuse_to_overwrite(output, against, *files)
     diagnostics, unread = [], {}
     for file in files:
         try:

@@ -45,14 +45,23 @@ def compare_results(
 ) -> FaultChanges:
     """Takes time in step with the faults. `coarsely`, or without a subject, a fault is all of its assertion."""
     was_wrong, is_wrong = _Wrong(before, coarsely), _Wrong(now, coarsely)
-    uncovered, covered = HiddenAreas(was_wrong.located, is_wrong.located), HiddenAreas(is_wrong.located, was_wrong.located)
+    uncovered, covered = (
+        HiddenAreas(was_wrong.located, is_wrong.located),
+        HiddenAreas(is_wrong.located, was_wrong.located),
+    )
     regressions: list[AssertionFault] = []
     standing: list[AssertionFault] = []
     for each in faults_of(now):
         # An assertion that was expected to fail and passes asks for an edit to the spec; nothing got worse.
         is_worse = each.fault.code != "expected_failure_passes" and not was_wrong.takes(each, uncovered)
-        (regressions if is_worse and not uncovered.hide(each.assertion, each.fault) else standing).append(each)
-    fixed = [each for each in faults_of(before) if not (is_wrong.touches(each) or covered.hide(each.assertion, each.fault))]
+        (regressions if is_worse and not uncovered.hide(each.assertion, each.fault) else standing).append(
+            each
+        )
+    fixed = [
+        each
+        for each in faults_of(before)
+        if not (is_wrong.touches(each) or covered.hide(each.assertion, each.fault))
+    ]
     return FaultChanges(regressions, fixed, standing)
 
 

@@ -1,9 +1,9 @@
 """Subjects say what is wrong in terms that hold for any tagging of the same pages."""
 
 from collections.abc import Iterable
-from itertools import pairwise
 from functools import lru_cache
 from hashlib import blake2b
+from itertools import pairwise
 
 from tagcorpus.engine.geometry import NO_BOX, Box
 from tagcorpus.engine.model import Annotation, Content, Passage

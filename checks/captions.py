@@ -2,10 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
+from tagcorpus.checks.shared.expected import or_pattern
 from tagcorpus.checks.shared.matching import assign_even_if_faulty
+from tagcorpus.checks.shared.pattern_entries import PatternEntries, entry_text
 from tagcorpus.engine.align.whereabouts import missing_text_places
 from tagcorpus.engine.analysis.captions import CAPTIONED, Caption, captions_of
 from tagcorpus.engine.analysis.exact import exact_text
@@ -68,6 +70,15 @@ def _assign(context: Context) -> dict[CaptionEntry, Caption]:
     )
 
 
+_PATTERNS = PatternEntries[CaptionEntry](
+    "captions",
+    lambda entry, view: (
+        each.text for each in captions_of(view) if entry.page is None or entry.page in each.node.pages
+    ),
+    lambda entry, text: replace(entry, text=text),
+)
+
+
 class CaptionsCheck(Check[CaptionEntry]):
     key = "captions"
     order = 240
@@ -77,7 +88,7 @@ class CaptionsCheck(Check[CaptionEntry]):
         shapes.assertion(
             "One caption.",
             {
-                "text": {**shapes.text("Its whole text."), "minLength": 1},
+                "text": or_pattern({**shapes.text("Its whole text."), "minLength": 1}),
                 "of": shapes.choice("The role of what it belongs to.", *CAPTIONED),
                 "page": shapes.page("The page of what it belongs to."),
                 "bbox": shapes.box("The box of what it belongs to."),
@@ -104,10 +115,13 @@ captions:
         for index, entry in enumerate(value):
             bbox = tuple(entry["bbox"]) if "bbox" in entry else None
             yield Rule(
-                CaptionEntry(entry["text"], entry.get("of"), entry.get("page"), bbox), (index,), "caption-#"
+                CaptionEntry(entry_text(entry["text"]), entry.get("of"), entry.get("page"), bbox),
+                (index,),
+                "caption-#",
             )
 
     def evaluate(self, params: CaptionEntry, context: Context) -> Iterator[Violation]:
+        params, context = _PATTERNS.settled(params, context)
         if params.bbox is not None:
             context.require_pages()
             if params.page is None:
@@ -141,6 +155,7 @@ captions:
         return 2  # That it is a Caption, and whose.
 
     def locate(self, params: CaptionEntry, context: Context) -> list[Passage]:
+        params, context = _PATTERNS.settled(params, context)
         caption = context.shared(_assign).get(params)
         return [caption.node] if caption else []
 

@@ -101,13 +101,15 @@ class _Ambiguity:
         return self._texts[page].count(squash(detail.of)) > 1
 
 
-def _drafted_lines(view: View) -> list[dict[str, Any]]:
+def _drafted_lines(view: View, portable: bool) -> list[dict[str, Any]]:
     ambiguity, lines = _Ambiguity(view), []
     first_alike: dict[object, dict[str, Any]] = {}
-    for each in (each for each in _in_specs(view) if each.heard):
-        after = each.after if each.after and (each.annotation or ambiguity.of(each)) else None
+    for each in (
+        each for each in _in_specs(view) if each.heard and not (portable and each.kind.of == "page")
+    ):
+        after = each.after if each.after and (portable or each.annotation or ambiguity.of(each)) else None
         line: dict[str, Any] = {each.name: each.value}
-        line |= present(of=each.of or None, after=after, page=each.page)
+        line |= present(of=each.of or None, after=after, page=None if portable else each.page)
         # Annotations are told apart by the order of their lines.
         first = line if each.annotation else first_alike.setdefault(tuple(line.items()), line)
         if first is line or first.get("times") == _MOST_TIMES:
@@ -173,7 +175,7 @@ details:
 
     def draft(self, source: Source) -> Iterator[Any]:
         if source.strict and source.view.paged:
-            yield _drafted_lines(source.view)
+            yield _drafted_lines(source.view, source.portable)
 
 
 CHECK = DetailsCheck()

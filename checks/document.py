@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from tagcorpus.checks.shared.expected import Matches, Text, or_pattern, shown, text_from
 from tagcorpus.checks.shared.values import present
 from tagcorpus.engine.analysis.languages import language_of, languages_agree
 from tagcorpus.engine.analysis.text_search import anchor_of, opening
@@ -44,7 +45,7 @@ class DocumentCheck(Check[Fact]):
                 **shapes.text("The language, such as en-GB. Its region is not compared."),
                 "minLength": 1,
             },
-            "title_contains": shapes.anchor("Text that the title has."),
+            "title_contains": or_pattern(shapes.anchor("Text that the title has.")),
         },
     )
     manual = Manual(
@@ -81,12 +82,14 @@ class DocumentCheck(Check[Fact]):
                     code="language_wrong",
                     places=[IN_CATALOG],
                 )
-        elif not anchor_of(expected, "title_contains").is_in(Phrase(document.title or "")):
+        elif not _has(document.title or "", text_from(expected), context):
             found = (
                 f"the title is {quoted(document.title)}" if document.title else "the document has no title"
             )
             yield Violation(
-                f"{found}, expected one with {quoted(expected)}", code="title_changed", places=[IN_CATALOG]
+                f"{found}, expected one with {shown(text_from(expected))}",
+                code="title_changed",
+                places=[IN_CATALOG],
             )
 
     def draft(self, source: Source) -> Iterator[Any]:
@@ -101,6 +104,12 @@ class DocumentCheck(Check[Fact]):
         )
         if facts:
             yield facts
+
+
+def _has(title: str, text: Text, context: Context) -> bool:
+    if isinstance(text, Matches):
+        return bool(title and context.pattern(text.source).search(title))
+    return anchor_of(text, "title_contains").is_in(Phrase(title))
 
 
 CHECK = DocumentCheck()

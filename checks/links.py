@@ -2,10 +2,12 @@
 
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 from typing import Any
 
+from tagcorpus.checks.shared.expected import or_pattern
+from tagcorpus.checks.shared.pattern_entries import PatternEntries, entry_text
 from tagcorpus.engine.analysis.links import Link, link_key, links_of, stray_annotations
 from tagcorpus.engine.analysis.lookup import find_text, whereabouts_of
 from tagcorpus.engine.analysis.text_search import on_page
@@ -138,6 +140,17 @@ def _annotation_places(entry: LinkEntry, context: Context) -> list[Place]:
     return [Place(page, box, expected=True)] if page else []
 
 
+_PATTERNS = PatternEntries[LinkEntry](
+    "links",
+    lambda entry, view: (
+        each.text
+        for each in links_of(view)
+        if entry.target in (None, each.target) and entry.page in (None, each.page)
+    ),
+    lambda entry, text: replace(entry, text=text, key=link_key(text)),
+)
+
+
 class LinksCheck(Check[LinkEntry]):
     key = "links"
     order = 210
@@ -147,7 +160,7 @@ class LinksCheck(Check[LinkEntry]):
         shapes.assertion(
             "One link.",
             {
-                "text": shapes.text("What the link says. Left out for a link that has no text."),
+                "text": or_pattern(shapes.text("What the link says. Left out for a link that has no text.")),
                 "page": shapes.page(),
                 "target": {**shapes.text("A URI, a file, or `#page=3` inside the document."), "minLength": 1},
             },
@@ -171,12 +184,13 @@ links:
 
     def compile(self, value: Any) -> Iterator[Rule[LinkEntry]]:
         for index, entry in enumerate(value):
-            text = entry.get("text", "")
+            text = entry_text(entry.get("text", ""))
             yield Rule(
                 LinkEntry(text, link_key(text), entry.get("target"), entry.get("page")), (index,), "link-#"
             )
 
     def evaluate(self, params: LinkEntry, context: Context) -> Iterator[Violation]:
+        params, context = _PATTERNS.settled(params, context)
         if not params.key and not params.target:
             raise CannotEvaluate(_NO_SUBJECT)
         serving = context.shared(_Serving)
@@ -187,6 +201,7 @@ links:
         return len((_WORKS, _TARGET, _TEXT))
 
     def locate(self, params: LinkEntry, context: Context) -> list[Passage]:
+        params, context = _PATTERNS.settled(params, context)
         links = links_of(context.view)
         return [each.node for each in links if each.key == params.key and params.page in (None, each.page)]
 

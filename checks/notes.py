@@ -2,10 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
+from tagcorpus.checks.shared.expected import or_pattern
 from tagcorpus.checks.shared.matching import assign_even_if_faulty
+from tagcorpus.checks.shared.pattern_entries import PatternEntries, entry_text
 from tagcorpus.engine.align.whereabouts import missing_text_places
 from tagcorpus.engine.analysis.exact import exact_text
 from tagcorpus.engine.analysis.lookup import find_text, whereabouts_of
@@ -77,6 +79,13 @@ def _citing_words(citation: Citation) -> str | None:
     return text if squash(text) and squash(text) in squash(citation.unit.block.quote) else None
 
 
+_PATTERNS = PatternEntries[NoteEntry](
+    "notes",
+    lambda _, view: (each.text for each in notes_of(view)),
+    lambda entry, text: replace(entry, text=text),
+)
+
+
 class NotesCheck(Check[NoteEntry]):
     key = "notes"
     order = 220
@@ -86,7 +95,9 @@ class NotesCheck(Check[NoteEntry]):
         shapes.assertion(
             "One note.",
             {
-                "text": {**shapes.text("Its whole text, with its label or without."), "minLength": 1},
+                "text": or_pattern(
+                    {**shapes.text("Its whole text, with its label or without."), "minLength": 1}
+                ),
                 "label": shapes.text("Its number or sign, which must then be a Lbl."),
                 "cited_at": shapes.anchor("Words of the block that cites it."),
             },
@@ -111,10 +122,13 @@ notes:
     def compile(self, value: Any) -> Iterator[Rule[NoteEntry]]:
         for index, entry in enumerate(value):
             yield Rule(
-                NoteEntry(entry["text"], entry.get("label"), entry.get("cited_at")), (index,), "note-#"
+                NoteEntry(entry_text(entry["text"]), entry.get("label"), entry.get("cited_at")),
+                (index,),
+                "note-#",
             )
 
     def evaluate(self, params: NoteEntry, context: Context) -> Iterator[Violation]:
+        params, context = _PATTERNS.settled(params, context)
         if params.cited_at is not None and not squash(params.cited_at):
             raise CannotEvaluate("`cited_at` has no letter or digit")
         note = context.shared(_assign).get(params)
@@ -127,6 +141,7 @@ notes:
         return 1 + (params.label is not None) + (params.cited_at is not None)
 
     def locate(self, params: NoteEntry, context: Context) -> list[Passage]:
+        params, context = _PATTERNS.settled(params, context)
         note = context.shared(_assign).get(params)
         return [note.node] if note else []
 

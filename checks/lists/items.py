@@ -20,7 +20,7 @@ from tagcorpus.engine.faults import Subject, painted_subject, places_of
 from tagcorpus.engine.ir import is_rest
 from tagcorpus.engine.model import Node, Passage
 from tagcorpus.engine.model.lists import items_of, label_of, own_text, sublists_of
-from tagcorpus.engine.text import quoted
+from tagcorpus.engine.text import counted, quoted
 
 
 class FoundItem:
@@ -123,11 +123,12 @@ class ItemComparison:
                 item_matches(self._context, text, found[f]) if isinstance(text, Matches) else text == keys[f]
             )
 
+        labels_apart = any(item.label for item in expected)
         steps = Lineup(
             wanted,
             keys,
             lambda e: literal(expected[e].text),
-            lambda f: found[f].body.quote,
+            lambda f: (found[f].body if labels_apart else found[f].whole).quote,
             fits if self._expected.has_patterns else None,
             self._expected.gaps,
         ).steps()
@@ -201,11 +202,8 @@ class ItemComparison:
             for is_faulty, run in groupby(found, key=lambda each: aspect in each[2]):
                 (e, item, problems), *others = run
                 if is_faulty:
-                    wanted, more = (
-                        self._expected.items[e],
-                        f", as are the next {len(others)}" if others else "",
-                    )
-                    more = more.replace("as are", "and so have") if aspect == "label" else more
+                    wanted = self._expected.items[e]
+                    more = f" (likewise {counted(len(others), 'more item')})" if others else ""
                     yield Violation(
                         f"list item {wanted}{on_page(item.node.page)} {problems[aspect]}{more}",
                         item.node,

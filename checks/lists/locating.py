@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
-from itertools import permutations
+from itertools import permutations, takewhile
 from statistics import fmean
 
 from tagcorpus.checks.lists.entry import ListEntry
@@ -20,6 +20,8 @@ from tagcorpus.engine.evaluation.check import Context
 from tagcorpus.engine.model import Node
 from tagcorpus.engine.text import squash
 
+_ALL_OF_THE_TEXT = 10
+"""The fit of a list that has it. Its place adds much less."""
 _ELSEWHERE_IN_IT = 0.8
 """What a text counts for that is in the list, but is not the item that it should be."""
 _RECOGNISED = 0.3
@@ -87,7 +89,11 @@ class Located:
         self.assignment: Assignment[ListEntry, Node] = Assignment(context, "lists", self._fits)
 
     def lists(self, entry: ListEntry) -> list[WholeList]:
-        return [self._of_entry[entry][start].whole for start in self.assignment.of(entry)]
+        starts = self.assignment.of(entry)
+        # Lists that each have only some of the entry's text are not its rivals, but may be its pieces.
+        if starts and entry.has_text and self.assignment.fits[entry][starts[0]] < _ALL_OF_THE_TEXT:
+            starts = starts[:1]
+        return [self._of_entry[entry][start].whole for start in starts]
 
     def is_under_heading(self, entry: ListEntry, whole: WholeList) -> bool:
         return bool(self._closeness(entry, whole))
@@ -115,7 +121,7 @@ class Located:
                     continue
                 if other.is_sublist > self._candidate(whole.parts).is_sublist:
                     continue
-                if any(part in self.assignment.holders for part in other.whole.parts):
+                if any(self._is_meant(part) for part in other.whole.parts):
                     break
                 is_end = any(item_reads(context, text, item) for text in ends for item in other.own)
                 if is_end or any(text in lacking for item in other.own for text in wordings(item)):
@@ -125,6 +131,11 @@ class Located:
                 else:
                     passed.append(other.whole)
         return sorted(found, key=lambda each: each.parts[0].order)
+
+    def _is_meant(self, part: Node) -> bool:
+        """Whether some entry is judged on it."""
+        holder = self.assignment.holders.get(part)
+        return holder is not None and any(part in whole.parts for whole in self.lists(holder))
 
     def _candidate(self, parts: Sequence[Node]) -> _Candidate:
         if (key := tuple(parts)) not in self._candidates:
@@ -168,9 +179,15 @@ class Located:
         for whole in (self._wholes[number] for number in self._likely(entry)):
             # Where an entry gives both its pages and its items, it says itself how far the list goes.
             begun = [part for part in whole.parts if entry.pages[0] <= (part.page or 0) <= entry.pages[-1]]
+            begun[1:] = takewhile(lambda part: not self._begins_an_entry(part), begun[1:])
             is_bounded = begun and (entry.last_item or entry.items) and entry.most_items is None
             found.append(self._candidate(begun if is_bounded else whole.parts))
         return found
+
+    def _begins_an_entry(self, part: Node) -> bool:
+        first = self._candidate([part]).own[:1]
+        samples = (entry.sample for entry in self._context.peers("lists") if entry.pages[:1] == (part.page,))
+        return any(item_reads(self._context, text, item) for text in samples if text for item in first)
 
     def _closeness(self, entry: ListEntry, whole: WholeList) -> Closeness:
         if entry.after_heading is None:
@@ -192,7 +209,7 @@ class Located:
             share = shares.get(each, 0)
             if share >= (_RECOGNISED if closeness[each] else 1) or not entry.has_text:
                 tier = closeness[each] * (entry.after_heading is not None) + 4 * (not each.is_sublist)
-                fits[each.whole.parts[0]] = round(10 * share, 3) + tier / 1e4
+                fits[each.whole.parts[0]] = round(_ALL_OF_THE_TEXT * share, 3) + tier / 1e4
         if not fits and entry.has_text and not entry.optional and len(inside) == 1:
             return {inside[0].whole.parts[0]: 0} if not self._is_painted(entry) else {}
         return fits

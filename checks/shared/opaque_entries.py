@@ -2,7 +2,6 @@
 
 import math
 import re
-from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
@@ -12,6 +11,14 @@ from tagcorpus.checks.shared.entries import Assignment, each_must_pass, unwanted
 from tagcorpus.checks.shared.expected import Matches, Text, holds, or_pattern, shown, text_from
 from tagcorpus.checks.shared.values import box_from, drafted_box, present
 from tagcorpus.checks.shared.violations import absence
+from tagcorpus.engine.analysis.figures import (
+    by_role_and_page,
+    doubled_figures,
+    filling_box,
+    lying_in,
+    own_box,
+    structure_in,
+)
 from tagcorpus.engine.analysis.text_search import (
     Sighting,
     TreeText,
@@ -22,24 +29,20 @@ from tagcorpus.engine.analysis.text_search import (
     standing_in,
     whereabouts,
 )
-from tagcorpus.engine.box_index import BoxIndex
 from tagcorpus.engine.evaluation import shapes
 from tagcorpus.engine.evaluation.check import Check, Context, Count, Finding, Rule, Schema, Source, Violation
 from tagcorpus.engine.evaluation.pages import require_on_page
 from tagcorpus.engine.faults import places_of
-from tagcorpus.engine.geometry import Box, area, grown, intersection, iou, union
-from tagcorpus.engine.model import Content, Node, View, roles
+from tagcorpus.engine.geometry import Box
+from tagcorpus.engine.model import Content, Node, View
 from tagcorpus.engine.model.spacing import is_unspaced
 from tagcorpus.engine.phrases import Phrase
 from tagcorpus.engine.text import quoted, squash, with_article
 
-AREA_RATIO = 4
 SOURCE_ALT_LENGTH = 250
 NEAR_POINTS = 200
 NEAR_BLOCKS = 3
 """`near_text` is within this many points of the element, or this many blocks in reading order."""
-_HAIRLINE = 1.0
-"""Boxes are grown by this before they are compared, so that a rule has an area."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -78,57 +81,8 @@ def entry_schema(role: str, other_roles: Sequence[str] = ()) -> Schema:
     )
 
 
-def own_box(node: Node, page: int) -> Box | None:
-    """Without its caption, which taggers may put inside it or beside it."""
-    hidden = (piece.content.box for piece in node.pieces if piece.hidden and piece.content.page == page)
-    return union(hidden) or node.box_on(page)
-
-
-def _with_area(box: Box) -> Box:
-    """Only a thin box is grown, or two that merely touch would overlap."""
-    return grown(box, _HAIRLINE) if min(box[2] - box[0], box[3] - box[1]) < 2 * _HAIRLINE else box
-
-
-def _overlap(box: Box, node: Node, page: int) -> float:
-    """How well an element fills a box: 0 unless they overlap and their areas are alike."""
-    wanted, best = grown(box, _HAIRLINE), 0.0
-    for found in {own_box(node, page), node.box_on(page)}:
-        if found is not None and area(intersection(_with_area(box), _with_area(found))):
-            found = grown(found, _HAIRLINE)
-            small, large = sorted((area(wanted), area(found)))
-            best = max(best, iou(wanted, found)) if large <= AREA_RATIO * small else best
-    return best
-
-
 def _distance(a: Box, b: Box) -> float:
     return max(a[0] - b[2], b[0] - a[2], 0) + max(a[1] - b[3], b[1] - a[3], 0)
-
-
-def _by_role_and_page(view: View) -> dict[tuple[str, int], list[Node]]:
-    index = defaultdict(list)
-    for role in roles.OPAQUE:
-        for node in view.with_role(role):
-            for page in node.pages:
-                index[role, page].append(node)
-    return index
-
-
-def _by_place(view: View) -> dict[tuple[str, int], BoxIndex[Node]]:
-    return {
-        (role, page): BoxIndex((box, node) for node in nodes if (box := node.box_on(page)))
-        for (role, page), nodes in view.derived(_by_role_and_page).items()
-    }
-
-
-def _in_box(box: Box, role: str, page: int | None, view: View) -> dict[Node, float]:
-    if page is None:
-        nodes = view.with_role(role)
-    else:
-        placed = view.derived(_by_place).get((role, page))
-        nodes = placed.touching(grown(box, 2 * _HAIRLINE)) if placed else []
-    pages = {node: [page] if page else node.pages for node in sorted(nodes, key=lambda node: node.order)}
-    fits = {node: max((_overlap(box, node, each) for each in pages[node]), default=0) for node in pages}
-    return {node: fit for node, fit in fits.items() if fit}
 
 
 def _fits(entry: Entry, context: Context) -> dict[Node, float]:
@@ -137,10 +91,12 @@ def _fits(entry: Entry, context: Context) -> dict[Node, float]:
     nodes = (
         view.with_role(entry.role)
         if page is None
-        else view.derived(_by_role_and_page).get((entry.role, page), [])
+        else view.derived(by_role_and_page).get((entry.role, page), [])
     )
     if entry.bbox is not None:
-        fits = {node: 2 + round(fit, 2) for node, fit in _in_box(entry.bbox, entry.role, page, view).items()}
+        fits = {
+            node: 2 + round(fit, 2) for node, fit in filling_box(entry.bbox, entry.role, page, view).items()
+        }
     elif entry.near_text is not None:
         places = _places_of_text(entry.near_text, page, context)
         distances = {node: _distance_from(node, places) for node in nodes}
@@ -182,22 +138,6 @@ def _distance_from(node: Node, texts: Sequence[Content]) -> float | None:
         if points <= NEAR_POINTS or blocks <= NEAR_BLOCKS:
             found.append((min(points, NEAR_POINTS) + min(blocks, 100) / 10) / (2 * NEAR_POINTS))
     return min(found, default=None)
-
-
-def structure_in(node: Node) -> str | None:
-    """The heading, list or table that a Figure hides, if any."""
-    hidden = (element.role for element in node.swallowed)
-    return next((role for role in hidden if role in ("L", "Table") or roles.is_heading(role)), None)
-
-
-def doubled_figures(view: View) -> set[Node]:
-    """Where a Figure and one inside it are the same picture, the one that a draft leaves out."""
-    doubled = set()
-    for inner in view.with_role("Figure"):
-        outer, page = inner.parent and inner.parent.nearest("Figure"), inner.page
-        if outer and page and (box := outer.box_on(page)) and _overlap(box, inner, page):
-            doubled.add(inner if inner.alt is None and outer.alt is not None else outer)
-    return doubled
 
 
 def mentions(alt: str, word: str) -> bool:
@@ -331,7 +271,7 @@ class OpaqueCheck(Check[Entry]):
         reason, seen = f"no {role}{on_page(page)}", Sighting("", None, page, box)
         assignment = context.shared(self._assignment)
         if box is not None and page is not None:
-            inside = [node for node in _lying_in(box, role, page, view) if node not in assignment.holders]
+            inside = [node for node in lying_in(box, role, page, view) if node not in assignment.holders]
             if len(inside) > 1:
                 return Violation(
                     f"the {role.lower()}{on_page(page)} at {list(box)} is cut into {len(inside)} {role}s",
@@ -344,7 +284,7 @@ class OpaqueCheck(Check[Entry]):
                 )
             seen = standing_in(view, page, box)
             holder = seen.piece.node if seen.piece and seen.piece.node.role == role else None
-            if holder in assignment.holders and holder not in _lying_in(box, role, page, view):
+            if holder in assignment.holders and holder not in lying_in(box, role, page, view):
                 cause = f"what is painted there is part of a {role} that serves another entry"
             elif inside and holder is None:
                 cause = f"only a small part of it is a {role}, and most of {seen.clause}"
@@ -406,15 +346,3 @@ class OpaqueCheck(Check[Entry]):
 
     def draft_alt(self, node: Node, described: bool) -> dict[str, Any]:
         return {"alt_required": described}
-
-
-def _lying_in(box: Box, role: str, page: int, view: View) -> list[Node]:
-    """The elements of which at least half is in a box."""
-    placed, wider = view.derived(_by_place).get((role, page)), grown(box, 2 * _HAIRLINE)
-    boxes = ((node, own_box(node, page)) for node in (placed.touching(wider) if placed else ()))
-    inside = (
-        node
-        for node, own in boxes
-        if own and 2 * area(intersection(wider, _with_area(own))) >= area(_with_area(own))
-    )
-    return sorted(inside, key=lambda node: node.order)

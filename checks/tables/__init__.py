@@ -20,7 +20,6 @@ from tagcorpus.engine.evaluation.check import Check, Context, Count, Finding, Ma
 from tagcorpus.engine.faults import Subject, painted_subject
 from tagcorpus.engine.model import Node
 from tagcorpus.engine.model.roles import CELLS
-from tagcorpus.engine.model.tables import rows_of
 from tagcorpus.engine.text import key_of, quoted
 
 
@@ -72,7 +71,7 @@ class TablesCheck(Check[TableEntry]):
         starts = context.shared(Located).starts(params)
         judged = [(start, list(_faults(params, start, context))) for start in starts]
         # A Table with no rows would give misleading reasons.
-        if judged and (rows_of(starts[0]) or not judged[0][1]):
+        if judged and (whole_table_of(starts[0]).grid.rows or not judged[0][1]):
             for fault in each_must_pass(judged, "tables"):
                 is_whole = fault.at in starts and params.pages[:1] == (fault.at.page,) and not fault.page
                 yield replace(fault, expected_bbox=box) if is_whole else fault

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from tagcorpus.checks.shared.expected import Matches, Text, literal, matches, shown
-from tagcorpus.checks.shared.sequences import Lineup, Step, cheapest_pairs, text_difference
+from tagcorpus.checks.shared.sequences import Lineup, Step, cheapest_pairs, text_code, text_difference
 from tagcorpus.checks.shared.violations import absence
 from tagcorpus.checks.tables.expected_cells import ExpectedGrid, ExpectedRow
 from tagcorpus.engine.analysis.exact import exact_text
@@ -183,7 +183,7 @@ class CellComparison:
             case "missing":
                 reason = f"missing cell {shown(text)}"
             case _:
-                subject = _cell_subject(e, n, "text")
+                code, subject = text_code(text, node.text, code), _cell_subject(e, n, "text")
                 reason = f"cell {n + 1} {text_difference(text, node.text)}"
         covers = [_cell_subject(e, each) for each in step.expected[1:]]
         return Violation(
@@ -245,7 +245,10 @@ class CellComparison:
         given, alike = header_cells(actual), dict[object, list[Place]]()
         due = header_cells(wanted)
         is_whole = len(sound) == sum(map(len, wanted))
-        for place, headers in due.items():
+        # A spec may list just what a cell's Headers names, without the headers of those.
+        pairs = (pair for rows in zip(wanted, actual, strict=True) for pair in zip(*rows, strict=True))
+        as_named = {slot.place for slot, own in pairs if slot.headers and slot.headers == own.headers}
+        for place, headers in ((place, each) for place, each in due.items() if place not in as_named):
             odd = frozenset(each for each in headers ^ given[place] if is_whole or each in sound)
             names_a_lost_one = not is_whole and not all(each in sound for each in headers)
             if odd and place in sound and not (is_named and names_a_lost_one):

@@ -17,7 +17,7 @@ from tagcorpus.engine.model import Node
 from tagcorpus.engine.model.headers import Place, header_cells, positional_scopes, slots_of
 from tagcorpus.engine.model.node import Passage
 from tagcorpus.engine.model.roles import is_heading
-from tagcorpus.engine.model.tables import Grid, Row
+from tagcorpus.engine.model.tables import Grid, Row, rows_of
 from tagcorpus.engine.text import key_of, quoted, squash
 
 SAMPLE_CELL_LENGTH = 80
@@ -42,7 +42,7 @@ def draft_tables(source: Source, check: Check[TableEntry]) -> list[dict[str, Any
 
 def _variants(table: WholeTable, source: Source) -> list[dict[str, Any]]:
     """The last goes by number: where tables overlap, a box cannot tell them apart."""
-    start = table.parts[0]
+    start = next((part for part in table.parts if rows_of(part)), table.parts[0])
     own_pages = {page for part in table.parts for page in pages_of(part) if page >= (start.page or 0)}
     pages = [] if source.portable else sorted(own_pages)
     box = (text_box(start, pages[0]) or start.box_on(pages[0])) if pages else None
@@ -50,9 +50,9 @@ def _variants(table: WholeTable, source: Source) -> list[dict[str, Any]]:
     facts = _every_cell(table, source) if source.strict and table.grid.rows else _sampled(table)
     rest = {"role": "Table", **boxed, **facts} if source.strict else {"role": "Table", **facts, **boxed}
     among = source.view.derived(TableIndex).starts_on(pages[0] if pages else None)
-    nth = among.index(start) + 1 if start in among else None
+    nth = next((number for number, part in enumerate(among, 1) if part in table.parts), None)
     # `flow` holds a table to its place among the headings, and one fault should fail once.
-    titles = [None] if source.strict else dict.fromkeys([_title(start), None])
+    titles = [None] if source.strict else dict.fromkeys([_title(table.parts[0]), None])
     found = [{**present(pages=pages, caption_or_heading=title), **rest} for title in titles]
     numbered = {**present(pages=pages, nth=nth), "role": "Table", **facts}
     return [*found, numbered]

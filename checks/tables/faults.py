@@ -96,7 +96,7 @@ def _name(table: WholeTable) -> str:
 
 def _header_row_faults(table: WholeTable) -> Iterator[Violation]:
     rows = [row.node for row in table.rows]
-    first = next((number for number, row in enumerate(rows) if has_text(row)), None)
+    first = next((number for number, row in enumerate(rows) if has_text(row) or is_header_row(row)), None)
     if first is None:
         reason = f"{_name(table)} has no header row, nor any other with text"
         yield Violation(
@@ -112,7 +112,7 @@ def _header_row_faults(table: WholeTable) -> Iterator[Violation]:
         for cell in (cell for cell in cells_of(row) if cell.role != "TH" and has_text(cell)):
             reason = f"the header row{on_page(row.page)} is not all TH: {quoted(cell.text)} is a {cell.role}"
             yield _on_cell(reason, cell, "header_row", "header_cell_as_data")
-        if not any(map(has_text, cells_of(row))):
+        if has_text(row) and not any(map(has_text, cells_of(row))):
             reason = f"the header row{on_page(row.page)} has its text in no cell"
             yield _on_cell(reason, row, "header_row", "header_cell_as_data")
 

@@ -52,7 +52,7 @@ def _with_whereabouts(found: Difference, view: View) -> Difference:
     if found.kind is not Kind.MISSING or found.actual:
         return found
     line = found.expected[0]
-    unit = find_text(view, line.text) or find_text(view, line.text.rpartition(" ")[0] + "....")
+    unit = find_text(view, line.text)
     if unit is None or (unit.slot and unit.slot.group and unit.role == "TOCI"):
         return found
     instead = "a TOCI outside any TOC" if unit.role == "TOCI" else unit.role

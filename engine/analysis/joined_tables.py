@@ -105,6 +105,8 @@ def next_page_tables(view: View) -> dict[Node, Node]:
         around = table.parent and table.parent.nearest("Table", "LI", *CELLS)
         if (before := latest.get(around)) is not None:
             ends, begins = _first_page(reversed(rows_of(before))), _first_page(rows_of(table))
+            if not rows_of(before) and _caption(before):
+                ends = before.page or 0
             if 0 < ends < begins:
                 following[before] = table
         latest[around] = table
@@ -141,6 +143,10 @@ def _continues(parts: list[Node], table: Node) -> bool:
     caption = _caption(table)
     if caption and _caption(first) and key_of(caption) != key_of(_caption(first)):
         return says_continued(caption)
+    # A caption may be all that found room on the first page.
+    first = next((part for part in parts if rows_of(part)), table)
+    if first is table:
+        return True
     top, rows = rows_of(table)[0], rows_of(first)
     if any(_says_the_same(top, row) for row in rows[:_MOST_HEADER_ROWS]):
         return True

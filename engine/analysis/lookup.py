@@ -2,10 +2,8 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from itertools import accumulate
 
-from tagcorpus.engine.analysis.exact import exact_text
-from tagcorpus.engine.analysis.text_search import on_page
+from tagcorpus.engine.analysis.text_search import TreeText, on_page
 from tagcorpus.engine.analysis.units import Unit, units_of
 from tagcorpus.engine.model import Node, View
 from tagcorpus.engine.text import collapse, with_article
@@ -39,21 +37,12 @@ def unit_at(node: Node) -> Unit | None:
     return units_of(node.view)[index] if index >= 0 else None
 
 
-def _running_text(view: View) -> tuple[str, list[int]]:
-    keys = [unit.key.replace("-", "") if unit.is_text else "" for unit in units_of(view)]
-    return "".join(keys), list(accumulate(map(len, keys)))
-
-
 def find_text(view: View, text: str, page: int | None = None) -> Unit | None:
     """The block in which this text begins, on this page if it is there."""
-    haystack, ends = view.derived(_running_text)
-    needle, units = exact_text(text).replace("-", ""), units_of(view)
-    on_page = view.pieces_on(page or 0)
-    first = unit_index(view, on_page[0].index) if page and on_page else 0
-    for start in dict.fromkeys([ends[first - 1] if first > 0 else 0, 0]):
-        if needle and (place := haystack.find(needle, start)) >= 0:
-            return units[bisect_right(ends, place)]
-    return None
+    tree = view.derived(TreeText)
+    found = next(filter(None, (tree.place(text, each) for each in dict.fromkeys([page, None]))), None)
+    index = unit_index(view, found[0].index) if found else -1
+    return units_of(view)[index] if index >= 0 else None
 
 
 def whereabouts_of(unit: Unit | None) -> str:

@@ -154,10 +154,14 @@ def _state(view: View, content: Content) -> str:
 
 def _unread_state(view: View, content: Content) -> str:
     piece = view.claims.get(content)
-    return "replaced by ActualText or Alt" if piece and not piece.hidden else _state(view, content)
+    if piece is None:
+        return _state(view, content)
+    figure = figure_around(piece)
+    return f"hidden in {with_article(figure.role)}" if figure else "replaced by ActualText or Alt"
 
 
-def _painted_at(contents: Sequence[Content]) -> tuple[int | None, Box | None]:
+def painted_at(contents: Sequence[Content]) -> tuple[int | None, Box | None]:
+    """The page on which some contents begin, and their box on it."""
     page = contents[0].page
     return page or None, union(content.box for content in contents if content.page == page)
 
@@ -170,17 +174,17 @@ def whereabouts(view: View, text: str, pages: Sequence[int] = ()) -> Sighting:
         for pieces, _ in view.derived(TreeText).occurrences(phrase, page):
             first = pieces[0]
             clause = f"{shown} is {home_of(first)}{on_page(first.content.page)}"
-            return Sighting(clause, first, *_painted_at([piece.content for piece in pieces]))
+            return Sighting(clause, first, *painted_at([piece.content for piece in pieces]))
         for contents in view.derived(UnreadText).occurrences(phrase, page):
             clause = f"{shown} is {_unread_state(view, contents[0])}{on_page(contents[0].page)}"
-            return Sighting(clause, view.claims.get(contents[0]), *_painted_at(contents))
+            return Sighting(clause, view.claims.get(contents[0]), *painted_at(contents))
     only = wanted[0] if len(wanted) == 1 else None
     absent = f"{shown} is not found{on_page(only)}"
     for page in wanted:
         if begun := _longest_beginning(view, text, page):
             words, piece = begun
             clause = f"{absent} in one piece: it breaks off after {quoted(words, 40)}, {home_of(piece)}"
-            return Sighting(clause, piece, *_painted_at([piece.content]), is_whole=False)
+            return Sighting(clause, piece, *painted_at([piece.content]), is_whole=False)
     return Sighting(absent, None, only, is_whole=False)
 
 

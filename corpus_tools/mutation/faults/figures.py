@@ -3,11 +3,11 @@
 from collections import defaultdict
 from itertools import pairwise
 
-from tagcorpus.checks.shared.opaque_entries import doubled_figures
 from tagcorpus.corpus_tools.mutation import sites
 from tagcorpus.corpus_tools.mutation.chance import RandomEdit
 from tagcorpus.corpus_tools.mutation.kinds import Damage, fault
 from tagcorpus.corpus_tools.mutation.sites import name, said
+from tagcorpus.engine.analysis.figures import doubled_figures
 from tagcorpus.engine.model import Node, View, roles
 from tagcorpus.engine.model.node import is_placeholder
 from tagcorpus.engine.text import squash
@@ -77,7 +77,9 @@ def _lose_alt(edit: RandomEdit, node: Node) -> Damage | None:
     element = node.element
     own = any(text and not is_placeholder(text) for text in (element.alt, element.actual_text))
     holders = edit.ancestry.holders[element]
-    if not own or node.has_mathml or any(holder.alt for holder in holders):
+    # Typst gives the alt text to the marked content as well, and it is read from there.
+    is_repeated = any(gloss.alt for piece in node.pieces for gloss in piece.content.glosses)
+    if not own or is_repeated or node.has_mathml or any(holder.alt for holder in holders):
         return None
     alt = edit.random.choice([None, None, "image 1", "IMG_0042.png"])
     edit.update(element, alt=alt, actual_text=None)

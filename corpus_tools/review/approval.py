@@ -7,7 +7,7 @@ from tagcorpus.corpus_tools.review import decisions
 from tagcorpus.corpus_tools.review.assessment import FAILS_ON_SOURCE
 from tagcorpus.corpus_tools.review.open_document import OpenDocument
 from tagcorpus.engine.errors import UsageError
-from tagcorpus.engine.ir import value_at
+from tagcorpus.engine.ir import Diagnostic, value_at
 from tagcorpus.engine.spec.yaml.edits import YamlEditor
 from tagcorpus.engine.text import collapse, counted
 
@@ -46,7 +46,7 @@ def approved(
     signed = document.redraft(editor.text, text) if doubted else editor.text
     found = document.assess(signed).diagnostics
     if errors := [each for each in found if each.severity == "error" and each.code != FAILS_ON_SOURCE]:
-        raise UsageError("; ".join(each.with_hint for each in errors[:5]))
+        raise UsageError("; ".join(f"{_place(each, document)}: {each.with_hint}" for each in errors[:5]))
     # An advisory assertion may fail: that is what it is for.
     reasons = [each.with_hint for each in found if (each.code, each.severity) != (FAILS_ON_SOURCE, "warning")]
     if open_flags:
@@ -54,3 +54,7 @@ def approved(
     if not overruled.issuperset(reasons):
         raise Objections(reasons)
     return signed
+
+
+def _place(error: Diagnostic, document: OpenDocument) -> str:
+    return f"line {error.span.line}" + ("" if error.file == document.origin.file else f" of {error.file}")

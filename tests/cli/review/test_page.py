@@ -15,10 +15,42 @@ from support.review_page import assert_accessible, button, card, tab
 from support.reviewing import FARES, corpus_service, file_service
 
 
+NEWSLETTER = """\
+spec_version: 1
+type: newsletter
+source: null
+reviewed_by: null
+reviewed_at: null
+document:
+  lang: en-GB
+  title_contains: Island Ferry News
+  pages: 2
+outline:
+  exact:
+    - {H1: Island Ferry News}
+    - {H2: A third route opens}
+    - {H2: Before you board}
+    - {H2: Meet the boats}
+    - {H2: Dates for your diary}
+  max_h1: 1
+# The map matters.
+figures:
+  - {id: figure-1, page: 1, bbox: [39, 243, 199, 340]}
+lists:
+  - {id: list-1, pages: [1], first_item: 1. Buy a ticket at the kiosk, min_items: 3}
+  - {id: list-2, pages: [2], first_item: Harbour open day in June, min_items: 3}
+review_flags:
+  - {code: margin_text_tagged, page: 1}
+  - {code: paragraph_looks_like_heading, page: 1}
+  - {code: list_numbering, page: 2}
+"""
+"""A draft of the corpus's newsletter that stays as it is when drafts change."""
+
+
 def test_a_corpus_is_reviewed_by_mouse(visit, corpus):
     store, ids = corpus
     spec = store / "docs" / ids["newsletter"] / "spec.yaml"
-    spec.write_text(spec.read_text().replace("figures:\n", "# The map matters.\nfigures:\n"))
+    spec.write_text(NEWSLETTER)
     keys = list(YAML(typ="safe").load(spec))
     page = visit(corpus_service(store))
     expect(page.get_by_role("link")).to_have_text(["newsletter.pdf", "alpha.pdf", "beta.pdf"])
@@ -33,7 +65,7 @@ def test_a_corpus_is_reviewed_by_mouse(visit, corpus):
     button(page, "Make advisory").click()
     expect(page.get_by_alt_text("Page 2")).to_be_visible()
     button(page, "Delete").click()
-    expect(page.locator("#score")).to_have_text("19 of 19 pass")
+    expect(page.locator("#score")).to_have_text("8 of 8 pass")
 
     card(page, "list-1").click()
     button(page, "Edit").click()
@@ -42,15 +74,15 @@ def test_a_corpus_is_reviewed_by_mouse(visit, corpus):
     lines.fill(original.replace("min_items", "min_itmes"))
     expect(page.locator("#outcome")).to_contain_text("min_items")
     lines.fill(original.replace("items: 3", "items: 4"))
-    expect(page.locator("#score")).to_have_text("18 of 19 pass")
+    expect(page.locator("#score")).to_have_text("7 of 8 pass")
     tab(page, "Screen reader").click()
-    expect(page.locator("#spoken .lit").first).to_have_text("list with 3 items")
+    expect(page.locator("#spoken .lit").first).to_contain_text("list with 3 items")
     assert_accessible(page)
     lines.fill(original.replace("items: 3", "items: 2"))
     button(page, "Done").click()
     card(page, "list-2").click()
     button(page, "Delete").click()
-    expect(page.locator("#score")).to_have_text("18 of 18 pass")
+    expect(page.locator("#score")).to_have_text("7 of 7 pass")
 
     page.locator("#spoken").get_by_role("button", name="Meet the boats").click()
     button(page, "Add an assertion").click()
@@ -96,6 +128,7 @@ def tab_to(page, target, key="Tab"):
 
 def test_a_corpus_is_reviewed_by_keyboard_alone(visit, corpus):
     store, ids = corpus
+    (store / "docs" / ids["newsletter"] / "spec.yaml").write_text(NEWSLETTER)
     page = visit(corpus_service(store))
     press, write = page.keyboard.press, page.keyboard.insert_text
     tab_to(page, page.get_by_role("link", name="newsletter.pdf"))

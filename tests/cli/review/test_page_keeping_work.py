@@ -95,7 +95,7 @@ def test_one_assertion_is_typed_after_another(edited):
 
 
 def test_a_failing_spec_is_approved_only_by_a_tick_and_the_notice_goes_with_an_edit(visit, tmp_path):
-    page = visit(file_service(tmp_path, spec=SETTLED.replace("== 1", "== 2")))
+    page = visit(file_service(tmp_path, spec=SETTLED.replace("count(H2)", "count(Table)")))
     button(page, "Approve…").click()
     page.get_by_label("Your name").fill("model")
     page.keyboard.press("Enter")

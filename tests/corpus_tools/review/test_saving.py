@@ -50,7 +50,7 @@ def test_any_name_stays_a_name(tmp_path, name):
 
 
 def test_open_flags_and_failures_must_be_overruled(tmp_path):
-    service = file_service(tmp_path, spec=FARES.replace("== 1", "== 2"))
+    service = file_service(tmp_path, spec=FARES.replace("count(H2)", "count(Table)"))
     before = files_in(tmp_path)
     with pytest.raises(Objections) as raised:
         approve(service)
@@ -64,7 +64,11 @@ def test_open_flags_and_failures_must_be_overruled(tmp_path):
 
 @pytest.mark.parametrize(
     ("fields", "message"),
-    [({"text": f"{SETTLED}tabels: []\n"}, "tabels"), ({"reviewer": " "}, "who reviewed")],
+    [
+        ({"text": f"{SETTLED}tabels: []\n"}, "tabels"),
+        ({"text": SETTLED.replace("== 1", "== 2")}, "line 15: this cannot hold"),
+        ({"reviewer": " "}, "who reviewed"),
+    ],
 )
 def test_what_cannot_be_approved(tmp_path, fields, message):
     with pytest.raises(UsageError, match=message) as raised:

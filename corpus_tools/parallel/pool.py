@@ -11,10 +11,13 @@ from concurrent.futures import FIRST_COMPLETED, Future, wait
 from itertools import islice
 from typing import Any
 
-from pebble import ProcessExpired, ProcessPool
+from pebble import CONSTS, ProcessExpired, ProcessPool
 
 from tagcorpus.corpus_tools.parallel.protocol import Lost, answer, unpack
 from tagcorpus.corpus_tools.parallel.stopping import SECONDS_BETWEEN_SIGNALS, end_workers, serving
+from tagcorpus.engine.errors import OutputError
+
+CONSTS.sleep_unit = 0.02  # A pool takes this long to notice that it has been stopped.
 
 _function: Callable[[Any], Any]
 """In a worker, what it does to each item. It is handed over once, since it may be large."""
@@ -32,9 +35,8 @@ def in_processes(
     try:
         while True:
             # No item waits in the pool, where a worker would begin it although the work has been stopped.
-            begun |= {
-                pool.schedule(_work, [item]): index for index, item in islice(waiting, jobs - len(begun))
-            }
+            for index, item in islice(waiting, jobs - len(begun)):
+                begun[_schedule(pool, item)] = index
             if not begun:
                 return
             for future in wait(begun, return_when=FIRST_COMPLETED).done:
@@ -46,6 +48,13 @@ def in_processes(
         workers = set(multiprocessing.active_children()) - others
         end_workers([each.pid for each in workers if each.pid and each.name.startswith("pebble")])
         pool.join()
+
+
+def _schedule(pool: ProcessPool, item: Any) -> "Future[bytes]":
+    try:
+        return pool.schedule(_work, [item])
+    except OSError as error:  # The first item starts the workers.
+        raise OutputError(f"worker processes, which need /dev/shm, cannot be started: {error}") from error
 
 
 def _prepare(function: Callable[[Any], Any]) -> None:

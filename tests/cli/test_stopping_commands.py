@@ -14,7 +14,7 @@ import click
 import pytest
 
 from support.commands import tagcorpus
-from support.corpora import enter_project, files_in, put, scripted_tagger, tagged_pdf, warm_up
+from support.corpora import enter_project, files_in, put, review, scripted_tagger, tagged_pdf, warm_up
 from support.environment import ROOT
 from tagcorpus.cli import group, main
 
@@ -25,6 +25,7 @@ PRINTING = [
     "query a.pdf H1",
     "score a.pdf a.yaml",
     "score a.pdf a.yaml --format html",
+    "inspect a.pdf",
     "diff a.pdf a.pdf",
     "diff gold out",
     "spec a.pdf",
@@ -37,11 +38,12 @@ PRINTING = [
     "status",
     "run",
     "report run.json",
+    "trend",
     "bench conform cases.json",
 ]
-WRITING = [*(f"{each} -o result" for each in PRINTING), "strip a.pdf -o result"]
-ELSEWHERE = {"review", "demo"}
-"""One serves until it is stopped; the other is `ingest` and `run`."""
+WRITING = [*(f"{each} -o result" for each in PRINTING), "strip a.pdf -o result", "correct a.pdf a.yaml -o result"]
+ELSEWHERE = {"review", "lsp", "demo"}
+"""Two serve until they are stopped; the third is `ingest` and `run`."""
 
 
 @pytest.fixture(scope="module")
@@ -55,7 +57,10 @@ def prepared(tmp_path_factory):
         for name in ("cases.json", "fixtures"):
             (folder / name).symlink_to(ROOT / "tests/conformance" / name)
         Path("tagcorpus.toml").write_text(f"tagger = '''{scripted_tagger(folder / 'corpus')}'''")
-        for command in ("spec a.pdf -o a.yaml", "ingest a.pdf --type flyer", "run --report run.json"):
+        for command in ("spec a.pdf -o a.yaml", "ingest a.pdf --type flyer"):
+            assert tagcorpus(*command.split()).code == 0
+        review(next(folder.glob("corpus/docs/*/spec.yaml")))
+        for command in ("run --report run.json", "report run.json --accept"):
             assert tagcorpus(*command.split()).code == 0
     return folder
 
@@ -127,7 +132,9 @@ def test_output_that_nothing_takes(folder, command, closed_pipe):
 def test_a_full_disk_leaves_the_earlier_file(folder, command):
     Path("result").write_text("\n")
     before = {name: data for name, data in files_in(folder).items() if "claims/" not in name}
-    code, said = forked(command, prepare=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (8, 8)))
+    # A pool's semaphore is a file of 32 bytes, though not on the disk. Two results are shorter than that.
+    room = (8, 8) if command.startswith(("query", "inspect")) else (32, 32)
+    code, said = forked(command, prepare=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, room))
     assert (code, said.count("\n")) == (2, 1) and ": cannot be written: File too large" in said
     assert all(
         files_in(folder)[name] == data for name, data in before.items() if not name.startswith(".work")

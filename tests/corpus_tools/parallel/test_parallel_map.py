@@ -1,4 +1,5 @@
-import multiprocessing
+import errno
+import multiprocessing.synchronize
 import os
 import signal
 import time
@@ -7,7 +8,7 @@ import pytest
 
 from support.corpora import eventually
 from tagcorpus.corpus_tools.parallel import Lost, parallel_map
-from tagcorpus.engine.errors import InputError
+from tagcorpus.engine.errors import InputError, OutputError
 
 
 def square_or_die(number):
@@ -59,3 +60,16 @@ def test_an_exception_arrives_whole_after_the_other_workers_have_tidied_up(tmp_p
     assert str(raised.value) == "bad.pdf: is not a PDF"
     assert list(tmp_path.iterdir()) == []
     assert set(multiprocessing.active_children()) <= before
+
+
+def test_no_items_need_no_worker():
+    assert parallel_map(abs, []) == []
+
+
+def test_a_system_without_shared_memory_is_named(monkeypatch):
+    def refuse(*_, **__):
+        raise OSError(errno.EROFS, "Read-only file system")
+
+    monkeypatch.setattr(multiprocessing.synchronize.SemLock, "__init__", refuse)
+    with pytest.raises(OutputError, match="/dev/shm"):
+        parallel_map(abs, [1])

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from tagcorpus.engine.box_index import BoxIndex
 from tagcorpus.engine.faults import Fault, Place
 from tagcorpus.engine.geometry import Box, area, centre, contains, grown, intersection, iou, union
 
@@ -67,10 +68,19 @@ class Doubts:
         self._by_page: dict[int | None, list[Doubt]] = {}
         for doubt in doubts:
             self._by_page.setdefault(doubt.page, []).append(doubt)
+        self._placed = {
+            page: BoxIndex((grown(each.box, _ROW), each) for each in found)
+            for page, found in self._by_page.items()
+        }
+
+    def _near(self, page: int | None, box: Box | None) -> Sequence[Doubt]:
+        if box is None or page not in self._placed:
+            return self._by_page.get(page, ())
+        return self._placed[page].touching(box)
 
     def cover(self, page: int | None, box: Box | None, *readings: str) -> bool:
         """Whether one of these readings is accepted for what stands in a box."""
-        return _is_inside(box, [each for each in self._by_page.get(page, ()) if each.reading in readings])
+        return _is_inside(box, [each for each in self._near(page, box) if each.reading in readings])
 
     def accept(self, fault: Fault) -> bool:
         """Whether a fault is only the second reading of a doubted place."""
@@ -82,7 +92,7 @@ class Doubts:
         in_tree = place.path is not None and not place.expected
         doubts = [
             doubt
-            for doubt in self._by_page.get(place.page, ())
+            for doubt in self._near(place.page, place.box)
             if code in CODES_OF_READING[doubt.reading]
             and (in_tree or doubt.reading in ("artifact", "other_rows"))
         ]

@@ -41,7 +41,11 @@ PRINTING = [
     "trend",
     "bench conform cases.json",
 ]
-WRITING = [*(f"{each} -o result" for each in PRINTING), "strip a.pdf -o result", "correct a.pdf a.yaml -o result"]
+WRITING = [
+    *(f"{each} -o result" for each in PRINTING),
+    "strip a.pdf -o result",
+    "correct a.pdf a.yaml -o result",
+]
 ELSEWHERE = {"review", "lsp", "demo"}
 """Two serve until they are stopped; the third is `ingest` and `run`."""
 

@@ -32,7 +32,9 @@ _LINE = shapes.mapping(
             **shapes.count("How often it is there, if more than once.", minimum=1),
             "maximum": _MOST_TIMES,
         },
-        "page": shapes.page("The page on which it begins."),
+        "page": shapes.page(
+            "The page on which it begins. If a line has none, pages do not count for its kind."
+        ),
     },
 )
 _LINES = shapes.array("All the details of the document. `[]` says that it has none.", _LINE)
@@ -101,11 +103,15 @@ class _Ambiguity:
         return self._texts[page].count(squash(detail.of)) > 1
 
 
+def _depends_on_layout(detail: Detail) -> bool:
+    return detail.name in ("page_label", "tab_order", "refers_to") or detail.of.startswith("#page=")
+
+
 def _drafted_lines(view: View, portable: bool) -> list[dict[str, Any]]:
     ambiguity, lines = _Ambiguity(view), []
     first_alike: dict[object, dict[str, Any]] = {}
     for each in (
-        each for each in _in_specs(view) if each.heard and not (portable and each.kind.of == "page")
+        each for each in _in_specs(view) if each.heard and not (portable and _depends_on_layout(each))
     ):
         after = each.after if each.after and (portable or each.annotation or ambiguity.of(each)) else None
         line: dict[str, Any] = {each.name: each.value}

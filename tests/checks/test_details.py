@@ -385,6 +385,15 @@ def test_what_only_the_pages_show_fails_a_strict_draft_as_it_does_a_default_one(
         ]
 
 
+def test_a_portable_draft_finds_a_detail_on_any_page():
+    def struck(page, line="LineThrough"):
+        return document(el("P", text("The class meets on Monday.", page=page), TextDecorationType=line))
+
+    spec = tagcorpus.generate_spec(struck(1), strict=True, portable=True)
+    assert tagcorpus.score(struck(2), spec).passed
+    assert [each.code for each in tagcorpus.score(struck(2, "None"), spec).faults] == ["text_style_changed"]
+
+
 def test_a_line_with_two_kinds_cannot_be_evaluated():
     spec = {"spec_version": 1, "details": [{"inline": "Em", "summary": "Fares", "of": "fine"}]}
     assert not tagcorpus.score(document(el("P", el("Em", "fine"))), spec).passed

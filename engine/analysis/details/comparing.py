@@ -47,12 +47,13 @@ class Mismatch(NamedTuple):
         return f"{what} is lost" if expected else f"{what} is new"
 
 
-def mismatches(expected: Iterable[Detail], actual: Iterable[Detail]) -> Iterator[Mismatch]:
+def mismatches(expected: Sequence[Detail], actual: Iterable[Detail]) -> Iterator[Mismatch]:
     """Includes those that are new and may be, for the caller to judge."""
     sides: dict[Hashable, tuple[list[Detail], list[Detail]]] = defaultdict(lambda: ([], []))
+    anywhere = {each.name for each in expected if each.line and not each.page}
     for side, details in enumerate((expected, actual)):
         for each in details:
-            sides[each.name, each.page][side].append(each)
+            sides[each.name, None if each.name in anywhere else each.page][side].append(each)
     for wanted, given in sides.values():
         for first, second in _paired(wanted, given):
             if _differ(first, second):

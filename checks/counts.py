@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from tagcorpus.checks.shared.violations import MOST_COUNTED
 from tagcorpus.engine.analysis.captions import captions_of
-from tagcorpus.engine.analysis.surroundings import settings_of
+from tagcorpus.engine.analysis.surroundings import surroundings_of
 from tagcorpus.engine.analysis.text_search import on_page
 from tagcorpus.engine.errors import CannotEvaluate
 from tagcorpus.engine.evaluation import shapes
@@ -33,7 +33,7 @@ def _saying(*roles: str) -> Callable[[View], Iterable[Node]]:
 
     def find(view: View) -> Iterator[Node]:
         nodes = (node for role in roles for node in view.with_role(role))
-        return (node for node in nodes if node.quote and not settings_of(view)[node.order].repeated)
+        return (node for node in nodes if node.quote and not surroundings_of(view)[node.order].repeated)
 
     return find
 
@@ -51,7 +51,7 @@ def _subitems(view: View) -> Iterator[Node]:
 
 
 def _depth(node: Node) -> int:
-    slot = settings_of(node.view)[node.order].slot
+    slot = surroundings_of(node.view)[node.order].slot
     return slot.depth if slot else 0
 
 

@@ -5,11 +5,11 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from tagcorpus.engine.align.wordings import with_optional_labels, with_plain_bullets
+from tagcorpus.engine.align.equivalent_texts import with_optional_labels, with_plain_bullets
 from tagcorpus.engine.analysis.joined_lists import whole_list_of
 from tagcorpus.engine.analysis.joined_tables import next_page_tables, whole_table_of
 from tagcorpus.engine.analysis.lookup import units_in
-from tagcorpus.engine.analysis.surroundings import GROUP_OF, GROUPS, Slot, settings_of
+from tagcorpus.engine.analysis.surroundings import GROUP_OF, GROUPS, Slot, surroundings_of
 from tagcorpus.engine.analysis.units import Unit, units_of, without_label
 from tagcorpus.engine.model import Block, Node, View
 from tagcorpus.engine.text import squash
@@ -45,7 +45,7 @@ def wholes_of(view: View) -> list[Whole]:
 def _find_wholes(view: View) -> list[Whole]:
     wholes: dict[Node, Whole] = {}
     blocks = Counter((unit.slot, unit.role) for unit in units_of(view))
-    settings = settings_of(view)
+    settings = surroundings_of(view)
     first_sublist: dict[Slot | None, Node] = {}
     for unit in units_of(view):
         if unit.slot is None or unit.slot.top is None or unit.slot.group is None:

@@ -8,10 +8,10 @@ from itertools import count, pairwise
 from rapidfuzz.distance import Indel
 
 from tagcorpus.checks.flow.folding import Whole, is_late, wholes_of
-from tagcorpus.engine.align.by_text import align_by_text, bare
+from tagcorpus.engine.align.as_faults import describe
+from tagcorpus.engine.align.by_text import align_by_text, unhyphenated
 from tagcorpus.engine.align.changes import block_changes, summarise
 from tagcorpus.engine.align.codes import EXTRA
-from tagcorpus.engine.align.findings import describe
 from tagcorpus.engine.align.kinds import Difference, Kind, difference
 from tagcorpus.engine.align.matches import Alignment
 from tagcorpus.engine.align.naming import roles_of
@@ -204,10 +204,10 @@ def _in_slots(view: View, changes: list[Difference]) -> list[Difference]:
 
 def _merged_in_slots(view: View, changes: list[Difference]) -> Iterator[Difference]:
     """The blocks of a cell or item seem missing when they have become one, which the flow leaves out."""
-    plain = {bare(unit): unit for whole in wholes_of(view) for unit in whole.plain}
+    plain = {unhyphenated(unit): unit for whole in wholes_of(view) for unit in whole.plain}
     for found in changes:
         lines = found.expected
-        unit = plain.get("".join(map(bare, lines))) if lines[1:] and not found.actual else None
+        unit = plain.get("".join(map(unhyphenated, lines))) if lines[1:] and not found.actual else None
         if unit is None:
             yield found
         else:

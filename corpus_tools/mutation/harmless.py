@@ -7,8 +7,8 @@ from random import Random
 from typing import Any
 
 from tagcorpus.corpus_tools.mutation import regrouping
-from tagcorpus.corpus_tools.mutation.chance import RandomEdit
 from tagcorpus.corpus_tools.mutation.kinds import Mutant
+from tagcorpus.corpus_tools.mutation.random_edits import RandomEdit
 from tagcorpus.corpus_tools.mutation.sites import editable
 from tagcorpus.engine.edit.cutting import cut, lines_of
 from tagcorpus.engine.model import Element, View, roles

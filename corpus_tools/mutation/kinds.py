@@ -6,7 +6,7 @@ from itertools import islice
 from random import Random
 from typing import Generic, NamedTuple, TypeVar
 
-from tagcorpus.corpus_tools.mutation.chance import RandomEdit
+from tagcorpus.corpus_tools.mutation.random_edits import RandomEdit
 from tagcorpus.engine.faults import Fault
 from tagcorpus.engine.model import Document, Passage, View
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import groupby
 
-from tagcorpus.corpus_tools.mutation.chance import RandomEdit
+from tagcorpus.corpus_tools.mutation.random_edits import RandomEdit
 from tagcorpus.engine.edit.editing import Kid
 from tagcorpus.engine.model import Element, View, roles
 

@@ -22,7 +22,7 @@ class Rewrite:
         """The same document in other bytes, which need a password only if these do."""
         import pikepdf
 
-        from tagcorpus.corpus_tools.mutation import spelling
+        from tagcorpus.corpus_tools.mutation import pdf_syntax
         from tagcorpus.corpus_tools.pdf.writer.objects import needs_password
         from tagcorpus.engine.readers.pdf import open_pdf
 
@@ -36,7 +36,7 @@ class Rewrite:
         output = io.BytesIO()
         with open_pdf(data, name, password=password, limits=limits) as pdf:
             for step in self.steps:
-                change: Callable[[pikepdf.Pdf], None] = getattr(spelling, step)
+                change: Callable[[pikepdf.Pdf], None] = getattr(pdf_syntax, step)
                 change(pdf)
             if needs_password(pdf):
                 saving |= {"encryption": True, "deterministic_id": False}

@@ -11,7 +11,7 @@ from tagcorpus.engine.text import UNDECODED, quoted, squash
 _LIST_LABEL = re.compile(r"\s*(?:[^\w\s\"'“‘„«(\[¿¡]|\(?(?:\d{1,3}|[a-z]|[ivx]{1,4})[.)]|o\s)", re.IGNORECASE)
 
 
-def said(passage: Passage) -> str:
+def spoken_text(passage: Passage) -> str:
     """The characters that a reader gets, less blanks, alt text and glyphs that could not be decoded."""
     return "".join(passage.quote.replace(UNDECODED, "").split())
 
@@ -22,11 +22,11 @@ def has_words(passage: Passage) -> bool:
 
 def differ(first: Passage, second: Passage) -> bool:
     """Whether reading them the other way round says something else."""
-    a, b = said(first), said(second)
+    a, b = spoken_text(first), spoken_text(second)
     return a + b != b + a
 
 
-def name(node: Node) -> str:
+def described(node: Node) -> str:
     text = node.quote or node.text
     return f"{node.role} {quoted(text, 40)}" if text else node.role
 
@@ -82,7 +82,7 @@ def neighbours(nodes: Iterable[Node]) -> list[tuple[Node, Node]]:
 
 
 def spoken_children(node: Node) -> list[Node]:
-    return [child for child in node.children if is_editable(child) and said(child)]
+    return [child for child in node.children if is_editable(child) and spoken_text(child)]
 
 
 def type_size(passage: Passage) -> float:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import LCSseq
 
-from tagcorpus.engine.align.by_text import bare
+from tagcorpus.engine.align.by_text import unhyphenated
 from tagcorpus.engine.align.codes import role_code
 from tagcorpus.engine.align.kinds import Kind
 from tagcorpus.engine.align.matches import Alignment, Match
@@ -92,7 +92,8 @@ def _extents(match: Match) -> Iterator[_Part]:
 
 def _texts(match: Match) -> Iterator[_Part]:
     before, after = (
-        "".join(bare(unit) for unit in side if unit.is_text) for side in (match.expected, match.actual)
+        "".join(unhyphenated(unit) for unit in side if unit.is_text)
+        for side in (match.expected, match.actual)
     )
     if before == after:
         return
@@ -108,11 +109,11 @@ def _texts(match: Match) -> Iterator[_Part]:
 
 def _not_within(match: Match, joint: str) -> list[Unit]:
     """The expected blocks whose text the actual ones do not have in one piece."""
-    text, cursor, broken = joint.join(map(bare, match.actual)), 0, []
+    text, cursor, broken = joint.join(map(unhyphenated, match.actual)), 0, []
     for line in match.expected:
-        if (place := text.find(bare(line), cursor)) >= 0:
+        if (place := text.find(unhyphenated(line), cursor)) >= 0:
             cursor = place
-        elif bare(line) not in text:
+        elif unhyphenated(line) not in text:
             broken.append(line)
     return broken
 

@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 
 from tagcorpus.engine.align.by_text import link_by_text
+from tagcorpus.engine.align.equivalent_texts import with_shared_wording
 from tagcorpus.engine.align.glyphs import GlyphMap
 from tagcorpus.engine.align.matches import Alignment
-from tagcorpus.engine.align.wordings import agree
 from tagcorpus.engine.analysis.surroundings import figure_around
 from tagcorpus.engine.analysis.units import Unit, role_class
 from tagcorpus.engine.model import Content, Piece
@@ -15,7 +15,7 @@ _Claim = tuple[Unit, Piece]
 
 
 def align_by_glyph(expected: Sequence[Unit], actual: Sequence[Unit], glyphs: GlyphMap) -> Alignment:
-    first, second = agree(expected, actual)
+    first, second = with_shared_wording(expected, actual)
     alignment = Alignment(first, second, ([*map(_signature, first)], [*map(_signature, second)]))
     hiding: list[tuple[Unit, Unit]] = []
     showing: list[tuple[Unit, Unit]] = []

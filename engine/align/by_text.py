@@ -5,9 +5,9 @@ from collections.abc import Callable, Hashable, Sequence
 
 from rapidfuzz.distance import Indel
 
+from tagcorpus.engine.align.equivalent_texts import with_shared_wording
 from tagcorpus.engine.align.figures import identify_figures
 from tagcorpus.engine.align.matches import Alignment, Match
-from tagcorpus.engine.align.wordings import agree
 from tagcorpus.engine.analysis.units import Unit, role_class
 from tagcorpus.engine.geometry import centre, contains
 from tagcorpus.engine.model.roles import OPAQUE
@@ -22,7 +22,7 @@ NEARBY = 20
 
 
 def align_by_text(expected: Sequence[Unit], actual: Sequence[Unit]) -> Alignment:
-    first, second = agree(expected, actual)
+    first, second = with_shared_wording(expected, actual)
     names = identify_figures(first, second)
 
     def content(unit: Unit) -> Hashable:
@@ -60,13 +60,15 @@ def link_by_text(
     _link_opened_figures(alignment, *singles())
 
 
-def bare(unit: Unit) -> str:
+def unhyphenated(unit: Unit) -> str:
     """Its key with no hyphen at all, so that the keys of two halves add up to that of the whole."""
     return unit.key.replace("-", "")
 
 
 def _letters(unit: Unit, gap: int) -> Hashable:
-    return (gap if len(unit.key) < SHINGLE else 0, "".join(sorted(bare(unit)))) if unit.is_text else unit
+    return (
+        (gap if len(unit.key) < SHINGLE else 0, "".join(sorted(unhyphenated(unit)))) if unit.is_text else unit
+    )
 
 
 def _link_equal(
@@ -84,7 +86,7 @@ def _shingles(units: list[Unit]) -> dict[str, Unit | None]:
     """The block that has each shingle; None for one that several have."""
     holders: dict[str, Unit | None] = {}
     for unit in units:
-        text = bare(unit)
+        text = unhyphenated(unit)
         for shingle in {text[start : start + SHINGLE] for start in range(len(text) - SHINGLE + 1)}:
             holders[shingle] = None if shingle in holders else unit
     return holders
@@ -103,7 +105,9 @@ def _link_shingles(alignment: Alignment, expected: list[Unit], actual: list[Unit
 
 
 def _surplus(match: Match) -> int:
-    return sum(len(bare(unit)) for unit in match.actual) - sum(len(bare(unit)) for unit in match.expected)
+    return sum(len(unhyphenated(unit)) for unit in match.actual) - sum(
+        len(unhyphenated(unit)) for unit in match.expected
+    )
 
 
 def _link_contained(alignment: Alignment, expected: list[Unit], actual: list[Unit]) -> None:
@@ -114,13 +118,13 @@ def _link_contained(alignment: Alignment, expected: list[Unit], actual: list[Uni
         for part in parts:
             while at < len(wholes) and gap[wholes[at]] < gap[part]:
                 at += 1
-            text = bare(part)
+            text = unhyphenated(part)
             if not text or not alignment.is_single(part):
                 continue
             nearby = [*range(at, min(at + NEARBY, len(wholes))), *range(max(at - NEARBY, 0), at)]
             for place in nearby:
                 whole = wholes[place]
-                if text in bare(whole):
+                if text in unhyphenated(whole):
                     room = sign * _surplus(alignment.match_of[whole])
                     distance = abs(gap[whole] - gap[part])
                     if room == len(text) or (room > len(text) and distance <= 1):

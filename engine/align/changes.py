@@ -10,7 +10,7 @@ from tagcorpus.engine.align.matches import Alignment
 from tagcorpus.engine.align.moves import name_moves
 from tagcorpus.engine.align.naming import name_match, roles_of
 from tagcorpus.engine.align.whereabouts import Whereabouts
-from tagcorpus.engine.analysis.surroundings import GROUP_OF, settings_of
+from tagcorpus.engine.analysis.surroundings import GROUP_OF, surroundings_of
 from tagcorpus.engine.analysis.units import Unit
 from tagcorpus.engine.model import Node
 from tagcorpus.engine.text import counted, quoted, with_article
@@ -49,7 +49,9 @@ def _with_emptied_figures(changes: list[Difference]) -> list[Difference]:
         if unit and unit.place and (extra := empty.pop((unit.role, unit.text), None)):
             fate = "is an artifact" if each.kind is Kind.ARTIFACT else "is not in it"
             message = f"{unit.name} holds nothing: its picture {fate}"
-            replaced[each] = replace(each, message=message, actual=extra.actual, code="figure_without_content")
+            replaced[each] = replace(
+                each, message=message, actual=extra.actual, code="figure_without_content"
+            )
             replaced[extra] = None
     return [kept for each in changes if (kept := replaced.get(each, each)) is not None]
 
@@ -180,4 +182,4 @@ def _holder(unit: Unit) -> Node | str | None:
     if unit.block is None:
         return GROUP_OF.get(unit.role)
     node = unit.block.node
-    return (unit.slot and unit.slot.group) or settings_of(node.view)[node.order].owner
+    return (unit.slot and unit.slot.group) or surroundings_of(node.view)[node.order].owner

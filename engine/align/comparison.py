@@ -5,9 +5,9 @@ from functools import cached_property
 
 from tagcorpus.engine.align.by_glyph import align_by_glyph
 from tagcorpus.engine.align.by_text import align_by_text
+from tagcorpus.engine.align.equivalent_texts import with_plain_bullets
 from tagcorpus.engine.align.glyphs import GlyphMap
 from tagcorpus.engine.align.matches import Alignment
-from tagcorpus.engine.align.wordings import with_plain_bullets
 from tagcorpus.engine.analysis.units import Unit, units_of
 from tagcorpus.engine.model import Document, Node, View
 

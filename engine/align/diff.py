@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from tagcorpus.engine.align import properties
+from tagcorpus.engine.align.as_faults import LocatedDifference, describe
 from tagcorpus.engine.align.blank_tables import blank_table_changes
 from tagcorpus.engine.align.changes import block_changes, in_reading_order, summarise
 from tagcorpus.engine.align.comparison import Comparison
 from tagcorpus.engine.align.detail_changes import detail_changes
 from tagcorpus.engine.align.field_changes import field_changes
-from tagcorpus.engine.align.findings import Described, describe
 from tagcorpus.engine.align.kinds import Difference, Kind, units_named
 from tagcorpus.engine.align.markings import marking_changes
 from tagcorpus.engine.align.matches import Alignment
@@ -39,7 +39,7 @@ class Change(Fault):
         return {"kind": self.kind.value, "page": self.page, **Fault.to_json(self)}
 
 
-def _change(described: Described) -> Change:
+def _change(described: LocatedDifference) -> Change:
     found, code, impact, subjects, places = described
     subject, *covers = map(subject_id, subjects)
     fault = code, builtin_codes()[code].topic, impact, found.message, subject, tuple(places), tuple(covers)

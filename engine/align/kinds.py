@@ -40,7 +40,7 @@ class Kind(StrEnum):
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Difference:
-    """A fault in the making. Differences are joined and reworded, and `findings.py` then makes faults of them."""
+    """A fault in the making. Differences are joined and reworded, and `as_faults.py` then makes faults of them."""
 
     kind: Kind
     message: str

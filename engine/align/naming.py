@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from rapidfuzz.distance import LCSseq, Postfix, Prefix
 
-from tagcorpus.engine.align.by_text import SHINGLE, bare
+from tagcorpus.engine.align.by_text import SHINGLE, unhyphenated
 from tagcorpus.engine.align.codes import MISSING
 from tagcorpus.engine.align.hyphens import hyphens_differ
 from tagcorpus.engine.align.kinds import Difference, Kind, difference
@@ -72,7 +72,7 @@ def _lost(match: Match, subject: str, fate: Fate, code: str | None = None) -> Di
 def _lost_in_regrouping(match: Match, whereabouts: Whereabouts) -> Iterator[Difference]:
     """Words that are gone from blocks that were also split or merged."""
     if all(unit.is_text and not unit.figures for unit in (*match.expected, *match.actual)):
-        before, after = ("".join(map(bare, side)) for side in (match.expected, match.actual))
+        before, after = ("".join(map(unhyphenated, side)) for side in (match.expected, match.actual))
         if len(before) >= len(after) + SHINGLE and not Counter(after) - Counter(before):
             lost = _only_in(
                 *(" ".join(unit.text for unit in side) for side in (match.expected, match.actual))
@@ -111,7 +111,7 @@ def _regrouped(match: Match) -> Difference:
         return difference(
             Kind.RETAGGED, f"{first.name}{more} is tagged as {roles_of(actual)}", expected, actual
         )
-    before, after = ("".join(map(bare, side)) for side in (expected, actual))
+    before, after = ("".join(map(unhyphenated, side)) for side in (expected, actual))
     if (
         len(expected) == 1
         and actual[0].slot
@@ -158,7 +158,7 @@ def _is_shuffled(before: str, after: str) -> bool:
 
 def _edited(match: Match, whereabouts: Whereabouts) -> Difference:
     expected, actual = match.expected[0], match.actual[0]
-    before, after = bare(expected), bare(actual)
+    before, after = unhyphenated(expected), unhyphenated(actual)
     if _is_shuffled(before, after) or (before != after and _NUMBER.sub("", before) == _NUMBER.sub("", after)):
         start, _ = _differing_span(actual.text, expected.text)
         message = f"{expected.name} is reordered inside: it reads {_excerpt(actual.text, start)}"

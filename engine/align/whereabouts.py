@@ -1,7 +1,10 @@
 """What became of text that a side lacks, and where text that it gained comes from."""
 
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
+from itertools import accumulate
 from typing import NamedTuple, Protocol
 
 from tagcorpus.engine.align.glyphs import GlyphMap
@@ -9,14 +12,12 @@ from tagcorpus.engine.align.kinds import Kind
 from tagcorpus.engine.align.matches import Match
 from tagcorpus.engine.analysis.exact import exact_text
 from tagcorpus.engine.analysis.margin_text import running_contents
-from tagcorpus.engine.analysis.surroundings import figure_around, settings_of
-from tagcorpus.engine.analysis.text_search import UnreadText, painted_at
+from tagcorpus.engine.analysis.surroundings import figure_around, surroundings_of
 from tagcorpus.engine.analysis.units import Unit, text_unit, units_of
 from tagcorpus.engine.faults import Place
-from tagcorpus.engine.geometry import Box, grown, intersection
+from tagcorpus.engine.geometry import Box, grown, intersection, union
 from tagcorpus.engine.model import Content, Marking, Node, Piece, View
-from tagcorpus.engine.phrases import Phrase
-from tagcorpus.engine.text import squash, with_article
+from tagcorpus.engine.text import with_article
 
 TELLING_LENGTH = 3
 """Shorter text is found on any page by chance."""
@@ -69,7 +70,7 @@ def _fate_of(content: Content, view: View) -> Fate:
 
 
 def _role_around(piece: Piece) -> str:
-    return (settings_of(piece.node.view)[piece.node.order].owner or piece.block.node).role
+    return (surroundings_of(piece.node.view)[piece.node.order].owner or piece.block.node).role
 
 
 def _commonest(fates: Iterable[tuple[Fate, int]]) -> Fate | None:
@@ -141,6 +142,21 @@ def _strays(
     )
 
 
+class _Painted:
+    """The text of some contents, in which a search leads back to them."""
+
+    def __init__(self, contents: list[Content]) -> None:
+        parts = [exact_text(content.painted).replace("-", "") for content in contents]
+        self._contents, self._ends = contents, list(accumulate(map(len, parts)))
+        self.text = "".join(parts)
+
+    def find(self, needle: str) -> list[Content]:
+        if (start := self.text.find(needle)) < 0:
+            return []
+        first, last = (bisect_right(self._ends, at) for at in (start, start + len(needle) - 1))
+        return self._contents[first : last + 1]
+
+
 class TextWhereabouts:
     """Looks for the text itself, among all that the actual document paints."""
 
@@ -153,14 +169,12 @@ class TextWhereabouts:
         if not unit.is_text and unit.place:
             return self._at_place(unit)
         needle = exact_text(text).replace("-", "")
-        if len(squash(text)) < TELLING_LENGTH or self._searched > MAX_SEARCHED:
+        if len(needle) < TELLING_LENGTH or self._searched > MAX_SEARCHED:
             return Fate()
-        unread = self._view.derived(UnreadText)
-        self._searched += sum(len(each.text) for each in unread.texts(None))
-        for contents in unread.occurrences(Phrase(text), None):
-            piece = self._view.claims.get(contents[0])
-            if piece is None or figure_around(piece) or not piece.spoken:
-                return _fate_of(contents[0], self._view)._replace(box=painted_at(contents)[1])
+        for fate, outside in self._outside.items():
+            self._searched += len(outside.text)
+            if contents := outside.find(needle):
+                return fate._replace(box=union(content.box for content in contents))
         self._searches += 1
         if self._searches > MAX_SEARCHES:
             return Fate()
@@ -174,6 +188,16 @@ class TextWhereabouts:
                     other.block.bbox if other.block else None,
                 )
         return Fate()
+
+    @cached_property
+    def _outside(self) -> dict[Fate, _Painted]:
+        texts: dict[Fate, list[Content]] = {}
+        for page in self._view.document.pages:
+            for content in page.contents:
+                piece = self._view.claims.get(content)
+                if content.runs and (piece is None or figure_around(piece) or not piece.spoken):
+                    texts.setdefault(_fate_of(content, self._view), []).append(content)
+        return {fate: _Painted(contents) for fate, contents in texts.items()}
 
     def _at_place(self, unit: Unit) -> Fate:
         pages = self._view.document.pages

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from tagcorpus.engine.analysis.exact import exact_text
 from tagcorpus.engine.analysis.links import links_of
 from tagcorpus.engine.analysis.lookup import unit_index, units_in
-from tagcorpus.engine.analysis.surroundings import settings_of
+from tagcorpus.engine.analysis.surroundings import surroundings_of
 from tagcorpus.engine.analysis.units import Unit, role_class, units_of
 from tagcorpus.engine.model import Element, Node, Piece, View
 from tagcorpus.engine.model.roles import NOTES
@@ -101,7 +101,7 @@ class _Ties:
         if index < 0 or self.body_before[index] < 0:
             return []
         unit = self.units[self.body_before[index]]
-        holder = settings_of(self.view)[note.parent.order].owner if note.parent else None
+        holder = surroundings_of(self.view)[note.parent.order].owner if note.parent else None
         holds = holder is not None and holder.role == "P" and holder.holds(unit.pieces[0].node)
         return [Citation(unit, _marking_piece(unit, mark) or (unit.pieces[-1] if holds else None))]
 

@@ -23,7 +23,7 @@ class Slot:
     depth: int
 
 
-class Setting(NamedTuple):
+class Surroundings(NamedTuple):
     owner: Node | None = None
     """The element that gives a block its role: a P in a Caption or a cell is read as that."""
     figure: Node | None = None
@@ -35,22 +35,22 @@ class Setting(NamedTuple):
     """In a header row that a later page repeats."""
 
 
-def settings_of(view: View) -> list[Setting]:
+def surroundings_of(view: View) -> list[Surroundings]:
     """By `Node.order`."""
     return view.derived(_find_settings)
 
 
 def figure_around(piece: Piece) -> Node | None:
     """The figure that it is hidden in or, like the text of a link in one, read as a part of."""
-    return piece.node if piece.hidden else settings_of(piece.node.view)[piece.node.order].figure
+    return piece.node if piece.hidden else surroundings_of(piece.node.view)[piece.node.order].figure
 
 
-def _find_settings(view: View) -> list[Setting]:
+def _find_settings(view: View) -> list[Surroundings]:
     tables = whole_tables(view)
     wholes: list[WholeTable | WholeList] = [*tables, *whole_lists(view)]
     first_part = {part: whole.parts[0] for whole in wholes for part in whole.parts}
     repeated = {row for table in tables for row in table.repeats}
-    settings = [Setting()]
+    settings = [Surroundings()]
     for node in view.nodes[1:]:
         around = settings[node.parent.order if node.parent else 0]
         if node in repeated:
@@ -59,28 +59,28 @@ def _find_settings(view: View) -> list[Setting]:
     return settings
 
 
-def _inside(node: Node, around: Setting) -> Setting:
+def _inside(node: Node, around: Surroundings) -> Surroundings:
     role = node.role
     if role in roles.INLINE:
-        return Setting(*around[:4], True, around.repeated) if role == "Lbl" else around
+        return Surroundings(*around[:4], True, around.repeated) if role == "Lbl" else around
     owner, figure, slot, group, in_label, repeated = around
     if role in roles.OPAQUE:
         # A figure in the link of a figure is the same picture, but a formula there is announced.
-        return Setting(
+        return Surroundings(
             owner, figure if figure and figure.role == role else node, slot, group, in_label, repeated
         )
     if role in GROUPS:
         if role != "Table" and group is not None and group[0].role == role:
-            return Setting(None, None, slot, (node, group[1], group[2] + 1), False, repeated)
-        return Setting(None, None, slot, (node, node, 1), False, repeated)
+            return Surroundings(None, None, slot, (node, group[1], group[2] + 1), False, repeated)
+        return Surroundings(None, None, slot, (node, node, 1), False, repeated)
     if role in GROUP_OF:
         belongs = group is not None and group[0].role == GROUP_OF[role]
         if group and belongs and role == "LI" and slot and slot.group is group[0]:
             group = (*group[:2], group[2] + 1)  # An item right in another is no longer one of the list's own.
         slot = Slot(node, *group) if group and belongs else Slot(node, None, None, 0)
-        return Setting(node, None, slot, group, False, repeated)
+        return Surroundings(node, None, slot, group, False, repeated)
     if role in roles.CONTAINERS:
         return around
     if owner is None or (role != "P" and roles.always_block(role)):
         owner = node
-    return Setting(owner, None if roles.always_block(role) else figure, slot, group, in_label, repeated)
+    return Surroundings(owner, None if roles.always_block(role) else figure, slot, group, in_label, repeated)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from tagcorpus.engine.analysis.exact import exact_text
-from tagcorpus.engine.analysis.surroundings import GROUPS, Setting, Slot, settings_of
+from tagcorpus.engine.analysis.surroundings import GROUPS, Slot, Surroundings, surroundings_of
 from tagcorpus.engine.geometry import Box
 from tagcorpus.engine.model import Block, Node, Passage, Piece, View, roles
 from tagcorpus.engine.text import collapse, quoted
@@ -63,7 +63,7 @@ def units_of(view: View) -> list[Unit]:
 
 
 def _find_units(view: View) -> list[Unit]:
-    settings = settings_of(view)
+    settings = surroundings_of(view)
     blocks: list[Block] = []
     shown: set[Node] = set()
     for block in view.blocks:
@@ -81,14 +81,14 @@ def _perceivable(figure: Node) -> bool:
     return painted or bool(figure.alt) or figure.has_mathml or not figure.view.paged
 
 
-def _says_something(block: Block, settings: list[Setting]) -> bool:
+def _says_something(block: Block, settings: list[Surroundings]) -> bool:
     if block.quote:
         return True
     figures = (settings[piece.node.order].figure for piece in block.pieces)
     return any(figure and _perceivable(figure) for figure in figures)
 
 
-def _runs_on(first: Block, second: Block, settings: list[Setting]) -> bool:
+def _runs_on(first: Block, second: Block, settings: list[Surroundings]) -> bool:
     """Parts of one element with nothing said between them, or a label and the paragraph that it labels."""
     if first.node is second.node:
         return True
@@ -100,7 +100,7 @@ def _runs_on(first: Block, second: Block, settings: list[Setting]) -> bool:
     return not Passage([piece for piece in first.pieces if not settings[piece.node.order].in_label]).text
 
 
-def _units_in(block: Block, settings: list[Setting], shown: set[Node]) -> Iterator[Unit]:
+def _units_in(block: Block, settings: list[Surroundings], shown: set[Node]) -> Iterator[Unit]:
     setting = settings[block.node.order]
     role = setting.owner.role if setting.owner else "P"
     if setting.figure is None and not any(piece.hidden for piece in block.pieces):
@@ -118,7 +118,7 @@ def _units_in(block: Block, settings: list[Setting], shown: set[Node]) -> Iterat
         yield Unit(role, forms[0], key, block, others, setting.slot, tuple(figures))
 
 
-def _parts(pieces: Sequence[Piece], settings: list[Setting], shown: set[Node]) -> list[Node | Passage]:
+def _parts(pieces: Sequence[Piece], settings: list[Surroundings], shown: set[Node]) -> list[Node | Passage]:
     """Stretches of text, and each figure at the place where it is first met."""
     parts: list[Node | Passage] = []
     for figure, stretch in groupby(pieces, key=lambda piece: settings[piece.node.order].figure):
@@ -165,7 +165,7 @@ def _painting_rank(figure: Node) -> tuple[int, int] | None:
     )
 
 
-def _figure_unit(figure: Node, block: Block, settings: list[Setting]) -> Unit:
+def _figure_unit(figure: Node, block: Block, settings: list[Surroundings]) -> Unit:
     own = [piece for piece in figure.pieces if settings[piece.node.order].figure is figure]
     part = Block(figure, block.index, own)
     page, box = part.page, part.bbox
@@ -178,7 +178,7 @@ def without_label(unit: Unit) -> str:
     """Its text less the Lbl that it begins with."""
     if unit.block is None:
         return unit.text
-    settings = settings_of(unit.block.node.view)
+    settings = surroundings_of(unit.block.node.view)
     label: list[Piece] = []
     for piece in unit.block.pieces:
         if not settings[piece.node.order].in_label:

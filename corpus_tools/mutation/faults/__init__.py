@@ -8,16 +8,16 @@ from tagcorpus.corpus_tools.mutation.faults import (
     details,
     figures,
     headings,
+    inside_blocks,
     lists,
-    meanings,
+    lost_semantics,
     tables,
-    wording,
 )
 from tagcorpus.corpus_tools.mutation.kinds import FaultKind
 
 _DEFINED = [
     value
-    for module in (headings, tables, lists, figures, columns, blocks, wording, meanings, details)
+    for module in (headings, tables, lists, figures, columns, blocks, inside_blocks, lost_semantics, details)
     for value in vars(module).values()
     if isinstance(value, FaultKind)
 ]

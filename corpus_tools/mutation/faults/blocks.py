@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from tagcorpus.corpus_tools.mutation import sites
-from tagcorpus.corpus_tools.mutation.chance import RandomEdit, halve
 from tagcorpus.corpus_tools.mutation.kinds import Damage, fault
-from tagcorpus.corpus_tools.mutation.sites import name
+from tagcorpus.corpus_tools.mutation.random_edits import RandomEdit, halve
+from tagcorpus.corpus_tools.mutation.sites import described
 from tagcorpus.engine.edit.cutting import run_together
 from tagcorpus.engine.model import Element, Node, Problem, View
 from tagcorpus.engine.text import quoted, with_article
@@ -58,7 +58,7 @@ def _regroup(edit: RandomEdit, paragraphs: Sequence[Node], group: Element) -> Da
     for paragraph in paragraphs:
         edit.remove(paragraph.element)
     edit.put(paragraphs[0].element, group)
-    message = f"{len(paragraphs)} paragraphs from {name(paragraphs[0])} made {with_article(group.role)}"
+    message = f"{len(paragraphs)} paragraphs from {described(paragraphs[0])} made {with_article(group.role)}"
     return Damage(message, tuple(paragraphs))
 
 
@@ -70,7 +70,7 @@ def content_claimed_twice(edit: RandomEdit, paragraph: Node) -> Damage:
         f"the ParentTree leads back to only one of the elements that claim {quoted(paragraph.quote, 40)}"
     )
     edit.parent_tree_problems.append(Problem(problem, paragraph.page, about=paragraph.pieces[0].content))
-    return Damage(f"{name(paragraph)} claimed twice", (paragraph,))
+    return Damage(f"{described(paragraph)} claimed twice", (paragraph,))
 
 
 @fault(_stacked_paragraphs, codes=["table_extra"], diff="retagged")
@@ -95,7 +95,7 @@ def blocks_swapped(edit: RandomEdit, pair: tuple[Node, Node]) -> Damage | None:
     if not sites.differ(*pair):
         return None
     edit.swap(pair[0].element, pair[1].element)
-    return Damage(f"{name(pair[0])} swapped with {name(pair[1])}", pair)
+    return Damage(f"{described(pair[0])} swapped with {described(pair[1])}", pair)
 
 
 @fault(_paragraph_pairs, codes=["blocks_merged"], diff="merged", strict_only=True)
@@ -104,7 +104,7 @@ def blocks_merged(edit: RandomEdit, pair: tuple[Node, Node]) -> Damage:
     first, second = pair
     edit.put(first.element, edit.new("P", run_together(edit, first.element, second.element)))
     edit.remove(second.element)
-    return Damage(f"{name(first)} merged with {name(second)}", pair)
+    return Damage(f"{described(first)} merged with {described(second)}", pair)
 
 
 @fault(_splittable, codes=["paragraph_split", "heading_split"], diff="split", strict_only=True)
@@ -114,7 +114,7 @@ def block_split(edit: RandomEdit, block: Node) -> Damage | None:
     if halves is None:
         return None
     edit.put(block.element, halves.head, halves.tail)
-    return Damage(f"{name(block)} split before {quoted(halves.tail_text, 30)}", (block,))
+    return Damage(f"{described(block)} split before {quoted(halves.tail_text, 30)}", (block,))
 
 
 @fault(
@@ -126,7 +126,7 @@ def block_split(edit: RandomEdit, block: Node) -> Damage | None:
 def block_dropped(edit: RandomEdit, block: Node) -> Damage:
     """The text of a block is left out of the tree."""
     edit.update(block.element, kids=(), actual_text=None)
-    return Damage(f"{name(block)} dropped", (block,))
+    return Damage(f"{described(block)} dropped", (block,))
 
 
 @fault(
@@ -136,11 +136,11 @@ def block_made_artifact(edit: RandomEdit, block: Node) -> Damage:
     """The text of a block is made an artifact."""
     edit.make_artifacts(block.element.contents())
     edit.update(block.element, kids=(), actual_text=None)
-    return Damage(f"{name(block)} made an artifact", (block,))
+    return Damage(f"{described(block)} made an artifact", (block,))
 
 
 @fault(_named_blocks, codes=["role_changed"], diff="retagged", strict_only=True)
 def block_retagged(edit: RandomEdit, block: Node) -> Damage:
     """A quotation, a piece of code or a bibliography entry is made a paragraph."""
     edit.retag(block.element, "P")
-    return Damage(f"{name(block)} made a P", (block,))
+    return Damage(f"{described(block)} made a P", (block,))

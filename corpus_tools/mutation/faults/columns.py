@@ -6,9 +6,9 @@ from itertools import product
 from typing import NamedTuple
 
 from tagcorpus.corpus_tools.mutation import sites
-from tagcorpus.corpus_tools.mutation.chance import RandomEdit
 from tagcorpus.corpus_tools.mutation.kinds import Damage, fault
-from tagcorpus.corpus_tools.mutation.sites import name
+from tagcorpus.corpus_tools.mutation.random_edits import RandomEdit
+from tagcorpus.corpus_tools.mutation.sites import described
 from tagcorpus.engine.analysis.layout import is_right_to_left, side_by_side
 from tagcorpus.engine.edit.cutting import lines_of
 from tagcorpus.engine.geometry import Box
@@ -117,7 +117,7 @@ def columns_fused(edit: RandomEdit, columns: Columns) -> Damage | None:
     lines.sort(key=lambda line: -round(line.runs[0].box[1] / size) if line.runs else 0)
     edit.put(first.element, edit.new("P", lines, lang=first.element.lang))
     edit.remove(second.element)
-    return Damage(f"{name(first)} fused with {name(second)} across the gutter", columns.abreast)
+    return Damage(f"{described(first)} fused with {described(second)} across the gutter", columns.abreast)
 
 
 @fault(_distinct_columns, codes=["order_changed"], diff="moved")
@@ -125,7 +125,9 @@ def columns_swapped(edit: RandomEdit, columns: Columns) -> Damage:
     """The second column is read before the first."""
     _reorder(edit, columns, columns.second + columns.first)
     first, second = columns.abreast
-    return Damage(f"the column of {name(second)} read before that of {name(first)}", columns.abreast)
+    return Damage(
+        f"the column of {described(second)} read before that of {described(first)}", columns.abreast
+    )
 
 
 @fault(_distinct_columns, codes=["order_changed"], diff="moved")
@@ -135,7 +137,9 @@ def columns_interleaved(edit: RandomEdit, columns: Columns) -> Damage | None:
     if _top(highest) <= _top(lowest) + sites.type_size(lowest.node):
         return None
     _reorder(edit, columns, sorted(columns.first + columns.second, key=lambda part: -round(_top(part))))
-    message = f"two columns read from top to bottom, so {name(highest.node)} before {name(lowest.node)}"
+    message = (
+        f"two columns read from top to bottom, so {described(highest.node)} before {described(lowest.node)}"
+    )
     return Damage(message, (lowest.node, highest.node))
 
 

@@ -4,9 +4,9 @@ from dataclasses import replace
 from typing import Any
 
 from tagcorpus.corpus_tools.mutation import sites
-from tagcorpus.corpus_tools.mutation.chance import RandomEdit
 from tagcorpus.corpus_tools.mutation.kinds import Damage, fault
-from tagcorpus.corpus_tools.mutation.sites import name
+from tagcorpus.corpus_tools.mutation.random_edits import RandomEdit
+from tagcorpus.corpus_tools.mutation.sites import described
 from tagcorpus.engine.model import Annotation, Element, Node, View
 from tagcorpus.engine.text import squash
 
@@ -94,7 +94,7 @@ def text_under_alt(edit: RandomEdit, paragraph: Node) -> Damage:
         edit.update(paragraph.element, alt=_WRONG_WORDS)
     else:
         edit.update(paragraph.element, attributes=_with(paragraph.element, E=_WRONG_WORDS))
-    return Damage(f'{name(paragraph)} read as "{_WRONG_WORDS}"', (paragraph,))
+    return Damage(f'{described(paragraph)} read as "{_WRONG_WORDS}"', (paragraph,))
 
 
 @fault(_sentences, codes=["language_wrong", "no_lang"], diff="language changed", strict_only=True)
@@ -109,7 +109,7 @@ def language_emptied(edit: RandomEdit, paragraph: Node) -> Damage | None:
     if not paragraph.lang or not inherits or has_own or not any(map(str.isalpha, paragraph.text)):
         return None
     edit.update(paragraph.element, lang="")
-    return Damage(f"{name(paragraph)} given an empty Lang", (paragraph,))
+    return Damage(f"{described(paragraph)} given an empty Lang", (paragraph,))
 
 
 @fault(_sentences, codes=["text_style_changed"], diff="detail changed", strict_only=True)
@@ -121,14 +121,14 @@ def decoration_changed(edit: RandomEdit, paragraph: Node) -> Damage:
     )
     changed = struck or paragraph.element
     edit.update(changed, attributes=_with(changed, TextDecorationType=None if struck else "LineThrough"))
-    return Damage(f"{name(paragraph)} {'is no longer' if struck else 'is'} struck out", (paragraph,))
+    return Damage(f"{described(paragraph)} {'is no longer' if struck else 'is'} struck out", (paragraph,))
 
 
 @fault(_tables_with_summary, codes=["table_summary_changed"], diff="detail changed", strict_only=True)
 def summary_lost(edit: RandomEdit, table: Node) -> Damage:
     """A table loses its Summary."""
     edit.update(table.element, attributes=_with(table.element, Summary=None))
-    return Damage(f"the Summary of {name(table)} removed", (table,))
+    return Damage(f"the Summary of {described(table)} removed", (table,))
 
 
 @fault(
@@ -141,7 +141,7 @@ def scopes_lost(edit: RandomEdit, table: Node) -> Damage:
     """No header cell of a table has its Scope."""
     for cell in (each.element for each in table.descendants if each.role == "TH"):
         edit.update(cell, attributes=_with(cell, Scope=None))
-    return Damage(f"every Scope of {name(table)} removed", (table,))
+    return Damage(f"every Scope of {described(table)} removed", (table,))
 
 
 @fault(
@@ -154,7 +154,7 @@ def link_description_lost(edit: RandomEdit, site: tuple[Node, Annotation]) -> Da
     """A link's annotation loses its Contents."""
     link, annotation = site
     edit.change_annotation(annotation, replace(annotation, contents=None))
-    return Damage(f"the description of {name(link)} removed", (link,), annotation.page)
+    return Damage(f"the description of {described(link)} removed", (link,), annotation.page)
 
 
 @fault(_named_fields, codes=["field_name_changed"], diff="detail changed", strict_only=True)
@@ -170,7 +170,7 @@ def mathml_changed(edit: RandomEdit, formula: Node) -> Damage:
     """A formula's MathML has a term that the formula does not."""
     markup = (formula.element.mathml_file or "").replace("</mi>", "</mi><mo>!</mo>", 1)
     edit.update(formula.element, mathml_file=markup)
-    return Damage(f"the MathML of {name(formula)} changed", (formula,))
+    return Damage(f"the MathML of {described(formula)} changed", (formula,))
 
 
 @fault(_equation_numbers, codes=["formula_label_changed"], diff="detail changed", strict_only=True)
@@ -178,11 +178,11 @@ def equation_number_lost(edit: RandomEdit, site: tuple[Node, Element]) -> Damage
     """The number of an equation is made an artifact."""
     formula, label = site
     edit.make_artifacts(label.contents())
-    return Damage(f"the number of {name(formula)} made an artifact", (formula,))
+    return Damage(f"the number of {described(formula)} made an artifact", (formula,))
 
 
 @fault(_referring, codes=["reference_changed"], diff="detail changed", strict_only=True)
 def reference_lost(edit: RandomEdit, node: Node) -> Damage:
     """A contents entry or a citation loses its Ref."""
     edit.update(node.element, refs=())
-    return Damage(f"the Ref of {name(node)} removed", (node,))
+    return Damage(f"the Ref of {described(node)} removed", (node,))

@@ -4,9 +4,9 @@ from collections import defaultdict
 from itertools import pairwise
 
 from tagcorpus.corpus_tools.mutation import sites
-from tagcorpus.corpus_tools.mutation.chance import RandomEdit
 from tagcorpus.corpus_tools.mutation.kinds import Damage, fault
-from tagcorpus.corpus_tools.mutation.sites import name, said
+from tagcorpus.corpus_tools.mutation.random_edits import RandomEdit
+from tagcorpus.corpus_tools.mutation.sites import described, spoken_text
 from tagcorpus.engine.analysis.figures import doubled_figures
 from tagcorpus.engine.model import Node, View, roles
 from tagcorpus.engine.model.node import is_placeholder
@@ -44,7 +44,10 @@ def _figures_with_paragraph(view: View) -> list[tuple[Node, Node]]:
 
 def _is_running_text(paragraph: Node) -> bool:
     """A word or two may be a label of the figure, which a correct tagger may put in it."""
-    return len(paragraph.quote.split()) >= RUNNING_TEXT_WORDS or len(said(paragraph)) > RUNNING_TEXT_LENGTH
+    return (
+        len(paragraph.quote.split()) >= RUNNING_TEXT_WORDS
+        or len(spoken_text(paragraph)) > RUNNING_TEXT_LENGTH
+    )
 
 
 def _figures_before_text(view: View) -> list[tuple[Node, Node]]:
@@ -64,26 +67,24 @@ def _retag(edit: RandomEdit, node: Node) -> Damage | None:
     if role == "P" and node.alt is None and around in edit.view.derived(doubled_figures):
         return None  # The Figure around it is still the picture.
     edit.retag(node.element, role, **({"alt": None} if role == "P" else {}))
-    return Damage(f"{name(node)} made a {role}", (node,))
+    return Damage(f"{described(node)} made a {role}", (node,))
 
 
 def _drop(edit: RandomEdit, node: Node) -> Damage:
     edit.make_artifacts(node.element.contents())
     edit.remove(node.element)
-    return Damage(f"{name(node)} dropped", (node,))
+    return Damage(f"{described(node)} dropped", (node,))
 
 
 def _lose_alt(edit: RandomEdit, node: Node) -> Damage | None:
     element = node.element
     own = any(text and not is_placeholder(text) for text in (element.alt, element.actual_text))
     holders = edit.ancestry.holders[element]
-    # Typst gives the alt text to the marked content as well, and it is read from there.
-    is_repeated = any(gloss.alt for piece in node.pieces for gloss in piece.content.glosses)
-    if not own or is_repeated or node.has_mathml or any(holder.alt for holder in holders):
+    if not own or node.has_mathml or any(holder.alt for holder in holders):
         return None
     alt = edit.random.choice([None, None, "image 1", "IMG_0042.png"])
     edit.update(element, alt=alt, actual_text=None)
-    return Damage(f"alt text of {name(node)} " + (f'made "{alt}"' if alt else "removed"), (node,))
+    return Damage(f"alt text of {described(node)} " + (f'made "{alt}"' if alt else "removed"), (node,))
 
 
 @fault(_figures, codes=["figure_missing"], diff="retagged")
@@ -132,11 +133,11 @@ def paragraph_swallowed(edit: RandomEdit, pair: tuple[Node, Node]) -> Damage | N
         return None  # Links and fields stay visible in a figure.
     edit.update(figure.element, kids=(*figure.element.kids, paragraph.element))
     edit.remove(paragraph.element)
-    return Damage(f"{name(paragraph)} swallowed by {name(figure)}", (paragraph, figure))
+    return Damage(f"{described(paragraph)} swallowed by {described(figure)}", (paragraph, figure))
 
 
 @fault(_figures_before_text, codes=["order_changed"], diff="moved", strict_only=True)
 def figure_moved(edit: RandomEdit, pair: tuple[Node, Node]) -> Damage:
     """A figure or formula is read after the block that followed it."""
     edit.swap(pair[0].element, pair[1].element)
-    return Damage(f"{name(pair[0])} moved after {name(pair[1])}", pair)
+    return Damage(f"{described(pair[0])} moved after {described(pair[1])}", pair)

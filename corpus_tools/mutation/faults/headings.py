@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from tagcorpus.corpus_tools.mutation import sites
-from tagcorpus.corpus_tools.mutation.chance import RandomEdit
 from tagcorpus.corpus_tools.mutation.kinds import Damage, fault
-from tagcorpus.corpus_tools.mutation.sites import name
+from tagcorpus.corpus_tools.mutation.random_edits import RandomEdit
+from tagcorpus.corpus_tools.mutation.sites import described
 from tagcorpus.engine.edit.cutting import run_together
 from tagcorpus.engine.model import Content, Marking, Node, View
 from tagcorpus.engine.text import quoted, squash, with_article
@@ -72,7 +72,7 @@ def _tag_artifact(edit: RandomEdit, content: Content, after: Node, role: str) ->
 def heading_demoted(edit: RandomEdit, heading: Node) -> Damage:
     """A heading is made a paragraph."""
     edit.retag(heading.element, "P")
-    return Damage(f"{name(heading)} made a P", (heading,))
+    return Damage(f"{described(heading)} made a P", (heading,))
 
 
 @fault(_numbered_headings, codes=["heading_level_wrong"], diff="retagged")
@@ -81,7 +81,7 @@ def heading_level_moved(edit: RandomEdit, heading: Node) -> Damage:
     level = heading.level or 1
     moved = 2 if level == 1 else level - 1 if level >= 6 else level + edit.random.choice([-1, 1])
     edit.retag(heading.element, f"H{moved}")
-    return Damage(f"{name(heading)} made an H{moved}", (heading,))
+    return Damage(f"{described(heading)} made an H{moved}", (heading,))
 
 
 @fault(_headings_with_sequel, codes=["blocks_merged"], diff="merged")
@@ -90,7 +90,7 @@ def heading_merged(edit: RandomEdit, pair: tuple[Node, Node]) -> Damage:
     heading, sequel = pair
     edit.put(heading.element, edit.new(heading.role, run_together(edit, heading.element, sequel.element)))
     edit.remove(sequel.element)
-    return Damage(f"{name(heading)} merged with {name(sequel)}", pair)
+    return Damage(f"{described(heading)} merged with {described(sequel)}", pair)
 
 
 @fault(_plain_paragraphs, codes=["heading_extra"], diff="retagged")
@@ -98,7 +98,7 @@ def paragraph_made_heading(edit: RandomEdit, paragraph: Node) -> Damage:
     """A paragraph is made a heading."""
     role = _plausible_heading(edit, paragraph)
     edit.retag(paragraph.element, role)
-    return Damage(f"{name(paragraph)} made {with_article(role)}", (paragraph,))
+    return Damage(f"{described(paragraph)} made {with_article(role)}", (paragraph,))
 
 
 @fault(_margin_artifacts, codes=["heading_extra", "margin_text_tagged"], diff="extra")

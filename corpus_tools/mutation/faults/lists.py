@@ -3,16 +3,16 @@
 from dataclasses import replace
 
 from tagcorpus.corpus_tools.mutation import sites
-from tagcorpus.corpus_tools.mutation.chance import RandomEdit
 from tagcorpus.corpus_tools.mutation.kinds import Damage, fault
-from tagcorpus.corpus_tools.mutation.sites import name, said
+from tagcorpus.corpus_tools.mutation.random_edits import RandomEdit
+from tagcorpus.corpus_tools.mutation.sites import described, spoken_text
 from tagcorpus.engine.edit.cutting import cut, run_together, unwrapped
 from tagcorpus.engine.model import Node, View
 from tagcorpus.engine.model.lists import items_of, label_of, own_text, sublists_of
 
 
 def _spoken_items(list_node: Node) -> list[Node]:
-    return [item for item in items_of(list_node) if sites.is_editable(item) and said(own_text(item))]
+    return [item for item in items_of(list_node) if sites.is_editable(item) and spoken_text(own_text(item))]
 
 
 def _lists(view: View) -> list[Node]:
@@ -38,7 +38,7 @@ def _sublists(view: View) -> list[tuple[Node, Node]]:
 
 def _labels(view: View) -> list[Node]:
     labels = (label_of(item) for item in _items(view))
-    return [label for label in labels if label and sites.is_editable(label) and said(label)]
+    return [label for label in labels if label and sites.is_editable(label) and spoken_text(label)]
 
 
 @fault(_lists, codes=["list_missing"], diff="retagged")
@@ -47,7 +47,7 @@ def list_made_paragraphs(edit: RandomEdit, list_node: Node) -> Damage:
     for item in items_of(list_node):
         edit.put(item.element, edit.new("P", run_together(edit, item.element)))
     edit.retag(list_node.element, "Div", attributes={})
-    return Damage(f"{name(list_node)} made paragraphs", (list_node,))
+    return Damage(f"{described(list_node)} made paragraphs", (list_node,))
 
 
 @fault(_item_pairs, codes=["list_items_merged"], diff="merged")
@@ -62,7 +62,7 @@ def items_merged(edit: RandomEdit, pair: tuple[Node, Node]) -> Damage | None:
     body = edit.new("LBody", run_together(edit, rest, second.element))
     edit.put(first.element, edit.new("LI", [*kept, body]))
     edit.remove(second.element)
-    return Damage(f"{name(first)} merged with {name(second)}", pair)
+    return Damage(f"{described(first)} merged with {described(second)}", pair)
 
 
 @fault(_leaf_item_pairs, codes=["order_changed"], diff="moved", strict_only=True)
@@ -71,7 +71,7 @@ def items_swapped(edit: RandomEdit, pair: tuple[Node, Node]) -> Damage | None:
     if not sites.differ(*pair):
         return None
     edit.swap(pair[0].element, pair[1].element)
-    return Damage(f"{name(pair[0])} swapped with {name(pair[1])}", pair)
+    return Damage(f"{described(pair[0])} swapped with {described(pair[1])}", pair)
 
 
 @fault(_leaf_item_pairs, codes=["list_split"], diff="split", strict_only=True)
@@ -82,7 +82,7 @@ def list_cut(edit: RandomEdit, pair: tuple[Node, Node]) -> Damage | None:
     if first.pages[-1:] != second.pages[:1] or list_node.element.actual_text is not None:
         return None
     edit.put(list_node.element, *cut(edit, list_node.element, {second.element}))
-    return Damage(f"list cut in two before {name(second)}", (second, list_node))
+    return Damage(f"list cut in two before {described(second)}", (second, list_node))
 
 
 @fault(_sublists, codes=["list_nesting_wrong"], diff="nesting changed", strict_only=True)
@@ -94,7 +94,7 @@ def nesting_flattened(edit: RandomEdit, site: tuple[Node, Node]) -> Damage:
         edit.add_after(item.element, *unwrapped(edit, sublist.element))
     else:
         edit.put(sublist.element, *unwrapped(edit, sublist.element))
-    return Damage(f"the sublist of {name(item)} flattened", (sublist, item))
+    return Damage(f"the sublist of {described(item)} flattened", (sublist, item))
 
 
 @fault(_labels, codes=["list_label_wrong"], diff="label changed", strict_only=True)
@@ -102,4 +102,4 @@ def label_lost(edit: RandomEdit, label: Node) -> Damage:
     """An item's bullet or number is in no Lbl."""
     edit.retag(label.element, "Span")
     item = label.parent or label
-    return Damage(f"the Lbl of {name(item)} made plain text", (item,))
+    return Damage(f"the Lbl of {described(item)} made plain text", (item,))

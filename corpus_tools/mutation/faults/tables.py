@@ -5,16 +5,16 @@ from functools import partial
 from itertools import pairwise
 
 from tagcorpus.corpus_tools.mutation import sites
-from tagcorpus.corpus_tools.mutation.chance import RandomEdit
 from tagcorpus.corpus_tools.mutation.kinds import Damage, fault
-from tagcorpus.corpus_tools.mutation.sites import name, said
+from tagcorpus.corpus_tools.mutation.random_edits import RandomEdit
+from tagcorpus.corpus_tools.mutation.sites import described, spoken_text
 from tagcorpus.engine.edit.cutting import cut, run_together, unwrapped
 from tagcorpus.engine.model import Element, Node, View, roles
 from tagcorpus.engine.model.tables import Cell, Row, grid_of
 
 
 def _spoken_rows(table: Node) -> list[Row]:
-    return [row for row in grid_of(table).rows if any(said(cell.node) for cell in row.cells)]
+    return [row for row in grid_of(table).rows if any(spoken_text(cell.node) for cell in row.cells)]
 
 
 def _tables(view: View) -> list[Node]:
@@ -28,9 +28,9 @@ def _rows(view: View) -> list[Node]:
     for table in view.derived(_tables):
         seen = set()
         for row in _spoken_rows(table):
-            if said(row.node) not in seen or not all(cell.is_header for cell in row.cells):
+            if spoken_text(row.node) not in seen or not all(cell.is_header for cell in row.cells):
                 found.append(row.node)
-            seen.add(said(row.node))
+            seen.add(spoken_text(row.node))
     return found
 
 
@@ -50,7 +50,7 @@ def _first_page_rows(view: View) -> list[Node]:
 
 def _cells(view: View) -> list[Cell]:
     cells = (cell for table in view.derived(_tables) for cell in grid_of(table).cells)
-    return [cell for cell in cells if sites.is_editable(cell.node) and said(cell.node)]
+    return [cell for cell in cells if sites.is_editable(cell.node) and spoken_text(cell.node)]
 
 
 def _cell_pairs(view: View) -> list[tuple[Cell, Cell]]:
@@ -78,13 +78,13 @@ def _column_headers_by_scope(view: View) -> list[Cell]:
         for cells in [grid_of(table).cells]
         if not any(cell.node.element.attributes.get("Headers") for cell in cells)
         for columns in [
-            {cell.column for cell in cells if cell.row and not cell.is_header and said(cell.node)}
+            {cell.column for cell in cells if cell.row and not cell.is_header and spoken_text(cell.node)}
         ]
         for header in grid_of(table).rows[0].cells
         if header.is_header
         and header.column in columns
         and header.node.element.attributes.get("Scope") == "Column"
-        and said(header.node)
+        and spoken_text(header.node)
     ]
 
 
@@ -118,7 +118,7 @@ def table_made_list(edit: RandomEdit, table: Node) -> Damage:
     _remake(
         edit, table, "L", {row: edit.new("LI", [edit.new("LBody", run_together(edit, row))]) for row in rows}
     )
-    return Damage(f"{name(table)} made a list", (table,))
+    return Damage(f"{described(table)} made a list", (table,))
 
 
 @fault(_tables, codes=["table_missing"], diff="retagged")
@@ -129,7 +129,7 @@ def table_made_paragraphs(edit: RandomEdit, table: Node) -> Damage:
     _remake(
         edit, table, "Div", {part.element: edit.new("P", run_together(edit, part.element)) for part in parts}
     )
-    return Damage(f"{name(table)} made a P for each {unit}", (table,))
+    return Damage(f"{described(table)} made a P for each {unit}", (table,))
 
 
 @fault(_first_page_rows, codes=["table_split"], diff="split")
@@ -137,7 +137,7 @@ def table_cut(edit: RandomEdit, row: Node) -> Damage:
     """A table is cut in two on its first page."""
     table = row.parent or row
     edit.put(table.element, *cut(edit, table.element, {row.element}))
-    return Damage(f"Table cut in two before {name(row)}", (table, row))
+    return Damage(f"Table cut in two before {described(row)}", (table, row))
 
 
 @fault(_tables_with_headers, codes=["header_cell_as_data", "table_without_th"], diff="retagged")
@@ -146,14 +146,14 @@ def table_headers_lost(edit: RandomEdit, table: Node) -> Damage:
     for cell in grid_of(table).cells:
         if cell.is_header:
             _demote(edit, cell)
-    return Damage(f"every TH of {name(table)} made a TD", (table,))
+    return Damage(f"every TH of {described(table)} made a TD", (table,))
 
 
 @fault(_rows, codes=["table_row_missing"], diff="missing")
 def row_dropped(edit: RandomEdit, row: Node) -> Damage:
     """A row is left out of the tree."""
     edit.remove(row.element)
-    return Damage(f"{name(row)} dropped", (row,))
+    return Damage(f"{described(row)} dropped", (row,))
 
 
 @fault(_cell_pairs, codes=["cells_fused"], diff="cell fused")
@@ -169,7 +169,7 @@ def cells_fused(edit: RandomEdit, pair: tuple[Cell, Cell]) -> Damage:
         edit.update(right.element, kids=(), actual_text=None)
     else:
         edit.remove(right.element)
-    return Damage(f"{name(left)} fused with {name(right)}, {way}", (left, right))
+    return Damage(f"{described(left)} fused with {described(right)}, {way}", (left, right))
 
 
 @fault(_row_pairs, codes=["order_changed"], diff="moved", strict_only=True)
@@ -178,7 +178,7 @@ def rows_swapped(edit: RandomEdit, pair: tuple[Node, Node]) -> Damage | None:
     if not sites.differ(*pair):
         return None
     edit.swap(pair[0].element, pair[1].element)
-    return Damage(f"{name(pair[0])} swapped with {name(pair[1])}", pair)
+    return Damage(f"{described(pair[0])} swapped with {described(pair[1])}", pair)
 
 
 @fault(_cell_pairs, codes=["order_changed"], diff="moved", strict_only=True)
@@ -188,7 +188,7 @@ def cells_swapped(edit: RandomEdit, pair: tuple[Cell, Cell]) -> Damage | None:
     if not sites.differ(left, right):
         return None
     edit.swap(left.element, right.element)
-    return Damage(f"{name(left)} swapped with {name(right)}", (left, right))
+    return Damage(f"{described(left)} swapped with {described(right)}", (left, right))
 
 
 @fault(_cells, codes=["cell_span_wrong"], diff="span changed", strict_only=True)
@@ -200,18 +200,18 @@ def span_changed(edit: RandomEdit, cell: Cell) -> Damage:
         spans.append(("RowSpan", cell.rowspan + 1))
     attribute, span = edit.random.choice([option for option in spans if option[1] > 0])
     edit.update(cell.node.element, attributes=_with(cell.node.element, **{attribute: span}))
-    return Damage(f"{attribute} of {name(cell.node)} made {span}", (cell.node,))
+    return Damage(f"{attribute} of {described(cell.node)} made {span}", (cell.node,))
 
 
 @fault(_header_cells, codes=["header_cell_as_data"], diff="retagged", strict_only=True)
 def header_cell_demoted(edit: RandomEdit, cell: Cell) -> Damage:
     """One header cell is made a data cell."""
     _demote(edit, cell)
-    return Damage(f"{name(cell.node)} made a TD", (cell.node,))
+    return Damage(f"{described(cell.node)} made a TD", (cell.node,))
 
 
 @fault(_column_headers_by_scope, codes=["cell_headers_wrong"], diff="headers changed", strict_only=True)
 def scope_changed(edit: RandomEdit, cell: Cell) -> Damage:
     """The header of a column is made the header of its row."""
     edit.update(cell.node.element, attributes=_with(cell.node.element, Scope="Row"))
-    return Damage(f"Scope of {name(cell.node)} made Row", (cell.node,))
+    return Damage(f"Scope of {described(cell.node)} made Row", (cell.node,))

@@ -9,7 +9,7 @@ from tagcorpus.engine.analysis.elements import all_elements, elements_by_uid, no
 from tagcorpus.engine.analysis.joined_lists import whole_lists
 from tagcorpus.engine.analysis.joined_tables import whole_tables
 from tagcorpus.engine.analysis.languages import is_language_tag
-from tagcorpus.engine.analysis.surroundings import settings_of
+from tagcorpus.engine.analysis.surroundings import surroundings_of
 from tagcorpus.engine.model import Element, Node, Passage, View, roles
 from tagcorpus.engine.model.attributes import ARIA
 from tagcorpus.engine.model.lists import items_of, label_of, numbering_of
@@ -55,7 +55,7 @@ def _of_element(
     parts = [row.element for row in rows_of(node)] if node and node.role == "Table" else [element]
     pieces = first_pieces(view, *parts)
     if pieces and (
-        settings_of(view)[pieces[0].node.order].repeated or (node is None and _is_hidden(view, element))
+        surroundings_of(view)[pieces[0].node.order].repeated or (node is None and _is_hidden(view, element))
     ):
         return
     at = node or (as_block(pieces) if pieces else None)

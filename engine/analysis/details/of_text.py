@@ -9,7 +9,7 @@ from tagcorpus.engine.analysis.details.detail import Detail, as_block, words_bef
 from tagcorpus.engine.analysis.elements import all_elements
 from tagcorpus.engine.analysis.exact import solid_text
 from tagcorpus.engine.analysis.lookup import without_leaders
-from tagcorpus.engine.analysis.surroundings import settings_of
+from tagcorpus.engine.analysis.surroundings import surroundings_of
 from tagcorpus.engine.model import Content, Element, Piece, View
 from tagcorpus.engine.model.reading import Form, keeps_words, read, replacements
 from tagcorpus.engine.model.runs import Expanded
@@ -28,7 +28,7 @@ _Mark = tuple[str, str]
 
 def text_details(view: View) -> Iterator[Detail]:
     yield from _set_off(view)
-    settings = settings_of(view)
+    settings = surroundings_of(view)
     for block in view.blocks:
         if not settings[block.node.order].repeated and any(
             piece.spoken is not piece.content.painted for piece in block.pieces
@@ -72,7 +72,7 @@ def _marks_by_content(view: View) -> dict[Content, frozenset[_Mark]]:
 def _set_off(view: View) -> Iterator[Detail]:
     if not any(map(_sets_off, view.derived(all_elements))):
         return
-    marks, settings = _marks_by_content(view), settings_of(view)
+    marks, settings = _marks_by_content(view), surroundings_of(view)
     spoken = [piece for piece in view.pieces if not piece.hidden and piece.content.painted.strip()]
     places: dict[_Mark, list[int]] = defaultdict(list)
     for place, piece in enumerate(spoken):

@@ -4,9 +4,9 @@ import re
 from collections import defaultdict
 
 from tagcorpus.corpus_tools.mutation import sites
-from tagcorpus.corpus_tools.mutation.chance import RandomEdit, halve
 from tagcorpus.corpus_tools.mutation.kinds import Damage, fault
-from tagcorpus.corpus_tools.mutation.sites import name
+from tagcorpus.corpus_tools.mutation.random_edits import RandomEdit, halve
+from tagcorpus.corpus_tools.mutation.sites import described
 from tagcorpus.engine.edit.cutting import is_divisible, with_runs, words_and_spaces
 from tagcorpus.engine.model import Content, Node, View
 from tagcorpus.engine.model.spacing import is_unspaced
@@ -64,7 +64,7 @@ def spaces_lost(edit: RandomEdit, blocks: list[Node]) -> Damage:
 def spaces_lost_in_paragraph(edit: RandomEdit, paragraph: Node) -> Damage:
     """Every space in one paragraph is made an artifact."""
     _lose_spaces(edit, paragraph)
-    return Damage(f"the spaces of {name(paragraph)} made artifacts", (paragraph,))
+    return Damage(f"the spaces of {described(paragraph)} made artifacts", (paragraph,))
 
 
 @fault(sites.text_blocks, codes=["order_inside_block"], diff="reordered inside", strict_only=True)
@@ -77,7 +77,7 @@ def pieces_swapped(edit: RandomEdit, block: Node) -> Damage | None:
     if head + tail == tail + head:
         return None
     edit.update(block.element, kids=halves.tail.kids + halves.head.kids)
-    return Damage(f"{name(block)} read from {quoted(halves.tail_text, 30)} first", (block,))
+    return Damage(f"{described(block)} read from {quoted(halves.tail_text, 30)} first", (block,))
 
 
 @fault(
@@ -92,7 +92,7 @@ def words_dropped(edit: RandomEdit, block: Node) -> Damage | None:
     if halves is None:
         return None
     edit.put(block.element, halves.head)
-    return Damage(f"{name(block)} loses {quoted(halves.tail_text, 30)}", (block,))
+    return Damage(f"{described(block)} loses {quoted(halves.tail_text, 30)}", (block,))
 
 
 @fault(sites.text_blocks, codes=["text_changed", "cell_text_wrong"], diff="text changed", strict_only=True)
@@ -105,4 +105,4 @@ def text_replaced(edit: RandomEdit, block: Node) -> Damage | None:
     at = edit.random.choice(places)
     other = next(each for each in ("78" if text[at].isdigit() else "xz") if each != squash(text[at]))
     edit.update(block.element, actual_text=text[:at] + other + text[at + 1 :])
-    return Damage(f'{name(block)} read with "{other}" for "{text[at]}" as character {at + 1}', (block,))
+    return Damage(f'{described(block)} read with "{other}" for "{text[at]}" as character {at + 1}', (block,))

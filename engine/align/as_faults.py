@@ -21,7 +21,7 @@ _OF_ASPECTS = frozenset(
 """The kinds that tell of the aspects of blocks. Each of the others is an aspect of its own."""
 
 
-class Described(NamedTuple):
+class LocatedDifference(NamedTuple):
     difference: Difference
     code: str
     impact: Impact
@@ -32,7 +32,7 @@ class Described(NamedTuple):
 
 def describe(
     alignment: Alignment, differences: Sequence[Difference], *, same_pages: bool
-) -> Iterator[Described]:
+) -> Iterator[LocatedDifference]:
     """With `same_pages`, an expected block's own place is where it should be in the actual document."""
     if not differences:
         return
@@ -48,7 +48,7 @@ def describe(
             impact = min(impact, Impact.SERIOUS, key=_rank)  # Only a part is lost, and more can be.
         impact = max([impact, *(each.impact for each in own)], key=_rank)
         subjects = list(found.subjects) or [each.subject for each in own] or _own_subjects(alignment, found)
-        yield Described(
+        yield LocatedDifference(
             found, code, impact, list(dict.fromkeys(subjects)), _places(found, before, same_pages)
         )
 

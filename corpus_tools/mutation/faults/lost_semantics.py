@@ -3,9 +3,9 @@
 from itertools import pairwise
 
 from tagcorpus.corpus_tools.mutation import sites
-from tagcorpus.corpus_tools.mutation.chance import RandomEdit
 from tagcorpus.corpus_tools.mutation.kinds import Damage, fault
-from tagcorpus.corpus_tools.mutation.sites import name, said
+from tagcorpus.corpus_tools.mutation.random_edits import RandomEdit
+from tagcorpus.corpus_tools.mutation.sites import described, spoken_text
 from tagcorpus.engine.edit.cutting import run_together, unwrapped
 from tagcorpus.engine.edit.editing import Kid
 from tagcorpus.engine.model import Annotation, Content, Element, Node, View, roles
@@ -13,7 +13,7 @@ from tagcorpus.engine.text import quoted
 
 
 def _spoken(view: View, *wanted: str) -> list[Node]:
-    return [node for node in sites.editable(view, *wanted) if said(node)]
+    return [node for node in sites.editable(view, *wanted) if spoken_text(node)]
 
 
 def _annotations(node: Node, subtype: str) -> list[Annotation]:
@@ -107,7 +107,7 @@ def link_lost(edit: RandomEdit, link: Node) -> Damage:
     for annotation in link.annotations:
         edit.remove(annotation)
     edit.retag(link.element, "Span", alt=None)
-    return Damage(f"{name(link)} made plain text", (link,))
+    return Damage(f"{described(link)} made plain text", (link,))
 
 
 @fault(_links, codes=["link_broken"], diff="link changed", strict_only=True)
@@ -115,21 +115,21 @@ def link_annotation_lost(edit: RandomEdit, link: Node) -> Damage:
     """A Link no longer owns its annotation."""
     for annotation in link.annotations:
         edit.remove(annotation)
-    return Damage(f"{name(link)} parted from its annotation", (link,))
+    return Damage(f"{described(link)} parted from its annotation", (link,))
 
 
 @fault(_notes, codes=["note_missing"], diff="retagged", strict_only=True)
 def note_lost(edit: RandomEdit, note: Node) -> Damage:
     """A note is made a paragraph."""
     edit.retag(note.element, "P")
-    return Damage(f"{name(note)} made a P", (note,))
+    return Damage(f"{described(note)} made a P", (note,))
 
 
 @fault(_captions, codes=["caption_missing"], diff="retagged|hidden", strict_only=True)
 def caption_lost(edit: RandomEdit, caption: Node) -> Damage:
     """A caption is made a paragraph."""
     edit.retag(caption.element, "P")
-    return Damage(f"{name(caption)} made a P", (caption,))
+    return Damage(f"{described(caption)} made a P", (caption,))
 
 
 @fault(_held_captions, codes=["caption_detached", "order_changed"], diff="moved", strict_only=True)
@@ -137,21 +137,21 @@ def caption_moved(edit: RandomEdit, caption: Node) -> Damage:
     """A caption is read at the end of the document, away from its figure or table."""
     edit.remove(caption.element)
     edit.add_after(sites.spoken_children(edit.view.root)[-1].element, caption.element)
-    return Damage(f"{name(caption)} moved to the end", (caption,))
+    return Damage(f"{described(caption)} moved to the end", (caption,))
 
 
 @fault(_entries, codes=["toc_entry_missing"], diff="retagged", strict_only=True)
 def contents_entry_lost(edit: RandomEdit, entry: Node) -> Damage:
     """An entry of a table of contents is made a paragraph."""
     edit.put(entry.element, edit.new("P", run_together(edit, entry.element)))
-    return Damage(f"{name(entry)} made a P", (entry,))
+    return Damage(f"{described(entry)} made a P", (entry,))
 
 
 @fault(_inner_contents, codes=["list_nesting_wrong"], diff="nesting changed", strict_only=True)
 def contents_flattened(edit: RandomEdit, toc: Node) -> Damage:
     """The entries under an entry of a table of contents move up to its level."""
     edit.put(toc.element, *unwrapped(edit, toc.element))
-    return Damage(f"{name(toc)} flattened", (toc,))
+    return Damage(f"{described(toc)} flattened", (toc,))
 
 
 @fault(_fields, codes=["field_missing"], diff="field changed", strict_only=True)
@@ -170,7 +170,7 @@ def language_lost(edit: RandomEdit, site: tuple[Element, Node]) -> Damage:
     """A passage in another language loses its Lang."""
     element, block = site
     edit.update(element, lang=None)
-    return Damage(f"Lang {quoted(element.lang or '')} lost at {name(block)}", (block,))
+    return Damage(f"Lang {quoted(element.lang or '')} lost at {described(block)}", (block,))
 
 
 @fault(_paragraphs_with_language, codes=["language_wrong"], diff="language changed", strict_only=True)
@@ -178,4 +178,4 @@ def language_changed(edit: RandomEdit, paragraph: Node) -> Damage:
     """A paragraph is given the wrong language."""
     lang = "hu" if _primary(paragraph.lang) == "fi" else "fi"
     edit.update(paragraph.element, lang=lang)
-    return Damage(f'{name(paragraph)} given Lang "{lang}"', (paragraph,))
+    return Damage(f'{described(paragraph)} given Lang "{lang}"', (paragraph,))

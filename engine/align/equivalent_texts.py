@@ -10,7 +10,7 @@ from tagcorpus.engine.analysis.units import Unit, without_label
 _BULLET = re.compile(r"^(?:[•◦‣⁃∙·▪▫■□●○◆◇►▸➢➤*\ue000-\uf8ff]\s*|[-–—+o]\s+)")
 
 
-def agree(expected: Sequence[Unit], actual: Sequence[Unit]) -> tuple[list[Unit], list[Unit]]:
+def with_shared_wording(expected: Sequence[Unit], actual: Sequence[Unit]) -> tuple[list[Unit], list[Unit]]:
     """Both sides, sharing no object, where a block with several wordings takes one that the other side has."""
     given = {key for unit in actual for key in (unit.key, *unit.other_keys)}
     first = [_worded(unit, given) if unit.other_keys else unit for unit in expected]

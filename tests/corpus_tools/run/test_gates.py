@@ -11,10 +11,12 @@ from pathlib import Path
 import pikepdf
 import pytest
 
+from support import s3
 from support.commands import tagcorpus
 from support.corpora import files_in, ingested, put, review, scripted_tagger
 from support.pdfs import paragraphs_pdf
 from support.reports import read_html, read_junit
+from tagcorpus.corpus_tools.store import open_store
 
 SPEC = """spec_version: 1
 reviewed_by: model
@@ -254,3 +256,21 @@ def test_two_runs_in_one_work_folder_each_score_their_own_outputs(run, corpus):
     assert [Path(doc["output"]).read_bytes() for doc in docs] == [
         Path(name).read_bytes() for name in ("right.pdf", "Ferries.pdf")
     ]
+
+
+def test_a_bucket_keeps_the_history_and_the_outputs_for_a_machine_that_can_only_read(run, corpus, monkeypatch):
+    store = ("--store", f"s3://{s3.BUCKET}/golden")
+    Path("s3").mkdir()
+    with s3.s3_server(Path("s3").absolute()) as endpoint:
+        s3.point_at(monkeypatch, endpoint)
+        bucket = open_store(store[1])
+        for key, data in files_in(corpus.root).items():
+            bucket.put(key, data)
+        run(*store, "--label", "first", "--report", "first.json", ferries="title")
+        assert tagcorpus("report", "first.json", "--accept", *store).code == 0
+        spec = f"docs/{corpus.ferries}/spec.yaml"
+        bucket.put(spec, bucket.read(spec) + b"  - exists Table\n")
+        shutil.rmtree(".work")
+        s3.point_at(monkeypatch, endpoint, s3.READER_KEY, s3.READER_SECRET)
+        assert [run(*store, "--baseline", "store", ferries=each).code for each in ("", "title last")] == [0, 1]
+        assert "first" in tagcorpus("trend", *store).out

@@ -14,7 +14,6 @@ from support.pdfs import PdfBuilder, element, marked, show, simple_pdf, text_str
 from support.review_page import assert_accessible, button, card, tab
 from support.reviewing import FARES, corpus_service, file_service
 
-
 NEWSLETTER = """\
 spec_version: 1
 type: newsletter
@@ -84,6 +83,7 @@ def test_a_corpus_is_reviewed_by_mouse(visit, corpus):
     button(page, "Delete").click()
     expect(page.locator("#score")).to_have_text("7 of 7 pass")
 
+    button(page, "Next page").click()
     page.locator("#spoken").get_by_role("button", name="Meet the boats").click()
     button(page, "Add an assertion").click()
     button(page, 'Add exists H2[text="Meet the boats"]').click()

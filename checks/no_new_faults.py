@@ -11,7 +11,8 @@ from tagcorpus.engine.evaluation import shapes
 from tagcorpus.engine.evaluation.check import Check, Context, Manual, Rule, Source, Violation
 from tagcorpus.engine.evaluation.registry import default_registry
 from tagcorpus.engine.faults import builtin_codes
-from tagcorpus.engine.model import View
+from tagcorpus.engine.model import Node, View
+from tagcorpus.engine.model.roles import is_standard
 from tagcorpus.grammar.suggestions import did_you_mean
 
 _ECHO = "heading_level_skip"
@@ -37,9 +38,16 @@ class Known(NamedTuple):
     places: Allowance
 
 
+def _without_claim(view: View) -> View:
+    """The source and an output are held to the same rules, whichever of them claims PDF/UA-2."""
+    return replace(view.document, ua_part=None).view() if view.document.ua_part == 2 else view
+
+
 def _placed(code: str, view: View) -> Iterator[Violation]:
     """With the page and box that its element gives it."""
-    for each in default_registry().inspect.violations(code, view):
+    for each in default_registry().inspect.violations(code, view.derived(_without_claim)):
+        if code == "unmapped_role" and (not isinstance(each.at, Node) or is_standard(each.at.role)):
+            continue  # It has a known role in the wrong namespace, as an Aside has in PDF 1.7.
         page = each.page or (each.at.page if each.at is not None else None)
         box = each.bbox or (each.at.box_on(page) if each.at is not None and page else None)
         yield replace(each, page=page, bbox=box, subject=(*(each.subject or ()), code))
@@ -69,8 +77,9 @@ class NoNewFaultsCheck(Check[Known]):
         "It fails on each built-in [code](codes.md) that is an error by default, such as a field in no Form, and on "
         f"{', '.join(f'`{code}`' for code in sorted(_CERTAIN_IF_NEW))}. `allow` gives the number of known faults of "
         "a code, or `true` for any number.\n\n"
-        "It passes over skipped heading levels, which `outline` has, and over a fault that another assertion finds "
-        "at that place. For a result for each code, and levels of your own, use [`inspect`](#inspect).",
+        "It passes over what only PDF/UA-2 asks, a standard role in the wrong namespace, skipped heading levels, "
+        "which `outline` has, and a fault that another assertion finds at that place. "
+        "For a result for each code, and levels of your own, use [`inspect`](#inspect).",
         "invariants:\n  - no_new_faults: {allow: {link_broken: 2}}",
     )
 

@@ -4,7 +4,6 @@ import json
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain
 from pathlib import PurePath
 from typing import Any, Literal
 
@@ -69,8 +68,11 @@ def draft_spec(
     if data["doc"] is None:
         del data["doc"]
     with paused_collection():
-        ambiguous = () if strict or portable else ambiguous_roles(document.view())
-        found = chain(_inspected(document.view(), registry), ambiguous)
+        found = list(_inspected(document.view(), registry))
+        if not (strict or portable):
+            found += ambiguous_roles(
+                document.view(), Doubts(doubt for flag in found for doubt in flag.doubts)
+            )
         inspected = [] if settled is True else [flag for flag in found if flag.code not in settled]
         if portable:
             # A doubt is accepted by its place on the page.

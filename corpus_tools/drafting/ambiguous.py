@@ -9,7 +9,7 @@ from itertools import groupby, pairwise
 from tagcorpus.engine.analysis.layout import in_one_column, side_by_side
 from tagcorpus.engine.analysis.placed import Face, Placed, body_face, placed_blocks
 from tagcorpus.engine.evaluation.check import Flag
-from tagcorpus.engine.evaluation.doubts import Doubt
+from tagcorpus.engine.evaluation.doubts import Doubt, Doubts
 from tagcorpus.engine.geometry import NO_BOX, union
 from tagcorpus.engine.model import View
 from tagcorpus.engine.model.roles import is_heading
@@ -23,11 +23,14 @@ LONGEST_CELL = 200
 _NUMBER = re.compile(r"\[?\d{1,3}]?\s")
 
 
-def ambiguous_roles(view: View) -> Iterator[Flag]:
+def ambiguous_roles(view: View, inspected: Doubts) -> Iterator[Flag]:
+    """Less the blocks that an inspection doubts, so that one decision settles each."""
     placed, body = view.derived(placed_blocks), view.derived(body_face)
     # Where all is in one face, type says nothing against the source.
     if body is not None and any(each.face != body for each in placed):
-        yield from _headings_or_paragraphs(placed, body)
+        for flag in _headings_or_paragraphs(placed, body):
+            if not any(inspected.cover(each.page, each.box, each.reading) for each in flag.doubts):
+                yield flag
     yield from _grids(placed)
     yield from _numbered(placed)
 

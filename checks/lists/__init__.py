@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import Any
 
 from tagcorpus.checks.lists.entry import ENTRY_SCHEMA, ListEntry
-from tagcorpus.checks.lists.faults import list_faults
+from tagcorpus.checks.lists.faults import item_reads, list_faults
 from tagcorpus.checks.lists.items import FoundItem, draft_items, own_items
 from tagcorpus.checks.lists.locating import Located
 from tagcorpus.checks.shared.entries import (
@@ -144,7 +144,9 @@ def _absent(entry: ListEntry, context: Context) -> Violation:
         cause = whereabouts(view, literal(heading)).clause if literal(heading) else "nothing matches it"
         reason += f" after {shown(heading, 40)}, which is no heading here; {cause}"
     elif (
-        seen.piece is not None and seen.piece.node.nearest("L") in context.shared(Located).assignment.holders
+        seen.piece
+        and _is_an_item(entry.sample, seen.piece.node, context)
+        and seen.piece.node.nearest("L") in context.shared(Located).assignment.holders
     ):
         return absence(f"{reason} of its own; {seen.clause} of another list", seen, "lists_merged", page=page)
     elif entry.sample:
@@ -158,6 +160,12 @@ def _absent(entry: ListEntry, context: Context) -> Violation:
             f"{reason} after {shown(heading)}", sections[0].title, code="list_missing", subject=()
         )
     return absence(reason, seen, "list_missing", page=page)
+
+
+def _is_an_item(text: str | None, node: Node, context: Context) -> bool:
+    """Whether the item around a node begins with a text, and does not merely hold it further down."""
+    item = node.nearest("LI")
+    return item is not None and item_reads(context, f"{text}…", FoundItem([item]))
 
 
 def _variants(whole: WholeList, source: Source) -> list[dict[str, Any]]:

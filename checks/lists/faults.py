@@ -7,11 +7,10 @@ from tagcorpus.checks.lists.items import FoundItem, ItemComparison, all_items, i
 from tagcorpus.checks.shared.expected import Matches, Text, literal, matches, phrase_of, shown
 from tagcorpus.checks.shared.violations import miscounted
 from tagcorpus.engine.analysis.joined_lists import WholeList
-from tagcorpus.engine.analysis.text_search import on_page, quoted_apart, whereabouts
+from tagcorpus.engine.analysis.text_search import on_page, quoted_apart, stray_text, whereabouts
 from tagcorpus.engine.evaluation.check import Context, Violation
 from tagcorpus.engine.faults import Place, painted_subject
-from tagcorpus.engine.geometry import centre, contains
-from tagcorpus.engine.model import Content, Node
+from tagcorpus.engine.model import Node
 from tagcorpus.engine.phrases import FUZZY_FROM
 from tagcorpus.engine.text import counted, quoted, squash
 
@@ -123,7 +122,7 @@ def _cause_of_shortfall(
             if (seen.piece or seen.box) and not (seen.piece and _is_in(whole, seen.piece.node)):
                 places = [Place(seen.page, seen.box, expected=True)] if seen.box else []
                 return "list_item_missing", f": {seen.clause}", node, places
-    if stray := _stray_text(whole):
+    if stray := stray_text(whole.parts):
         cause = f": {quoted(stray.painted, 40)} stands among its items and is in none"
         return "list_item_missing", cause, node, [Place(stray.page, stray.box, expected=True)]
     if deeper := next(
@@ -145,23 +144,3 @@ def _is_in(whole: WholeList, node: Node) -> bool:
 def _is_level_with(item: FoundItem, other: FoundItem) -> bool:
     first, second = item.whole.bbox, other.whole.bbox
     return first is not None and second is not None and abs(first[0] - second[0]) < 2
-
-
-def _stray_text(whole: WholeList) -> Content | None:
-    """Text that is painted within the list's area, and is not in it."""
-    view = whole.parts[0].view
-    for part in whole.parts:
-        for page in part.pages:
-            box = part.box_on(page)
-            for content in view.document.pages[page - 1].contents if box else ():
-                piece = view.claims.get(content)
-                is_outside = piece is None or not _is_in(whole, piece.node)
-                if (
-                    is_outside
-                    and box
-                    and content.box
-                    and squash(content.painted)
-                    and contains(box, centre(content.box))
-                ):
-                    return content
-    return None

@@ -162,7 +162,7 @@ class ItemComparison:
                 _subject(e, "order"),
             )
         elif step.kind == "merged" and others[0].depth > wanted.depth:
-            code = "list_nesting_wrong"
+            code = "list_missing"
             reason = f"list item {wanted}{where} has no sublist (L): {others[0]} is merged into its text"
         elif step.kind == "merged":
             code = "list_items_merged"

@@ -11,7 +11,7 @@ from tagcorpus.checks.tables.cells import CellComparison, extra_row, role_fault_
 from tagcorpus.checks.tables.entry import TableEntry
 from tagcorpus.engine.analysis.joined_tables import WholeTable, cells_of, has_text, is_header_row
 from tagcorpus.engine.analysis.layout import lines
-from tagcorpus.engine.analysis.text_search import on_page, whereabouts
+from tagcorpus.engine.analysis.text_search import on_page, stray_text, whereabouts
 from tagcorpus.engine.evaluation.check import Context, Violation
 from tagcorpus.engine.faults import Place, Subject, painted_subject
 from tagcorpus.engine.model import Node
@@ -255,6 +255,9 @@ def _size_fault(entry: TableEntry, table: WholeTable, context: Context) -> Itera
             places = [Place(seen.page, seen.box, expected=True)] if seen.box else []
     elif len(table.grid.rows) < entry.fewest_rows:
         code = "table_row_missing"
+    elif key != "columns" and not table.short_rows and (stray := stray_text(table.parts)):
+        code, places = "table_row_missing", [Place(stray.page, stray.box, expected=True)]
+        reason += f"; {quoted(stray.painted, 40)} stands among its rows and is in none"
     elif suspect := _fused_cell(table):
         code, at = "cells_fused", suspect
         reason += f"; cells are fused or lost, such as {quoted(suspect.text)}{on_page(suspect.page)}"

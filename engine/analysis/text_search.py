@@ -9,7 +9,7 @@ from typing import Generic, NamedTuple, TypeVar
 from tagcorpus.engine.analysis.surroundings import figure_around
 from tagcorpus.engine.errors import CannotEvaluate
 from tagcorpus.engine.geometry import Box, area, centre, contains, grown, intersection, union
-from tagcorpus.engine.model import Content, Marking, Piece, View
+from tagcorpus.engine.model import Content, Marking, Node, Piece, View
 from tagcorpus.engine.model.reading import keeps_words
 from tagcorpus.engine.phrases import Phrase
 from tagcorpus.engine.text import collapse, quoted, squash, with_article
@@ -17,6 +17,7 @@ from tagcorpus.engine.text import collapse, quoted, squash, with_article
 Part = TypeVar("Part")
 
 _SHARED_SHOWN = 15
+_LONGEST_LABEL = 3
 _MOST_WORDS = 20
 _TELLING = 8
 """How many letters and digits make a beginning worth pointing at."""
@@ -227,3 +228,16 @@ def standing_in(view: View, page: int, box: Box) -> Sighting:
         return Sighting("nothing is painted there", None, page, box)
     state = states.most_common(1)[0][0]
     return Sighting(f"what is painted there is {state}", view.claims.get(examples[state]), page, box)
+
+
+def stray_text(parts: Sequence[Node]) -> Content | None:
+    """Text that is painted within the area of some elements and is in none of them, be it more than a label."""
+    view = parts[0].view
+    for box, page in ((part.box_on(page), page) for part in parts for page in part.pages):
+        for content in view.document.pages[page - 1].contents:
+            if box and content.box and content.runs and contains(box, centre(content.box)):
+                piece = view.claims.get(content)
+                is_inside = piece is not None and any(part.holds(piece.node) for part in parts)
+                if not is_inside and len(squash(content.painted)) > _LONGEST_LABEL:
+                    return content
+    return None

@@ -17,8 +17,10 @@ concurrency:
 
 jobs:
   corpus:
-    # A pull request from a fork gets no secrets, so it cannot read the store.
-    if: github.event_name == 'push' || github.event.pull_request.head.repo.full_name == github.repository
+    # A pull request from a fork or from Dependabot gets no secrets, so it cannot read the store.
+    if: >-
+      github.event_name == 'push'
+      || (github.event.pull_request.head.repo.full_name == github.repository && github.actor != 'dependabot[bot]')
     runs-on: ubuntu-latest
     timeout-minutes: 60
     env:

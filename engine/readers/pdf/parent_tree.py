@@ -1,6 +1,7 @@
 """Whether the ParentTree leads from content back to the element that claims it, and the IDTree from an ID."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import Any
 
 from tagcorpus.engine.model.content import Annotation, Content, Page
@@ -24,20 +25,19 @@ class ParentTree:
         """Who has each key."""
         self._keys: dict[str, int | None] = {}
         self._annotations: dict[int, list[Any]] = {}
-        self._roles: dict[int, str] = {}
+        self._elements: list[Element] = []
         self._problems: list[Problem] = []
 
+    @cached_property
+    def _roles(self) -> dict[int, str]:
+        return {element.uid: element.tag for element in self._elements}
+
     def problems(self, root: Element) -> list[Problem]:
-        claims = [
-            (element, kid)
-            for element in root.elements()
-            for kid in element.kids
-            if not isinstance(kid, Element)
-        ]
+        self._elements = list(root.elements())
+        claims = ((each, kid) for each in self._elements for kid in each.kids if not isinstance(kid, Element))
         if self._tree is None:
-            return [Problem("the document has no ParentTree")] if claims else []
+            return [Problem("the document has no ParentTree")] if next(claims, None) else []
         self._read()
-        self._roles = {element.uid: element.tag for element in root.elements()}
         for sheet in self._sheets:
             if "/StructParents" in sheet.entries:
                 self._key(f"page {sheet.number}", sheet.entries, "StructParents", sheet.number)
@@ -48,9 +48,9 @@ class ParentTree:
                 self._check_content(element, kid)
         return self._problems
 
-    def breaches(self, root: Element, pages: Sequence[Page]) -> Iterator[Problem]:
+    def breaches(self, pages: Sequence[Page]) -> Iterator[Problem]:
         """After `problems`: elements that only the ParentTree knows, and IDs that the IDTree does not."""
-        claimed = set(root.contents())
+        claimed = {kid for each in self._elements for kid in each.kids if isinstance(kid, Content)}
         for sheet, page in zip(self._sheets, pages, strict=True):
             loose = [each for each in page.contents if each.mcid is not None and each not in claimed]
             key = objects.integer(sheet.entries.get("/StructParents"))
@@ -58,9 +58,9 @@ class ParentTree:
             for content in loose if isinstance(owners, list) else ():
                 if owners and not content.stream and content.mcid is not None and content.mcid < len(owners):
                     yield from self._cut_off(owners[content.mcid], content)
-        pairs = objects.tree_pairs(self._written.value(self._id_tree), "/Names")
-        listed = {(read_id(key), objects.object_number(value)) for key, value in pairs}
-        for element in root.elements():
+        pairs = self._pairs(self._id_tree, b"Names")
+        listed = {(read_id(key), self._written.number(value)) for key, value in pairs}
+        for element in self._elements:
             if element.id is not None and (element.id, element.uid) not in listed:
                 message = f"the IDTree does not lead from {quoted(element.id)} to its {element.tag}"
                 yield Problem(message, element.page or None, Breach.ID_NOT_LISTED, uid=element.uid)
@@ -74,7 +74,15 @@ class ParentTree:
             yield Problem(message, content.page, Breach.ELEMENT_CUT_OFF, content, number)
 
     def _read(self) -> None:
-        stack, seen = [self._tree], set()
+        for written, value in self._pairs(self._tree, b"Nums"):
+            if (key := objects.integer(written)) is not None:
+                if key in self._entries:
+                    self._problems.append(Problem(f"the ParentTree has the key {key} twice"))
+                self._entries.setdefault(key, value)
+
+    def _pairs(self, tree: Any, leaves: bytes) -> Iterator[tuple[Any, Any]]:
+        """The keys of a number or name tree, with their values as written: qpdf would parse each element."""
+        stack, seen = [tree], set()
         while stack:
             number, node = self._written.open(stack.pop())
             if number in seen:
@@ -85,17 +93,9 @@ class ParentTree:
                 stack += reversed(node)
             elif isinstance(node, dict):
                 stack.append(node.get(b"Kids"))
-                for key, value in self._pairs(node.get(b"Nums")):
-                    if key in self._entries:
-                        self._problems.append(Problem(f"the ParentTree has the key {key} twice"))
-                    self._entries.setdefault(key, value)
-
-    def _pairs(self, numbers: Any) -> Iterator[tuple[int, Any]]:
-        flat = self._written.open(numbers)[1]
-        if isinstance(flat, list):
-            for key, value in zip(flat[::2], flat[1::2], strict=False):
-                if (found := objects.integer(self._written.open(key)[1])) is not None:
-                    yield found, value
+                if isinstance(flat := self._written.open(node.get(leaves))[1], list):
+                    for key, value in zip(flat[::2], flat[1::2], strict=False):
+                        yield self._written.open(key)[1], value
 
     def _key(self, holder: str, entries: objects.Entries, name: str, page: int) -> int | None:
         """The key of a page, form or annotation. What is wrong with it is said once, and gives None."""

@@ -26,7 +26,7 @@ from tagcorpus.engine.readers.pdf.painted import Painted
 from tagcorpus.engine.readers.pdf.painting import PagePainter
 from tagcorpus.engine.readers.pdf.parent_tree import ParentTree
 from tagcorpus.engine.readers.pdf.tree import TreeReader
-from tagcorpus.engine.readers.pdf.written import WrittenObjects
+from tagcorpus.engine.readers.pdf.written import CrossReferences, WrittenObjects
 
 
 def read_pdf(
@@ -55,7 +55,7 @@ def _read(data: bytes, name: str, password: str | None, limits: Limits, *, share
         pages, mark_info = painted.pages(), objects.entries(pdf.Root.get("/MarkInfo"))
         if (damage := find_damage(pdf, written, painted)) and helpers:
             raise CannotShare
-        later = _SecondLook(data, name, password, limits, root, pages)
+        later = _SecondLook(data, name, password, limits, written.table, root, pages)
         return Document(
             root,
             pages,
@@ -106,6 +106,7 @@ class _SecondLook:
     name: str
     password: str | None
     limits: Limits
+    table: CrossReferences
     root: Element | None
     pages: tuple[Page, ...]
 
@@ -114,9 +115,9 @@ class _SecondLook:
         if self.root is None:
             return (), ()
         with _opened(self.data, self.name, self.password, self.limits) as pdf:
-            written = WrittenObjects(pdf, self.data, stream_limit(self.limits))
+            written = WrittenObjects(pdf, self.data, stream_limit(self.limits), self.table)
             tree = ParentTree(_tree_root(pdf, written), written, read_sheets(pdf))
-            return tree.problems(self.root), list(tree.breaches(self.root, self.pages))
+            return tree.problems(self.root), list(tree.breaches(self.pages))
 
     def parent_tree_problems(self) -> Sequence[Problem]:
         return self._indexes[0]

@@ -6,10 +6,11 @@ until they are needed. Anything unusual goes through qpdf, and comes out in the 
 """
 
 import re
+from array import array
 from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 import pikepdf
 
@@ -43,23 +44,37 @@ _CHECKED_STREAMS = 16
 """How many times the limit on one stream is decoded only to check it."""
 
 
+class CrossReferences(NamedTuple):
+    """qpdf's table, small enough to keep for when the file is opened again."""
+
+    numbers: "array[int]"
+    places: "array[int]"
+    """Each object's offset, or minus the number of the stream that it is in."""
+    generations: dict[int, int]
+    """Those that are not 0."""
+
+
+def _read_table(pdf: pikepdf.Pdf) -> CrossReferences:
+    table = CrossReferences(array("q"), array("q"), {})
+    for (number, generation), entry in pdf.get_xref_table().items():
+        if kind := entry.type:
+            table.numbers.append(number)
+            table.places.append((entry.offset or 0) if kind == 1 else -(entry.obj_stream_number or 0))
+            if generation:
+                table.generations[number] = generation
+    return table
+
+
 class WrittenObjects:
-    def __init__(self, pdf: pikepdf.Pdf, data: bytes, limit: int) -> None:
+    def __init__(self, pdf: pikepdf.Pdf, data: bytes, limit: int, table: CrossReferences | None = None) -> None:
         self._pdf, self._data, self._limit = pdf, data, limit
         self._base = max(data.find(b"%PDF-", 0, 1024), 0)
         self._encrypted = pdf.is_encrypted
         self._unpacked: dict[int, dict[int, bytes]] = {}
         self._held = 0
-        self.places: dict[int, int] = {}
-        """By object number: its offset, or minus the number of the stream that it is in."""
-        self._generations: dict[int, int] = {}
-        for (number, generation), entry in pdf.get_xref_table().items():
-            if entry.type:
-                self.places[number] = (
-                    (entry.offset or 0) if entry.type == 1 else -(entry.obj_stream_number or 0)
-                )
-                if generation:
-                    self._generations[number] = generation
+        self.table = table = table or _read_table(pdf)
+        self.places = dict(zip(table.numbers, table.places, strict=True))
+        self._generations = table.generations
         self._offsets = sorted([len(data), *self.places.values()])
 
     def source(self, number: int) -> bytes:

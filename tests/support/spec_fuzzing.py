@@ -168,7 +168,8 @@ def _fuzz_text(rng):
     content = text.encode(rng.choice(["utf-8"] * 8 + ["utf-16", "cp1252"]), "replace")
     is_protected(content)
     try:
-        found = lint_text(content, against=DOCUMENT if rng.random() < 0.2 else None, limits=LIMITS)
+        # Given no data at all, lint would make some up for a template, which loading does not.
+        found = lint_text(content, against=DOCUMENT if rng.random() < 0.2 else None, data={}, limits=LIMITS)
     except LimitError:
         return "refused"
     for diagnostic in found:

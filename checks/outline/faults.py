@@ -110,7 +110,10 @@ class _Explainer:
             and (block.page or pages.start) in pages
             and reads(self._context, heading.text, block)
         ]
-        block = min(blocks, key=lambda each: each.node.nearest("Table", "TOC") is not None, default=None)
+        doubted = [each for each in blocks if self._context.doubts.cover(each.page, each.bbox, "paragraph")]
+        block = min(
+            doubted or blocks, key=lambda each: each.node.nearest("Table", "TOC") is not None, default=None
+        )
         self._named.update([block] if block else [])
         return block
 

@@ -26,11 +26,18 @@ _NUMBER = re.compile(r"\[?\d{1,3}]?\s")
 def ambiguous_roles(view: View, inspected: Doubts) -> Iterator[Flag]:
     """Less the blocks that an inspection doubts, so that one decision settles each."""
     placed, body = view.derived(placed_blocks), view.derived(body_face)
+    sentences = [each for each in placed if is_heading(each.block.role) and _is_sentence(each.block.text)]
+    doubted = (
+        [_flag(sentences, "may be a paragraph: no other heading is a sentence", "paragraph")]
+        if len(sentences) == 1
+        else []
+    )
     # Where all is in one face, type says nothing against the source.
     if body is not None and any(each.face != body for each in placed):
-        for flag in _headings_or_paragraphs(placed, body):
-            if not any(inspected.cover(each.page, each.box, each.reading) for each in flag.doubts):
-                yield flag
+        doubted += _headings_or_paragraphs(placed, body)
+    for flag in doubted:
+        if not any(inspected.cover(each.page, each.box, each.reading) for each in flag.doubts):
+            yield flag
     yield from _grids(placed)
     yield from _numbered(placed)
 
@@ -59,6 +66,10 @@ def _headings_or_paragraphs(placed: Sequence[Placed], body: Face) -> Iterator[Fl
 
 def _stands_out(face: Face, other: Face) -> bool:
     return face.size > other.size + 0.5 or (face.bold and not other.bold and face.size >= other.size - 0.5)
+
+
+def _is_sentence(text: str) -> bool:
+    return text.endswith((".", "!")) and not text.endswith("..") and len(text.split()) > 3
 
 
 def _is_short_text(text: str) -> bool:

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from tagcorpus.engine.box_index import BoxIndex
 from tagcorpus.engine.faults import Fault, Place
 from tagcorpus.engine.geometry import Box, area, centre, contains, grown, intersection, iou, union
+from tagcorpus.engine.model.roles import CELLS
 
 LEAST_INSIDE = 0.5
 """The share of a fault's box that must lie in the doubted boxes."""
@@ -26,7 +27,7 @@ CODES_OF_READING: Mapping[str, Sequence[str]] = {
     "paragraphs": ("list_missing", "list_item_missing", "table_missing", "paragraph_split"),
     "list": ("list_extra", "list_item_extra", "list_nesting_wrong", "list_items_merged"),
     "sublist": ("list_nesting_wrong", "list_item_missing", "list_extra"),
-    "table": ("table_extra", "paragraph_split", *_OF_NEW_TABLE),
+    "table": ("table_extra", "order_changed", "paragraph_split", *_OF_NEW_TABLE),
     "header_cells": ("data_cell_as_header", "cell_headers_wrong", "headers_undetermined"),
     "other_rows": (
         "table_row_missing",
@@ -102,6 +103,9 @@ class Doubts:
         box, role = place.box, (place.path or "").rpartition(" > ")[2].partition("[")[0]
         if box is None:
             return False
+        if code == "order_changed" and role not in CELLS:
+            # A source without the table has no order of cells, but it has one of paragraphs.
+            doubts = [each for each in doubts if each.reading != "table"]
         joined = [each.box for each in doubts if each.reading == "joined" and intersection(box, each.box)]
         if joined and iou(grown(box, 1), grown(union(joined) or box, 1)) >= SAME_EXTENT:
             return True

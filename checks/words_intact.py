@@ -160,6 +160,8 @@ def _joint_kind(last: Run, run: Run, said: str, text: str, silenced: str, unread
         return None
     if is_unspaced(said[-1]) or is_unspaced(text[0]) or not (squash(said[-3:]) and squash(text[:3])):
         return None
+    if said[-1] in "·•|" or text[0] in "·•|":
+        return None  # A separator parts words as a space does.
     backwards = "\u0590" <= said[-1] <= "\u08ff" or (
         gap is not None and run.box[0] < last.box[0] and not run.style.angle
     )

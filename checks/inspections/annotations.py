@@ -132,7 +132,11 @@ def _destination(link: Annotation) -> object:
 @inspection(advisories=["link_without_annotation"])
 def links_that_lead_nowhere(view: View) -> Iterator[Violation]:
     for node in view.with_role("Link") if view.paged else ():
-        if node.text and not node.annotations and not any(up.role == "Link" for up in node.ancestors()):
+        if (
+            any(map(str.isalpha, node.text))
+            and not node.annotations
+            and not any(up.role == "Link" for up in node.ancestors())
+        ):
             yield Violation(
                 f"the Link {quoted(node.text)} owns no annotation", node, code="link_without_annotation"
             )

@@ -84,8 +84,13 @@ def _goes_on(first: Placed, second: Placed, view: View) -> bool:
         return False
     gap, size = gap_between(first.runs[-1], second.runs[0]), first.face.size
     if gap is not None:
-        is_label = len(a.text) < 3 and first.is_among_fields
-        return -0.1 <= gap <= WORD_SPACE and abs(size - second.face.size) <= 0.2 * size and not is_label
+        is_other = first.face.bold != second.face.bold and b.text[0].isupper()
+        is_label = first.is_among_fields and (len(a.text) < 3 or b.text[0].isupper())
+        return (
+            -0.1 <= gap <= WORD_SPACE
+            and abs(size - second.face.size) <= 0.2 * size
+            and not (is_label or is_other)
+        )
     if first.face != second.face or leading_label(b.text) or ends_sentence(a.text) or a.text[-1] in ":：":
         return False
     if is_heading(a.role):
@@ -107,7 +112,14 @@ def _goes_on(first: Placed, second: Placed, view: View) -> bool:
     is_next_line = first.is_above(second, (leading - size + 1.5) / size if size else 0)
     right = max(first.box[2], second.box[2])
     is_full = _room_after(first.whole_lines[-1], first, first.box[0], right) < size and not first.angle
-    return is_next_line and is_full and (first.has_several_lines or second.has_several_lines)
+    opening_line = second.whole_lines[0].box
+    indent = second.box[2] - opening_line[2] if second.runs_leftward else opening_line[0] - second.box[0]
+    return (
+        is_next_line
+        and is_full
+        and indent < INDENT * size
+        and (first.has_several_lines or second.has_several_lines)
+    )
 
 
 def _room_after(line: Segment, placed: Placed, left: float, right: float) -> float:

@@ -19,6 +19,8 @@ ABBREVIATION_WORDS = 4
 WORDS_WITH_ONE_SIGN = 3
 """A sign inside this many different words stands for a ligature."""
 
+# A few gaps may be kerning, and a hyphen at the end of a line may belong to its word.
+_BREAKS_NEEDED = {"line_ends": 2, "gaps": 6}
 _PRIVATE_USE = "\ue000-\uf8ff\U000f0000-\U0010ffff"
 # InDesign leaves U+0003, U+0004, U+0007 and U+0008 in its text, as marks that paint nothing.
 _NO_CHARACTER = re.compile(f"[{UNDECODED}\x01\x02\x05\x06\x0e-\x1b\ufffe\uffff{_PRIVATE_USE}]")
@@ -63,16 +65,19 @@ def broken_words(view: View) -> list[Violation]:
 @inspection(advisories=["word_breaks_unmarked"])
 def unmarked_word_breaks(view: View) -> Iterator[Violation]:
     """One fault for each page, since a producer does this everywhere or nowhere."""
-    by_page: dict[int | None, list[Violation]] = defaultdict(list)
+    found: dict[tuple[int | None, str], list[Violation]] = defaultdict(list)
     for kind, fault, _ in view.derived(words_intact.joints):
-        if kind in words_intact.OPTIONS:
-            by_page[fault.page].append(fault)
+        if kind in _BREAKS_NEEDED and fault.bbox is not None:
+            found[fault.page, kind].append(fault)
+    by_page = {
+        page: faults
+        for (page, kind), faults in sorted(found.items(), key=lambda each: each[0][1])
+        if len(faults) >= _BREAKS_NEEDED[kind]
+    }
     for page, faults in by_page.items():
-        if sum(fault.bbox is not None for fault in faults) > 1:
-            first = faults[0]
-            message = f"{first.reason} ({len(faults)} such places on the page)"
-            subject = (("page", page or 0), "breaks")
-            yield Violation(message, first.at, page, first.bbox, code="word_breaks_unmarked", subject=subject)
+        first, subject = faults[0], (("page", page or 0), "breaks")
+        message = f"{first.reason} ({len(faults)} such places on the page)"
+        yield Violation(message, first.at, page, first.bbox, code="word_breaks_unmarked", subject=subject)
 
 
 def _heard(block: Block) -> str:

@@ -8,7 +8,13 @@ from itertools import groupby
 from tagcorpus.engine.analysis.formulas import is_math
 from tagcorpus.engine.analysis.joined_tables import cells_of, has_text
 from tagcorpus.engine.analysis.layout import Segment, segments, stacks
-from tagcorpus.engine.analysis.margin_text import BAND_SHARE, is_artifact, margin_texts, tagged_running_texts
+from tagcorpus.engine.analysis.margin_text import (
+    BAND_SHARE,
+    RunningText,
+    is_artifact,
+    margin_texts,
+    tagged_running_texts,
+)
 from tagcorpus.engine.analysis.placed import Placed, body_face, outside_tables, placed_on
 from tagcorpus.engine.analysis.typography import LARGER
 from tagcorpus.engine.edit.targets import fix
@@ -156,11 +162,10 @@ def unseen_text(view: View) -> Iterator[Violation]:
 @inspection(advisories=["margin_text_tagged"])
 def tagged_margins(view: View) -> Iterator[Violation]:
     found: dict[Block, str] = {}
-    for running in view.derived(tagged_running_texts):
+    for running in filter(_is_heard_too_often, view.derived(tagged_running_texts)):
         for text in running.places:
             for block in _blocks_of(view, text.contents):
                 # A title may be the running header of later pages, and a table or a paragraph may reach the margin.
-                # What later pages repeat may rightly be read once, at the start.
                 is_title = (
                     text.page == 1 and block.index < 3 and running.band == "top" and not block.text.isdigit()
                 )
@@ -180,6 +185,15 @@ def tagged_margins(view: View) -> Iterator[Violation]:
         yield Violation(message, block, code="margin_text_tagged", corrections=fix(block, artifact=True))
 
 
+def _is_heard_too_often(running: RunningText) -> bool:
+    """What every page repeats may rightly be read on the first, and a bare number runs only if it counts pages."""
+    if all(text.squashed.isdecimal() and len(text.squashed) < 5 for text in running.places):
+        return len({int(text.squashed) - text.page for text in running.places}) <= max(
+            len(running.places) // 2, 1
+        )
+    return any(text.page > 1 for text in running.places)
+
+
 def _blocks_of(view: View, contents: Iterable[Content]) -> list[Block]:
     return list(dict.fromkeys(view.claims[each].block for each in contents if each in view.claims))
 
@@ -189,7 +203,7 @@ def _marginal(placed: Placed, view: View, artifact_levels: set[tuple[int, int]])
     if not _in_margin(page, placed.box, BAND_SHARE) or placed.has_several_lines:
         return None
     number = _PAGE_NUMBER.fullmatch(placed.block.text)
-    if number and (number[1] or number[3] or int(number[2]) == placed.page):
+    if number and (number[1] or number[3] or (int(number[2]) == placed.page and not placed.is_among_fields)):
         return "is a page number"
     body, first = view.derived(body_face), view.derived(placed_on)[placed.page][0]
     if body is None or placed.face.size > LARGER * body.size or placed.is_among_fields:

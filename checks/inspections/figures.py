@@ -9,7 +9,7 @@ from tagcorpus.engine.edit.targets import fix
 from tagcorpus.engine.evaluation.check import Violation
 from tagcorpus.engine.evaluation.inspection import inspection
 from tagcorpus.engine.faults import painted_subject
-from tagcorpus.engine.geometry import Box, centre, contains, grown, intersection, iou, union
+from tagcorpus.engine.geometry import Box, area, centre, contains, grown, intersection, iou, union
 from tagcorpus.engine.model import Content, Marking, Node, Page, Passage, Piece, View, roles
 from tagcorpus.engine.text import quoted, squash, with_article
 
@@ -81,9 +81,7 @@ def figure_contents(view: View) -> Iterator[Violation]:
             message = f"the {node.role} {quoted(node.alt, 40)} holds nothing that the page shows"
             yield Violation(message, node, code="figure_without_content")
         elif _needs_bbox(node):
-            yield Violation(
-                f"the Figure {quoted(node.text, 40)} has no BBox", node, code="figure_without_bbox"
-            )
+            yield Violation("a Figure has no BBox", node, code="figure_without_bbox")
 
 
 def _needs_bbox(node: Node) -> bool:
@@ -149,6 +147,9 @@ def pictures_outside_figures(view: View) -> Iterator[Violation]:
         # Shapes among text are its underlines and borders, and a lone shape is a rule or a shading.
         drawn = [g.visible for g in graphics if g.kind == "image" or is_drawing]
         box = union(drawn)
+        page = view.document.pages[graphics[0].page - 1] if graphics else None
+        if page and area(box) > 0.8 * page.width * page.height and all(g.kind != "image" for g in graphics):
+            continue  # The border of the page.
         is_ruling = block.node.nearest("Table") and not any(g.kind == "image" for g in graphics)
         if (
             box

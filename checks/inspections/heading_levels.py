@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from tagcorpus.checks.inspections.headings import HEADING_LENGTH, SECTION_NUMBER, placed_headings
+from tagcorpus.checks.inspections.headings import HEADING_LENGTH, SECTION_NUMBER, is_spread, placed_headings
 from tagcorpus.engine.analysis.layout import side_by_side
 from tagcorpus.engine.analysis.placed import Face, Placed, body_face
 from tagcorpus.engine.analysis.typography import LARGER
@@ -56,7 +56,11 @@ def _level(placed: Placed) -> int:
 @inspection(advisories=["heading_level_wrong", "heading_level_against_size"])
 def levels_against_page(view: View) -> Iterator[Violation]:
     headings = [e for e in view.derived(placed_headings) if _level(e) and _is_worded_as_heading(e)]
-    doubts = {**_by_size(headings, view.derived(body_face)), **_by_face(headings), **_by_number(headings)}
+    doubts = {
+        **_by_size(headings, view.derived(body_face)),
+        **_by_face([each for each in headings if each.face != view.derived(body_face)]),
+        **_by_number(headings),
+    }
     for placed, (code, role, cause) in doubts.items():
         block = placed.block
         message = f"the {block.role} {quoted(block.text)} {cause}"
@@ -68,7 +72,10 @@ _Doubts = dict[Placed, tuple[str, str, str]]
 
 
 def _is_worded_as_heading(placed: Placed) -> bool:
+    """The level of something that is no heading at all is beside the point."""
     text = placed.block.text
+    if sum(map(str.isalpha, text)) < 2 or placed.is_among_fields or is_spread(placed):
+        return False
     return (
         not placed.angle and len(text) <= HEADING_LENGTH and not (text.endswith(".") and text.count(" ") > 4)
     )

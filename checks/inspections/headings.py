@@ -123,10 +123,14 @@ def _is_worded_like_heading(placed: Placed) -> bool:
         return False
     if re.search(r"@|://|www\.|=|\.{4}", text) or len(placed.lines) > 2:
         return False
-    spread = any(len(line) > 2 or (len(line) == 2 and len(line[0].text) > 8) for line in placed.lines)
     faces = faces_of(placed.runs)
     alike = sum(count for face, count in faces.items() if face[1:3] == placed.face[1:3])
-    return not spread and alike >= 0.85 * faces.total()
+    return not is_spread(placed) and alike >= 0.85 * faces.total()
+
+
+def is_spread(placed: Placed) -> bool:
+    """Whether a wide gap parts a line anywhere but after a section's number."""
+    return any(len(line) > 2 or (len(line) == 2 and len(line[0].text) > 8) for line in placed.lines)
 
 
 def _opens_section(placed: Placed, below: Placed) -> bool:

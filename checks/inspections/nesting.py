@@ -96,7 +96,7 @@ def containment(view: View) -> Iterator[Violation]:
         wrong = {kid.role: kid for kid in reversed(children) if not _may_hold(parent, kid, allowed)}
         for kid in reversed(wrong.values()):
             if kid.role in _PARENTS and role not in _PARENTS[kid.role]:
-                homes = " or ".join(sorted(_PARENTS[kid.role]))
+                homes = "Table" if kid.role == "TR" else " or ".join(sorted(_PARENTS[kid.role]))
                 where = "" if role == ROOT_ROLE else f" but in {with_article(role)}"
                 yield _misplaced(view, kid, f"{with_article(kid.role)} is in no {homes}{where}", kid.role)
             else:
@@ -125,8 +125,7 @@ def _whole_faults(role: str, kids: Sequence[Kid], held: list[str], in_ua_2: bool
     if role in _KIDS and (role != "LI" or in_ua_2 or "LBody" in held):
         loose = (kid.painted for kid in kids if isinstance(kid, Content))
         if text := next(filter(str.strip, loose), None):
-            parts = " and ".join(sorted(_KIDS[role] - {"Caption", role}))
-            yield f"holds the text {quoted(text, 30)} outside its {parts}"
+            yield f"holds the text {quoted(text, 30)} outside its parts"
     if role in _SEQUENCES and held not in _SEQUENCES[role]:
         yield f"holds {', '.join(held) or 'no parts'}, not {', '.join(_SEQUENCES[role][0])}"
     if role in ("Table", "L", "TOC") or (in_ua_2 and role in ("Figure", "Formula")):

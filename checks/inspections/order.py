@@ -44,7 +44,7 @@ class _Stop(NamedTuple):
         return (
             quoted(self.part.text, 40)
             if self.placed
-            else f"the {self.part.role} {quoted(self.part.text, 30)}"
+            else f"the {self.part.role}" + f" {quoted(self.part.text, 30)}" * bool(self.part.text)
         )
 
     @property
@@ -219,7 +219,7 @@ def _may_follow(upper: _Stop, lower: _Stop) -> bool:
         and (roles.is_heading(lower.part.role) or lower.size > 1.5 * upper.size)
     ):
         return True
-    if _is_label_of_drawing(upper) and _is_label_of_drawing(lower):
+    if upper.size == lower.size and _is_label_of_drawing(upper) and _is_label_of_drawing(lower):
         return True
     if (upper.placed is None) != (lower.placed is None):
         text = upper.placed or lower.placed
@@ -231,9 +231,9 @@ def _may_follow(upper: _Stop, lower: _Stop) -> bool:
 def _is_label_of_drawing(stop: _Stop) -> bool:
     """The labels of a chart or diagram have no one order."""
     text = stop.placed
-    if text is None or not text.is_free_paragraph or len(text.block.text) > 15 or text.is_among_fields:
+    if text is None or text.setting is not None or len(text.block.text) > 15 or text.is_among_fields:
         return False
-    near = graphics_in(text.block.node.view, stop.page, grown(text.page_box, stop.size))
+    near = graphics_in(text.block.node.view, stop.page, grown(text.page_box, 2 * stop.size))
     return (
         sum(min(c - a, d - b) > stop.size / 2 for each, _ in near for a, b, c, d in [each.visible or NO_BOX])
         > 1
@@ -248,6 +248,8 @@ def _backward_columns(stops: list[_Stop]) -> Iterator[Violation]:
         if narrow < 0.75 * wide or first.size != second.size or first.angle != second.angle:
             continue
         leftward = is_right_to_left(first.part.text[:100] + second.part.text[:100])
+        if not leftward and first.page in node_of(first.part).view.derived(leftward_pages):
+            continue  # Code and addresses hide the direction of a column.
         is_behind = second.box[0] >= first.box[2] if leftward else second.box[2] <= first.box[0]
         if is_behind and second.box[3] >= first.box[3] - first.size:
             column = [second]
@@ -297,6 +299,7 @@ def _interleaved(stops: list[_Stop], above: dict[int, int]) -> Iterator[Violatio
         )
         if (
             aside is None
+            or aside.part is first.part
             or any(each.is_exhibit for each in (first, resumed, aside, between[0]))
             or min(first.placed.width, resumed.placed.width) < COLUMN_WIDTH
         ):

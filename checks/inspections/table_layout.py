@@ -131,7 +131,7 @@ def _fused_cells(lines: list[_Line]) -> Iterator[Violation]:
         for each in line.cells:
             cell, size = each.cell, each.parts[0].face.size
             free = [n for n in extents if n == cell.column or n not in taken]
-            if len(free) < 2 or each.parts[0].angle:
+            if len(free) < 2 or each.parts[0].angle or each.parts[0].runs[0].text.rstrip().endswith(":"):
                 continue
             stretches = channels([run for part in each.parts for run in part.runs], CELL_GAP * size)
             under = [[n for n in free if in_one_column(box, extents[n])] for box in stretches]

@@ -69,7 +69,7 @@ def doubtful_grids(view: View) -> Iterator[Violation]:
             continue
         used = sum(cell in table.filled or bool(cell.node.annotations) for cell in cells)
         # A table with headers may be one to fill in.
-        if used < MOSTLY_EMPTY * len(cells) and len(table.header_cells) < used:
+        if used < MOSTLY_EMPTY * len(cells) and len(table.header_cells) < 2:
             message = f"{_name(table)} has something in only {used} of its {len(cells)} cells"
             yield Violation(message, node, code="table_mostly_empty")
         for number, row in enumerate(table.rows):

@@ -14,7 +14,6 @@ from tagcorpus.engine.text import quoted, with_article
 _NEVER_EMPTY = frozenset(["P", "L", "LI", "Table", "Caption", "Link"]) | roles.OPAQUE | roles.NOTES
 _BREACH_CODES = {
     Breach.MARK_LEFT_OPEN: "marks_unbalanced",
-    Breach.MARK_CROSSES_TEXT_OBJECT: "marks_unbalanced",
     Breach.MARK_NEVER_OPENED: "marks_unbalanced",
     Breach.MCID_OPENED_TWICE: "mcid_not_unique",
     Breach.FORM_DRAWN_TWICE: "mcid_not_unique",

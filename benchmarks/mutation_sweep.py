@@ -3,8 +3,8 @@
     python benchmarks/mutation_sweep.py FOLDER --strict --places 3 --survivors
 
 Each draft is given every kind of fault; "strict kinds" are those that only a strict draft promises to catch.
-Of those caught, `single` is the share that fail one assertion, and `once` the share for which no check gives
-more than one reason.
+`settled` is the share caught once the flags are removed, so that no second reading is accepted. Of those caught,
+`single` is the share that fail one assertion, and `once` the share for which no check gives more than one reason.
 """
 
 import argparse
@@ -17,6 +17,7 @@ import traceback
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
 from fnmatch import fnmatch
 from functools import partial
 from pathlib import Path
@@ -50,6 +51,8 @@ class Trial(NamedTuple):
     named: bool = False
     most_by_one_check: int = 1
     """Reasons. More than one is a cascade, or a fault with several victims."""
+    doubted: bool = False
+    """It survived only as the second reading that a flag accepts."""
 
     @property
     def verdict(self) -> str:
@@ -126,7 +129,9 @@ def score(judge: str, file: str, mutant: Mutant, spec: Spec) -> Trial:
     named = fault is not None and any(fault.named_by(failure.faults) for failure in failures)
     shown = [f"{failure.id}: {failure.faults[0].code}: {failure.reason}" for failure in failures]
     most = max(Counter(failure.kind for failure in failures for _ in failure.faults).values(), default=0)
-    return Trial(judge, file, mutant.kind, mutant.page, mutant.message, shown, named, most)
+    reviewed = replace(spec, data={**spec.data, "review_flags": []})
+    doubted = fault is not None and not failures and not evaluate(mutant.document, reviewed).passed
+    return Trial(judge, file, mutant.kind, mutant.page, mutant.message, shown, named, most, doubted)
 
 
 def compare(file: str, mutant: Mutant, source: Document) -> Trial:
@@ -152,7 +157,7 @@ def _trials(path: Path, options: argparse.Namespace) -> Iterator[Trial]:
     source = read_document(data)
     specs: dict[str, Spec] = {}
     for judge in (judge for judge in options.judges if judge != "diff"):
-        draft = draft_spec(source, strict=judge == "strict", settled=options.settled or ())
+        draft = draft_spec(source, strict=judge == "strict")
         spec = load_spec_text(draft.text, f"{path.stem}.yaml")
         trial = score(judge, path.name, Mutant(SOURCE, None, "its own source", source), spec)
         yield trial
@@ -180,13 +185,15 @@ def print_summary(judge: str, trials: list[Trial]) -> None:
         for key in [trial.kind] if trial.kind in (SOURCE, CRASH) else [trial.kind, *groups]:
             tally[key].update([trial.verdict, "tried"])
             tally[key]["single"] += len(trial.reasons) == 1
+            tally[key]["doubted"] += trial.doubted
             tally[key]["once"] += trial.most_by_one_check == 1
-    print(f"\n{judge.upper():28} mutants  caught   named  single    once")
+    print(f"\n{judge.upper():28} mutants  caught settled   named  single    once")
     for kind in filter(tally.__contains__, [*FAULTS, "default kinds", "strict kinds", "all faults"]):
         count = tally[kind]
         caught = count["tried"] - count["survived"]
         shares = [
             share(caught, count["tried"]),
+            share(caught + count["doubted"], count["tried"]),
             share(count["named"], count["tried"]),
             share(count["single"], caught),
             share(count["once"], caught),
@@ -226,7 +233,6 @@ def parse_arguments() -> argparse.Namespace:
     add_sampling(parser, places=2)
     for judge in ("default", "strict", "diff"):
         parser.add_argument(f"--{judge}", dest="judges", action="append_const", const=judge, help="a judge")
-    parser.add_argument("--settled", action="store_true", help="drafts that accept no second reading")
     parser.add_argument("--survivors", action="store_true", help="list survivors and false alarms")
     parser.add_argument("--unnamed", action="store_true", help="list faults caught for another reason")
     parser.add_argument("--reasons", action="store_true", help="list faults that were caught and named")

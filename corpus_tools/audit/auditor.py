@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from fnmatch import fnmatchcase
 from itertools import islice
 from pathlib import Path
@@ -11,6 +12,7 @@ from tagcorpus.corpus_tools.audit.suggestions import Suggester
 from tagcorpus.corpus_tools.mutation import FAULTS, HARMLESS, REWRITES, Latitude, Mutant
 from tagcorpus.engine.edit.corrections import answer_key
 from tagcorpus.engine.errors import InputError, TagcorpusError, UntaggedError, UsageError
+from tagcorpus.engine.evaluation.doubts import doubts_of
 from tagcorpus.engine.evaluation.evaluator import evaluate
 from tagcorpus.engine.files import write_whole
 from tagcorpus.engine.ir import Spec
@@ -88,8 +90,13 @@ class Auditor:
                 file = self._write(path, mutant.document, data) if path else None
                 failures = tuple(evaluate(mutant.document, spec, limits=self._limits).failures)
                 harmless = kind not in FAULTS
-                suggestion = None if harmless or failures else suggester.suggest(mutant)
-                trials.append(Trial(kind, mutant.page, mutant.message, harmless, failures, suggestion, file))
+                message, suggestion = mutant.message, None
+                if not (harmless or failures):
+                    if self._is_second_reading(mutant, spec):
+                        message += ", which an open flag accepts: settle that"
+                    else:
+                        suggestion = suggester.suggest(mutant)
+                trials.append(Trial(kind, mutant.page, message, harmless, failures, suggestion, file))
             if progress:
                 progress(done, len(kinds))
         return Audit(tuple(trials), seed, tuple(probes))
@@ -113,6 +120,12 @@ class Auditor:
             differences = diff_documents(key, document).changes if document and passed else ()
             told = differences[0].message if differences else None
             yield Probe(change.entry, change.page, change.message, passed, told, file)
+
+    def _is_second_reading(self, mutant: Mutant, spec: Spec) -> bool:
+        settled = replace(spec, data={**spec.data, "review_flags": []})
+        return (
+            any(doubts_of(spec.data)) and not evaluate(mutant.document, settled, limits=self._limits).passed
+        )
 
     def _require_a_pass(self, key: Document, spec: Spec) -> None:
         failures = evaluate(key, spec, limits=self._limits).failures

@@ -4,6 +4,7 @@ import pytest
 from support.commands import tagcorpus
 from support.environment import ROOT
 from support.specimen import specimen
+from tagcorpus.corpus_tools.audit.auditor import Auditor
 from tagcorpus.corpus_tools.audit.suggestions import Suggester
 from tagcorpus.corpus_tools.drafting import draft_spec
 from tagcorpus.corpus_tools.mutation import FAULTS, HARMLESS, REWRITES, Latitude
@@ -219,3 +220,14 @@ def test_every_kind_is_listed_and_in_the_manual():
     for kind in [*FAULTS, *HARMLESS, *REWRITES, "random_entry"]:
         assert f"  {kind} " in listed
         assert f"`{kind}`" in manual
+
+
+def test_a_miss_that_a_flag_accepts_says_so():
+    auditor = Auditor((ROOT / "examples" / "wrong" / "newsletter.pdf").read_bytes(), "newsletter.pdf")
+    draft = draft_spec(auditor.source).data
+    missed = auditor.audit(load_spec(draft), kinds=["paragraph_made_heading"], places=50).missed
+    (trial,) = (each for each in missed if "Winter timetable" in each.message)
+    assert trial.message.endswith("which an open flag accepts: settle that")
+    assert trial.suggestion is None
+    settled = load_spec({**draft, "review_flags": []})
+    assert auditor.audit(settled, kinds=["paragraph_made_heading"], places=50).missed == []

@@ -144,7 +144,9 @@ class Auditor:
             yield from ((each, None) for each in FAULTS[kind].mutants(view, seed=seed, places=places))
         elif kind in HARMLESS:
             rounds = min(places, HARMLESS_ROUNDS)
-            mutants = HARMLESS[kind].mutants(view, Latitude.of(spec.data), seed=seed, places=rounds)
+            mutants = HARMLESS[kind].mutants(
+                view, Latitude.of(spec.data, *(base.data for base in spec.bases)), seed=seed, places=rounds
+            )
             yield from ((each, None) for each in mutants)
         else:
             name = self.source.name

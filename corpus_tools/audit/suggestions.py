@@ -76,7 +76,10 @@ class Suggester:
 
     @cached_property
     def _regrouped(self) -> Sequence[Document]:
-        view, latitude = self._source.view(self._spec.wrappers), Latitude.of(self._spec.data)
+        view, latitude = (
+            self._source.view(self._spec.wrappers),
+            Latitude.of(self._spec.data, *(base.data for base in self._spec.bases)),
+        )
         return [mutant.document for mutant in HARMLESS[COMBINED].mutants(view, latitude)]
 
     def _load(self, data: Mapping[str, Any]) -> Spec:

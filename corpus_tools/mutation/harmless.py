@@ -30,10 +30,12 @@ class Latitude:
     continuation: bool = True
 
     @classmethod
-    def of(cls, spec: Mapping[str, Any]) -> "Latitude":
-        entries = [*(spec.get("figures") or ()), *(spec.get("formulas") or ())]
+    def of(cls, *specs: Mapping[str, Any]) -> "Latitude":
+        """From a spec, and those that it extends."""
+        entries = [each for spec in specs for key in ("figures", "formulas") for each in spec.get(key) or ()]
         words = (str(word) for entry in entries for word in entry.get("alt_must_mention") or ())
-        forbidden = any(table.get("continuation") == "forbid" for table in spec.get("tables") or ())
+        tables = (table for spec in specs for table in spec.get("tables") or ())
+        forbidden = any(table.get("continuation") == "forbid" for table in tables)
         return cls(tuple(dict.fromkeys(words)), not forbidden)
 
 

@@ -177,3 +177,10 @@ def test_a_deep_tree_is_edited_without_recursion():
 
 def test_every_code_that_a_kind_expects_is_listed():
     assert {code for kind in FAULTS.values() for code in kind.codes} <= builtin_codes().keys()
+
+
+def test_what_an_extended_spec_rules_out_is_not_tried():
+    demands = Latitude.of(
+        {"figures": [{"alt_must_mention": ["routes"]}]}, {"tables": [{"continuation": "forbid"}]}
+    )
+    assert demands == Latitude(("routes",), continuation=False)

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from tagcorpus.checks.shared.violations import MOST_COUNTED
 from tagcorpus.engine.analysis.captions import captions_of
+from tagcorpus.engine.analysis.joined_lists import whole_lists
 from tagcorpus.engine.analysis.surroundings import surroundings_of
 from tagcorpus.engine.analysis.text_search import on_page
 from tagcorpus.engine.errors import CannotEvaluate
@@ -47,7 +48,8 @@ def _subentries(view: View) -> Iterator[Node]:
 
 
 def _subitems(view: View) -> Iterator[Node]:
-    return (node for node in _saying("LI")(view) if _depth(node) > 1)
+    rests = {part for whole in whole_lists(view) for parts in whole.item_parts for part in parts[1:]}
+    return (node for node in _saying("LI")(view) if _depth(node) > 1 and node not in rests)
 
 
 def _depth(node: Node) -> int:

@@ -18,7 +18,7 @@ from tagcorpus.engine.analysis.text_search import home_of
 from tagcorpus.engine.evaluation import shapes
 from tagcorpus.engine.evaluation.check import Check, Context, Manual, Rule, Source, Violation
 from tagcorpus.engine.model import Content, Marking, View
-from tagcorpus.engine.text import quoted, shorten
+from tagcorpus.engine.text import quoted, shorten, squash
 
 MOST_DRAFTED = 12
 
@@ -120,8 +120,7 @@ class MarginsCheck(Check[Margin]):
             ]
             wrong = {text.page for text in texts if not is_artifact(view, text)}
             right = [text for text in running.places if text.page not in wrong]
-            # In another layout, a table's numbers may reach the band that a bare page number is in.
-            if right and not (source.portable and right[0].squashed.isdigit()):
+            if right and not (source.portable and _depends_on_layout(right[0].squashed, view)):
                 sample = shorten(right[0].segment.text, 80)
                 entries.append(
                     present(
@@ -135,6 +134,12 @@ class MarginsCheck(Check[Margin]):
                 break
         if entries:
             yield entries
+
+
+def _depends_on_layout(squashed: str, view: View) -> bool:
+    """Elsewhere a table's numbers may reach the band of a bare page number, or its header row not be repeated."""
+    rows = {cell.parent for cell in view.with_role("TH")}
+    return squashed.isdigit() or any(row is not None and squashed in squash(row.quote) for row in rows)
 
 
 CHECK = MarginsCheck()

@@ -46,13 +46,30 @@ class CellComparison:
             for row in expected.rows
         ]
         known = {text for row in self._wanted for text in row if isinstance(text, str)}
-        self._found = [tuple(_known_text(cell.node, known) for cell in row.cells) for row in self._grid.rows]
+        self._rows = list(self._grid.rows)
+        self._found = [tuple(_known_text(cell.node, known) for cell in row.cells) for row in self._rows]
         self._partners: dict[tuple[int, int], Cell] = {}
         self._upset_rows: set[int] = set()
         """The expected rows that have lost or gained a cell, or are not in their place."""
+        self._join_cut_rows()
+
+    def _join_cut_rows(self) -> None:
+        """Make one row of two that a page break parts, if together they are an expected one."""
+        rows, wanted = self._rows, set(self._wanted)
+        for f in reversed(range(1, len(rows))):
+            above, below = rows[f - 1], rows[f]
+            if self._found[f - 1] in wanted and self._found[f] in wanted:
+                continue
+            if above.node.page != below.node.page and len(above.cells) == len(below.cells):
+                pairs = list(zip(above.cells, below.cells, strict=True))
+                texts = tuple(exact_text(f"{a.node.quote} {b.node.quote}") for a, b in pairs)
+                if texts in wanted and has_text(above.node) and has_text(below.node):
+                    cells = tuple(a if has_text(a.node) else b for a, b in pairs)
+                    rows[f - 1 : f + 1] = [replace(above, cells=cells)]
+                    self._found[f - 1 : f + 1] = [texts]
 
     def faults(self) -> list[Violation]:
-        rows, found = self._expected.rows, self._grid.rows
+        rows, found = self._expected.rows, self._rows
         lineup = Lineup(
             self._wanted,
             self._found,
@@ -70,7 +87,7 @@ class CellComparison:
     def _cell_fits(self, e: int, n: int, f: int, m: int) -> bool:
         text = self._wanted[e][n]
         if isinstance(text, Matches):
-            return matches(self._context, text, self._grid.rows[f].cells[m].node)
+            return matches(self._context, text, self._rows[f].cells[m].node)
         return text == self._found[f][m]
 
     def _row_fits(self, e: int, f: int) -> bool:
@@ -92,7 +109,7 @@ class CellComparison:
         if step.kind == "missing":
             yield self._missing_row(e, f)
             return
-        node = self._grid.rows[f].node
+        node = self._rows[f].node
         where = on_page(node.page)
         if step.kind == "extra":
             yield extra_row(node, f)
@@ -110,7 +127,7 @@ class CellComparison:
             yield Violation(reason, node, code="table_row_extra", subject=(("row", e),))
 
     def _missing_row(self, e: int, f: int) -> Violation:
-        row, rows = self._expected.rows[e], self._grid.rows
+        row, rows = self._expected.rows[e], self._rows
         beside = [each.node for each in rows[max(f - 1, 0) : f + 1]] or self._table.parts[:1]
         pages = sorted(
             {page + step for node in beside for page in node.pages for step in (0, f >= len(rows))}
@@ -130,7 +147,7 @@ class CellComparison:
         return fault if fault.at or fault.page else replace(fault, at=beside[0])
 
     def _cell_faults(self, e: int, f: int) -> Iterator[Violation]:
-        row, cells = self._expected.rows[e], self._grid.rows[f].cells
+        row, cells = self._expected.rows[e], self._rows[f].cells
         if self._wanted[e] == self._found[f] and not row.gaps:
             self._partners.update(((e, n), cell) for n, cell in enumerate(cells))
             return
@@ -160,7 +177,7 @@ class CellComparison:
                 self._found[f][m] for m in step.found
             )
             if step.kind != "same" and not (is_blank and is_regrouped):
-                yield self._cell_fault(e, self._grid.rows[f], step)
+                yield self._cell_fault(e, self._rows[f], step)
 
     def _cell_fault(self, e: int, row: Row, step: Step) -> Violation:
         n, m = step.expected.start, step.found.start
@@ -196,7 +213,7 @@ class CellComparison:
             wanted = row.cells[n]
             # A span that reaches over a lost row or cell has changed through that fault.
             is_as_tall = wanted.rowspan == cell.rowspan or (
-                wanted.rowspan == span_of(node, "RowSpan") and len(self._grid.rows) < len(self._expected.rows)
+                wanted.rowspan == span_of(node, "RowSpan") and len(self._rows) < len(self._expected.rows)
             )
             if not is_as_tall or (wanted.colspan != cell.colspan and e not in self._upset_rows):
                 spans = f"{cell.rowspan}×{cell.colspan} (rows × columns), expected {wanted.rowspan}×{wanted.colspan}"

@@ -130,6 +130,14 @@ def test_a_caption_that_is_left_alone_on_its_page_is_part_of_the_table():
     assert codes(doc, tables=[{"caption_or_heading": "Charges", "rows": 2, "header_row": True}]) == []
 
 
+@pytest.mark.parametrize(("page", "passes"), [(2, True), (1, False)])
+def test_a_page_break_may_cut_a_row_of_listed_cells(page, passes):
+    rest = table([["Bottled gas", ""]], y=500, page=page, header=False)
+    doc = document(el("Table", *table(GOOD).kids, *rest.kids))
+    cells = [[{"TH": name} for name in GOOD[0]], ["Gas Bottled gas", "10.00"]]
+    assert score(doc, tables=[{"cells": cells}]).passed == passes
+
+
 def test_a_list_that_a_page_cuts_is_one_list():
     first, second = (numbered_list(["Buy", "Wait", "Board", "Sit"], page=page).kids for page in (1, 2))
     doc = document(el("L", *first[:2]), el("L", *second[2:]))

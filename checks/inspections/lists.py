@@ -9,10 +9,12 @@ from tagcorpus.engine.analysis.layout import side_by_side
 from tagcorpus.engine.analysis.margin_text import running_contents
 from tagcorpus.engine.analysis.placed import Placed, placed_blocks, placed_on
 from tagcorpus.engine.analysis.typography import ends_sentence
+from tagcorpus.engine.box_index import BoxIndex
 from tagcorpus.engine.edit.targets import fix
 from tagcorpus.engine.evaluation.check import Violation
 from tagcorpus.engine.evaluation.inspection import inspection
-from tagcorpus.engine.model import Block, Node, Piece, View
+from tagcorpus.engine.geometry import Box
+from tagcorpus.engine.model import Block, Node, Page, Piece, View
 from tagcorpus.engine.model.lists import items_of, label_of, own_text
 from tagcorpus.engine.text import quoted
 
@@ -138,13 +140,20 @@ def _holds(node: Node, role: str) -> bool:
     return any(each.role == role for each in node.descendants)
 
 
+def _unclaimed_text(view: View) -> dict[int, BoxIndex[Box]]:
+    def boxes(page: Page) -> Iterator[Box]:
+        outside = (each for each in page.contents if each not in view.claims)
+        return (run.box for each in outside for run in each.runs if run.text.strip())
+
+    return {page.number: BoxIndex((box, box) for box in boxes(page)) for page in view.document.pages}
+
+
 def _has_label_outside(node: Node) -> bool:
     """A bullet may be an artifact."""
     box, view = node.bbox, node.view
     if box is None or node.page is None:
         return False
-    outside = (each for each in view.document.pages[node.page - 1].contents if each not in view.claims)
-    boxes = (run.box for each in outside for run in each.runs if run.text.strip())
+    boxes = view.derived(_unclaimed_text)[node.page].touching((box[0] - 40, box[1] - 2, box[0] + 5, box[3]))
     return any(
         box[0] - 40 <= each[0] and each[2] <= box[0] + 5 and box[1] - 2 <= each[1] <= box[3] for each in boxes
     )

@@ -1,5 +1,6 @@
 """Finding the tables that an entry means. Whether it would pass on one has no say."""
 
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import astuple
@@ -45,8 +46,12 @@ _RECOGNISED = 0.4
 
 def text_box(table: Node, page: int) -> Box | None:
     """Without rules, shading and caption, which taggers may leave out."""
-    on_page = table.view.pieces_on(page)
-    pieces = (piece for row in rows_of(table) for piece in row.pieces.among(on_page))
+    if not (on_page := table.pieces.among(table.view.pieces_on(page))):
+        return None
+    first = bisect_right(table.children, on_page[0].index, key=lambda child: child.pieces.stop)
+    last = bisect_right(table.children, on_page[-1].index, key=lambda child: child.pieces.start)
+    rows = (child for child in table.children[first:last] if child.role == "TR")
+    pieces = (piece for row in rows for piece in row.pieces.among(on_page))
     return union(piece.content.box for piece in pieces if piece.content.runs or piece.hidden)
 
 

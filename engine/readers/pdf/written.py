@@ -66,7 +66,9 @@ def _read_table(pdf: pikepdf.Pdf) -> CrossReferences:
 
 
 class WrittenObjects:
-    def __init__(self, pdf: pikepdf.Pdf, data: bytes, limit: int, table: CrossReferences | None = None) -> None:
+    def __init__(
+        self, pdf: pikepdf.Pdf, data: bytes, limit: int, table: CrossReferences | None = None
+    ) -> None:
         self._pdf, self._data, self._limit = pdf, data, limit
         self._base = max(data.find(b"%PDF-", 0, 1024), 0)
         self._encrypted = pdf.is_encrypted

@@ -1,11 +1,13 @@
 """`no_new_faults`: the inspections find nothing certain that they did not find in the source."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
 
 from tagcorpus.checks.shared.allowances import ALLOWANCE, Allowance, drafted_allowance, lines_asked
 from tagcorpus.checks.shared.values import options_of, present
+from tagcorpus.engine.analysis.elements import kids_through_wrappers
 from tagcorpus.engine.errors import CannotEvaluate
 from tagcorpus.engine.evaluation import shapes
 from tagcorpus.engine.evaluation.check import Check, Context, Manual, Rule, Source, Violation
@@ -43,11 +45,22 @@ def _without_claim(view: View) -> View:
     return replace(view.document, ua_part=None).view() if view.document.ua_part == 2 else view
 
 
+def _is_only_grouping(fault: Violation) -> bool:
+    """Errors by the standard that a harmless regrouping can make: an Aside in PDF 1.7, or a second THead."""
+    node = fault.at if isinstance(fault.at, Node) else None
+    if fault.code == "unmapped_role":
+        return node is None or is_standard(node.role)
+    if fault.code == "table_parts_misplaced" and node is not None and node.role == "Table":
+        held = Counter(getattr(kid, "role", None) for kid in kids_through_wrappers(node.element))
+        return held["THead"] > 1 or held["TFoot"] > 1
+    return False
+
+
 def _placed(code: str, view: View) -> Iterator[Violation]:
     """With the page and box that its element gives it."""
     for each in default_registry().inspect.violations(code, view.derived(_without_claim)):
-        if code == "unmapped_role" and (not isinstance(each.at, Node) or is_standard(each.at.role)):
-            continue  # It has a known role in the wrong namespace, as an Aside has in PDF 1.7.
+        if _is_only_grouping(each):
+            continue
         page = each.page or (each.at.page if each.at is not None else None)
         box = each.bbox or (each.at.box_on(page) if each.at is not None and page else None)
         yield replace(each, page=page, bbox=box, subject=(*(each.subject or ()), code))

@@ -7,6 +7,7 @@ from tagcorpus.checks.outline.levels import skipped_levels
 from tagcorpus.checks.outline.matching import CUT_AT
 from tagcorpus.engine.analysis.typography import visible_title
 from tagcorpus.engine.evaluation.check import Source
+from tagcorpus.engine.evaluation.doubts import LEVELS
 from tagcorpus.engine.model import Node, Passage
 
 MOST_EXACT = 80
@@ -28,9 +29,10 @@ def draft_outline(source: Source) -> Iterator[dict[str, Any]]:
     elif (title := visible_title(view)) is not None:
         entries.insert(0, {**_entry("H1", title), "optional": True})
     # The list implies both rules. They are there to hold when a reviewer loosens it.
-    if headings and not skips:
+    doubted = {doubt.reading for flag in source.flags for doubt in flag.doubts}
+    if headings and not skips and doubted.isdisjoint(LEVELS):
         outline["forbid_levels_skipped"] = True
-    may_gain = any(doubt.reading in ("heading", "H1") for flag in source.flags for doubt in flag.doubts)
+    may_gain = not doubted.isdisjoint(["heading", "H1"])
     if sum(node.role == "H1" for node in headings) == 1 and not (entries[0].get("optional") or may_gain):
         outline["max_h1"] = 1
     yield outline

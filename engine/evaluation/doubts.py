@@ -34,7 +34,6 @@ CODES_OF_READING: Mapping[str, Sequence[str]] = {
         "header_cell_as_data",
         "cells_fused",
         "cell_text_wrong",
-        "cell_span_wrong",
         *_OF_NEW_TABLE,
     ),
     "caption": ("role_changed",),
@@ -85,7 +84,9 @@ class Doubts:
 
     def accept(self, fault: Fault) -> bool:
         """Whether a fault is only the second reading of a doubted place."""
-        return any(self._accept_at(place, fault.code) for place in fault.places)
+        accepted = sum(self._accept_at(place, fault.code) for place in fault.places)
+        # A whole column that moves is not excused by one doubted block in it.
+        return accepted > 0 and (fault.code != "order_changed" or 2 * accepted >= len(fault.places))
 
     def _accept_at(self, place: Place, code: str) -> bool:
         # What has left the tree is no other reading of it, unless it should leave. A row that is joined to

@@ -36,6 +36,13 @@ def test_a_wrapper_is_no_fault_but_a_stray_paragraph_is():
     assert "table_parts_misplaced" in codes(grid(lambda cell: el("P", cell)), option)
 
 
+def test_a_second_row_group_is_no_fault():
+    rows = [el("TR", el("TD", words)) for words in ("One", "Two", "Three")]
+    grouped = document(el("Table", el("THead", rows[0]), el("THead", rows[1]), el("TBody", rows[2])))
+    assert not score(grouped, inspect={"table_parts_misplaced": "error"}).passed
+    assert codes(grouped, *drafted_invariant(document(el("Table", *rows)), "no_new_faults")) == []
+
+
 def test_a_fault_that_another_assertion_finds_fails_once_and_its_neighbour_is_not_excused():
     invariants = [{"no_new_faults": {"allow": {"tab_order": True}}}]
     report = score(form("Span", "Span"), forms=[{"field": "f0"}], invariants=invariants)

@@ -13,7 +13,7 @@ from tagcorpus.engine.memory import paused_collection
 from tagcorpus.engine.readers import DocumentSource, read_document
 
 if TYPE_CHECKING:
-    from tagcorpus.engine.align.diff import Diff
+    from tagcorpus.engine.diff import Diff
 
 SpecSource = StrPath | Mapping[str, Any] | Spec
 
@@ -98,7 +98,7 @@ def diff(
     limits: Limits = DEFAULT_LIMITS,
 ) -> "Diff":
     """What differs between two trees, with graded scores."""
-    from tagcorpus.engine.align.diff import diff_documents
+    from tagcorpus.engine.diff import diff_documents
 
     with paused_collection():
         return diff_documents(*(walk(each, password=password, limits=limits) for each in (expected, actual)))

@@ -13,7 +13,7 @@ from pathlib import Path
 from mutation_sweep import add_sampling, add_selection, mutants_of, selected_files, share
 
 from tagcorpus.corpus_tools.mutation import FAULTS, Latitude
-from tagcorpus.engine.align.diff import diff_documents
+from tagcorpus.engine.diff import diff_documents
 from tagcorpus.engine.model import Document, Page
 from tagcorpus.engine.readers import read_document
 

@@ -135,7 +135,7 @@ def score(judge: str, file: str, mutant: Mutant, spec: Spec) -> Trial:
 
 
 def compare(file: str, mutant: Mutant, source: Document) -> Trial:
-    from tagcorpus.engine.align.diff import diff_documents
+    from tagcorpus.engine.diff import diff_documents
 
     changes = diff_documents(source, mutant.document).changes
     named = mutant.kind in FAULTS and FAULTS[mutant.kind].named_by(changes)

@@ -11,7 +11,7 @@ from tagcorpus.cli.options import PATH, Command
 from tagcorpus.engine.errors import UsageError
 
 if TYPE_CHECKING:
-    from tagcorpus.engine.align.diff import Diff
+    from tagcorpus.engine.diff import Diff
     from tagcorpus.engine.model import Document
 
 SHEET_FORMATS = ("markdown", "csv")

@@ -10,6 +10,7 @@ from tagcorpus.checks.lists.entry import ENTRY_SCHEMA, ListEntry
 from tagcorpus.checks.lists.faults import item_reads, list_faults
 from tagcorpus.checks.lists.items import FoundItem, draft_items, own_items
 from tagcorpus.checks.lists.locating import Located
+from tagcorpus.checks.outline.titles import Titles
 from tagcorpus.checks.shared.entries import (
     each_must_pass,
     outside_title,
@@ -18,7 +19,6 @@ from tagcorpus.checks.shared.entries import (
     unwanted,
 )
 from tagcorpus.checks.shared.expected import literal, shown
-from tagcorpus.checks.shared.titles import Titles
 from tagcorpus.checks.shared.values import present
 from tagcorpus.checks.shared.violations import absence
 from tagcorpus.engine.analysis.joined_lists import WholeList, whole_lists

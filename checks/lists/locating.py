@@ -9,9 +9,9 @@ from statistics import fmean
 from tagcorpus.checks.lists.entry import ListEntry
 from tagcorpus.checks.lists.faults import item_reads
 from tagcorpus.checks.lists.items import FoundItem, all_items, wordings
+from tagcorpus.checks.outline.titles import Closeness, Titles
 from tagcorpus.checks.shared.entries import Assignment, likeness, words_of
 from tagcorpus.checks.shared.expected import Matches, Text, literal
-from tagcorpus.checks.shared.titles import Closeness, Titles
 from tagcorpus.engine.analysis.exact import exact_text
 from tagcorpus.engine.analysis.joined_lists import WholeList, whole_lists
 from tagcorpus.engine.analysis.labels import leading_label

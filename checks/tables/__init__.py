@@ -4,9 +4,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+from tagcorpus.checks.outline.titles import Titles
 from tagcorpus.checks.shared.entries import each_must_pass, outside_title, stands_outside, unwanted
 from tagcorpus.checks.shared.expected import Matches, shown
-from tagcorpus.checks.shared.titles import Titles
 from tagcorpus.checks.shared.violations import absence
 from tagcorpus.checks.tables.drafting import draft_tables
 from tagcorpus.checks.tables.entry import ENTRY_SCHEMA, TableEntry

@@ -7,9 +7,9 @@ from dataclasses import astuple
 from functools import cached_property
 from statistics import fmean
 
+from tagcorpus.checks.outline.titles import Closeness, Titles
 from tagcorpus.checks.shared.entries import Assignment, likeness, words_of
 from tagcorpus.checks.shared.expected import Matches, Text, holds, phrase_of
-from tagcorpus.checks.shared.titles import Closeness, Titles
 from tagcorpus.checks.shared.values import box_from
 from tagcorpus.checks.tables.entry import TableEntry
 from tagcorpus.checks.tables.faults import last_row, row_has

@@ -61,7 +61,7 @@ def command(
         raise UsageError(f"--format {output_format} needs two folders; two files give text, json or html")
 
     from tagcorpus.cli.formats.text.diff import Outcome, print_diff
-    from tagcorpus.engine.align.diff import diff_documents
+    from tagcorpus.engine.diff import diff_documents
     from tagcorpus.engine.readers import load_source, read_loaded
 
     limits = configured_limits()

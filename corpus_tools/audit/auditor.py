@@ -105,7 +105,7 @@ class Auditor:
         self, key: Document, spec: Spec, seed: int, places: int, folder: Path | None
     ) -> Iterator[Probe]:
         from tagcorpus.corpus_tools.mutation.random_entries import random_changes
-        from tagcorpus.engine.align.diff import diff_documents
+        from tagcorpus.engine.diff import diff_documents
 
         name, password, limits = self.source.name, self._password, self._limits
         written = self._data if key is self.source else self._bytes_of(key)

@@ -13,10 +13,10 @@ from tagcorpus.cli.formats.html.pictures import Outline
 from tagcorpus.cli.formats.html.templates import load_template
 from tagcorpus.cli.formats.text.diff import Outcome, rounded_down
 from tagcorpus.corpus_tools.reports.evidence import Evidence
-from tagcorpus.engine.align.diff import Change, alignment_of
 from tagcorpus.engine.align.kinds import Kind
 from tagcorpus.engine.align.matches import Alignment, Match
 from tagcorpus.engine.analysis.units import Unit
+from tagcorpus.engine.diff import Change, alignment_of
 from tagcorpus.engine.faults import places_of
 from tagcorpus.engine.limits import Limits
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from tagcorpus.cli.output import one_line
-from tagcorpus.engine.align.diff import Diff
 from tagcorpus.engine.align.kinds import Kind
+from tagcorpus.engine.diff import Diff
 from tagcorpus.engine.text import counted
 
 if TYPE_CHECKING:

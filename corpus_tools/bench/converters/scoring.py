@@ -11,8 +11,8 @@ from tagcorpus.corpus_tools.bench.converters.parts import Parts, measure_with
 from tagcorpus.corpus_tools.bench.converters.styles import style_scores
 from tagcorpus.corpus_tools.bench.converters.tables import table_scores
 from tagcorpus.corpus_tools.taggers.process import Finished, fill_command, last_words, run_process
-from tagcorpus.engine.align.diff import Diff, diff_documents
 from tagcorpus.engine.decoding import decode_text
+from tagcorpus.engine.diff import Diff, diff_documents
 from tagcorpus.engine.errors import InputError, OutputError, UsageError
 from tagcorpus.engine.files import read_bytes, write_whole
 from tagcorpus.engine.limits import DEFAULT_LIMITS, Limits

@@ -6,7 +6,7 @@ import tagcorpus
 from support.specimen import specimen
 from support.trees import document, el, image, numbered_list, run, table, text
 from tagcorpus.corpus_tools.mutation import FAULTS, HARMLESS, Latitude
-from tagcorpus.engine.align.diff import diff_documents
+from tagcorpus.engine.diff import diff_documents
 from tagcorpus.engine.model import Annotation, Content, Page, Problem
 from tagcorpus.engine.readers.markdown import read_markdown
 

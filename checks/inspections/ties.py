@@ -75,10 +75,12 @@ def breaches(view: View) -> Iterator[Violation]:
         yield Violation(message, code="reference_broken")
 
 
-@inspection(errors=["parent_tree_broken"])
+@inspection(errors=["parent_tree_broken", "parent_tree_missing"])
 def parent_tree(view: View) -> Iterator[Violation]:
     for problem in view.document.parent_tree_problems:
-        yield _located(view, problem, "parent_tree_broken")
+        # A code of its own, or the loss of all entries would count as fewer faults than a few wrong ones.
+        is_missing = problem.breach is Breach.NO_PARENT_TREE
+        yield _located(view, problem, "parent_tree_missing" if is_missing else "parent_tree_broken")
     for problem in _first_of_each(view.document.index_breaches):
         about = problem.about
         # Untagged content that shows is a fault of its own.

@@ -37,6 +37,7 @@ _WORDINGS = {
     "formula_label": "label {}",
     "link_description": "described as {}",
     "comment": "comment: {}",
+    "bare_link": "link",
     "lands_on": "to {}",
     "defect": "{}",
     "annotation_lang": "language {}",

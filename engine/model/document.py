@@ -37,6 +37,8 @@ class Breach(StrEnum):
     """A Ref leads to no element of the tree."""
     ELEMENT_CUT_OFF = "element_cut_off"
     """The ParentTree leads to an element that the root does not."""
+    NO_PARENT_TREE = "no_parent_tree"
+    """The document has no ParentTree, or that has no array for a page or form."""
     ID_NOT_LISTED = "id_not_listed"
     """The IDTree does not lead from an element's ID to that element."""
 

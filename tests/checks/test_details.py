@@ -8,6 +8,7 @@ from support.pdfs import PdfBuilder, artifact, element, marked, object_reference
 from support.trees import document, el, text
 from tagcorpus.corpus_tools.review.spoken import Speech
 from tagcorpus.corpus_tools.review.tag_tree import TagTree
+from tagcorpus.engine.model import Annotation
 from tagcorpus.engine.model.placeholders import is_placeholder
 
 LINES = {
@@ -209,6 +210,7 @@ FAULTS = {
         {"action": "/Dest [0 /FitH 600]"},
         "link_target_wrong",
     ),
+    "a Link with no annotation": ({}, {"day_role": "Link"}, "link_without_annotation"),
     "annotation without a place": ({}, {"place": ""}, "annotation_changed"),
     "link's Contents blank": (
         {"annotation": "/Contents (All sailings)"},
@@ -392,6 +394,20 @@ def test_a_portable_draft_finds_a_detail_on_any_page():
     spec = tagcorpus.generate_spec(struck(1), strict=True, portable=True)
     assert tagcorpus.score(struck(2), spec).passed
     assert [each.code for each in tagcorpus.score(struck(2, "None"), spec).faults] == ["text_style_changed"]
+
+
+def test_a_link_annotation_in_a_reference_may_move_into_a_link_but_not_leave_the_tree():
+    link = Annotation("Link", 1, 0, (72, 700, 110, 710), contents="Fares", target="https://example.org")
+    right, mended = (document(el("P", el(role, text("Fares"), link))) for role in ("Reference", "Link"))
+    wrong = document(el("P", el("Reference", text("Fares"))), outside=[link])
+    assert all("link_broken" in [each.code for each in found] for found in seen(right, wrong))
+    assert seen(right, mended)[0] == []
+
+
+def test_a_parent_tree_that_is_wrong_in_places_may_not_be_lost():
+    right = page("1.7").replace(b"/StructParent ", b"/StructParenX ")
+    faults, _ = seen(right, right.replace(b"/ParentTree ", b"/ParentTreX "))
+    assert [each.code for each in faults] == ["parent_tree_missing"]
 
 
 def test_a_line_with_two_kinds_cannot_be_evaluated():

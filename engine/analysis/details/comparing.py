@@ -14,6 +14,7 @@ _FLAWS = {
     "marked": "MarkInfo no longer says that the document is tagged",
     "suspects": "MarkInfo now says that the tags are suspect",
     "malformed_lang": "the Lang {value} of {of}{where} is no language tag",
+    "false_link": "{of}{where} is now a Link, and owns no annotation",
     "unseen": "{of}{where} is tagged where nobody sees it: off the page, clipped away or in a layer that is off",
     "explicit_headers": "the table {of}{where} now has header cells with no Scope that no Headers names",
 }

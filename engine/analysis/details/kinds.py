@@ -72,6 +72,9 @@ _KINDS = [
         "annotation",
         "The first words at an internal link's destination.",
     ),
+    DetailKind(
+        "bare_link", "link", "link_broken", "annotation", "`in the tree`, for a link annotation that is in no Link."
+    ),
     DetailKind("field_name", "name", "field_name_changed", "annotation", "Its `TU`.", worded=True),
     DetailKind(
         "field", "state", "field_state_changed", "annotation", "Its type, flags, caption, value and options."
@@ -99,6 +102,7 @@ _KINDS = [
     DetailKind(
         "malformed_lang", "malformed Lang", "lang_malformed", "element", "", must_stay=False, in_specs=False
     ),
+    DetailKind("false_link", "role", "link_without_annotation", "text", "", must_stay=False, in_specs=False),
     DetailKind("unseen", "place", "text_unseen", "text", "", must_stay=False, in_specs=False),
     DetailKind(
         "explicit_headers",

@@ -52,7 +52,11 @@ def _of_annotation(view: View, annotation: Annotation, owner: Node | None, base:
     if annotation.box is None:
         yield replace(base, name="defect", value="has no Rect", may_be_new=False)
     if annotation.subtype == "Link":
-        yield from _of_link(view, annotation, owner and owner.nearest("Link"), base)
+        link = owner and owner.nearest("Link")
+        if owner:
+            # `links` speaks for those in a Link, but a Reference may hold one as well.
+            yield replace(base, name="bare_link", value="in the tree", heard=not link)
+        yield from _of_link(view, annotation, link, base)
     elif annotation.subtype == "Widget":
         form = owner and owner.nearest("Form")
         name = legible(annotation.accessible_name or "") or (form and form.alt)

@@ -34,6 +34,9 @@ def text_details(view: View) -> Iterator[Detail]:
             piece.spoken is not piece.content.painted for piece in block.pieces
         ):
             yield from _read_otherwise(list(block.pieces))
+    for link in view.with_role("Link"):
+        if not link.annotations and link.quote:
+            yield Detail("false_link", "Link", link.quote, link.page, at=link)
     for piece in view.pieces:
         if not piece.hidden and (runs := piece.content.unseen_runs):
             text, page = collapse(join_painted(runs)), piece.content.page

@@ -36,7 +36,7 @@ class ParentTree:
         self._elements = list(root.elements())
         claims = ((each, kid) for each in self._elements for kid in each.kids if not isinstance(kid, Element))
         if self._tree is None:
-            return [Problem("the document has no ParentTree")] if next(claims, None) else []
+            return [Problem("the document has no ParentTree", breach=Breach.NO_PARENT_TREE)] if next(claims, None) else []
         self._read()
         for sheet in self._sheets:
             if "/StructParents" in sheet.entries:
@@ -140,7 +140,8 @@ class ParentTree:
                 list(map(self._written.number, members)) if isinstance(members, list) else None
             )
             if self._arrays[key] is None:
-                self._problems.append(Problem(f"the ParentTree has no array for {holder} (key {key})", page))
+                message = f"the ParentTree has no array for {holder} (key {key})"
+                self._problems.append(Problem(message, page, Breach.NO_PARENT_TREE))
         owners = self._arrays[key]
         if owners is not None:
             found = owners[content.mcid] if content.mcid < len(owners) else 0

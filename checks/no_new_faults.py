@@ -20,7 +20,14 @@ from tagcorpus.grammar.suggestions import did_you_mean
 _ECHO = "heading_level_skip"
 """A draft has every heading, and a wrong one would fail a second time at the next."""
 _CERTAIN_IF_NEW = frozenset(
-    ["figure_without_content", "garbled_text", "link_without_annotation", "text_changed", "text_hidden", "text_unseen"]
+    [
+        "figure_without_content",
+        "garbled_text",
+        "link_without_annotation",
+        "text_changed",
+        "text_hidden",
+        "text_unseen",
+    ]
 )
 """Advisories that the tree says something else than the page shows, which the source shows to be needless."""
 _COUNTED_BY_BLOCK = frozenset(["garbled_text", "role_map_broken", "text_unseen", "undecodable_text"])

@@ -73,7 +73,11 @@ _KINDS = [
         "The first words at an internal link's destination.",
     ),
     DetailKind(
-        "bare_link", "link", "link_broken", "annotation", "`in the tree`, for a link annotation that is in no Link."
+        "bare_link",
+        "link",
+        "link_broken",
+        "annotation",
+        "`in the tree`, for a link annotation that is in no Link.",
     ),
     DetailKind("field_name", "name", "field_name_changed", "annotation", "Its `TU`.", worded=True),
     DetailKind(

@@ -36,7 +36,11 @@ class ParentTree:
         self._elements = list(root.elements())
         claims = ((each, kid) for each in self._elements for kid in each.kids if not isinstance(kid, Element))
         if self._tree is None:
-            return [Problem("the document has no ParentTree", breach=Breach.NO_PARENT_TREE)] if next(claims, None) else []
+            return (
+                [Problem("the document has no ParentTree", breach=Breach.NO_PARENT_TREE)]
+                if next(claims, None)
+                else []
+            )
         self._read()
         for sheet in self._sheets:
             if "/StructParents" in sheet.entries:

@@ -15,11 +15,14 @@ from tagcorpus.engine.selectors.vetting import (
     this_findings,
 )
 from tagcorpus.grammar.syntax import (
+    And,
     Attribute,
     Between,
     Comparison,
     Each,
+    Not,
     Number,
+    Or,
     Pseudo,
     Regex,
     Selector,
@@ -28,6 +31,7 @@ from tagcorpus.grammar.syntax import (
     String,
     This,
     Unique,
+    attribute_names,
     references,
     selectors_of,
     simple_parts,
@@ -114,23 +118,42 @@ def named_pages(statement: Statement) -> Iterator[tuple[int, Attribute]]:
 
 
 def pages_searched(statement: Statement) -> Iterator[int]:
-    """Each page that a part looks at alone, and passes on finding nothing there."""
-    for part in required_parts(statement):
-        if bounds_of(part).low == 0:
-            pages = [
-                [
-                    int(test.value.value)
-                    for compound in chain.compounds
-                    for test in compound.filters
-                    if isinstance(test, Attribute)
-                    and test.name.text == "page"
-                    and test.operator in ("=", "==")
-                    and isinstance(test.value, Number)
-                ]
-                for chain in part.subject.chains
+    """Each page that a part looks at alone, where finding nothing there helps the whole to pass."""
+    for selector in _content_with_nothing(statement, negated=False):
+        pages = [
+            [
+                int(test.value.value)
+                for compound in chain.compounds
+                for test in compound.filters
+                if isinstance(test, Attribute)
+                and test.name.text == "page"
+                and test.operator in ("=", "==")
+                and isinstance(test.value, Number)
             ]
-            if all(pages):
-                yield min(map(max, pages))
+            for chain in selector.chains
+        ]
+        if all(pages):
+            yield min(map(max, pages))
+
+
+def _content_with_nothing(statement: Statement, *, negated: bool) -> Iterator[Selector]:
+    """The selectors that need no match, less those under a guard that asks about the document's pages."""
+    if isinstance(statement, Not):
+        yield from _content_with_nothing(statement.operand, negated=not negated)
+    elif isinstance(statement, And | Or):
+        operands = statement.operands
+        if isinstance(statement, Or) and statement.is_condition:
+            is_guarded = not {"page", "pages"}.isdisjoint(attribute_names(operands[0]))
+            operands = operands[1:]
+        else:
+            is_guarded = isinstance(statement, Or) != negated and "pages" in attribute_names(statement)
+        for operand in () if is_guarded else operands:
+            yield from _content_with_nothing(operand, negated=negated)
+    else:
+        if (bounds_of(statement).low == 0) != negated:
+            yield statement.subject
+        if isinstance(statement, Each):
+            yield from _content_with_nothing(statement.body, negated=negated)
 
 
 def unpainted_findings(statement: Statement, context: Context) -> Iterator[Finding]:

@@ -288,6 +288,23 @@ def test_a_page_that_the_document_lacks_is_no_pass():
     assert result("exists P[page=9]").evaluated
     assert result("no P[page>2]").passed
     assert result("if exists :root[pages>8] then no P[page=9]").passed
+    assert result("no P[page=9] or exists :root[pages<9]").passed
+    assert result("if exists Table[page=9] then no P[page=9]").passed
+    assert result("exists H1 or exists P[page=9]").passed
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "exists TOC or no P[page=9]",
+        "if exists H1 then no P[page=9]",
+        "not count(P[page=9]) > 2",
+        "not (exists TOC or exists P[page=9])",
+        "each Table satisfies no :scope TD[page=9]",
+    ],
+)
+def test_logic_does_not_hide_a_page_that_the_document_lacks(statement):
+    assert "there is no page 9" in result(statement).reason
 
 
 @pytest.mark.parametrize(

@@ -107,12 +107,24 @@ def _depends_on_layout(detail: Detail) -> bool:
     return detail.name in ("page_label", "tab_order", "refers_to") or detail.of.startswith("#page=")
 
 
+def _once_for_each_link(details: Iterable[Detail]) -> Iterator[Detail]:
+    """A link has an annotation on each of its lines, and how many lines it takes is up to the layout."""
+    target, said = None, set[tuple[str, str, bool]]()
+    for each in details:
+        if each.annotation and each.annotation.subtype == "Link":
+            if each.of != target:
+                target, said = each.of, set()
+            if (each.name, each.value, each.heard) in said:
+                continue
+            said.add((each.name, each.value, each.heard))
+        yield each
+
+
 def _drafted_lines(view: View, portable: bool) -> list[dict[str, Any]]:
     ambiguity, lines = _Ambiguity(view), []
     first_alike: dict[object, dict[str, Any]] = {}
-    for each in (
-        each for each in _in_specs(view) if each.heard and not (portable and _depends_on_layout(each))
-    ):
+    details = _once_for_each_link(_in_specs(view)) if portable else _in_specs(view)
+    for each in (each for each in details if each.heard and not (portable and _depends_on_layout(each))):
         after = each.after if each.after and (portable or each.annotation or ambiguity.of(each)) else None
         line: dict[str, Any] = {each.name: each.value}
         line |= present(of=each.of or None, after=after, page=None if portable else each.page)
@@ -169,8 +181,13 @@ details:
         context.require_pages()
         if params.problems:
             raise CannotEvaluate(params.problems[0].message)
-        for found in mismatches(params.lines, _in_specs(context.view)):
-            if found.expected or not found.detail.may_be_new:
+        details = _in_specs(context.view)
+        anywhere = {(each.name, each.value, each.of) for each in params.lines if not each.page}
+        repeats = set(details).difference(_once_for_each_link(details))
+        for found in mismatches(params.lines, details):
+            new = found.detail
+            is_further_line = new in repeats and (new.name, new.value, new.of) in anywhere
+            if found.expected or not (new.may_be_new or is_further_line):
                 yield _violation(found, context.view)
 
     def asks(self, params: Details, context: Context) -> int:

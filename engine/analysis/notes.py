@@ -67,8 +67,12 @@ class _Ties:
             for uid in element.refs:
                 self.pointing[uid].append(element)
         self.by_mark: dict[tuple[str | None, str], list[Element]] = defaultdict(list)
+        holders = {node.nearest("Link") for role in NOTES for node in view.with_role(role)}
         for link in links_of(view):
-            self.by_mark[link.target, _mark(link.text)].append(link.node.element)
+            mark = _mark(link.text)
+            # A link to the section "1. Fares" does not cite note 1 on that page.
+            if link.node in holders or not any(map(str.isalpha, link.text.replace(mark, "", 1))):
+                self.by_mark[link.target, mark].append(link.node.element)
             for annotation in link.node.annotations:
                 if annotation.target_element is not None:
                     self.pointing[annotation.target_element].append(link.node.element)

@@ -410,6 +410,22 @@ def test_a_parent_tree_that_is_wrong_in_places_may_not_be_lost():
     assert [each.code for each in faults] == ["parent_tree_missing"]
 
 
+@pytest.mark.parametrize("alt", [None, "Sailings"])
+def test_a_portable_draft_lets_a_link_take_any_number_of_lines(alt):
+    def linked(lines, contents="Opens a new site"):
+        boxes = [(72, 690 - 20 * n, 200, 710 - 20 * n) for n in range(lines)]
+        areas = [
+            Annotation("Link", 1, n, box, target="https://example.org/t", contents=contents)
+            for n, box in enumerate(boxes)
+        ]
+        return document(el("P", el("Link", text("The winter timetable"), *areas, alt=alt)))
+
+    for drafted, scored in ((1, 3), (3, 1)):
+        spec = tagcorpus.generate_spec(linked(drafted), strict=True, portable=True)
+        assert tagcorpus.score(linked(scored), spec).failures == []
+        assert "details" in [each.id for each in tagcorpus.score(linked(scored, None), spec).failures]
+
+
 def test_a_line_with_two_kinds_cannot_be_evaluated():
     spec = {"spec_version": 1, "details": [{"inline": "Em", "summary": "Fares", "of": "fine"}]}
     assert not tagcorpus.score(document(el("P", el("Em", "fine"))), spec).passed

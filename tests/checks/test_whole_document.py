@@ -82,6 +82,13 @@ def note(**fields):
     return el("Note", el("Lbl", "1"), "Not daily.", **fields)
 
 
+def test_a_link_to_a_numbered_section_cites_no_note():
+    entry = el("P", el("Link", "1. Fares", annotation("#page=1")))
+    source = document(entry, el("P", "The late boat.", el("Reference", "1"), note()))
+    assert "late boat" in draft(source)[0]["notes"][0]["cited_at"]
+    assert reasons(source, notes=[{**NOTE[0], "cited_at": "1. Fares"}])
+
+
 def test_a_note_is_tied_by_a_ref_a_link_or_its_place():
     target = note()
     mark = el("Reference", "1")

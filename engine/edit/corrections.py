@@ -3,11 +3,13 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
+from tagcorpus.engine.analysis.languages import is_language_tag, primary
 from tagcorpus.engine.edit import of_artifacts, of_blocks, of_groups
 from tagcorpus.engine.edit.editing import Edit
 from tagcorpus.engine.edit.targets import FINDERS, CannotCorrect, Correction, chosen_by, find
 from tagcorpus.engine.ir import Diagnostic, Span, Spec, SpecError
 from tagcorpus.engine.model import Document
+from tagcorpus.engine.text import quoted
 
 _ACTIONS = (
     *("role", "join", "split_before", "split", "move_after", "move_before", "artifact", "make"),
@@ -16,7 +18,7 @@ _ACTIONS = (
 
 
 def action_of(correction: Correction) -> str:
-    """The one key that says what it does."""
+    """The one key that says what it does. Raises `CannotCorrect` for what is wrong on any document."""
     named = [key for key in _ACTIONS if key in correction]
     if named == ["header_rows", "header_columns"]:
         return "header_rows"
@@ -26,6 +28,12 @@ def action_of(correction: Correction) -> str:
         raise CannotCorrect(f"it has both `{named[0]}` and `{named[1]}`: write a correction for each")
     if "columns" in correction and correction.get("make") != "table":
         raise CannotCorrect("`columns` goes with `make: table`")
+    if isinstance(role := correction.get("role"), str):
+        of_blocks.require_role(role)
+    if isinstance(lang := correction.get("lang"), str) and not (
+        is_language_tag(lang) and len(primary(lang)) <= 3
+    ):
+        raise CannotCorrect(f"`lang` takes a language tag such as fr or en-GB, not {quoted(lang)}")
     return named[0]
 
 

@@ -11,16 +11,21 @@ from tagcorpus.engine.edit.of_groups import as_item, inside_of, join_groups
 from tagcorpus.engine.edit.targets import CannotCorrect, Part, blocks_of, node_of
 from tagcorpus.engine.model import Element, Node, roles
 from tagcorpus.engine.text import quoted, with_article
+from tagcorpus.grammar.suggestions import did_you_mean
 
 _MADE_BY_OTHERS = (roles.TABLE_PARTS | roles.LIST_PARTS) - roles.CELLS
 
 
-def set_role(edit: Edit, parts: Sequence[Part], role: str) -> None:
-    if role in _MADE_BY_OTHERS or role == "Artifact" or not roles.is_standard(role):
+def require_role(role: str) -> None:
+    if not roles.is_standard(role):
+        hint = did_you_mean(role, sorted(roles.STANDARD))
+        raise CannotCorrect(f"`role` cannot be {role}: it is not standard" + (f"; {hint}" if hint else ""))
+    if role in _MADE_BY_OTHERS or role == "Artifact":
         hint = "write `artifact: true`" if role == "Artifact" else "`make` gives lists and tables"
-        raise CannotCorrect(
-            f"`role` cannot be {role}: {hint if roles.is_standard(role) else 'it is not standard'}"
-        )
+        raise CannotCorrect(f"`role` cannot be {role}: {hint}")
+
+
+def set_role(edit: Edit, parts: Sequence[Part], role: str) -> None:
     if role in roles.CELLS:
         cells = [node_of(part).nearest(*roles.CELLS) for part in parts]
         for part, cell in zip(parts, cells, strict=True):

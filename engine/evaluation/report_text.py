@@ -39,7 +39,7 @@ def _result(result: Result, spec_name: str) -> Iterator[Part]:
     yield f"✗ {name}{note}", "error" if result.fails_document else "excused"
     yield f": {one_line(result.reason)}\n", ""
     for reason in result.more[:FURTHER_FAULTS_SHOWN]:
-        yield f"    also: {one_line(reason)}\n", ""
+        yield f"    also: {one_line(reason.removeprefix('also '))}\n", ""
     if len(result.more) > FURTHER_FAULTS_SHOWN:
         yield f"    and {len(result.more) - FURTHER_FAULTS_SHOWN} more\n", ""
     where = [

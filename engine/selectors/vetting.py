@@ -12,6 +12,7 @@ from tagcorpus.engine.selectors.attributes import ATTRIBUTES, Definition
 from tagcorpus.engine.selectors.comparing import COMPARISONS
 from tagcorpus.engine.selectors.reasoning import impossibilities, possible_roles
 from tagcorpus.engine.text import shorten, squash
+from tagcorpus.grammar.errors import KEYWORDS
 from tagcorpus.grammar.suggestions import did_you_mean, only_match
 from tagcorpus.grammar.syntax import (
     Attribute,
@@ -34,6 +35,7 @@ _ROLE_SYNONYMS = {
     "paragraph": "P",
     "row": "TR",
     "item": "LI",
+    "label": "Lbl",
     "math": "Formula",
     "footnote": "Note",
     "heading": ":heading",
@@ -113,14 +115,26 @@ def _role_findings(name: Name, wrappers: frozenset[str]) -> Iterator[Finding]:
     elif role in wrappers:
         message = f"`{role}` is a wrapper, so it could never match"
         yield _at(name, "wrapper-role", message, "leave it out, or take it off `tolerated.wrapper_roles`")
+    elif role.lower() in (*KEYWORDS, "else"):
+        yield _at(name, "unknown-role", f"`{role}` is read as a role here", _keyword_hint(role))
     elif not roles.is_standard(role):
+        # `Lable` is as near to "label" as to `Table`.
+        fix = _respelling(role, [*roles.STANDARD, *_ROLE_SYNONYMS])
         yield _at(
             name,
             "unknown-role",
             f"unknown role `{shorten(role)}`",
             role_hint(role) or f'a role of the file\'s own is matched by [tag="{shorten(role)}"]',
-            _respelling(role, roles.STANDARD),
+            fix if fix and fix.new in roles.STANDARD else None,
         )
+
+
+def _keyword_hint(word: str) -> str:
+    if word.lower() == "else":
+        return "there is no `else`: write a second assertion, `if not A then …`"
+    if not word.islower():
+        return f"keywords are lower case: write `{word.lower()}`"
+    return "join assertions with `and` or `or`"
 
 
 def role_hint(role: str) -> str | None:

@@ -28,7 +28,7 @@ _NAME = re.compile(r"[^\W\d][\w-]*")
 # `${2}` is a pattern's quantifier, and `${this.…}` belongs to `each`.
 _REFERENCE = re.compile(r"\$\{(?![\d,]|this\.)([^{}]*)(\}?)")
 _PATH = re.compile(rf"{_NAME.pattern}(?:\.[\w-]+)*")
-_SWITCH_WORDS = ("yes", "no", "on", "off")
+_SWITCH_WORDS = ("yes", "no", "on", "off", "null", "none")
 _UNKNOWN = object()
 """The value of what is missing or was not given, with which the rest of the template can still be checked."""
 

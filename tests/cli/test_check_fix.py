@@ -27,8 +27,26 @@ def test_fix_leaves_what_is_in_doubt_and_what_is_extended(tmp_path):
     house, spec = tmp_path / "house.yaml", tmp_path / "spec.yaml"
     house.write_text(theirs := "spec_version: 1\nassert: [no Tabel]\n")
     spec.write_text(
-        own := "spec_version: 1\nextends: house.yaml\nassert: [no TX, no img, 'all P is [alt]']\n"
+        own := "spec_version: 1\nextends: house.yaml\nassert: [no TX, no img, no Lable, 'all P is [alt]']\n"
     )
     before = spec.stat().st_mtime_ns
     assert tagcorpus("check", "--fix", spec).code == 1
     assert (house.read_text(), spec.read_text(), spec.stat().st_mtime_ns) == (theirs, own, before)
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("assert: [exists H1 AND exists H2]", "write `and`"),
+        ("assert: [if exists H1 then exists H2 else exists H3]", "there is no `else`"),
+        ("outline: {exact: [{H1: ${title}}]}", 'in quotes: "${title}"'),
+        ("corrections: [{text: Fares, role: h2}]", "did you mean `H2`?"),
+        ("corrections: [{text: Fares, lang: Welsh}]", "language tag"),
+        ("corrections: [{text: Fares}]", "say what it should be"),
+    ],
+)
+def test_a_common_slip_is_told_without_the_document(tmp_path, line, words):
+    spec = tmp_path / "spec.yaml"
+    spec.write_text(f"spec_version: 1\ndocument: {{lang: en}}\n{line}\n")
+    outcome = tagcorpus("check", spec)
+    assert outcome.code == 1 and words in outcome.out

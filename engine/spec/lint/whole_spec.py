@@ -23,6 +23,7 @@ def file_findings(analysis: Analysis) -> Iterator[Finding]:
         _duplicate_ids,
         _provenance,
         _flags_left,
+        _senseless_corrections,
         _cut_at_hash,
         _cut_at_comma,
         _curly_anchors,
@@ -85,6 +86,23 @@ def _flags_left(analysis: Analysis) -> Iterator[Finding]:
     if analysis.spec.reviewed and isinstance(flags, list) and flags:
         message = f"a reviewed spec still has {counted(len(flags), 'review flag')}"
         yield Finding("flags-left", message, ("review_flags",), "settle each one, then remove it", "warning")
+
+
+def _senseless_corrections(analysis: Analysis) -> Iterator[Finding]:
+    """Those that can be told without the source."""
+    corrections = analysis.spec.data.get("corrections")
+    if analysis.fatal or not isinstance(corrections, list):
+        return
+    from tagcorpus.engine.edit.corrections import action_of
+    from tagcorpus.engine.edit.targets import CannotCorrect
+
+    for index, correction in enumerate(corrections):
+        try:
+            action_of(correction)
+        except CannotCorrect as error:
+            yield Finding(
+                "bad-correction", f"this correction does not apply: {error}", ("corrections", index)
+            )
 
 
 def _cut_at_hash(analysis: Analysis) -> Iterator[Finding]:

@@ -14,6 +14,8 @@ _KEY = r"""(?:[\w-]+|"[\w-]+"|'[\w-]+'): +"""
 _BLOCK_VALUE = re.compile(rf"( *(?:- +)*(?:{_KEY})?)(.*?)\s*")
 _ONE_PAIR = re.compile(rf"( *(?:- +)*\{{ *{_KEY})([^\"'{{}}]*?)( *\}})\s*")
 _FLOW_ASSERTION = re.compile(r"""\bthat: +([^'" ].*?) *(?:, *(?:id|advisory|expected_failure): .*|\} *)$""")
+_QUOTED = re.compile(r"""(?<!\w)(?:"[^"]*"|'[^']*')""")
+_BARE_REFERENCE = re.compile(r"(?<![=\w])\$\{[\w.-]+\}")
 _ODD_SPACE = re.compile("(?:^|(?<=[:-])) *([\u00a0\u2000-\u200b\u202f\u3000])")
 
 
@@ -82,6 +84,8 @@ def _likely_fix(line: str, problem: str, context: str) -> str | None:
         return "inside double quotes a backslash starts an escape; put a pattern in single quotes"
     if "quoted scalar" in context:
         return "close the quote that opens here"
+    if "flow" in context and (reference := _BARE_REFERENCE.search(_QUOTED.sub('""', line))):
+        return f'inside {{…}} or […], put the text with a reference in quotes: "{reference[0]}"'
     if (pair := _ONE_PAIR.fullmatch(line)) and not re.search(rf", *{_KEY}", pair[2]):
         return f"put the text in straight quotes: {(pair[1] + straightened(pair[2]) + pair[3]).strip()}"
     parts = _BLOCK_VALUE.fullmatch(line)

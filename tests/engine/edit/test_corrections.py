@@ -141,6 +141,7 @@ def test_a_figure_is_named_by_its_box_and_the_document_by_nothing():
         ({"role": "H1"}, "name what it corrects"),
         ({"text": "Ann", "role": "H1", "join": True}, "both"),
         ({"text": "Ann", "role": "Heading"}, "not standard"),
+        ({"text": "Ann", "lang": "en_GB"}, "language tag"),
         ({"text": "Ann", "join": True}, "two things"),
         ({"text": "Cat", "through": "Ann", "join": True}, "before the start"),
         ({"text": "Ann", "header_rows": 1}, "not in one table"),

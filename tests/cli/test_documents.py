@@ -1,5 +1,6 @@
 """`walk`, `spec` and `score`, as a user runs them."""
 
+import io
 import json
 import os
 import subprocess
@@ -9,6 +10,7 @@ import pikepdf
 import pytest
 
 from support.commands import tagcorpus
+from support.corpora import tagged_pdf
 from support.pdfs import element, marked, show, simple_pdf, text_string
 
 SPEC = 'spec_version: 1\noutline:\n  exact: [{H1: "Fares"}]\n'
@@ -156,3 +158,14 @@ def test_a_closed_pipe_and_a_full_disk_give_no_traceback(files):
         with open("/dev/full", "w") as full:  # noqa: PTH123
             ended = process("score", "right.pdf", "spec.yaml", stdout=full)
         assert (ended.returncode, ended.stderr) == (2, "error: No space left on device\n")
+
+
+@pytest.mark.parametrize("revision", [3, 4, 6])
+def test_a_password_with_accents_opens_every_cipher(tmp_path, revision):
+    source, copy, is_aes = tmp_path / "locked.pdf", tmp_path / "stripped.pdf", revision > 3
+    with pikepdf.open(io.BytesIO(tagged_pdf("Ferries"))) as pdf:
+        lock = pikepdf.Encryption(user="Fähre €", owner="other", R=revision, aes=is_aes, metadata=is_aes)
+        pdf.save(source, encryption=lock)
+    assert "Ferries" in tagcorpus("walk", source, "--password", "Fähre €").out
+    assert tagcorpus("strip", source, "-o", copy, "--password", "Fähre €").code == 0
+    assert "the password is wrong" in tagcorpus("walk", copy, "--password", "Fahre 円").err

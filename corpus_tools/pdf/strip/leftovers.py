@@ -4,7 +4,6 @@ It reads the saved file afresh, every object in it, and parses content with qpdf
 the code that removes marks is not its own too.
 """
 
-import io
 import warnings
 from collections.abc import Iterator
 from typing import Any
@@ -17,12 +16,13 @@ from tagcorpus.corpus_tools.pdf.writer.marks import PRESENTATION_TAGS, content_s
 from tagcorpus.corpus_tools.pdf.writer.metadata import UA_NAMESPACE
 from tagcorpus.corpus_tools.pdf.writer.objects import MAPPINGS, containers, entry
 from tagcorpus.engine.readers.pdf.objects import items, name
+from tagcorpus.engine.readers.pdf.unlocking import unlocked
 
 _TAG_PROPERTIES = ("/MCID", "/Alt", "/E")
 
 
 def find_leftovers(data: bytes, password: str = "") -> Iterator[str]:
-    with pikepdf.open(io.BytesIO(data), password=password) as pdf:
+    with unlocked(data, password) as pdf:
         for item in containers([pdf.trailer, *pdf.objects]):
             if isinstance(item, MAPPINGS):
                 yield from _in_object(item)

@@ -8,11 +8,11 @@ import pickle
 import re
 import sys
 from contextlib import suppress
-from io import BytesIO
 
 import pikepdf
 
 from tagcorpus.engine.readers.pdf.streams import BrokenStream, StreamTooLong, decode_stream
+from tagcorpus.engine.readers.pdf.unlocking import unlocked
 
 _OWN_MEMORY = 256 << 20
 _MEMORY_PER_BYTE = 20
@@ -52,15 +52,13 @@ def objects_fit(data: bytes, password: str | None, limit: int) -> bool:
 
 def _try(data: bytes, password: str | None, limit: int) -> bool:
     """Whatever else is wrong with the file is found when it is opened in earnest."""
-    for attempt in dict.fromkeys(["", password or ""]):
-        try:
-            with pikepdf.open(BytesIO(data), password=attempt, suppress_warnings=False) as pdf:
-                return _decodes_within(pdf, limit)
-        except pikepdf.PasswordError:
-            continue
-        except (pikepdf.PdfError, RuntimeError, ValueError, TypeError, IndexError) as error:
-            return "bad_alloc" not in str(error)
-    return True
+    try:
+        with unlocked(data, password, suppress_warnings=False) as pdf:
+            return _decodes_within(pdf, limit)
+    except pikepdf.PasswordError:
+        return True
+    except (pikepdf.PdfError, RuntimeError, ValueError, TypeError, IndexError) as error:
+        return "bad_alloc" not in str(error)
 
 
 def _decodes_within(pdf: pikepdf.Pdf, room: int) -> bool:

@@ -5,7 +5,6 @@ import re
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from io import BytesIO
 from typing import Any
 
 import pikepdf
@@ -14,6 +13,7 @@ from pikepdf.settings import set_qpdf_limits
 from tagcorpus.engine.errors import InputError, LimitError, PasswordError
 from tagcorpus.engine.limits import DEFAULT_LIMITS, Limits
 from tagcorpus.engine.readers.pdf.lzw_trial import objects_fit
+from tagcorpus.engine.readers.pdf.unlocking import unlocked
 
 _OBJECT_START = re.compile(rb"\d\s+obj\b")
 
@@ -94,7 +94,7 @@ def open_pdf(
         )
     with guarded(name, limits):
         try:
-            pdf = _unlocked(data, password)
+            pdf = unlocked(data, password)
         except pikepdf.PasswordError:
             fault = (
                 "the password is wrong" if password else "is password-protected, and no password was given"
@@ -105,16 +105,6 @@ def open_pdf(
         if len(pdf.pages) > limits.pages:
             raise LimitError(f"{name}: has {len(pdf.pages):,} pages, more than the limit of {limits.pages:,}")
     return pdf
-
-
-def _unlocked(data: bytes, password: str | None) -> pikepdf.Pdf:
-    """The password only if it is needed, or pikepdf would print a warning."""
-    try:
-        return pikepdf.open(BytesIO(data))
-    except pikepdf.PasswordError:
-        if not password:
-            raise
-        return pikepdf.open(BytesIO(data), password=password)
 
 
 def _is_truncated(data: bytes) -> bool:

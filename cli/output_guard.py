@@ -1,6 +1,6 @@
 """No output of any command replaces one of its inputs, a part of a store, or a file of another kind."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import wraps
 from pathlib import Path
@@ -43,18 +43,34 @@ def _guard_outputs(context: click.Context) -> None:
             if any(each.is_file() and path.samefile(each) for each in _inputs(context, path)):
                 raise UsageError(f"{path}: is an input, and the output would overwrite it; name another file")
             _require_own_kind(context, path, "json" if name == "report_file" else _format(context))
+            # `spec` may replace a store's draft, and its kind keeps it from everything else there.
+            if context.info_name != "spec":
+                _spare_stores(path, filter(_holds_documents, path.resolve().parents))
 
 
 def guard_store(context: click.Context, store: "Store") -> None:
     """A store's baseline is a run report like any other, so its kind does not protect it."""
-    from tagcorpus.corpus_tools.store import layout
     from tagcorpus.corpus_tools.store.folder import FolderStore
 
     if isinstance(store, FolderStore):
-        parts = [(store.root / part).resolve() for part in layout.PARTS]
-        for path in _outputs(context).values():
-            if path.is_file() and any(map(path.resolve().is_relative_to, parts)):
-                raise UsageError(f"{path}: is part of the store, and the output would overwrite it")
+        for path in filter(Path.is_file, _outputs(context).values()):
+            _spare_stores(path, [store.root])
+
+
+def _spare_stores(path: Path, roots: Iterable[Path]) -> None:
+    from tagcorpus.corpus_tools.store import layout
+
+    if any(path.resolve().is_relative_to((root / part).resolve()) for root in roots for part in layout.PARTS):
+        raise UsageError(f"{path}: is part of the store, and the output would overwrite it")
+
+
+def _holds_documents(folder: Path) -> bool:
+    """Whether it is a store, which need not be one that the command was told of."""
+    from tagcorpus.corpus_tools.store import layout
+
+    return any(
+        meta.with_name(layout.SOURCE).exists() for meta in folder.glob(f"{layout.DOCS}*/{layout.META}")
+    )
 
 
 def _outputs(context: click.Context) -> dict[str, Path]:
@@ -110,9 +126,8 @@ def _require_own_kind(context: click.Context, path: Path, output_format: str) ->
 def _is_tagged(path: Path, password: str | None) -> bool:
     import pikepdf
 
-    with (
-        suppress(pikepdf.PdfError, pikepdf.PasswordError),
-        pikepdf.open(path, password=password or "") as pdf,
-    ):
+    from tagcorpus.engine.readers.pdf.unlocking import unlocked
+
+    with suppress(pikepdf.PdfError, pikepdf.PasswordError), unlocked(path.read_bytes(), password) as pdf:
         return "/StructTreeRoot" in pdf.Root
     return False

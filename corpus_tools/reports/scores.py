@@ -177,7 +177,12 @@ class Baseline:
     def __init__(self, path: Path, command: str, files: Sequence[Path]) -> None:
         from tagcorpus.corpus_tools.json_files import read_json
 
-        self.path, data = path, read_json(path, "score", FORMAT_VERSION)
+        try:
+            self.path, data = path, read_json(path, "score", FORMAT_VERSION)
+        except InputError:
+            if isinstance(other := read_json(path), dict) and "by_type" in other:
+                raise InputError(f"{path}: is a report of `run`, not of `{command}`") from None
+            raise
         if (written_by := data.get("command", "score")) != command:
             raise InputError(f"{path}: is a report of `{written_by}`, not of `{command}`")
         if "docs" not in data and len(files) > 1:

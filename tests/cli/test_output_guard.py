@@ -7,9 +7,10 @@ import click
 import pytest
 
 from support.commands import tagcorpus
-from support.corpora import enter_project, files_in, ingested, put, review, scripted_tagger, tagged_pdf
+from support.corpora import enter_project, files_in, id_of, ingested, put, review, scripted_tagger, tagged_pdf
 from tagcorpus.cli.group import tagcorpus as group
 
+STORED = f"corpus/docs/{id_of('report', tagged_pdf('Ferries'))}"
 SPEC = "spec_version: 1\nreviewed_by: model\nreviewed_at: 2025-03-01\ndocument: {pages: 1}\n"
 
 
@@ -57,6 +58,10 @@ def folder(project, tmp_path, monkeypatch):
         ("run --baseline store --report corpus/baseline.json", "is part of the store"),
         ("report base.json --format json -o corpus/baseline.json", "is part of the store"),
         ("status -o corpus/README.txt", "is part of the store"),
+        ("run --store elsewhere --report corpus/baseline.json", "is part of the store"),
+        ("walk a.pdf -o corpus/README.txt", "is part of the store"),
+        (f"correct a.pdf a.yaml -o {STORED}/source.pdf", "is part of the store"),
+        (f"strip b.pdf -o {STORED}/input.pdf", "is part of the store"),
         ("run --report a.yaml", "is a spec"),
         ("run --report other.spec", "is a spec"),
         ("run --report package.json", "is JSON of another kind"),
@@ -144,3 +149,7 @@ def test_every_command_is_guarded():
     for words in commands:
         outcome = tagcorpus(*words, "-o", "photo")
         assert outcome.code == 2 and "is a binary file" in outcome.err, words
+
+
+def test_a_run_report_is_no_baseline_for_score():
+    assert "is a report of `run`" in tagcorpus("score", "a.pdf", "a.yaml", "--baseline", "base.json").err

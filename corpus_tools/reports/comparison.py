@@ -60,6 +60,8 @@ def with_comparison(
     ]
     # A document that passes a changed spec has been judged, although not against the baseline.
     judged = [new for _, new in pairs if new.reviewed and (new.id in comparable or new.passed)]
+    if all(is_untagged(doc.results) and is_untagged(before[doc.id].results) for doc in judged):
+        judged = []  # No assertion was tried in either run.
     comparison = Comparison(
         name,
         gate.name,

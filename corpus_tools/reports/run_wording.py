@@ -8,6 +8,7 @@ from itertools import chain
 from tagcorpus.corpus_tools.reports.document_report import DocumentReport
 from tagcorpus.corpus_tools.reports.run_changes import Comparison
 from tagcorpus.corpus_tools.reports.run_report import Outcome, RunReport
+from tagcorpus.engine.evaluation.results import is_untagged
 from tagcorpus.engine.text import counted
 
 HEADLINE_METRICS = {
@@ -86,7 +87,8 @@ def run_summary(report: RunReport) -> str:
         if comparison.gate != "faults" and not all(each.gates for each in comparison.regressions):
             parts.append(f"the gate is {comparison.gate}")
     elif comparison and reviewed:
-        parts.append("the baseline has no reviewed document to compare them with")
+        is_bare = all(is_untagged(doc.results) for doc in reviewed)
+        parts.append(f"the baseline has no {'tagged, ' * is_bare}reviewed document to compare them with")
     if report.live_calls or report.replayed_calls:
         parts.append(f"calls: {calls(report)}")
     return "nothing was gated: " * (report.outcome is Outcome.NOTHING_GATED) + "; ".join(parts)

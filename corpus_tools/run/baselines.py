@@ -18,6 +18,7 @@ from tagcorpus.corpus_tools.store import Store, StoreError, layout
 from tagcorpus.corpus_tools.store.base import sha256
 from tagcorpus.corpus_tools.store.corpus import Corpus
 from tagcorpus.engine.errors import InputError, UsageError
+from tagcorpus.engine.evaluation.results import is_untagged
 from tagcorpus.engine.text import counted
 
 _SHORTEST_COMMIT = 4
@@ -127,6 +128,8 @@ def _require_a_guard(report: RunReport, current: RunReport | None) -> None:
         raise UsageError(f"{refusal}: no spec in it is reviewed, so it would guard nothing")
     if all(doc.error is not None for doc in report.reviewed):
         raise UsageError(f"{refusal}: every reviewed document had an error, so it would guard nothing")
+    if all(doc.error is not None or is_untagged(doc.results) for doc in report.reviewed):
+        raise UsageError(f"{refusal}: no reviewed document was tagged, so it would guard nothing")
     guarded = {doc.id for doc in current.reviewed if doc.error is None} if current else set()
     if lost := [doc for doc in report.docs if doc.error is not None and doc.id in guarded]:
         raise UsageError(f"{refusal}: {lost[0].title} had an error, and would no longer be guarded")

@@ -258,7 +258,9 @@ def test_two_runs_in_one_work_folder_each_score_their_own_outputs(run, corpus):
     ]
 
 
-def test_a_bucket_keeps_the_history_and_the_outputs_for_a_machine_that_can_only_read(run, corpus, monkeypatch):
+def test_a_bucket_keeps_the_history_and_the_outputs_for_a_machine_that_can_only_read(
+    run, corpus, monkeypatch
+):
     store = ("--store", f"s3://{s3.BUCKET}/golden")
     Path("s3").mkdir()
     with s3.s3_server(Path("s3").absolute()) as endpoint:
@@ -272,5 +274,18 @@ def test_a_bucket_keeps_the_history_and_the_outputs_for_a_machine_that_can_only_
         bucket.put(spec, bucket.read(spec) + b"  - exists Table\n")
         shutil.rmtree(".work")
         s3.point_at(monkeypatch, endpoint, s3.READER_KEY, s3.READER_SECRET)
-        assert [run(*store, "--baseline", "store", ferries=each).code for each in ("", "title last")] == [0, 1]
+        assert [run(*store, "--baseline", "store", ferries=each).code for each in ("", "title last")] == [
+            0,
+            1,
+        ]
         assert "first" in tagcorpus("trend", *store).out
+
+
+def test_a_run_of_untagged_outputs_is_no_baseline(corpus):
+    untagged = ("run", "--tagger", "cp {input} {output}")
+    assert tagcorpus(*untagged, "--report", "bare.json").code == 1
+    refused = tagcorpus("report", "bare.json", "--accept")
+    assert refused.code == 2 and "no reviewed document was tagged" in refused.err
+    again = tagcorpus(*untagged, "--baseline", "bare.json")
+    assert again.code == 2 and "NOTHING GATED" in again.out
+    assert tagcorpus("run", "--tagger", scripted_tagger(corpus.root), "--baseline", "bare.json").code == 0

@@ -48,6 +48,13 @@ def name_beside(name: str, read: Callable[[str], bytes | None]) -> str:
     return next(each for each, content in found if content is None or is_replaceable(content, beside=True))
 
 
+def depth_beside(name: str, read: Callable[[str], bytes | None], least: Depth) -> Depth:
+    """`least`, or deeper if the draft is that a new one beside the spec would replace."""
+    content = read(name_beside(name, read))
+    found = checksums_in(decode_text(content, name)) if content else None
+    return Depth(least.strict or found.strict, least.portable or found.portable) if found else least
+
+
 def newest_beside(name: str, exists: Callable[[str], bool]) -> str:
     """The last draft that was put beside a spec, or the name that the first would have."""
     names = _names_beside(name)
@@ -71,6 +78,12 @@ def update_file(
     """A reviewed spec stays as it is, and its update goes beside it as a draft."""
     content = read_bytes(file, limits.spec_bytes)
     old = decode_text(content, str(file))
+
+    def read_beside(name: str) -> bytes | None:
+        return _read(file.with_name(name))
+
+    if is_protected(content) and output is None:
+        depth = depth_beside(file.name, read_beside, depth)
     new, target = _update_of(old, file, source, depth, limits), output or file
     if is_protected(content):
         editor = YamlEditor(new, limits)
@@ -81,7 +94,7 @@ def update_file(
         checksums = checksums_in(new)
         new = with_checksums(editor.text, checksums, "beside") if checksums else editor.text
         if target == file:
-            target = file.with_name(name_beside(file.name, lambda name: _read(file.with_name(name))))
+            target = file.with_name(name_beside(file.name, read_beside))
     if target == file and read_bytes(file) != content:
         raise OutputError(f"{file}: changed while it was being drafted, so nothing was written")
     if target != file or new != old:

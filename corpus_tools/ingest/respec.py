@@ -6,8 +6,8 @@ from functools import partial
 from typing import Any, Literal
 
 from tagcorpus.corpus_tools.drafting import draft_spec
-from tagcorpus.corpus_tools.drafting.replacing import is_replaceable, name_beside
-from tagcorpus.corpus_tools.drafting.updating import CORRECTIONS, FLAGS, corrections_of, depth_of
+from tagcorpus.corpus_tools.drafting.replacing import depth_beside, is_replaceable, name_beside
+from tagcorpus.corpus_tools.drafting.updating import CORRECTIONS, FLAGS, Depth, corrections_of, depth_of
 from tagcorpus.corpus_tools.ingest.notes import source_in
 from tagcorpus.corpus_tools.parallel import Lost, Progress, parallel_map
 from tagcorpus.corpus_tools.store import Store, Stored, StoreError, layout
@@ -58,11 +58,15 @@ def redraft(corpus: Corpus, strict: bool, doc_id: str) -> Redraft:
         while True:  # Until no one else writes between our look and our write.
             current = store.get(key)
             old = current.data if current else b""
-            spec = _draft(corpus, doc_id, source, old, strict)
+            # Drafts from before the checksums are known by their hash in meta.json.
+            is_ours = is_replaceable(old) or sha256(old) in (meta.get("drafts") or ())
+            least = Depth(strict)
+            if not is_ours:
+                least = depth_beside(layout.SPEC, partial(_read, store, doc_id), least)
+            spec = _draft(corpus, doc_id, source, old, least)
             if spec == old:
                 return Redraft(doc_id, "unchanged")
-            # Drafts from before the checksums are known by their hash in meta.json.
-            if not (is_replaceable(old) or sha256(old) in (meta.get("drafts") or ())):
+            if not is_ours:
                 why = "is reviewed, or does not parse" if is_protected(old) else "has been edited"
                 return _store_beside(store, doc_id, spec, why)
             if _swap(store, key, current, spec):
@@ -73,7 +77,7 @@ def redraft(corpus: Corpus, strict: bool, doc_id: str) -> Redraft:
         return Redraft(doc_id, "error", str(error))
 
 
-def _draft(corpus: Corpus, doc_id: str, source: Document, old: bytes, strict: bool) -> bytes:
+def _draft(corpus: Corpus, doc_id: str, source: Document, old: bytes, least: Depth) -> bytes:
     """At the depth of the spec that is there, and from the source as that one corrects it."""
     store, limits = corpus.store, corpus.config.limits
     try:
@@ -84,7 +88,8 @@ def _draft(corpus: Corpus, doc_id: str, source: Document, old: bytes, strict: bo
     depth = depth_of(spec.text, spec.data)
     draft = draft_spec(
         answer_key(source, spec),
-        strict=strict or depth.strict,
+        strict=least.strict or depth.strict,
+        portable=least.portable or depth.portable,
         doc_type=layout.type_of(doc_id),
         name=source.name,
         source=source_in(store.read(layout.document_key(doc_id, layout.NOTES))),
@@ -97,12 +102,16 @@ def _draft(corpus: Corpus, doc_id: str, source: Document, old: bytes, strict: bo
 
 def _store_beside(store: Store, doc_id: str, spec: bytes, why: str) -> Redraft:
     while True:
-        name = name_beside(layout.SPEC, lambda name: store.read(layout.document_key(doc_id, name)))
+        name = name_beside(layout.SPEC, partial(_read, store, doc_id))
         current = store.get(key := layout.document_key(doc_id, name))
         if current and not is_replaceable(current.data, beside=True):
             continue
         if (current and current.data == spec) or _swap(store, key, current, spec):
             return Redraft(doc_id, "protected", f"{layout.SPEC} {why}; the draft is in {name}")
+
+
+def _read(store: Store, doc_id: str, name: str) -> bytes | None:
+    return store.read(layout.document_key(doc_id, name))
 
 
 def _swap(store: Store, key: str, current: Stored | None, data: bytes) -> bool:

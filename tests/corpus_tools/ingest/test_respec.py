@@ -89,3 +89,18 @@ def test_a_newer_format_and_an_unknown_id_are_clear_errors(folder):
     newer, unknown = tagcorpus("respec"), tagcorpus("respec", "--id", folder.name[:-1])
     assert newer.code == 1 and "needs a newer tagcorpus" in newer.out
     assert unknown.code == 2 and f"did you mean {folder.name}" in unknown.err
+
+
+def test_a_strict_draft_beside_a_reviewed_spec_stays_strict(folder):
+    review(folder / "spec.yaml")
+    assert respec("--strict") == respec() == "protected"
+    assert "flow" in load_spec(folder / "spec.generated.yaml").data
+    assert tagcorpus("spec", folder / "source.pdf", "--update", folder / "spec.yaml").code == 0
+    assert "flow" in load_spec(folder / "spec.generated.yaml").data
+
+
+def test_a_portable_draft_stays_portable(folder):
+    spec = folder / "spec.yaml"
+    assert tagcorpus("spec", folder / "source.pdf", "--portable", "--force", "-o", spec).code == 0
+    assert respec() == "updated"
+    assert "pages" not in load_spec(spec).data["document"]

@@ -9,6 +9,7 @@ from tagcorpus.checks.shared.allowances import line_subjects, lines_asked
 from tagcorpus.checks.shared.values import boxes_by_page, drafted_box, present
 from tagcorpus.engine.analysis.layout import Segment, inked, segments
 from tagcorpus.engine.analysis.prose import is_label, is_prose
+from tagcorpus.engine.errors import CannotEvaluate
 from tagcorpus.engine.evaluation import shapes
 from tagcorpus.engine.evaluation.check import Check, Context, Manual, Rule, Source, Violation
 from tagcorpus.engine.faults import Place
@@ -89,6 +90,10 @@ def _amount(text: str) -> int:
     return len(squash(text)) + text.count(UNDECODED)
 
 
+def _all_painted(view: View) -> int:
+    return sum(_amount(content.painted) for page in view.document.pages for content in page.contents)
+
+
 def _listed(segment: Segment) -> list[Any]:
     x, y = centre(segment.box)
     return [segment.page, round(x), round(y), segment.text]
@@ -141,6 +146,8 @@ class OpaqueTextCheck(Check[Opacity]):
 
     def evaluate(self, params: Opacity, context: Context) -> Iterator[Violation]:
         context.require_pages()
+        if params.max_chars > DRAFTED_MAX_CHARS and 0 < _all_painted(context.view) <= params.max_chars:
+            raise CannotEvaluate("`max_chars` excuses all the text that is painted, so it cannot fail")
         found = [
             (node, each)
             for node, runs in hidden_runs(context.view)

@@ -45,6 +45,11 @@ _WHOLE_NUMBER = re.compile(
     r"(?:[a-z]{1,3}(?=[$£€¥])|[a-z]{3}\s)?[\W_]*\d[\d.,'’\s]*(?:°?[^\W\d_]{1,3})?[\W_]*"
 )
 _MINUS = re.compile(r"[-−–‐][^\w\s.,:;()]?\s?[.,]?$|−\s*$")
+_MINUS_AND_CURRENCY = re.compile(
+    r"(?<![\w−–-])[-−–](?:[a-z]{1,3}[$£€¥]|kr\.?|rs\.?|aed|aud|brl|cad|chf|cny|czk|dkk|eur|gbp|hkd|huf|idr|ils|inr"
+    r"|jpy|krw|mxn|myr|nok|nzd|pln|ron|rub|sar|sek|sgd|thb|twd|uah|usd|zar)\s?$"
+)
+"""A currency in letters stands between the sign and the digits: "-US$5", "-CHF 5"."""
 _DASHES = frozenset("-−–‐")
 _SHARES = frozenset("%‰")
 _BOUNDS = frozenset("<>≤≥±")
@@ -71,6 +76,8 @@ def digits_in(text: str, *, is_excerpt: bool = False) -> list[Digits]:
         sign = _sign(previous, lead, trail, alone, is_amount, following)
         if alone and is_excerpt:
             sign |= _sign(previous, lead, trail, False, bool(units) or not chain[0].isdigit(), following)
+        if _MINUS_AND_CURRENCY.search(folded, max(start - 6, 0), start):
+            sign = Sign.MINUS
         link = _link_over(lead, previous[-1:], bool(found) and found[-1].end == place, chain[0])
         for run in _DIGITS.finditer(chain[0]):
             if run.start():

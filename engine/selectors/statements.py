@@ -70,7 +70,11 @@ def violations(statement: Statement, context: Context) -> Iterator[Violation]:
     matcher.visits = 0
     matcher.attributes.require(attribute_names(statement))
     for page in pages_searched(statement):
-        require_on_page(context, page)
+        try:
+            require_on_page(context, page)
+        except CannotEvaluate as error:
+            guard = f"`if exists :root[pages>{page - 1}] then`"
+            raise CannotEvaluate(f"{error}; if it may be shorter, begin with {guard}") from None
     return _Judge(matcher, None, {}).violations(statement)
 
 

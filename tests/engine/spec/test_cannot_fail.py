@@ -53,3 +53,15 @@ def test_a_failure_under_a_marker_that_says_no_is_a_failure():
     assert not evaluate(
         SOURCE, load_spec_text("spec_version: 1\nassert: [exists H1, {that: no H1, expected_failure: no}]")
     )
+
+
+@pytest.mark.parametrize(
+    ("line", "advice"),
+    [
+        ("invariants: [{opaque_text: {max_chars: 5000}}]", "excuses all the text"),
+        ("assert: ['no P[page=9]']", "`if exists :root[pages>8] then`"),
+    ],
+)
+def test_what_cannot_fail_on_this_document_says_why(line, advice):
+    (failure,) = evaluate(SOURCE, load_spec_text(f"spec_version: 1\n{line}\n")).failures
+    assert not failure.evaluated and advice in failure.reason

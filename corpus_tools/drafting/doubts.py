@@ -55,7 +55,9 @@ def doubts_raised_by(fault: Fault, view: View) -> Iterator[Doubt]:
 
 def _reading(action: str, value: Any, part: Part) -> str | None:
     if action == "role" and is_heading(value):
-        return "heading" if not is_heading(part.role) else value if value in LEVELS else None
+        node = node_of(part)
+        is_one = any(is_heading(each.role) for each in (node, *node.ancestors()))
+        return "heading" if not is_one else value if value in LEVELS else None
     if action == "role":
         return _OF_ROLE.get(value)
     return {"make": value, "artifact": "artifact", **_OF_ACTION}.get(action)

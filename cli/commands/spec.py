@@ -1,11 +1,19 @@
 """`tagcorpus spec`"""
 
+from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from tagcorpus.cli.options import PATH, configured_limits, format_option, output_option, password_option
+from tagcorpus.cli.options import (
+    PATH,
+    configured_limits,
+    data_options,
+    format_option,
+    output_option,
+    password_option,
+)
 from tagcorpus.cli.output import emit, emit_json, printable, warn
 from tagcorpus.engine.errors import UsageError
 from tagcorpus.engine.files import read_bytes
@@ -32,6 +40,7 @@ if TYPE_CHECKING:
     metavar="SPEC",
     help="Draft this spec again from the source as it corrects it. What a person wrote or changed stays.",
 )
+@data_options
 @format_option()
 @output_option
 @password_option
@@ -43,6 +52,7 @@ def command(
     portable: bool,
     force: bool,
     update: Path | None,
+    data: Mapping[str, Any] | None,
     output_format: str,
     output: Path | None,
     password: str | None,
@@ -56,12 +66,14 @@ def command(
         raise UsageError(
             "--update keeps the spec's header and its YAML, so it takes no --type, --source or --format"
         )
+    if data is not None and not update:
+        raise UsageError("--data and --var fill a template, so they go with --update")
     if update and output and output.resolve() == update.resolve():
         output = None
     _refuse_to_overwrite(output, force)
     document = read_document(pdf, password=password, limits=configured_limits())
     if update:
-        return _update(document, update, output, strict=strict, portable=portable)
+        return _update(document, update, output, data, strict=strict, portable=portable)
     draft = draft_spec(document, strict=strict, portable=portable, doc_type=doc_type, source=source)
     _refuse_to_overwrite(output, force)  # Someone may have reviewed it meanwhile.
     if output_format == "json":
@@ -75,7 +87,15 @@ def command(
     return 0
 
 
-def _update(source: "Document", spec: Path, output: Path | None, *, strict: bool, portable: bool) -> int:
+def _update(
+    source: "Document",
+    spec: Path,
+    output: Path | None,
+    data: Mapping[str, Any] | None,
+    *,
+    strict: bool,
+    portable: bool,
+) -> int:
     from difflib import unified_diff
 
     from tagcorpus.corpus_tools.drafting.checksums import without_checksums
@@ -86,11 +106,11 @@ def _update(source: "Document", spec: Path, output: Path | None, *, strict: bool
     from tagcorpus.engine.spec.load import load_spec
 
     limits = configured_limits()
-    file, old, new = update_file(spec, source, Depth(strict, portable), limits, output)
+    file, old, new = update_file(spec, source, Depth(strict, portable), limits, output, data)
     before, after = (without_checksums(text).splitlines() for text in (old, new))
     changes = list(unified_diff(before, after, str(spec), str(file), n=1, lineterm=""))
     emit("".join(f"{printable(line)}\n" for line in changes), None)
-    written = load_spec(file, limits=limits)
+    written = load_spec(file, data=data, limits=limits)
     for failure in evaluate(answer_key(source, written), written, limits=limits).failures:
         warn(
             f"warning: {file}:{failure.spec_line or 1}: the corrected source fails {failure.id}: {failure.reason}"

@@ -7,13 +7,14 @@ from typing import NamedTuple
 
 from tagcorpus.corpus_tools.drafting import draft_spec
 from tagcorpus.corpus_tools.drafting.checksums import checksums_in, is_untouched, with_checksums
-from tagcorpus.corpus_tools.drafting.updating import Depth, drafter_of, updated
+from tagcorpus.corpus_tools.drafting.updating import Depth, corrections_of, drafter_of, updated
 from tagcorpus.engine.decoding import decode_text
 from tagcorpus.engine.edit.corrections import answer_key
 from tagcorpus.engine.errors import InputError, OutputError
 from tagcorpus.engine.files import read_bytes, write_whole
 from tagcorpus.engine.limits import Limits
 from tagcorpus.engine.model import Document
+from tagcorpus.engine.spec.data import Data
 from tagcorpus.engine.spec.load import load_spec_text
 from tagcorpus.engine.spec.protection import REVIEW_KEYS, is_protected
 from tagcorpus.engine.spec.yaml.edits import YamlEditor
@@ -64,16 +65,26 @@ def newest_beside(name: str, exists: Callable[[str], bool]) -> str:
     return newest
 
 
-def _update_of(text: str, file: Path, source: Document, depth: Depth, limits: Limits) -> str:
+def _update_of(
+    text: str, file: Path, source: Document, depth: Depth, limits: Limits, data: Data | None
+) -> str:
     """Raises `SpecError` if the spec is invalid, or a correction does not apply."""
     if not text.strip():
         return draft_spec(source, strict=depth.strict, portable=depth.portable).text
-    answer_key(source, load_spec_text(text, str(file), limits=limits))
-    return updated(text, drafter_of(source, limits), limits, deeper=depth)
+    spec = load_spec_text(text, str(file), data=data, limits=limits)
+    answer_key(source, spec)
+    return updated(
+        text, drafter_of(source, limits), lambda _: corrections_of(spec.data), limits, deeper=depth
+    )
 
 
 def update_file(
-    file: Path, source: Document, depth: Depth, limits: Limits, output: Path | None = None
+    file: Path,
+    source: Document,
+    depth: Depth,
+    limits: Limits,
+    output: Path | None = None,
+    data: Data | None = None,
 ) -> Update:
     """A reviewed spec stays as it is, and its update goes beside it as a draft."""
     content = read_bytes(file, limits.spec_bytes)
@@ -84,7 +95,7 @@ def update_file(
 
     if is_protected(content) and output is None:
         depth = depth_beside(file.name, read_beside, depth)
-    new, target = _update_of(old, file, source, depth, limits), output or file
+    new, target = _update_of(old, file, source, depth, limits, data), output or file
     if is_protected(content):
         editor = YamlEditor(new, limits)
         if editor.value() == YamlEditor(old, limits).value() and target == file:

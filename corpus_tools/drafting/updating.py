@@ -86,6 +86,7 @@ def _settled_in(editor: YamlEditor, once_open: Collection[str]) -> Settled:
 def updated(
     text: str,
     draft: Drafter,
+    corrections_in: Callable[[str], list[Correction]],
     limits: Limits = DEFAULT_LIMITS,
     *,
     deeper: Depth | None = None,
@@ -93,6 +94,7 @@ def updated(
 ) -> str:
     """The spec with its drafted entries made anew from the corrected source, and all else as it was.
 
+    `corrections_in` reads a text's corrections as loading it does, to which `text: 2024` is text.
     `before` is the spec as it stood before one decision in review. Then only what that decision changes is
     added, so a spec that was written by hand does not fill up with a draft.
     """
@@ -100,7 +102,8 @@ def updated(
     earlier = editor if before is None else YamlEditor(before, limits)
     ours, recorded, depth = editor.spelt(), checksums_in(text), depth_of(text, editor.value())
     sums = recorded.entries if recorded else frozenset()
-    followed = corrections_of(earlier.value())
+    corrections = corrections_in(text)
+    followed = corrections if before is None else corrections_in(before)
     if recorded or before is None:
         followed = [each for each in followed if of_value(CORRECTIONS, each) in sums]
     # The drafts that the spec may have started from tell of the lines that have no checksum of their own.
@@ -113,15 +116,20 @@ def updated(
     if recorded is None and FLAGS in ours:
         update.known |= _drafted_by_another_release(ours, draft(followed, depth, True))
 
-    if deeper:
-        depth = Depth(deeper.strict or depth.strict, deeper.portable or depth.portable)
     settled = _settled_in(editor, once_open)
-    theirs = draft(corrections_of(ours), depth, settled)
+    theirs = draft(corrections, depth, settled)
+    if corrections != followed:
+        ours = update.following(ours, starts[-1], theirs)
+    if (
+        deeper
+        and (wanted := Depth(deeper.strict or depth.strict, deeper.portable or depth.portable)) != depth
+    ):
+        depth, theirs = wanted, draft(corrections, wanted, settled)
     still_open = [flag for flag in theirs[FLAGS] if settled is not True and flag["code"] not in settled]
     rewrite(editor, _with_unique_ids(update.of_spec(ours, {**theirs, FLAGS: still_open})))
     if recorded is None and before is not None and FLAGS not in ours:
         return editor.text
-    entries = entry_checksums({**theirs, CORRECTIONS: corrections_of(ours)})
+    entries = entry_checksums({**theirs, CORRECTIONS: corrections})
     if recorded and editor.text == text and (depth.strict, depth.portable, entries) == recorded[:3]:
         return text
     checksums = Checksums(depth.strict, depth.portable, entries)
@@ -144,6 +152,30 @@ class _Update:
         self._offered = self.known if is_one_step else sums.union(lines)
         """Those of what the spec once had, so that a person deleted it if it is gone."""
         self._known_by_line = {name for name, _ in (recorded if sums and not is_one_step else lists)}
+
+    def following(
+        self, ours: Mapping[str, Any], before: Mapping[str, Any], after: Mapping[str, Any]
+    ) -> dict[str, Any]:
+        """In an entry that a person changed, the keys that they left alone follow new corrections.
+
+        Otherwise one edit to a table's entry would keep a corrected header row from ever being asserted.
+        """
+        found = dict(ours)
+        for name, entries in ours.items():
+            drafts = [each.get(name) for each in (before, after)]
+            if name in (FLAGS, "flow") or not all(isinstance(each, list) for each in (entries, *drafts)):
+                continue
+            olds, news = (_twins(entries, each or []) for each in drafts)
+            found[name] = [
+                _with_changes(entry, olds[at], news[at])
+                if at in olds
+                and at in news
+                and not self._is_drafted(name, entry)
+                and of_value(entry_name(name, olds[at]), olds[at]) in self._offered
+                else entry
+                for at, entry in enumerate(entries)
+            ]
+        return found
 
     def of_spec(self, ours: Mapping[str, Any], theirs: Mapping[str, Any]) -> dict[str, Any]:
         theirs = {key: value for key, value in theirs.items() if key not in HEADER_KEYS}
@@ -204,6 +236,22 @@ class _Update:
                 if here is not None or not deleted:
                     found.append(entry)
         return found
+
+
+def _twins(ours: Sequence[Any], drafted: Sequence[Any]) -> dict[int, dict[str, Any]]:
+    """The drafted mapping that each of ours stands for, by its index."""
+    pairs = ((a, drafted[b]) for a, b in paired(ours, drafted, least=1) if a is not None and b is not None)
+    return {at: twin for at, twin in pairs if isinstance(ours[at], dict) and isinstance(twin, dict)}
+
+
+def _with_changes(ours: dict[str, Any], old: dict[str, Any], new: dict[str, Any]) -> dict[str, Any]:
+    """Our entry, with the change from `old` to `new` in each key that still has its old value."""
+    found = {}
+    for key in in_both_orders(list(ours), list(new)):
+        is_own = key == "id" or ours.get(key, ABSENT) != old.get(key, ABSENT)
+        if (value := (ours if is_own else new).get(key, ABSENT)) is not ABSENT:
+            found[key] = value
+    return found
 
 
 def _drafted_by_another_release(ours: Mapping[str, Any], draft: Mapping[str, Any]) -> set[str]:

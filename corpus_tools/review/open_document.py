@@ -90,10 +90,13 @@ class OpenDocument:
             if len(failures) > failed_before:
                 index, error = next(iter(failures.items()))
                 raise CannotCorrect(f"correction {index + 1} would not apply: {error}")
-            return updated(text, self._draft, self._limits, before=before)
+            return updated(text, self._draft, self._corrections_in, self._limits, before=before)
 
     def _draft(self, corrections: Sequence[Correction], depth: Depth, settled: Settled) -> dict[str, Any]:
         return self.keys.made_by(corrections).draft(depth, settled)
+
+    def _corrections_in(self, text: str) -> list[Correction]:
+        return corrections_of(self.origin.analyse(YamlEditor(text, self._limits).source).spec.data)
 
     def _key_of(self, text: str) -> AnswerKey:
         with self._working:
@@ -106,7 +109,7 @@ class OpenDocument:
     def _with_fixes(self, text: str, fixes: Sequence[Sequence[Correction]]) -> str:
         """Each fix is made whole or not at all. Any but the first may have been overtaken by one before it."""
         editor = YamlEditor(text, self._limits)
-        made = corrections_of(self.origin.analyse(editor.source).spec.data)
+        made = self._corrections_in(text)
         count = len(made)
         for number, fix in enumerate(fixes):
             with suppress(*[CannotCorrect] * bool(number)):

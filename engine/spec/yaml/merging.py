@@ -33,14 +33,28 @@ def paired(
             continue
         for index in range(first, last):
             ahead = range(start, min(stop, start + _PAIR_WITHIN))
-            twin = max(ahead, key=lambda at: _likeness(ours[at], theirs[index]), default=None)
-            if twin is None or _likeness(ours[twin], theirs[index]) < least:
+            twin = _most_like(theirs[index], ours, ahead)
+            likeness = 0 if twin is None else _likeness(ours[twin], theirs[index])
+            # A new entry may have taken the number of the one that now follows it.
+            later = theirs[index + 1 : min(last, index + _PAIR_WITHIN)]
+            if (
+                twin is None
+                or likeness < least
+                or any(
+                    _likeness(ours[twin], each) > likeness and _most_like(each, ours, ahead) == twin
+                    for each in later
+                )
+            ):
                 yield None, index
                 continue
             yield from ((at, None) for at in range(start, twin))
             yield twin, index
             start = twin + 1
         yield from ((at, None) for at in range(start, stop))
+
+
+def _most_like(entry: Any, ours: Sequence[Any], among: range) -> int | None:
+    return max(among, key=lambda at: _likeness(ours[at], entry), default=None)
 
 
 def _likeness(ours: Any, theirs: Any) -> float:

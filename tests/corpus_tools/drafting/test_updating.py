@@ -5,6 +5,7 @@ import pytest
 from support.commands import tagcorpus
 from support.corpora import enter_project, files_in, put, review, tagged_pdf
 from support.environment import ROOT
+from support.pdfs import element, marked, show, simple_pdf
 from tagcorpus.engine.spec.load import load_spec
 
 WRONG, RIGHT = (ROOT / f"examples/{folder}/newsletter.pdf" for folder in ("wrong", "documents"))
@@ -63,6 +64,52 @@ def test_comments_edits_additions_and_deletions_stay(spec):
     text, data = spec.read_text(), load_spec(spec).data
     assert '{H2: "Fares", optional: true}  # May go.' in text and "# Mine.\nassert: [exists H1]\n" in text
     assert headings(spec) == HEADINGS and "no_duplicate_text" not in str(data["invariants"])
+
+
+def fares(spec):
+    """A heading that is a number, over a table whose header cells are TD."""
+    cells = ["Ticket", "Price", "Adult", "6.10", "Child", "3.20"]
+    content = marked(6, show("2024", 72, 720)) + "".join(
+        marked(n, show(each, 72 + 150 * (n % 2), 600 - 20 * (n // 2))) for n, each in enumerate(cells)
+    )
+    rows = (element("TR", element("TD", n), element("TD", n + 1)) for n in (0, 2, 4))
+    spec.with_suffix(".pdf").write_bytes(simple_pdf(content, element("P", 6), element("Table", *rows)))
+    assert tagcorpus("spec", "a.pdf", "-o", "a.yaml", "--force").code == 0
+
+
+@pytest.mark.parametrize(
+    ("lines", "data"),
+    [
+        ("corrections: [{text: 2024, role: H1}, {table: 6.10, header_rows: 1}]\n", []),
+        ("vars: {year: null}\ncorrections: [{text: '${year}', role: H1}]\n", ["--var", "year=2024"]),
+    ],
+)
+def test_a_correction_is_read_as_loading_reads_it(spec, lines, data):
+    fares(spec)
+    change(spec, add=lines)
+    assert '{H1: "2024"}' in update(*data).out and lines in spec.read_text()
+    assert "up to date" in update(*data).err
+    assert tagcorpus("correct", "a.pdf", "a.yaml", "-o", "key.pdf", *data).code == 0
+    assert [tagcorpus("score", pdf, "a.yaml", *data).code for pdf in ("key.pdf", "a.pdf")] == [0, 1]
+
+
+@pytest.mark.parametrize("depth", [[], ["--strict"]])
+def test_a_correction_reaches_an_entry_that_was_edited(spec, depth):
+    fares(spec)
+    change(spec, "min_rows: 3", "min_rows: 2  # Mine.")
+    change(spec, "    min_cells: 6\n", add="corrections: [{table: Ticket, header_rows: 1}]\n")
+    update(*depth)
+    assert "min_rows: 2  # Mine." in spec.read_text() and "min_cells" not in spec.read_text()
+    assert tagcorpus("correct", "a.pdf", "a.yaml", "-o", "key.pdf").code == 0
+    assert [tagcorpus("score", pdf, "a.yaml").code for pdf in ("key.pdf", "a.pdf")] == [0, 1]
+
+
+def test_a_table_that_a_correction_makes_is_not_taken_for_the_edited_one_after_it(spec):
+    fares(spec)
+    change(spec, "min_rows: 3", "min_rows: 2", add="corrections: [{text: 2024, make: table, columns: 2}]\n")
+    assert "warning" not in update().err
+    made, edited = load_spec(spec).data["tables"]
+    assert "2024" in str(made) and (edited["min_rows"], edited["last_row_contains"]) == (2, "Child")
 
 
 def test_an_untouched_draft_follows_a_new_source_to_the_letter(spec):

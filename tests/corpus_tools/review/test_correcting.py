@@ -8,6 +8,7 @@ from support.reviewing import file_service
 from tagcorpus import score
 from tagcorpus.corpus_tools.review.correcting import Choice, Command
 from tagcorpus.engine.edit.targets import CannotCorrect
+from tagcorpus.engine.text import counted
 
 WRONG, RIGHT = (ROOT / f"examples/{folder}/newsletter.pdf" for folder in ("wrong", "documents"))
 
@@ -35,7 +36,7 @@ def test_review_narrows_a_doubt_to_one_reading(tmp_path, decision):
     elif decision == "keep":
         assert passes_outline(document.redraft(service.decide(text, "keep", [path]), text)) == [True, False]
     else:
-        objection = f"{len(flags)} flags still open; the source is taken to be right there"
+        objection = f"{counted(len(flags), 'flag')} still open; the source is taken to be right there"
         saved = service.approve("document", text, None, "model", "synthetic", [objection])
         assert passes_outline(saved["text"]) == [True, False]
 

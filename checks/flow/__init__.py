@@ -11,6 +11,7 @@ from tagcorpus.engine.analysis.units import UNMAPPED, Unit, marker, text_unit
 from tagcorpus.engine.errors import CannotEvaluate
 from tagcorpus.engine.evaluation import shapes
 from tagcorpus.engine.evaluation.check import Check, Context, Finding, Manual, Rule, Source, Violation
+from tagcorpus.engine.model import View
 from tagcorpus.engine.model.roles import OPAQUE
 from tagcorpus.engine.text import squash
 
@@ -105,6 +106,16 @@ def _is_detailed(role: str, spec: Mapping[str, Any]) -> bool:
     return any(isinstance(entry, dict) and detail in entry for entry in entries)
 
 
+def _silent_figures(flow: Flow, view: View) -> set[int]:
+    """The lines for figures that are there but are no block: they paint nothing, and have a placeholder as Alt."""
+    alts = {node.raw_alt for node in view.with_role("Figure") if not node.alt and node.bbox is None}
+    return {
+        line.line
+        for line in flow.lines
+        if line.role == "Figure" and not line.place and line.text in alts - {""}
+    }
+
+
 class FlowCheck(Check[Flow]):
     key = "flow"
     order = 200
@@ -186,7 +197,11 @@ flow:
         sides = rejoined(
             *looseness.settled(lines, units, context), params.joinable, over_pages=params.over_pages
         )
-        yield from looseness.in_spec(flow_faults(view, *sides, trusted))
+        silent = _silent_figures(params, view)
+        faults = flow_faults(view, *sides, trusted)
+        yield from looseness.in_spec(
+            each for each in faults if not (each.code == "figure_missing" and each.path[0] in silent)
+        )
 
     def vet(self, params: Flow, spec: Mapping[str, Any]) -> Iterator[Finding]:
         if params.looseness.gaps and not (params.lines or params.problems):

@@ -3,6 +3,7 @@ import random
 import pytest
 
 import tagcorpus
+from support.scoring import score
 from support.specimen import specimen
 from support.trees import document, el, image, numbered_list, run, table, text
 from tagcorpus.corpus_tools.drafting import draft_spec
@@ -246,3 +247,9 @@ def test_paragraphs_whose_words_became_cells_are_one_invented_table():
     lines = [{"P": "Ticket Single"}, {"P": "Adult 4.50"}, {"P": "Dogs go free."}]
     (failure,) = tagcorpus.score(document(grid), {"spec_version": 1, "flow": lines}).failures
     assert [fault.code for fault in failure.faults] == ["table_extra", "text_missing"]
+
+
+def test_a_line_for_an_empty_figure_with_a_placeholder_holds_while_the_figure_is_there():
+    flow = [{"Figure": "Content Placeholder 2"}, {"P": "Fares"}]
+    assert score(document(el("Figure", alt="Content Placeholder 2"), el("P", "Fares")), flow=flow).passed
+    assert not score(document(el("P", "Fares")), flow=flow).passed

@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from tagcorpus.checks.outline import CountBetween
+from tagcorpus.checks.outline.captioned import has_own_caption, holder_of, is_numbered_caption, side_of
 from tagcorpus.checks.outline.matching import Heading, Sequenced
 from tagcorpus.checks.shared.expected import Matches, Text, matches, phrase_of
 from tagcorpus.engine.analysis.layout import lines, whole_line
@@ -57,7 +58,27 @@ class Titles:
         return self._sections[text]
 
     def closeness(self, text: Text, node: Node) -> Closeness:
-        return max((self._closeness(each, node) for each in self.sections(text)), default=Closeness.OUTSIDE)
+        found = (
+            closeness and min(closeness, self._reach(each.title, node))
+            for each in self.sections(text)
+            for closeness in [self._closeness(each, node)]
+        )
+        return max(found, default=Closeness.OUTSIDE)
+
+    def _reach(self, title: Node, node: Node) -> Closeness:
+        """The closest that a node can be to a title which is a caption, and so has one owner."""
+        if self._outline is not None and self._is_listed(title):
+            return Closeness.OWN  # A heading, however it is tagged.
+        if holder := holder_of(title):
+            return Closeness.OWN if holder is node or holder.holds(node) else Closeness.OUTSIDE
+        if node.role != "Table" or not is_numbered_caption(title):
+            return Closeness.OWN
+        side = 1 if node.order > title.order else -1
+        first = _next_after(self._view.with_role("Table"), title)
+        is_later = side > 0 and first < node.order and not self._view.nodes[first].holds(node)
+        if is_later or has_own_caption(node):
+            return Closeness.OUTSIDE
+        return Closeness.FURTHER if side_of(title) == -side else Closeness.OWN
 
     @staticmethod
     def _closeness(section: Section, node: Node) -> Closeness:
@@ -66,7 +87,7 @@ class Titles:
             return Closeness.OWN
         if title.order < node.order < section.end:
             return Closeness.UNDER if node.order < section.near_end else Closeness.FURTHER
-        is_caption = title.role == "Caption" or (title.level is None and CAPTION_START.match(title.quote))
+        is_caption = title.role == "Caption" or is_numbered_caption(title)
         is_next = (
             is_caption
             and node.order < title.order

@@ -22,6 +22,7 @@ from tagcorpus.engine.analysis.joined_tables import (
     whole_table_of,
     whole_tables,
 )
+from tagcorpus.engine.analysis.margin_text import running_contents
 from tagcorpus.engine.box_index import BoxIndex
 from tagcorpus.engine.evaluation.check import Context
 from tagcorpus.engine.geometry import Box, area, grown, intersection, iou, union
@@ -35,6 +36,7 @@ IN_BOX = 0.5
 """A Table is in a box if this much of it is, or if it covers this much of the box and is not much larger."""
 AREA_RATIO = 4
 _SLACK = 2.0
+_SHORTEST_TITLE = 3
 _SAME_BOX = 0.8
 _PLACED = 100.0
 """A box or a number fits better than any text does."""
@@ -280,7 +282,17 @@ def _is_listed_part(table: Node, parts: list[Node], entry: TableEntry) -> bool:
     page = next((row.page for row in rows if row.page), 0)
     if not (entry.pages and entry.pages[0] < page <= entry.pages[-1]):
         return False
-    is_headed = any(is_heading(node.role) for node in table.view.nodes[parts[-1].end : table.order])
-    return not (
-        is_headed and is_header_row(rows[0]) and row_key(rows[0]) not in map(row_key, rows_of(parts[0]))
-    )
+    headings = [node for node in table.view.nodes[parts[-1].end : table.order] if is_heading(node.role)]
+    if not (headings and is_header_row(rows[0])):
+        return True
+    is_repeated = row_key(rows[0]) in map(row_key, rows_of(parts[0]))
+    return is_repeated and (entry.caption_or_heading is None or not any(map(_begins_a_section, headings)))
+
+
+def _begins_a_section(heading: Node) -> bool:
+    """Whether it is neither a running header nor an earlier title again, as "Charges (continued)" is."""
+    view, key = heading.view, key_of(heading.quote)
+    if all(piece.content in view.derived(running_contents) for piece in heading.pieces):
+        return False
+    earlier = (key_of(block.quote) for block in view.blocks[: view.pieces[heading.pieces.start].block.index])
+    return not any(len(each) >= _SHORTEST_TITLE and key.startswith(each) for each in earlier)

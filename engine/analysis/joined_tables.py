@@ -140,9 +140,8 @@ def _continues(parts: list[Node], table: Node) -> bool:
     first, last, page = parts[0], parts[-1], _first_page(rows_of(table))
     if page > last.pages[-1] + 1 or not only_a_break_between(last, table, page):
         return False
-    caption = _caption(table)
-    if caption and _caption(first) and key_of(caption) != key_of(_caption(first)):
-        return says_continued(caption)
+    if _has_another_caption(table, first, page):
+        return says_continued(_caption(table))
     # A caption may be all that found room on the first page.
     first = next((part for part in parts if rows_of(part)), table)
     if first is table:
@@ -162,6 +161,22 @@ def _continues(parts: list[Node], table: Node) -> bool:
 
 def _caption(table: Node) -> str:
     return next((child.text for child in table.children if child.role == "Caption"), "")
+
+
+def _has_another_caption(table: Node, first: Node, page: int) -> bool:
+    """Under the last part, a caption may be that of the whole. Above it, it may repeat the title of the first."""
+    caption = next((child for child in table.children if child.role == "Caption"), None)
+    if caption is None or not caption.text:
+        return False
+    if own := _caption(first):
+        return key_of(own) != key_of(caption.text)
+    before = first.view.pieces[first.pieces.start - 1].block if first.pieces.start else None
+    if before is not None and key_of(before.text) == key_of(caption.text):
+        return False
+    if before is not None and (outer := before.node.nearest("Caption")) and outer.parent is first.parent:
+        return key_of(outer.text) != key_of(caption.text)
+    box, top = caption.box_on(page), rows_of(table)[0].box_on(page)
+    return box is not None and top is not None and box[1] > top[1]
 
 
 def _widths(table: Node) -> set[int]:

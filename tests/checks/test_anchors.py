@@ -184,3 +184,57 @@ def test_what_cannot_fail_is_refused(spec):
 )
 def test_a_box_outside_the_page_cannot_be_evaluated(spec):
     assert codes(document(el("P", "Text")), **spec) == ["could_not_evaluate"]
+
+
+def captioned(form):
+    """Gas under "Table 1: Fuel", then Water under "Table 2: Rates", with nothing between them."""
+    role = "P" if form.startswith("P") else "Caption"
+    one, two = el(role, "Table 1: Fuel"), el(role, "Table 2: Rates")
+    gas, water = table(GOOD), table(OTHER, y=400)
+    if form.endswith("above"):
+        return document(one, gas, two, water)
+    if form.endswith("below"):
+        return document(gas, one, water, two)
+    return document(
+        *([el("Table", one, *gas.kids)] if form == "inside" else [one, gas]), el("Table", two, *water.kids)
+    )
+
+
+@pytest.mark.parametrize("form", ["inside", "mixed", "Caption above", "Caption below", "P above", "P below"])
+def test_a_caption_finds_its_own_table_and_not_the_one_beside_it(form):
+    def passes(title, row):
+        return score(
+            captioned(form), tables=[{"caption_or_heading": title, "must_contain_row": [row]}]
+        ).passed
+
+    assert passes("Fuel", "Gas") and passes("Rates", "Water")
+    assert not passes("Fuel", "Water") and not passes("Rates", "Gas")
+
+
+def test_a_caption_does_not_reach_a_later_table():
+    doc = document(el("Table", el("Caption", "Fuel"), *table(GOOD).kids), el("P", "And"), table(OTHER, y=400))
+    for anchor in ({"nth": 2}, {"must_contain_row": ["Water"]}):
+        assert not score(doc, tables=[{"caption_or_heading": "Fuel", **anchor}]).passed
+
+
+@pytest.mark.parametrize(("heading", "is_one"), [("Charges (continued)", True), ("Refunds", False)])
+def test_listed_pages_do_not_join_a_table_under_a_heading_of_its_own(heading, is_one):
+    doc = document(el("H2", "Charges"), table(GOOD), el("H2", text(heading, page=2)), table(OTHER, page=2))
+    entry = {"caption_or_heading": "Charges", "pages": [1, 2], "must_contain_row": ["Water"]}
+    assert score(doc, tables=[entry]).passed == is_one
+
+
+@pytest.mark.parametrize(
+    ("role", "caption", "y", "tables"),
+    [
+        ("Caption", "Table 2: Rates", 540, 2),
+        ("H2", "Table 2: Rates", 630, 2),
+        ("H2", "Table 2: Rates", 540, 1),
+        ("H2", "Fuel", 630, 1),
+        ("Caption", "Fuel (continued)", 630, 1),
+    ],
+)
+def test_a_table_with_a_caption_of_its_own_is_not_the_rest_of_the_last_pages(role, caption, y, tables):
+    second = el("Table", el("Caption", text(caption, y=y, page=2)), *table(OTHER, page=2).kids)
+    doc = document(el(role, "Fuel"), table(GOOD), second)
+    assert score(doc, **{"assert": [f"count(Table) == {tables}"]}).passed

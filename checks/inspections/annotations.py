@@ -11,6 +11,7 @@ from tagcorpus.engine.evaluation.inspection import inspection
 from tagcorpus.engine.faults import painted_subject
 from tagcorpus.engine.geometry import area, centre, intersection
 from tagcorpus.engine.model import Annotation, Content, Element, View
+from tagcorpus.engine.model.placeholders import is_left_by_a_program
 from tagcorpus.engine.model.roles import ROOT_ROLE
 from tagcorpus.engine.text import legible, quoted, with_article
 
@@ -101,6 +102,10 @@ def links(view: View) -> Iterator[Violation]:
         first = first_of.setdefault(held.holder, link)
         if not _is_pdf_2(view) and not legible(link.contents or ""):
             yield held.fault("link_without_description", f"{name} has no Contents")
+        elif link.contents and is_left_by_a_program(link.contents):
+            yield held.fault(
+                "link_without_description", f"{name} is described only as {quoted(link.contents)}"
+            )
         if link.target and first.target and _destination(first) != _destination(link):
             message = f"one {held.role} leads to two places: {quoted(first.target)} and {quoted(link.target)}"
             yield held.fault("link_target_wrong", message)
@@ -164,6 +169,16 @@ def fields(view: View) -> Iterator[Violation]:
             ]
             if any(isinstance(kid, Annotation) or not _is_pdf_2(view) for kid in others):
                 yield held.fault("field_broken", f"{name} shares its Form with something else")
+
+
+@inspection(advisories=["field_name_placeholder"])
+def fields_named_by_a_program(view: View) -> Iterator[Violation]:
+    for held in _shown(view, "Widget"):
+        said = held.annotation.accessible_name or held.alt
+        if is_left_by_a_program(said):
+            yield held.fault(
+                "field_name_placeholder", f"a field is called {quoted(said)}, which says nothing"
+            )
 
 
 @inspection(errors=["annotation_untagged", "annotation_without_description", "annotation_not_allowed"])

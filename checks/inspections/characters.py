@@ -7,17 +7,16 @@ from typing import Any
 
 from tagcorpus.checks import no_duplicate_text, words_intact
 from tagcorpus.engine.analysis.elements import all_elements, passage_of
+from tagcorpus.engine.analysis.ligatures import misspelt_by, words_with_signs
 from tagcorpus.engine.evaluation.check import Check, Context, Violation
 from tagcorpus.engine.evaluation.inspection import inspection
 from tagcorpus.engine.faults import Impact
-from tagcorpus.engine.model import Block, Passage, View, roles
+from tagcorpus.engine.model import Block, Passage, Piece, View, roles
 from tagcorpus.engine.model.reading import replacements
 from tagcorpus.engine.text import UNDECODED, legible, quoted, squash, with_article
 
 ABBREVIATION_WORDS = 4
 """An Alt or E on text of fewer words may spell out a symbol or an abbreviation."""
-WORDS_WITH_ONE_SIGN = 3
-"""A sign inside this many different words stands for a ligature."""
 
 # A few gaps may be kerning, and a hyphen at the end of a line may belong to its word.
 _BREAKS_NEEDED = {"line_ends": 2, "gaps": 6}
@@ -27,19 +26,9 @@ _NO_CHARACTER = re.compile(f"[{UNDECODED}\x01\x02\x05\x06\x0e-\x1b\ufffe\uffff{_
 _BESIDE_LETTER = re.compile(rf"[^\W\d]{_NO_CHARACTER.pattern}{{1,4}}[^\W\d]")
 _RADICAL = re.compile("[\u2e80-\u2fd5]")
 _MOJIBAKE = re.compile("[a-z]Ã[\xa0-\xbf]|Ã[\xa0-\xbf][a-z]|â€[™œ“”˜¢¦]")
-_SIGN_IN_WORD = re.compile(r"(?<![^\s(])[A-Za-z][a-z]*([!-&)*+0-9;<>?@\[-^`{-~ƟŌƩƫƞ])[a-z]+(?![^\s.,;:)])")
 _UNSPEAKABLE = re.compile(r"(?<!\S)(?=\S*[A-Za-z])(?:[^\saeiouyAEIOUY]{5,}|\S*[A-Z][\[\\\]$%&]\S*)(?!\S)")
-_DESCRIBED_BY_ALT = roles.OPAQUE | {
-    "Link",
-    "Form",
-    "Annot",
-    "Reference",
-    "Table",
-    "L",
-    "TOC",
-    "Lbl",
-    "Artifact",
-}
+_STANDS_FOR_ALL = roles.OPAQUE | {"Form", "Annot", "Lbl", "Artifact"}
+_NAMED_BY_ALT = frozenset(["Link", "Reference", "Table", "L", "TOC"])
 
 
 def _of_check(check: Check[Any], value: object, view: View) -> list[Violation]:
@@ -99,13 +88,12 @@ def nonsense(view: View) -> Iterator[Violation]:
         elif len(text) > 3 and block.role not in ("Code", "Formula"):
             if cause := _garbling(text):
                 yield Violation(f"{quoted(text)} {cause}", block, code="garbled_text")
-            for match in _SIGN_IN_WORD.finditer(text):
-                with_sign[match[1]].setdefault(match[0], block)
+            for sign, word in words_with_signs(text):
+                with_sign[sign].setdefault(word, block)
     for sign, words in with_sign.items():
-        if len(words) >= WORDS_WITH_ONE_SIGN and (spelled := _ligature_behind(sign, list(words), view)):
-            for block, word in {block: word for word, block in reversed(words.items())}.items():
-                message = f"{quoted(word)} has {quoted(sign)} where the page shows {spelled}"
-                yield Violation(message, block, code="garbled_text")
+        for block, word in {words[word]: word for word in reversed(misspelt_by(sign, words))}.items():
+            message = f"{quoted(word)} has {quoted(sign)} where the page shows a ligature"
+            yield Violation(message, block, code="garbled_text")
 
 
 def _garbling(text: str) -> str | None:
@@ -127,30 +115,6 @@ def _garbling(text: str) -> str | None:
 def _is_shifted(text: str) -> bool:
     """Glyph numbers taken for characters leave mostly letters, unlike a code, a path or a table of figures."""
     return sum(map(str.isalpha, text)) > 0.7 * len(text) and "/" not in text and "_" not in text
-
-
-def _ligature_behind(sign: str, words: list[str], view: View) -> str | None:
-    """Code and formulas have signs between letters too, but seldom where English would have a ligature."""
-    endings = (
-        "on",
-        "ons",
-        "onal",
-        "ng",
-        "ve",
-        "ves",
-        "me",
-        "mes",
-        "es",
-        "c",
-        "cal",
-        "al",
-        "er",
-        "ed",
-        "rst",
-        "ce",
-    )
-    fitting = sum(word.partition(sign)[2] in endings for word in words)
-    return "a ligature" if fitting >= 2 and 3 * fitting >= len(words) else None
 
 
 @inspection(advisories=["text_changed"])
@@ -179,10 +143,9 @@ def _contradicts(painted: str, actual: str) -> bool:
 @inspection(advisories=["text_hidden"])
 def text_under_alt(view: View) -> Iterator[Violation]:
     for element in view.derived(all_elements) if view.paged else ():
-        if (
-            element.alt or element.attributes or element.actual_text
-        ) and element.role not in _DESCRIBED_BY_ALT:
-            entries = {"Alt": element.alt, "E": element.expansion, "ActualText": element.actual_text}
+        if (element.alt or element.attributes or element.actual_text) and element.role not in _STANDS_FOR_ALL:
+            alt = None if element.role in _NAMED_BY_ALT else element.alt
+            entries = {"Alt": alt, "E": element.expansion, "ActualText": element.actual_text}
             for name, said in entries.items():
                 if said and legible(said) and _hides(said, at := passage_of(view, element)):
                     message = (
@@ -195,13 +158,28 @@ def text_under_alt(view: View) -> Iterator[Violation]:
             if (said := gloss.alt or gloss.expansion) and _hides(said, at := Passage([piece])):
                 message = f"{quoted(said, 40)} is read in place of {quoted(at.painted, 40)}"
                 yield Violation(message, piece.block, code="text_hidden")
+        if (
+            piece.replacement is None
+            and not piece.content.glosses
+            and piece.spoken is not piece.content.painted
+        ):
+            yield from _under_marked_actual_text(piece)
 
 
-def _hides(said: str, passage: Passage) -> bool:
-    """Whether most of the words that it covers are not in it."""
+def _under_marked_actual_text(piece: Piece) -> Iterator[Violation]:
+    """A blank one is a matter for `words_not_intact`, or carries on the ActualText of an earlier piece."""
+    for painted, actual in replacements([piece]):
+        if squash(actual) and _hides(actual, Passage([piece]), painted):
+            message = f"the ActualText {quoted(actual, 40)} is read in place of {quoted(painted, 40)}"
+            yield Violation(message, piece.block, code="text_hidden")
+            break
+
+
+def _hides(said: str, passage: Passage, part: str = "") -> bool:
+    """Whether most of the words that it covers, which may be only a part of the passage, are not in it."""
     if all(piece.hidden for piece in passage.pieces) or any(run.style.invisible for run in passage.runs):
         return False
-    painted, heard = passage.painted, squash(said)
+    painted, heard = part or passage.painted, squash(said)
     words = [word for word in map(squash, painted.split()) if len(word) > 1 and word.isascii()]
     is_sound = len(words) >= ABBREVIATION_WORDS and not _NO_CHARACTER.search(painted)
     return is_sound and 2 * sum(word in heard for word in words) < len(words)

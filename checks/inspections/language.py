@@ -14,7 +14,7 @@ from tagcorpus.engine.analysis.identifying import (
     is_like,
     resembles,
 )
-from tagcorpus.engine.analysis.languages import is_language_tag, primary
+from tagcorpus.engine.analysis.languages import is_language_tag, names_no_language, primary
 from tagcorpus.engine.edit.targets import fix
 from tagcorpus.engine.evaluation.check import Violation
 from tagcorpus.engine.evaluation.inspection import inspection
@@ -111,7 +111,11 @@ def wrong_languages(view: View) -> Iterator[Violation]:
     spoken = [each for each in view.derived(_spoken) if each.lang]
     usual = " ".join(each.text for each in spoken if each.lang == declared)
     main = identified(usual, declared) if len(set(_WORD.findall(usual[:5000]))) >= SURE_WORDS else None
-    if main and not is_like(main, declared) and not resembles(usual, declared):
+    if (
+        main
+        and not is_like(main, declared)
+        and (names_no_language(declared) or not resembles(usual, declared))
+    ):
         message = f"the document's Lang is {quoted(view.document.lang or '')}, but its text reads as {main}"
         yield Violation(message, code="language_wrong", corrections=[{"lang": main}])
         spoken = [each for each in spoken if each.lang != declared]

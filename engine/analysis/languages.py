@@ -12,6 +12,8 @@ from tagcorpus.engine.model.spacing import join_painted
 from tagcorpus.engine.text import collapse
 
 _TAG = re.compile(r"[a-zA-Z]{1,8}(-[a-zA-Z0-9]{1,8})*")
+_COUNTRIES = frozenset(["at", "cn", "cz", "dk", "gb", "gr", "il", "jp", "ua", "us", "vn"])
+"""Codes of countries that are taken for those of their languages, and are no language's."""
 _CHINESE_SCRIPTS = {"cn": "hans", "sg": "hans", "tw": "hant", "hk": "hant", "mo": "hant"}
 
 
@@ -36,6 +38,12 @@ def is_language_tag(lang: str) -> bool:
 
 def primary(lang: str | None) -> str:
     return (lang or "").strip(" \0").lower().replace("_", "-").partition("-")[0]
+
+
+def names_no_language(lang: str) -> bool:
+    """Whether a tag picks no voice though its form is right, as with "English", "x-none", "und" and "jp"."""
+    first = primary(lang)
+    return len(first) not in (2, 3) or first in ("und", "zxx") or first in _COUNTRIES
 
 
 def language_of(tag: str | None) -> str:

@@ -34,6 +34,17 @@ _MACHINE_NAMES = (
     r"|p\d+(?:[a-z]{1,2}\d+)*#\w+|cid:\S+|(?=\D*\d)[0-9a-f]{16,}|\{?[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\}?"
     r"|google shape;\d+;\w+|_x0000_\w+|(?:https?|file)://\S+|data:image/.*"
 )
+_SHAPE_NAMES = (
+    r"(?:chart|diagramm?|diagramme|screenshot|rectangle|rechteck|oval|ellipse|freeform(?:: shape)?|autoshape"
+    r"|smartart|text ?box|textfeld|zone de texte|group|gruppieren|(?:straight (?:arrow )?|elbow )connector"
+    r"|layer|asset|artboard) ?(?!(?:19|20)\d\d)\d{1,4}(?:@\dx)?"
+)
+"""What Office and drawing programs call a new object."""
+_FIELD_NAMES = (
+    r"undefined(?:_\d+)?|(?:text(?: ?(?:field|box))?|textfeld|check ?box|kontrollkästchen|(?:radio ?)?button"
+    r"|combo ?box|list ?box|dropdown)[ _]?\d+"
+)
+"""What editors of forms call a new field."""
 _FILE_NAME = (
     r"(?:[a-z]:\\.*|\S+(?: \S+){0,3})\.(?:png|jpe?g|gif|bmp|tiff?|svg|eps|emf|wmf|webp|pdf|psd|ai|heic|avif)"
 )
@@ -60,7 +71,7 @@ def _patterns() -> tuple[re.Pattern[str], re.Pattern[str]]:
     generic = (
         rf"[\[<(]*(?:(?:an?|the|untitled|inline|pasted|embedded)[\W_]+)?(?:{word})(?:[\W_]+n[or°º])?[\W\d_]*"
     )
-    whole = "|".join([generic, _TEMPLATE_REMAINS, _MACHINE_NAMES, _FILE_NAME, r"[\s._\"'“”]*"])
+    whole = "|".join([generic, _TEMPLATE_REMAINS, _MACHINE_NAMES, _SHAPE_NAMES, _FILE_NAME, r"[\s._\"'“”]*"])
     return re.compile(whole), re.compile(_GENERATED_BY_OFFICE)
 
 
@@ -69,3 +80,8 @@ def is_placeholder(alt: str) -> bool:
     text = unicodedata.normalize("NFKC", legible(_ESCAPED_CONTROL.sub("", alt))).lower()
     whole, generated = _patterns()
     return bool(whole.fullmatch(text) or generated.search(text))
+
+
+def is_left_by_a_program(name: str) -> bool:
+    """Whether the name of a field or link is an editor's default or a template's remains. "Photo" is neither."""
+    return re.fullmatch(f"{_FIELD_NAMES}|{_TEMPLATE_REMAINS}", legible(name).lower()) is not None

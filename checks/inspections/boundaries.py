@@ -26,6 +26,7 @@ from tagcorpus.engine.analysis.typography import CAPTION_START, LARGER, ends_sen
 from tagcorpus.engine.edit.targets import fix, opening_words
 from tagcorpus.engine.evaluation.check import Violation
 from tagcorpus.engine.evaluation.inspection import inspection
+from tagcorpus.engine.geometry import centre
 from tagcorpus.engine.model import Block, View
 from tagcorpus.engine.model.roles import is_heading
 from tagcorpus.engine.model.spacing import gap_between
@@ -82,6 +83,8 @@ def _goes_on(first: Placed, second: Placed, view: View) -> bool:
         or a.node.parent is not b.node.parent
     ):
         return False
+    if any(piece.node.nearest("Formula") for piece in view.pieces[a.node.pieces.stop : b.node.pieces.start]):
+        return False  # A sentence goes on after a displayed formula.
     gap, size = gap_between(first.runs[-1], second.runs[0]), first.face.size
     if gap is not None:
         is_other = first.face.bold != second.face.bold and b.text[0].isupper()
@@ -229,7 +232,16 @@ def _is_heading_over_text(above: Segment, below: Segment, part: Placed, view: Vi
         return others > 0 or ends_sentence(block.text) or (body is not None and lower.size <= body.size)
     is_heading_face = any(map(is_heading, view.derived(roles_by_face).get(face_of(above.runs), ())))
     is_text = ends_sentence(block.text) or len(below.text) > 45
+    if not is_text and _is_centred_stack(part):
+        return False
     return is_heading_face or (is_text and not above.text.endswith(":") and not part.is_among_fields)
+
+
+def _is_centred_stack(part: Placed) -> bool:
+    """Lines of different widths around one axis, as an author's name and address are."""
+    boxes = [line.box for line in part.whole_lines]
+    middles, lefts = [centre(box)[0] for box in boxes], [box[0] for box in boxes]
+    return max(middles) - min(middles) < 2 < max(lefts) - min(lefts)
 
 
 def _changes_type(above: Segment, below: Segment) -> bool:

@@ -59,7 +59,7 @@ def untagged(view: View) -> Iterator[Violation]:
         for lines in stacks(segments(_runs(view, page, Marking.UNMARKED))):
             # Leaders, bullets and running text lose a reader nothing, and should only be artifacts.
             is_slight = all(_LABEL.fullmatch(line.text) for line in lines) or all(
-                _in_margin(page, e.box) for e in lines
+                in_margin(page, e.box) for e in lines
             )
             impact = Impact.MINOR if is_slight else None
             yield _of_lines(lines, "untagged_text", "is neither tagged nor an artifact", impact)
@@ -86,7 +86,7 @@ def untagged(view: View) -> Iterator[Violation]:
             )
 
 
-def _in_margin(page: Page, box: Box, share: float = BAND_SHARE / 1.5) -> bool:
+def in_margin(page: Page, box: Box, share: float = BAND_SHARE / 1.5) -> bool:
     return not share * page.height < centre(box)[1] < (1 - share) * page.height
 
 
@@ -101,7 +101,7 @@ def text_made_artifact(view: View) -> Iterator[Violation]:
         level = (
             run for run in _runs(view, page, Marking.ARTIFACT) if not run.style.angle and not is_math(run)
         )
-        found += segments(run for run in level if not _in_margin(page, run.box))
+        found += segments(run for run in level if not in_margin(page, run.box))
     repeats = Counter(_shape(each.text) for each in found)
     for lines in stacks(each for each in found if repeats[_shape(each.text)] == 1 or not _shape(each.text)):
         text = " ".join(line.text for line in lines)
@@ -200,7 +200,7 @@ def _blocks_of(view: View, contents: Iterable[Content]) -> list[Block]:
 
 def _marginal(placed: Placed, view: View, artifact_levels: set[tuple[int, int]]) -> str | None:
     page = view.document.pages[placed.page - 1]
-    if not _in_margin(page, placed.box, BAND_SHARE) or placed.has_several_lines:
+    if not in_margin(page, placed.box, BAND_SHARE) or placed.has_several_lines:
         return None
     number = _PAGE_NUMBER.fullmatch(placed.block.text)
     if number and (number[1] or number[3] or (int(number[2]) == placed.page and not placed.is_among_fields)):
@@ -209,7 +209,7 @@ def _marginal(placed: Placed, view: View, artifact_levels: set[tuple[int, int]])
     if body is None or placed.face.size > LARGER * body.size or placed.is_among_fields:
         return None
     is_late_header = (
-        placed.box[1] > first.box[3] + placed.face.size and _in_margin(page, placed.box) and first.angle == 0
+        placed.box[1] > first.box[3] + placed.face.size and in_margin(page, placed.box) and first.angle == 0
     )
     if is_late_header:
         return "stands in the top margin, apart from the text"

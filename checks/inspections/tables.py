@@ -102,7 +102,7 @@ def cuts_and_joins(view: View) -> Iterator[Violation]:
         for copy in {each.page: each for each in reversed(table.repeats)}.values():
             message = f"the header row {quoted(copy.text, 40)} is read again on p{copy.page}, as if a table began there"
             yield Violation(message, copy, code="table_split", impact=Impact.MINOR)
-        for above, row in pairwise(table.body):
+        for above, row in pairwise(row for row in table.body if has_text(row.node)):
             is_fresh = (
                 row.node.page != above.node.page and is_header_row(row.node) and not is_header_row(above.node)
             )
@@ -226,13 +226,18 @@ def _demoted_in_column(rows: list[list[Cell]]) -> list[Cell]:
 
 def _misfitting_scopes(table: WholeTable, rows: list[list[Cell]]) -> list[tuple[Cell, str]]:
     found = []
+    in_head = True
     for number, cells in enumerate(rows):
-        is_top = number == 0 and all(cell.is_header for cell in cells) and len(cells) * cells[0].colspan > 1
+        in_head = in_head and all(cell.is_header for cell in cells)
+        # Under the first row, one wide cell may head a group of rows.
+        is_top = in_head and len(cells) * (1 if number else cells[0].colspan) > 1
         for cell in (cell for cell in cells if cell.is_header):
             if (
                 is_top
                 and _scope(cell) == "Row"
-                and (cell.column or len(cells) == 1 or not any(row[0].is_header for row in rows[1:]))
+                and (
+                    cell.column or len(cells) == 1 or not any(row[0].is_header for row in rows[number + 1 :])
+                )
             ):
                 found.append((cell, "heads a column, but has Scope Row"))
             elif (

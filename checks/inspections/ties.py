@@ -2,11 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
+from tagcorpus.checks.inspections.content import in_margin
 from tagcorpus.engine.analysis.elements import all_elements, elements_by_uid, passage_of
 from tagcorpus.engine.evaluation.check import Violation
 from tagcorpus.engine.evaluation.inspection import inspection
-from tagcorpus.engine.faults import IN_CATALOG, painted_subject
+from tagcorpus.engine.faults import IN_CATALOG, Impact, painted_subject
 from tagcorpus.engine.model import Breach, Content, Element, Marking, Problem, View, roles
 from tagcorpus.engine.model.document import QualifiedTag
 from tagcorpus.engine.text import quoted, with_article
@@ -64,7 +66,12 @@ def catalog(view: View) -> Iterator[Violation]:
 @inspection(errors=sorted(set(_BREACH_CODES.values())))
 def breaches(view: View) -> Iterator[Violation]:
     with_id = {element.uid for element in view.derived(all_elements) if element.id}
-    unlisted = (each for each in view.document.index_breaches if each.uid in with_id) if with_id else ()
+    unlisted = [each for each in view.document.index_breaches if each.uid in with_id] if with_id else []
+    if len(unlisted) == len(with_id) > 1:
+        # One fault, since a producer that writes no IDTree may have an ID on every header cell.
+        message = f"the IDTree is missing, or leads to none of the {len(with_id)} elements with an ID"
+        yield Violation(message, code="reference_broken", places=[IN_CATALOG])
+        unlisted = []
     for problem in (*view.document.breaches, *unlisted):
         is_read = problem.breach not in _ONLY_IF_TAGGED or problem.about in view.claims
         if problem.breach in _BREACH_CODES and is_read:
@@ -86,7 +93,19 @@ def parent_tree(view: View) -> Iterator[Violation]:
         # Untagged content that shows is a fault of its own.
         is_artifact = isinstance(about, Content) and view.marking(about) is Marking.ARTIFACT
         if problem.breach is Breach.ELEMENT_CUT_OFF and about and about.box and not is_artifact:
-            yield _located(view, problem, "parent_tree_broken")
+            fault = _located(view, problem, "parent_tree_broken")
+            yield (
+                fault
+                if problem.page in view.derived(_pages_with_body_cut_off)
+                else replace(fault, impact=Impact.MINOR)
+            )
+
+
+def _pages_with_body_cut_off(view: View) -> set[int]:
+    """On the others only running text is, which loses a listener nothing."""
+    lost = (each.about for each in view.document.index_breaches if each.breach is Breach.ELEMENT_CUT_OFF)
+    pages = view.document.pages
+    return {each.page for each in lost if each and each.box and not in_margin(pages[each.page - 1], each.box)}
 
 
 def _first_of_each(problems: Iterable[Problem]) -> Iterable[Problem]:

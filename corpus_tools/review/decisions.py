@@ -25,8 +25,10 @@ def entry_of(path: KeyPath) -> KeyPath:
 
 def advisory_scope(data: Any, entry: KeyPath) -> KeyPath:
     """What takes `advisory` for an entry: itself, or the mapping that it shares with others."""
-    is_by_page = "propertyNames" in _schema_at(entry)
-    if (isinstance(value_at(data, entry), dict) and not is_by_page) or _long_form_key(entry):
+    schema = _schema_at(entry)
+    is_by_page, is_pattern = "propertyNames" in schema, list(schema.get("properties", ())) == ["matches"]
+    is_mapping = isinstance(value_at(data, entry), dict) and not is_by_page
+    if (is_mapping or _long_form_key(entry)) and not is_pattern:
         return entry
     around = (entry[:depth] for depth in range(len(entry) - 1, 0, -1))
     return next((path for path in around if isinstance(value_at(data, path), dict)), entry)

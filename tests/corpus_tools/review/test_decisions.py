@@ -76,6 +76,13 @@ def test_an_alias_does_not_change_with_its_anchor(service):
         service.decide(text, "advisory", [("lists", 0)])
 
 
+@pytest.mark.parametrize("title", ["Fares", {"matches": "^Fares"}])
+def test_a_text_that_may_be_a_pattern_shares_the_mark_of_its_section(service, title):
+    text = f"spec_version: 1\ndocument: {{title_contains: {title}}}\n"
+    advisory = service.decide(text, "advisory", [("document", "title_contains")])
+    assert loaded(advisory)["document"] == {"title_contains": title, "advisory": True}
+
+
 @pytest.mark.parametrize("name", EXAMPLES)
 def test_every_card_of_a_draft_takes_every_decision(tmp_path, name):
     service = file_service(tmp_path, (ROOT / f"examples/documents/{name}.pdf").read_bytes(), None)

@@ -76,9 +76,11 @@ def _is_worded_as_heading(placed: Placed) -> bool:
     text = placed.block.text
     if sum(map(str.isalpha, text)) < 2 or placed.is_among_fields or is_spread(placed):
         return False
-    return (
-        not placed.angle and len(text) <= HEADING_LENGTH and not (text.endswith(".") and text.count(" ") > 4)
+    # Chinese, Japanese and Khmer have no spaces to count words by.
+    is_sentence = (text.endswith(".") and text.count(" ") > 4) or (
+        text.endswith(("。", "។")) and len(text) > 15
     )
+    return not placed.angle and len(text) <= HEADING_LENGTH and not is_sentence
 
 
 def _depth(placed: Placed) -> int | None:

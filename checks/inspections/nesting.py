@@ -171,6 +171,11 @@ def document_of_pdf_2(view: View) -> Iterator[Violation]:
         )
 
 
+def is_foreign_wrapper(element: Element) -> bool:
+    """Whether it is a wrapper of another namespace than its own, as an Aside in PDF 1.7 is."""
+    return element.unmapped and element.role in roles.DEFAULT_WRAPPERS
+
+
 @inspection(optional=["grouping_not_standard"])
 def groupings(view: View) -> Iterator[Violation]:
     """What a validator fails, though a reader gets the same as from the conforming tree."""
@@ -179,6 +184,9 @@ def groupings(view: View) -> Iterator[Violation]:
         held = {kid.role for kid in element.children if kid.kids}
         if element.role in _KIDS and (wrappers := held & roles.DEFAULT_WRAPPERS):
             message = f"{with_article(element.role)} may not hold {with_article(min(wrappers))}"
+            yield Violation(message, passage_of(view, element), code=code)
+        elif is_foreign_wrapper(element):
+            message = f"{quoted(element.tag)} is no standard role of its namespace"
             yield Violation(message, passage_of(view, element), code=code)
         elif element.role == "Table" and "TR" in held and held & roles.ROW_GROUPS:
             message = "a Table has rows both inside and outside THead, TBody and TFoot"

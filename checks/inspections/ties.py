@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from tagcorpus.checks.inspections.content import in_margin
+from tagcorpus.checks.inspections.nesting import is_foreign_wrapper
 from tagcorpus.engine.analysis.elements import all_elements, elements_by_uid, passage_of
 from tagcorpus.engine.evaluation.check import Violation
 from tagcorpus.engine.evaluation.inspection import inspection
@@ -137,7 +138,7 @@ def role_mapping(view: View) -> Iterator[Violation]:
             code, fault = "unmapped_role", "maps to no standard role"
             if roles.is_standard(element.role):
                 fault += " of its namespace"
-        if fault and not (code == "unmapped_role" and _is_mathml(element)):
+        if fault and not (code == "unmapped_role" and (_is_mathml(element) or is_foreign_wrapper(element))):
             at = passage_of(view, element)
             yield Violation(f"{quoted(name.tag)} {fault}", at, code=code)
 

@@ -162,4 +162,5 @@ def test_a_private_use_character_is_flagged_unless_it_is_a_bullet_or_has_actual_
 def test_a_strict_draft_has_the_same_flags(code):
     wrong = document(*PAIRS[code][1])
     strict = tagcorpus.generate_spec(wrong, strict=True)["review_flags"]
-    assert {flag["code"] for flag in strict} == set(flags(wrong))
+    # Only a default draft accepts two roles for a block.
+    assert {flag["code"] for flag in strict} == set(flags(wrong)) - {"role_ambiguous"}

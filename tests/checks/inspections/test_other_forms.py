@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+import tagcorpus
 from support.environment import CASES
 from support.inspecting import codes, faults
 from support.pdfs import PdfBuilder, element, marked, object_reference, show, simple_pdf
@@ -147,3 +148,22 @@ def test_a_running_header_that_is_cut_off_from_the_tree_costs_little(heights, im
     pdf.set(pdf.tree_root, re.sub(r"(/K \[\d+ 0 R) \d+ 0 R", r"\1", root))
     (fault,) = faults(pdf.serialise(), "parent_tree_broken")
     assert fault.impact == impact
+
+
+@pytest.mark.parametrize("role", ["Aside", "DocumentFragment", "Sidebar"])
+def test_a_wrapper_of_pdf_2_in_an_older_file_is_only_a_grouping(role):
+    pdf = simple_pdf(marked(0, show(SENTENCE)), element("Document", element(role, element("P", 0))))
+    is_wrapper = role != "Sidebar"
+    assert ("unmapped_role" in codes(pdf)) != is_wrapper
+    house_style = {"spec_version": 1, "inspect": {"grouping_not_standard": "error"}}
+    assert tagcorpus.score(pdf, house_style).passed != is_wrapper
+
+
+@pytest.mark.parametrize(
+    ("words", "is_doubted"), [("運賃について", True), ("該当する場合は、以下の欄に記入してください。", False)]
+)
+def test_the_level_of_a_sentence_without_spaces_is_not_doubted(words, is_doubted):
+    kids = []
+    for n, (role, title) in enumerate([("H1", "時刻表"), ("H1", "航路図"), ("H2", words)]):
+        kids += [el(role, text(title, y=700 - 60 * n, size=14)), el("P", text(SENTENCE, y=680 - 60 * n))]
+    assert ("heading_level_wrong" in codes(document(*kids))) == is_doubted

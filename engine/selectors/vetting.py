@@ -118,8 +118,9 @@ def _role_findings(name: Name, wrappers: frozenset[str]) -> Iterator[Finding]:
     elif role.lower() in (*KEYWORDS, "else"):
         yield _at(name, "unknown-role", f"`{role}` is read as a role here", _keyword_hint(role))
     elif not roles.is_standard(role):
-        # `Lable` is as near to "label" as to `Table`.
-        fix = _respelling(role, [*roles.STANDARD, *_ROLE_SYNONYMS])
+        # `Lable` may be "label", while `Tabel` is `Table`: people get the first letter right.
+        rivals = [each for each in _ROLE_SYNONYMS if each[0] == role[0].lower()]
+        fix = _respelling(role, [*roles.STANDARD, *rivals])
         yield _at(
             name,
             "unknown-role",

@@ -23,6 +23,13 @@ def test_fix_changes_the_mistakes_and_no_other_byte(tmp_path, mark, codec):
     assert "spec.yaml:2: changed `tabels` to `tables`" in outcome.err
 
 
+def test_fix_mends_a_role_with_one_slip(tmp_path):
+    spec = tmp_path / "spec.yaml"
+    spec.write_text("spec_version: 1\nassert: [no Tabel, no Figrue, no Formual, no Lnik]\n")
+    assert tagcorpus("check", "--fix", spec).code == 0
+    assert "[no Table, no Figure, no Formula, no Link]" in spec.read_text()
+
+
 def test_fix_leaves_what_is_in_doubt_and_what_is_extended(tmp_path):
     house, spec = tmp_path / "house.yaml", tmp_path / "spec.yaml"
     house.write_text(theirs := "spec_version: 1\nassert: [no Tabel]\n")

@@ -23,7 +23,9 @@ class FiguresCheck(OpaqueCheck):
     manual = Manual(
         "Each figure is a Figure, with alt text.",
         "A Figure on `page` overlaps `bbox`, and their areas are within 4× of each other. "
-        "`near_text`, however it is tagged, is within 200 points or 3 blocks of it. One Figure serves one entry, the "
+        "`near_text`, however it is tagged, is within 200 points or 3 blocks of it. Beside a `bbox` it fails only "
+        "if it is not on the page, or is that near to another Figure by both measures and not to this one. "
+        "One Figure serves one entry, the "
         "best fit first. Where several fit alike, entries "
         "take them in order, and any that is left over must pass too.\n\n"
         "It has alt text (unless `alt_required: false`) with at most `alt_max_chars` characters, in which a word "

@@ -19,6 +19,7 @@ from tagcorpus.engine.analysis.figures import (
     own_box,
     structure_in,
 )
+from tagcorpus.engine.analysis.painted_text import painted_at
 from tagcorpus.engine.analysis.text_search import (
     Sighting,
     TreeText,
@@ -119,6 +120,12 @@ def _places_of_text(text: Text, page: int | None, context: Context) -> list[Cont
         or [
             pieces[0].content for pieces, _ in tree.occurrences(phrase, None) if page in pieces[0].block.pages
         ]
+        or [
+            content
+            for each in view.document.pages
+            if page in (None, each.number)
+            for content in painted_at(text, each)
+        ]
     )
 
 
@@ -126,18 +133,29 @@ def _texts_before(view: View) -> list[int]:
     return [0, *accumulate(bool(block.quote) for block in view.blocks)]
 
 
+def _gaps(node: Node, text: Content) -> tuple[float, float]:
+    """In points on the page, and in blocks that are read."""
+    view = node.view
+    counts, piece = view.derived(_texts_before), view.claims.get(text)
+    box, text_box = own_box(node, text.page), piece.block.box_on(text.page) if piece else text.box
+    points = _distance(box, text_box) if box and text_box else math.inf
+    return points, abs(counts[node.pieces[0].block.index] - counts[piece.block.index]) if piece else math.inf
+
+
 def _distance_from(node: Node, texts: Sequence[Content]) -> float | None:
     """From the nearest of them, between 0 and 1. None if none is near."""
-    view, found = node.view, []
-    counts = view.derived(_texts_before)
-    for text in texts:
-        piece = view.claims.get(text)
-        box, text_box = own_box(node, text.page), piece.block.box_on(text.page) if piece else text.box
-        points = _distance(box, text_box) if box and text_box else math.inf
-        blocks = abs(counts[node.pieces[0].block.index] - counts[piece.block.index]) if piece else math.inf
-        if points <= NEAR_POINTS or blocks <= NEAR_BLOCKS:
-            found.append((min(points, NEAR_POINTS) + min(blocks, 100) / 10) / (2 * NEAR_POINTS))
-    return min(found, default=None)
+    distances = (
+        (min(points, NEAR_POINTS) + min(blocks, 100) / 10) / (2 * NEAR_POINTS)
+        for points, blocks in (_gaps(node, text) for text in texts)
+        if points <= NEAR_POINTS or blocks <= NEAR_BLOCKS
+    )
+    return min(distances, default=None)
+
+
+def _belongs_to(node: Node, texts: Sequence[Content]) -> bool:
+    """On a page full of figures any text is near one by chance, so both measures must agree."""
+    gaps = (_gaps(node, text) for text in texts)
+    return any(points <= NEAR_POINTS and blocks <= NEAR_BLOCKS for points, blocks in gaps)
 
 
 def mentions(alt: str, word: str) -> bool:
@@ -193,9 +211,7 @@ def _faults(entry: Entry, node: Node, context: Context) -> Iterator[Violation]:
             yield fault(
                 f"{shown(text, 40)} should be near the {name}, and is not found", "text_missing", "near"
             )
-        elif _distance_from(node, places) is None and any(
-            _distance_from(other, places) is not None for other in others
-        ):
+        elif _distance_from(node, places) is None and any(_belongs_to(other, places) for other in others):
             yield fault(
                 f"{shown(text, 40)} is near another {node.role} than the {name}", "order_changed", "near"
             )

@@ -96,6 +96,23 @@ def test_a_figures_text_must_hold_beside_its_box():
     assert found == [[], ["order_changed"], ["text_missing"]]
 
 
+def test_a_text_that_another_figure_is_near_by_chance_does_not_contradict_a_box():
+    logo, arrow = (60, 700, 100, 740), (400, 40, 440, 80)
+    lines = [el("P", text(f"Line {n}", y=400 - 14 * n)) for n in range(5)]
+    figures = [el("Figure", image(box), alt="A map") for box in (logo, arrow)]
+    doc = document(*figures, *lines, el("P", text("Sign here", 400, 90)))
+    assert codes(doc, figures=[{"page": 1, "bbox": list(logo), "near_text": "Sign here"}]) == []
+
+
+@pytest.mark.parametrize(("y", "expected"), [(638, []), (300, ["text_missing"])])
+def test_a_figures_text_is_found_on_the_page_when_its_lines_are_read_apart(y, expected):
+    box = (60, 560, 100, 600)
+    lines = text("Effects on", 60, 650), text("Threats", 300, 650), text("the business", 60, y)
+    doc = document(*(el("P", line) for line in lines), el("Figure", image(box), alt="A map"))
+    entry = {"page": 1, "bbox": list(box), "near_text": "Effects on the business"}
+    assert codes(doc, figures=[entry]) == expected
+
+
 @pytest.mark.parametrize(
     ("asked", "expected"),
     [

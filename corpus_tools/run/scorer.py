@@ -21,11 +21,10 @@ def scorer_id(limits: Limits) -> str:
     """A digest of the code that scores, the plugins and the limits. A checkout's version would not tell."""
     registry = default_registry()
     modules = {type(check).__module__.partition(".")[0] for check in registry.checks.values()}
-    plugins = [
-        f"{each.value} {each.dist and each.dist.version}"
-        for each in metadata.entry_points(group=ENTRY_POINT_GROUP)
-        if not each.module.startswith("tagcorpus.")
-    ]
+    points = _plugin_entry_points()
+    # An inspection has no class of its own to be found by. A plugin that did not load is among the problems.
+    modules |= {each.module.partition(".")[0] for each in points if each.module in sys.modules}
+    plugins = [f"{each.value} {each.dist and each.dist.version}" for each in points]
     digest = hashlib.sha256(
         repr((limits, sorted(plugins), list(registry.checks), registry.problems)).encode()
     )
@@ -33,6 +32,16 @@ def scorer_id(limits: Limits) -> str:
         for file in _files_of(name):
             digest.update(file.read_bytes())
     return digest.hexdigest()[:16]
+
+
+@cache
+def has_plugins() -> bool:
+    return bool(_plugin_entry_points())
+
+
+def _plugin_entry_points() -> list[metadata.EntryPoint]:
+    points = metadata.entry_points(group=ENTRY_POINT_GROUP)
+    return [each for each in points if not each.module.startswith("tagcorpus.")]
 
 
 def _files_of(name: str) -> Iterator[Path]:

@@ -10,7 +10,7 @@ from tagcorpus.corpus_tools.reports.fault_changes import compare_results
 from tagcorpus.corpus_tools.run import pixels
 from tagcorpus.corpus_tools.run.cache import Cache
 from tagcorpus.corpus_tools.run.kept import KeptFiles
-from tagcorpus.corpus_tools.run.scorer import library_versions, scorer_id
+from tagcorpus.corpus_tools.run.scorer import has_plugins, library_versions, scorer_id
 from tagcorpus.corpus_tools.store import layout
 from tagcorpus.corpus_tools.store.base import sha256
 from tagcorpus.corpus_tools.store.corpus import Corpus
@@ -50,9 +50,7 @@ class Scoring:
 
     def results(self) -> list[Result]:
         """Raises `InputError` if the output cannot be read."""
-        return self._results(
-            "results", (self._output_key, self._spec_key), lambda: self._evaluated(self._output)
-        )
+        return self._judged("results", self._output_key, lambda: self._output)
 
     def same_pixels(self, expected: bytes, name: str, if_same: str = "") -> Result:
         def compare() -> list[Result]:
@@ -73,9 +71,7 @@ class Scoring:
             key = self._output_key, source_key, self._spec_key
             doc.metrics, doc.metric_counts = self._cache.value("metrics", key, self._metrics)
             if doc.failures and not is_untagged(doc.results):
-                of_key = self._results(
-                    "key", (source_key, self._spec_key), lambda: self._evaluated(self._key)
-                )
+                of_key = self._judged("key", source_key, lambda: self._key)
                 shared = compare_results(of_key, doc.results).standing
                 doc.key_fails = list(dict.fromkeys(each.assertion for each in shared if each.required))
         except SpecError as error:
@@ -107,8 +103,12 @@ class Scoring:
         source = read() if self._corpus.password else self._cache.document(sha256(self._source), read)
         return answer_key(source, self._spec)
 
-    def _evaluated(self, document: Document) -> list[Result]:
-        return list(evaluate(document, self._spec, limits=self._limits).results)
+    def _judged(self, kind: str, key: object, read: Callable[[], Document]) -> list[Result]:
+        def evaluated() -> list[Result]:
+            return list(evaluate(read(), self._spec, limits=self._limits).results)
+
+        # No key can hold all that a plugin reads, such as a word list or another package.
+        return evaluated() if has_plugins() else self._results(kind, (key, self._spec_key), evaluated)
 
     def _metrics(self) -> tuple[Any, Any]:
         scores = score_documents(self._key, self._output)

@@ -46,7 +46,7 @@ def run(corpus, monkeypatch):
 
     def once():
         log.write_text("")
-        for each in (scorer.scorer_id, default_registry):
+        for each in (scorer.scorer_id, scorer.has_plugins, default_registry):
             each.cache_clear()
         outcome = tagcorpus("run", "--tagger", tagger, "--id", "Ferries.pdf", "-j", 1, "--format", "json")
         return outcome.json()["docs"][0] | {"seconds": None}, set(log.read_text().split())
@@ -57,7 +57,7 @@ def run(corpus, monkeypatch):
     once.entries = Path(".work/outputs", corpus.ferries, "kept")
     yield once
     monkeypatch.undo()
-    for each in (scorer.scorer_id, default_registry):
+    for each in (scorer.scorer_id, scorer.has_plugins, default_registry):
         each.cache_clear()
     sys.modules.pop("headline_plugin", None)
 
@@ -103,9 +103,38 @@ def test_the_key_has_the_plugins_and_their_code(run, monkeypatch):
     )
     plugin = shutil.copy(ROOT / "examples/plugin/tagcorpus_short_headings.py", site / "headline_plugin.py")
     monkeypatch.syspath_prepend(site)
-    assert [run()[1], run()[1]] == [EVERYTHING, set()]
+    assert [run()[1], run()[1]] == [EVERYTHING, {"results"}]
     plugin.write_text(plugin.read_text() + "USUAL_WORDS = 1\n")
     assert run()[1] == EVERYTHING
+
+
+INSPECTION = """
+from pathlib import Path
+from tagcorpus.plugin import Code, Impact, Violation, inspection
+
+BANNED = Code("banned_heading", "headings", Impact.MINOR, meaning="A heading is on the list.")
+
+@inspection(errors=[BANNED])
+def banned(view):
+    for heading in view.with_role("H1"):
+        if heading.text in Path("banned.txt").read_text().split():
+            yield Violation("it is on the list", heading, code=BANNED.name)
+"""
+
+
+def test_a_plugins_verdict_follows_its_code_and_whatever_it_reads(run, monkeypatch):
+    site = Path("site").absolute()
+    put(site / "headline-1.dist-info/METADATA", b"Name: headline\nVersion: 1\n")
+    put(site / "headline-1.dist-info/entry_points.txt", b"[tagcorpus.checks]\nb = headline_plugin:banned\n")
+    put(site / "headline_plugin.py", INSPECTION.encode())
+    monkeypatch.syspath_prepend(site)
+    run.spec.write_text(run.spec.read_text() + "inspect: {banned_heading: error}\n")
+    for banned, passes in (("Buses", True), ("Ferries", False)):
+        Path("banned.txt").write_text(banned)
+        doc, _ = run()
+        assert (doc["passed"], doc["error"]) == (passes, None)
+    put(site / "headline_plugin.py", f"{INSPECTION}EDITED = True\n".encode())
+    assert run()[0]["scorer"] != doc["scorer"]
 
 
 @pytest.mark.parametrize("name", ["tagcorpus", "pikepdf", "lark"])

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from tagcorpus.corpus_tools.reports.hiding import Found, HiddenAreas
 from tagcorpus.engine.evaluation.results import Result, is_untagged, telling
-from tagcorpus.engine.faults import Fault, wholes_of
+from tagcorpus.engine.faults import Fault, Impact, wholes_of
 
 
 class AssertionFault(NamedTuple):
@@ -62,7 +62,30 @@ def compare_results(
         for each in faults_of(before)
         if not (is_wrong.touches(each) or covered.hide(each.assertion, each.fault))
     ]
+    if echoes := [] if coarsely else _echoes(regressions, standing, faults_of(before)):
+        regressions, standing = [each for each in regressions if each not in echoes], standing + echoes
     return FaultChanges(regressions, fixed, standing)
+
+
+def _echoes(
+    regressions: Sequence[AssertionFault], standing: Sequence[AssertionFault], before: Iterable[AssertionFault]
+) -> list[AssertionFault]:
+    """Counts that a fix made worse: a missing heading and an extra one add up to the right number."""
+    if not any(map(_is_count, regressions)):
+        return []
+    left = {(each.fault.subject, each.fault.code) for each in (*regressions, *standing)}
+    gone = (each for each in before if (each.fault.subject, each.fault.code) not in left)
+    mended = {each.fault.topic for each in gone if not _is_count(each)}
+    named = Counter(each.fault.topic for each in standing if each.required and not _is_count(each))
+    return [
+        each
+        for each in filter(_is_count, regressions)
+        if each.fault.topic in mended and named[each.fault.topic] > len(each.fault.covers)
+    ]
+
+
+def _is_count(each: AssertionFault) -> bool:
+    return each.check == "counts" or each.assertion.endswith(("outline.max_h1", "outline.count_between"))
 
 
 def faults_of(results: Sequence[Result]) -> Iterable[AssertionFault]:
@@ -76,6 +99,11 @@ def by_assertion(faults: Iterable[AssertionFault]) -> dict[str, list[Fault]]:
     for each in faults:
         found.setdefault(each.assertion, []).append(each.fault)
     return found
+
+
+def _is_backstops(subject: str, fault: Fault) -> bool:
+    """Whether this is a backstop's fault that was moved under another, whose impact is not its own."""
+    return subject.partition(".")[0] != fault.subject.partition(".")[0]
 
 
 class _Wrong:
@@ -98,7 +126,8 @@ class _Wrong:
             elif required and not coarsely:
                 self.located.append((assertion, fault))
             for subject in {fault.subject, *fault.covers}:
-                self._ranks[subject] = max(self._ranks.get(subject, 0), fault.impact.rank)
+                rank = Impact.CRITICAL.rank if _is_backstops(subject, fault) else fault.impact.rank
+                self._ranks[subject] = max(self._ranks.get(subject, 0), rank)
                 self._unmatched[subject] += 1
 
     def takes(self, each: AssertionFault, hidden: HiddenAreas) -> bool:
@@ -114,7 +143,8 @@ class _Wrong:
         if self._unmatched[fault.subject] < 0 and not is_inside(fault.subject):
             return False
         return all(
-            self._ranks.get(subject, -1) >= fault.impact.rank or is_inside(subject)
+            self._ranks.get(subject, -1) >= (0 if _is_backstops(subject, fault) else fault.impact.rank)
+            or is_inside(subject)
             for subject in (fault.subject, *fault.covers)
         )
 

@@ -16,7 +16,7 @@ _Position = tuple[int, int]
 def without_repeats(
     results: Sequence[Result], backstops: Sequence[int], of_any_topic: Container[str] = ()
 ) -> list[Result]:
-    """Moves each fault of a backstop under a required one of its topic at its place, which then covers its subject."""
+    """Moves each fault of a backstop under a required one of its topic at its place, which then covers its subjects."""
     if not any(results[at].faults for at in backstops):
         return list(results)
     told: dict[tuple[str | None, int | None], list[tuple[Box, _Position]]] = defaultdict(list)
@@ -34,7 +34,7 @@ def without_repeats(
         for fault in results[at].faults:
             topic = None if results[at].kind in of_any_topic else fault.topic
             if position := _telling(fault, placed.get((topic, fault.page))):
-                covered[position].append(fault.subject)
+                covered[position] += (fault.subject, *fault.covers)
             else:
                 new.append(fault)
         settled[at] = replace(results[at], faults=tuple(new), passed=not new)

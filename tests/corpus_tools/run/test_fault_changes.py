@@ -113,6 +113,60 @@ def test_content_that_is_restored_to_a_list_that_was_invented_already_is_no_regr
     assert compare_results([short, result("b", "text_missing", 660)], [longer]).regressions
 
 
+def test_a_backstops_fault_is_not_new_when_the_lighter_one_that_it_was_told_under_is_mended():
+    def cut(*covers):
+        return Result("t", "tables", False, (fault_of("table_split", "cut", ("t", "cut"), covers=covers),))
+
+    def lost(line):
+        return Result("b", "b", False, (fault_of("text_missing", "lost", ("b", line)),))
+
+    assert messages(compare_results([cut(("b", 1))], [lost(1)])) == ([], [], ["lost"])
+    assert messages(compare_results([cut(("b", 1))], [lost(2)]))[0] == ["lost"]
+    assert messages(compare_results([cut()], [cut(("b", 1))]))[0] == ["cut"]
+
+
+@pytest.mark.parametrize(
+    ("mended", "found", "box", "is_new"),
+    [
+        ("list_items_merged", "order_changed", CELL, False),
+        ("list_items_merged", "order_changed", (110, 420, 160, 432), True),
+        ("list_items_merged", "list_parts_misplaced", CELL, False),
+        ("list_items_merged", "words_not_intact", CELL, True),
+        ("list_items_merged", "text_missing", CELL, True),
+        ("list_label_wrong", "order_changed", CELL, True),
+        ("header_cell_as_data", "headers_undetermined", TABLE, False),
+        ("header_cell_as_data", "words_not_intact", TABLE, True),
+        ("headers_undetermined", "header_cell_as_data", TABLE, True),
+    ],
+)
+def test_what_a_merge_or_a_wrong_role_kept_from_being_checked_is_standing(mended, found, box, is_new):
+    assert bool(compare_results([placed("a", mended, TABLE)], [placed("b", found, box)]).regressions) == is_new
+
+
+def test_a_count_is_no_regression_when_a_fix_leaves_a_known_surplus_unbalanced():
+    def outline(*codes):
+        return Result("outline.exact", "outline", False, tuple(fault_of(c, c, ("exact", c)) for c in codes))
+
+    def too_many(count):
+        first, *others = (("max_h1", number) for number in range(count))
+        return Result("outline.max_h1", "outline", False, (fault_of("h1_flood", "", first, covers=others),))
+
+    balanced, extra = outline("heading_missing", "heading_extra"), outline("heading_extra")
+    assert not compare_results([balanced], [extra, too_many(1)]).regressions
+    assert compare_results([balanced], [extra, too_many(2)]).regressions
+    assert compare_results([extra], [extra, too_many(1)]).regressions
+    assert compare_results([outline("heading_missing")], [too_many(1)]).regressions
+
+
+def test_quality_counts_a_block_once_and_two_faults_as_more_than_one():
+    def quality(*faults):
+        return Report(tuple(table(*faults))).quality
+
+    garbled = fault("a.lost", covers="a.gained a.shuffled")
+    assert quality("a.lost") > quality(garbled) > quality(fault("a", "critical"))
+    assert quality("a") > quality(fault("a", covers="b")) > quality("a", "b")
+
+
 def test_quality_is_one_for_a_pass_and_zero_without_a_tree():
     advisory = replace(table("a")[0], id="advice", advisory=True)
     assert Report((*table(), advisory)).quality == 1

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from tagcorpus.corpus_tools.reports.document_report import DocumentReport
 from tagcorpus.corpus_tools.reports.fault_changes import AssertionFault, compare_results, faults_of
 from tagcorpus.corpus_tools.reports.rates import GroupChange, by_type
+from tagcorpus.corpus_tools.reports.redaction import redacted
 from tagcorpus.corpus_tools.reports.run_changes import (
     Comparison,
     DocumentChange,
@@ -16,6 +17,7 @@ from tagcorpus.corpus_tools.reports.run_changes import (
     RegressionKind,
 )
 from tagcorpus.corpus_tools.reports.run_report import RunReport
+from tagcorpus.corpus_tools.reports.run_wording import quality_text
 from tagcorpus.engine.evaluation.results import is_untagged
 from tagcorpus.engine.text import counted
 
@@ -49,6 +51,11 @@ def with_comparison(
     drafts = [doc for doc in before.values() if not doc.reviewed]
     types = _by_type(reviewed, comparable)
     notes = list(_notes(changes))
+    if unguarded := [doc.id for doc in reviewed if not doc.passed and doc.id not in changes]:
+        notes.append(
+            f"{counted(len(unguarded), 'failing document')} of the baseline could not be compared, being missing "
+            f"or no longer reviewed: {_first_few(unguarded)}"
+        )
     if gate.name == "quality" and any(
         "rate" in each.means and "quality" not in each.means for each in types.values()
     ):
@@ -77,7 +84,9 @@ def with_comparison(
         changes,
         notes,
     )
-    return replace(report, comparison=comparison)
+    compared = replace(report, comparison=comparison)
+    # What was fixed is told in the baseline's words, and the baseline may not be redacted.
+    return redacted(compared) if report.redacted else compared
 
 
 def same_spec(old: DocumentReport, new: DocumentReport) -> bool:
@@ -155,7 +164,10 @@ def _of_document(
 
 
 def _named(faults: Sequence[AssertionFault]) -> str:
-    ids = list(dict.fromkeys(each.assertion for each in faults))
+    return _first_few(list(dict.fromkeys(each.assertion for each in faults)))
+
+
+def _first_few(ids: Sequence[str]) -> str:
     return ", ".join(ids[:_MOST_NAMED]) + (f" and {len(ids) - _MOST_NAMED} more" if ids[_MOST_NAMED:] else "")
 
 
@@ -167,7 +179,7 @@ def _of_type(doc_type: str, change: GroupChange, gate: Gate) -> Iterator[Regress
         yield Regression("rate", None, doc_type, f"the rate of {doc_type} fell from {before} to {now}")
     quality = change.means.get("quality")
     if gate.name == "quality" and quality and -quality.change > gate.tolerance + _ROUNDING:
-        fall = f"fell by {-quality.change:.2g}, from {quality.before:.3f} to {quality.now:.3f}"
+        fall = f"fell by {-quality.change:.2g}, from {quality_text(quality.before)} to {quality_text(quality.now)}"
         message = f"the quality of {doc_type} {fall}; the tolerance is {gate.tolerance:g}"
         yield Regression("quality", None, doc_type, message)
 

@@ -68,7 +68,9 @@ def compare_results(
 
 
 def _echoes(
-    regressions: Sequence[AssertionFault], standing: Sequence[AssertionFault], before: Iterable[AssertionFault]
+    regressions: Sequence[AssertionFault],
+    standing: Sequence[AssertionFault],
+    before: Iterable[AssertionFault],
 ) -> list[AssertionFault]:
     """Counts that a fix made worse: a missing heading and an extra one add up to the right number."""
     if not any(map(_is_count, regressions)):

@@ -73,7 +73,9 @@ class HiddenAreas:
         if upper.code not in _REGROUPING or (owner, upper.code) in self._codes_left:
             return False
         return fault.topic == "order" or (
-            fault.topic == upper.topic and fault.code not in _HIDING and fault.impact.rank <= upper.impact.rank
+            fault.topic == upper.topic
+            and fault.code not in _HIDING
+            and fault.impact.rank <= upper.impact.rank
             and not fault.covers
         )
 

@@ -14,7 +14,11 @@ from tagcorpus.corpus_tools.store.base import sha256
 from tagcorpus.engine.memory import paused_collection
 from tagcorpus.engine.model import Document
 
-_PARTS_OF_DOCUMENTS = ("tagcorpus.engine.document", "tagcorpus.engine.model.", "tagcorpus.engine.readers.pdf.")
+_PARTS_OF_DOCUMENTS = (
+    "tagcorpus.engine.document",
+    "tagcorpus.engine.model.",
+    "tagcorpus.engine.readers.pdf.",
+)
 
 
 class Cache:

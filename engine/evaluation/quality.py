@@ -28,7 +28,9 @@ def quality_of(assertions: Iterable[tuple[int, Iterable[Fault]]]) -> float:
 
 
 def _share_lost(asks: int, faults: Iterable[Fault]) -> float:
-    wrong = sum(fault.impact.weight * (asks if is_whole(fault.subject) else _extent(fault)) for fault in faults)
+    wrong = sum(
+        fault.impact.weight * (asks if is_whole(fault.subject) else _extent(fault)) for fault in faults
+    )
     share, rest = wrong / asks, 1 - _KNEE
     return share if share <= _KNEE else 1 - rest * rest / (share - _KNEE + rest)
 

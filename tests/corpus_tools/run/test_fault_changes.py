@@ -140,7 +140,9 @@ def test_a_backstops_fault_is_not_new_when_the_lighter_one_that_it_was_told_unde
     ],
 )
 def test_what_a_merge_or_a_wrong_role_kept_from_being_checked_is_standing(mended, found, box, is_new):
-    assert bool(compare_results([placed("a", mended, TABLE)], [placed("b", found, box)]).regressions) == is_new
+    assert (
+        bool(compare_results([placed("a", mended, TABLE)], [placed("b", found, box)]).regressions) == is_new
+    )
 
 
 def test_a_count_is_no_regression_when_a_fix_leaves_a_known_surplus_unbalanced():

@@ -116,6 +116,21 @@ def test_redacted_shards_are_compared_by_subject(run):
         assert outcome.code == code and not any(word in outcome.out for word in ("Ferries", "Bicycles"))
 
 
+def test_a_redacted_report_takes_no_text_from_a_baseline_that_is_not(run):
+    run("--redact", "--report", "redacted.json")
+    for name in ("text", "json", "csv", "html", "junit", "sarif", "markdown", "github"):
+        outcome = tagcorpus("report", "redacted.json", "--baseline", "base.json", "--format", name)
+        assert outcome.code == 0 and "Ferries" not in outcome.out + outcome.err, name
+
+
+def test_a_failing_document_does_not_leave_the_gate_unsaid(run, corpus):
+    shutil.rmtree(corpus.root / "docs" / corpus.ferries)
+    outcome = run("--baseline", "base.json")
+    assert (
+        outcome.code == 0 and f"missing or no longer reviewed: {corpus.ferries}" in outcome.out + outcome.err
+    )
+
+
 def test_an_edit_to_a_spec_is_not_blamed_on_the_tagger_and_hides_nothing(run, corpus):
     assert tagcorpus("report", "base.json", "--accept").code == 0
     shutil.rmtree(".work")

@@ -43,6 +43,7 @@ def command(
     if document.unread:
         raise InputError(f"{source}: cannot be tagged anew, since {document.unread[0].message}")
     loaded = load_spec(spec, data=data, limits=limits)
-    write_whole(output, write_tagged(content, answer_key(document, loaded), password=password, limits=limits))
+    key = answer_key(document, loaded)
+    write_whole(output, write_tagged(content, key, source=document, password=password, limits=limits))
     warn(f"wrote {output}, with {counted(len(loaded.data.get('corrections') or ()), 'correction')}")
     return 0

@@ -9,13 +9,14 @@ from tagcorpus.corpus_tools.pdf.writer.marking import Marker
 from tagcorpus.corpus_tools.pdf.writer.marks import UnreadableContent, unmark_document
 from tagcorpus.corpus_tools.pdf.writer.metadata import set_title
 from tagcorpus.corpus_tools.pdf.writer.objects import name_object, remove, save, set_text
-from tagcorpus.corpus_tools.pdf.writer.roles import Roles
+from tagcorpus.corpus_tools.pdf.writer.originals import Originals
+from tagcorpus.corpus_tools.pdf.writer.roles import KeptRoles, Roles
 from tagcorpus.corpus_tools.pdf.writer.structure import TreeWriter
 from tagcorpus.engine.errors import InputError
 from tagcorpus.engine.limits import DEFAULT_LIMITS, Limits
 from tagcorpus.engine.memory import paused_collection
 from tagcorpus.engine.model import Annotation, Content, Document
-from tagcorpus.engine.readers.pdf import open_pdf
+from tagcorpus.engine.readers.pdf import objects, open_pdf
 from tagcorpus.engine.readers.pdf.metadata import read_title
 from tagcorpus.engine.readers.pdf.trace import trace_pages
 
@@ -23,32 +24,48 @@ __all__ = ["write_tagged"]
 
 
 def write_tagged(
-    data: bytes, document: Document, *, password: str | None = None, limits: Limits = DEFAULT_LIMITS
+    data: bytes,
+    document: Document,
+    *,
+    source: Document | None = None,
+    password: str | None = None,
+    limits: Limits = DEFAULT_LIMITS,
 ) -> bytes:
     """The PDF with the tagging of an edited document, read from it or from a copy with other tags.
 
     Content is found by page and serial. What the tree does not hold is an artifact where `Page.contents` says
     so, and otherwise unmarked. One content takes several MCIDs if it is not painted in one stretch, or if one
     mark around it would not nest. A file that needs a password keeps it.
+
+    `source` is the document as it was read from `data`, if `document` is an edit of that. The tree then keeps
+    what the model does not hold too: namespaces, classes, other attributes, files, and destinations in it.
     """
     name = document.name or "the PDF"
     try:
         with open_pdf(data, name, password=password, limits=limits) as pdf, paused_collection():
             if len(pdf.pages) != len(document.pages):
                 raise InputError(f"{name}: cannot be given the tags of a document with other pages")
-            detach_tree(pdf)
+            originals = None
+            if source and source.root and document.root:
+                originals = Originals(pdf, source.root, document.root)
+            mark_info = objects.entries(pdf.Root.get("/MarkInfo")) if originals else {}
+            detach_tree(pdf, originals.successors if originals else None)
             unmark_document(pdf, (), limits)
-            _tag(pdf, document, name, limits)
+            _tag(pdf, document, originals, name, limits)
             _describe(pdf, document)
+            if mark_info.get("/UserProperties") is True:
+                pdf.Root["/MarkInfo"]["/UserProperties"] = True
             return save(pdf)
     except (pikepdf.PdfError, UnreadableContent) as error:
         raise InputError(f"{name}: cannot be tagged: {error}") from error
 
 
-def _tag(pdf: pikepdf.Pdf, document: Document, name: str, limits: Limits) -> None:
+def _tag(
+    pdf: pikepdf.Pdf, document: Document, originals: Originals | None, name: str, limits: Limits
+) -> None:
     root = document.root
     elements = list(root.elements()) if root else []
-    roles = Roles(pdf, elements[1:])
+    roles = KeptRoles(pdf, originals.elements, originals.root) if originals else Roles(pdf, elements[1:])
     tags = {
         kid: roles.tag(each) for each in reversed(elements) for kid in each.kids if isinstance(kid, Content)
     }
@@ -60,7 +77,7 @@ def _tag(pdf: pikepdf.Pdf, document: Document, name: str, limits: Limits) -> Non
     if lost := next((content for content in tags if content not in marker.places), None):
         raise InputError(f"{name}: cannot be tagged: page {lost.page} does not paint what the tree holds")
     annotations = Annotations(pdf)
-    by_uid = TreeWriter(pdf, roles, marker, annotations).write(root) if root else {}
+    by_uid = TreeWriter(pdf, roles, marker, annotations, originals).write(root) if root else {}
     in_tree = [kid for element in elements for kid in element.kids if isinstance(kid, Annotation)]
     annotations.update([*(each for page in document.pages for each in page.annotations), *in_tree], by_uid)
 

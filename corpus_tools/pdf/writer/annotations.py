@@ -48,7 +48,9 @@ class Annotations:
             if annotation.target != found.target:
                 self._retarget(target, annotation.target)
             if annotation.target_element in elements:
-                _lead_to_element(target, elements[annotation.target_element or 0])
+                element = elements[annotation.target_element or 0]
+                if (found.target, found.target_element) != (annotation.target, element.objgen[0]):
+                    _lead_to_element(target, element)
 
     def _retarget(self, link: Any, target: str | None) -> None:
         remove(link, "/A", "/Dest")

@@ -1,6 +1,6 @@
 """Cutting a structure tree, and every reference to it, out of a PDF's objects."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 import pikepdf
@@ -20,16 +20,30 @@ class Detached(NamedTuple):
     """How many pointed at an element from outside the tree."""
 
 
-def detach_tree(pdf: pikepdf.Pdf) -> Detached:
+def detach_tree(pdf: pikepdf.Pdf, successors: Mapping[ObjectId, Any] | None = None) -> Detached:
+    """With `successors`, a reference to an element leads to its successor, and attached files stay listed."""
     tree = _Tree(pdf)
     remove(pdf.Root, "/StructTreeRoot")
-    _drop_attachments(pdf, tree.attachments)
+    if successors is None:
+        _drop_attachments(pdf, tree.attachments)
+    else:
+        _redirect(pdf, successors)
     references = 0
     for container in containers([pdf.trailer]):
-        references += (
-            _cut_from_array(container, tree) if isinstance(container, Array) else _cut(container, tree)
-        )
+        if isinstance(container, Array):
+            references += _cut_from_array(container, tree)
+            continue
+        if successors is None or any(map(tree.holds, items(container.get("/SD")))):
+            references += _cut_structure_destination(container)
+        references += _cut(container, tree)
     return Detached(tree.count, references)
+
+
+def _redirect(pdf: pikepdf.Pdf, successors: Mapping[ObjectId, Any]) -> None:
+    for container in containers([pdf.trailer]):
+        for key, value in list(enumerate(container) if isinstance(container, Array) else container.items()):
+            if isinstance(value, Dictionary) and value.objgen in successors:
+                container[key] = successors[value.objgen]
 
 
 def looks_like_structure(item: Any) -> bool:
@@ -100,8 +114,7 @@ class _Tree:
                 stack.extend((kid, page) for kid in reversed(items(item.get("/K"))))
 
 
-def _cut(holder: Any, tree: _Tree) -> int:
-    remove(holder, *STRUCTURE_KEYS)
+def _cut_structure_destination(holder: Any) -> int:
     count = 0
     destination = holder.get("/SD")
     if destination is not None and ("/D" in holder or holder.get("/S") == Name.GoTo):
@@ -111,10 +124,14 @@ def _cut(holder: Any, tree: _Tree) -> int:
         else:
             count += 1
         del holder["/SD"]
-    for key in [key for key, value in holder.items() if tree.holds(value)]:
-        del holder[key]
-        count += 1
     return count
+
+
+def _cut(holder: Any, tree: _Tree) -> int:
+    remove(holder, *STRUCTURE_KEYS)
+    keys = [key for key, value in holder.items() if tree.holds(value)]
+    remove(holder, *keys)
+    return len(keys)
 
 
 def _cut_from_array(array: Any, tree: _Tree) -> int:

@@ -10,6 +10,7 @@ from tagcorpus.corpus_tools.pdf.writer.annotations import Annotations
 from tagcorpus.corpus_tools.pdf.writer.attributes import id_bytes, mathml_file, write_properties
 from tagcorpus.corpus_tools.pdf.writer.marking import Marker, Place
 from tagcorpus.corpus_tools.pdf.writer.objects import name_object
+from tagcorpus.corpus_tools.pdf.writer.originals import Originals
 from tagcorpus.corpus_tools.pdf.writer.roles import Roles, is_mathml_element
 from tagcorpus.engine.model import Annotation, Content, Element
 from tagcorpus.engine.readers.pdf.matrices import IDENTITY
@@ -17,7 +18,15 @@ from tagcorpus.engine.readers.pdf.pages import read_sheets
 
 
 class TreeWriter:
-    def __init__(self, pdf: pikepdf.Pdf, roles: Roles, marker: Marker, annotations: Annotations) -> None:
+    def __init__(
+        self,
+        pdf: pikepdf.Pdf,
+        roles: Roles,
+        marker: Marker,
+        annotations: Annotations,
+        originals: Originals | None,
+    ) -> None:
+        self._originals = originals
         self._pdf, self._roles, self._marker, self._annotations = pdf, roles, marker, annotations
         self._pages = {number: page.obj for number, page in enumerate(pdf.pages, 1)}
         self._matrices = {sheet.number: sheet.matrix for sheet in read_sheets(pdf)}
@@ -38,7 +47,7 @@ class TreeWriter:
             children = []
             for kid in element.kids:
                 if isinstance(kid, Element):
-                    kids.append(self._pdf.make_indirect(Dictionary(Type=Name.StructElem, P=target)))
+                    kids.append(self._object_for(kid, target))
                     children.append((kid, kids[-1], first_pages[kid] or page))
                 elif isinstance(kid, Content):
                     kids += self._content(kid, target, page)
@@ -49,9 +58,18 @@ class TreeWriter:
         by_uid = {element.uid: target for element, target in reversed(self._written)}
         self._cross_refer(top, by_uid)
         self._write_parent_tree(top)
+        if self._originals:
+            self._originals.restore_root(top)
         self._roles.declare(top)
         self._pdf.Root["/StructTreeRoot"] = top
         return by_uid
+
+    def _object_for(self, element: Element, parent: Any) -> Any:
+        target = self._originals.take_object(element) if self._originals else None
+        if target is None:
+            target = self._pdf.make_indirect(Dictionary())
+        target["/Type"], target["/P"] = Name.StructElem, parent
+        return target
 
     def _describe(self, element: Element, target: Any, page: int) -> None:
         self._written.append((element, target))
@@ -63,6 +81,8 @@ class TreeWriter:
         write_properties(target, element, self._matrices.get(page, IDENTITY))
         if element.mathml and not is_mathml_element(element):
             target["/AF"] = Array([mathml_file(self._pdf, element)])
+        if self._originals:
+            self._originals.restore(element, target)
 
     def _content(self, content: Content, owner: Any, page: int) -> Iterator[Any]:
         for _, _, numbering, mcid in _in_reading_order(self._marker.places[content], content):

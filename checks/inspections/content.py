@@ -186,12 +186,15 @@ def tagged_margins(view: View) -> Iterator[Violation]:
 
 
 def _is_heard_too_often(running: RunningText) -> bool:
-    """What every page repeats may rightly be read on the first, and a bare number runs only if it counts pages."""
+    """What every page repeats may be read on the first, unless it ends with the page's number.
+
+    A bare number runs only if it counts pages.
+    """
     if all(text.squashed.isdecimal() and len(text.squashed) < 5 for text in running.places):
         return len({int(text.squashed) - text.page for text in running.places}) <= max(
             len(running.places) // 2, 1
         )
-    return any(text.page > 1 for text in running.places)
+    return any(text.page > 1 or re.search(r"\D1$", text.squashed) for text in running.places)
 
 
 def _blocks_of(view: View, contents: Iterable[Content]) -> list[Block]:

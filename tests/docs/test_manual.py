@@ -127,7 +127,7 @@ def test_other_code_is_valid(example, tmp_path, monkeypatch):
 
 
 def test_the_plugin_on_the_page_is_the_one_that_is_tested():
-    source, entry_point = (example.code for example in examples(page="docs/plugins.md"))
+    source, entry_point, _ = (example.code for example in examples(page="docs/plugins.md"))
     assert source == (ROOT / "examples/plugin/tagcorpus_short_headings.py").read_text()
     assert entry_point in (ROOT / "examples/plugin/pyproject.toml").read_text()
 

@@ -35,7 +35,10 @@ def test_marks_change_no_pixel():
 
 def test_a_difference_is_counted_and_placed():
     problem = describe_difference(pdf(b"", b""), pdf(b"", SQUARE))
-    assert problem == ("page 2 differs in 625 pixels at 100 dpi, within [18, 36, 36, 54]", 2)
+    assert (problem.message, problem.page) == (
+        "page 2 differs in 625 pixels at 100 dpi, within [18, 36, 36, 54]",
+        2,
+    )
 
 
 def test_one_faint_pixel_in_one_channel_is_a_difference():

@@ -8,7 +8,7 @@ from typing import Any
 
 from tagcorpus.checks.shared.allowances import ALLOWANCE, Allowance, drafted_allowance, lines_asked
 from tagcorpus.engine.analysis.lost_text import OutsideLine, lines_outside, lost_lines
-from tagcorpus.engine.analysis.margin_text import running_contents, tagged_running_texts
+from tagcorpus.engine.analysis.margin_text import tagged_running_texts
 from tagcorpus.engine.errors import CannotEvaluate
 from tagcorpus.engine.evaluation import shapes
 from tagcorpus.engine.evaluation.check import Check, Context, Manual, Rule, Source, Violation
@@ -41,16 +41,6 @@ def text_by_marking(view: View) -> Counter[Marking]:
             if content.runs:
                 amounts[view.marking(content)] += amount_of(content)
     return amounts
-
-
-def longest_outside(view: View, *markings: Marking) -> Content:
-    contents = (content for page in view.document.pages for content in page.contents)
-    # Running text is rightly outside, so it explains nothing while there is other text.
-    running = view.derived(running_contents)
-    outside = (content for content in contents if view.marking(content) in markings)
-    return max(
-        outside, key=lambda content: (content not in running and amount_of(content), amount_of(content))
-    )
 
 
 def _lost_lines(view: View) -> Iterator[Violation]:

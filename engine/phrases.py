@@ -76,12 +76,6 @@ class Phrase:
             if respelt is not None and respelt._keeps_numbers(found, found._word_starts[first]):
                 yield found._word_starts[first]
 
-    def is_whole_words(self, found: "Phrase", start: int) -> bool:
-        """Whether, standing at that place, it stops where a word does. Scripts without spaces always do."""
-        end = start + len(self.squashed)
-        ends = accumulate(len(squash(word)) for word in re.split(r"[\s/:,(–—-]", found.text))
-        return end in ends or _is_wide(self.squashed[-1:]) or len(self.squashed) >= FUZZY_FROM
-
     @cached_property
     def _words(self) -> list[str]:
         return [word for word in map(squash, self.text.split()) if word]

@@ -56,15 +56,6 @@ def depth_beside(name: str, read: Callable[[str], bytes | None], least: Depth) -
     return Depth(least.strict or found.strict, least.portable or found.portable) if found else least
 
 
-def newest_beside(name: str, exists: Callable[[str], bool]) -> str:
-    """The last draft that was put beside a spec, or the name that the first would have."""
-    names = _names_beside(name)
-    newest = next(names)
-    while exists(later := next(names)):
-        newest = later
-    return newest
-
-
 def _update_of(
     text: str, file: Path, source: Document, depth: Depth, limits: Limits, data: Data | None
 ) -> str:

@@ -18,14 +18,6 @@ def names_nobody(source: SpecSource) -> bool:
     )
 
 
-def review_marks(source: SpecSource) -> list[str]:
-    """Those of `REVIEW_KEYS` that are set."""
-    if not isinstance(source.value, dict):
-        return []
-    marks = [key for key in REVIEW_KEYS if source.value.get(key)]
-    return [key for key in marks if key != "reviewed_by" or not names_nobody(source)]
-
-
 def is_protected(content: bytes) -> bool:
     """Whether either review field is set, or the file does not parse and so might have one."""
     try:

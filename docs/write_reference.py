@@ -42,7 +42,7 @@ def options(command: click.Command) -> dict[str, str]:
     """Not from click's own help, whose layout changes between its releases."""
     rows = {}
     for each in command.params:
-        if isinstance(each, click.Option) and each.name != "output_format":
+        if isinstance(each, click.Option) and each.name != "output_format" and not each.hidden:
             choices = "\\|".join(getattr(each.type, "choices", ()))
             kind = "N" if each.type.name.startswith(("integer", "float")) else each.type.name.upper()
             value = "" if each.is_flag else f" {each.metavar or choices or kind}"
@@ -61,7 +61,7 @@ def command_section(name: str, command: click.Command, shared: dict[str, str]) -
     blocks += [table(("Option", "Meaning"), own)] if own else []
     closing = [f"Formats: {', '.join(choices)}." for choices in formats]
     closing += [f"Also takes {', '.join(others)}."] if others else []
-    return "\n\n".join([*blocks, " ".join(closing)])
+    return "\n\n".join([*blocks, " ".join(closing)]).rstrip()
 
 
 def commands_page() -> str:

@@ -28,7 +28,9 @@ _NAME = re.compile(r"[^\W\d][\w-]*")
 # `${2}` is a pattern's quantifier, and `${this.…}` belongs to `each`.
 _REFERENCE = re.compile(r"\$\{(?![\d,]|this\.)([^{}]*)(\}?)")
 _PATH = re.compile(rf"{_NAME.pattern}(?:\.[\w-]+)*")
-_SWITCH_WORDS = ("yes", "no", "on", "off", "null", "none")
+_FALSE_WORDS = ("false", "no", "off", "null", "none", "0")
+"""As texts they are not empty, and so would be true."""
+_TRUE_WORDS = ("yes", "on")
 _UNKNOWN = object()
 """The value of what is missing or was not given, with which the rest of the template can still be checked."""
 
@@ -250,11 +252,11 @@ class _Expander:
     ) -> Iterator[tuple[str, Scope]]:
         self._spend(BYTES_PER_VALUE)
         value = self._operand(choice, "when", at, scope)
-        if isinstance(value, Datum) and value.bare and value.text.lower() in _SWITCH_WORDS:
-            message = (
-                f"`{shorten(choice['when'])}` is the text `{value.text}`, which is neither true nor false"
-            )
-            self._error((*at, "when"), "bad-template", message, "write true or false in the data")
+        if (datum := datum_of(value)) and _is_ambiguous(datum):
+            text = shorten(datum.text)
+            message = f"`{shorten(choice['when'])}` is the text `{text}`, which is neither true nor false"
+            hint = "write true or false in the data, without quotes"
+            self._error((*at, "when"), "bad-template", message, hint)
         holds = bool(value.value if isinstance(value, Datum) else value)
         if value is _UNKNOWN or self._guessing:
             self._result.guessed_sizes.add(to)
@@ -264,6 +266,12 @@ class _Expander:
             yield from [("else", unknown)] * ("else" in choice)
         elif holds or "else" in choice:
             yield "then" if holds else "else", scope
+
+
+def _is_ambiguous(datum: Datum) -> bool:
+    """Whether it is a text that may have been meant as a switch."""
+    word = datum.text.strip().lower()
+    return isinstance(datum.value, str) and (word in _FALSE_WORDS or (datum.bare and word in _TRUE_WORDS))
 
 
 def _like(spot: Spot | None, kids: Any) -> Spot | None:

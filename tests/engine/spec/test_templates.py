@@ -208,3 +208,11 @@ def test_data_from_a_file_keeps_its_spelling_and_a_var_overrides_it(tmp_path):
     assert command("check", spec, "--against", page, "--data", data).code == 0
     assert command("check", spec, "--against", page, "--data", data, "--var", "cost=12.5").code == 1
     assert "did you mean `cost`?" in command("check", spec, "--var", "cots=1").out
+
+
+@pytest.mark.parametrize("word", ["false", "False", "no", " NO ", "off", "null", "0"])
+def test_a_text_that_spells_false_is_not_taken_for_true(word):
+    with pytest.raises(SpecError, match=r"is the text .* neither true nor false"):
+        failures(appendix=word)
+    assert failures(appendix=0) == failures(appendix="") == []
+    assert [each.spec_line for each in failures(appendix="No charge")] == [7]

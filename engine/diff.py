@@ -12,7 +12,7 @@ from tagcorpus.engine.align.comparison import Comparison
 from tagcorpus.engine.align.detail_changes import detail_changes
 from tagcorpus.engine.align.field_changes import field_changes
 from tagcorpus.engine.align.kinds import Difference, Kind, units_named
-from tagcorpus.engine.align.markings import marking_changes
+from tagcorpus.engine.align.markings import invisible_copies, marking_changes
 from tagcorpus.engine.align.matches import Alignment
 from tagcorpus.engine.align.repeats import settle_repeats
 from tagcorpus.engine.align.structure import label_changes, structure_changes
@@ -165,6 +165,7 @@ def _tree_changes(comparison: Comparison) -> list[Difference]:
     if glyphs:
         changes += marking_changes(expected, actual, glyphs)
     if expected.paged and actual.paged:
+        changes += invisible_copies(pairs, actual)
         changes += detail_changes(expected, actual, units_named(changes))
     # Markdown, for one, has no way to state a language.
     if all(view.paged or view.document.lang for view in (expected, actual)):

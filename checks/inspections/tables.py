@@ -78,6 +78,9 @@ def doubtful_grids(view: View) -> Iterator[Violation]:
             if is_blank and (len(row.cells) == 1 or number == 0):
                 yield Violation(f"row {number + 1} of {_name(table)} is empty", node, code="table_row_extra")
                 break
+        if bare := [row for row in table.grid.rows if not row.width and not has_text(row.node)]:
+            message = f"{_name(table)} has {counted(len(bare), 'TR')} with no cell"
+            yield Violation(message, node, code="table_row_extra", impact=Impact.MINOR)
         if copied := next((cell.node for cell in cells if _holds_copies(cell.node)), None):
             message = f"a cell reads its copy on every page: {quoted(copied.text)}"
             yield Violation(message, copied, code="table_cell_copies")

@@ -46,14 +46,25 @@ def _layout(cell: Cell, filled: set[Node]) -> tuple[int, int, int, int, bool]:
     return cell.row, cell.column, cell.rowspan, cell.colspan, cell.node in filled
 
 
+def _bare_rows(grid: Grid) -> int:
+    return sum(not row.width for row in grid.rows)
+
+
 def _grid_fault(expected: Grid, actual: Grid, filled: set[Node]) -> tuple[Kind, str, Cell] | None:
     wanted, given = expected.cells, actual.cells
     pairs = list(zip(wanted, given, strict=False))
     apart = next((pair for pair in pairs if _layout(pair[0], filled) != _layout(pair[1], filled)), None)
+    rows = len(expected.rows) - len(actual.rows)
+    is_of_bare_rows = rows != 0 and rows == _bare_rows(expected) - _bare_rows(actual)
     if apart is None and len(wanted) == len(given):
-        return _header_fault(expected, actual, pairs)
+        fault = _header_fault(expected, actual, pairs)
+        if fault or not (is_of_bare_rows and rows < 0 and pairs):
+            return fault
     first, second = apart or pairs[-1]
-    if rows := len(expected.rows) - len(actual.rows):
+    if is_of_bare_rows and len(wanted) == len(given):
+        kind, verb = (Kind.MISSING, "lacks") if rows > 0 else (Kind.EXTRA, "has")
+        return kind, f"the Table {verb} {counted(abs(rows), 'TR')} with no cell, beside {_name(first)}", first
+    if rows:
         kind = Kind.GRID if len(wanted) == len(given) else Kind.MISSING if rows > 0 else Kind.EXTRA
         return (
             kind,

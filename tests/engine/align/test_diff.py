@@ -3,6 +3,7 @@ from dataclasses import replace
 import pytest
 
 import tagcorpus
+from support import inspecting
 from support.specimen import specimen
 from support.trees import document, el, image, numbered_list, run, table, text
 from tagcorpus.corpus_tools.mutation import FAULTS, HARMLESS, Latitude
@@ -344,3 +345,23 @@ def test_what_is_missing_is_located_where_it_should_be():
         tagcorpus.score(lacking, spec).results[0].faults,
     ):
         assert (fault.code, fault.places) == ("text_missing", ((1, lines[1].box, None, True),))
+
+
+@pytest.mark.parametrize(
+    ("y", "is_shown", "codes"), [(300, True, ["text_unseen"]), (700, True, []), (300, False, [])]
+)
+def test_an_invisible_copy_stands_for_text_only_where_it_lies_over_it_or_on_a_scan(y, is_shown, codes):
+    words = "Tickets are valid all day."
+    copy = run(words, y=y)
+    copy = Content(1, (copy._replace(style=copy.style._replace(invisible=True)),))
+    actual = document(el("P", copy), outside=[text(words, artifact=True)] * is_shown)
+    assert [each.code for each in diff_documents(document(el("P", text(words))), actual).changes] == codes
+    assert diff_documents(actual, actual).same
+
+
+@pytest.mark.parametrize("place", [0, 1, 2])
+def test_a_row_without_cells_is_an_extra_row_to_diff_and_inspect(place):
+    rows = table([["Port", "Fare"], ["Oban", "3"]]).kids
+    right, wrong = document(el("Table", *rows)), document(el("Table", *rows[:place], el("TR"), *rows[place:]))
+    assert [each.code for each in diff_documents(right, wrong).changes] == ["table_row_extra"]
+    assert [len(inspecting.faults(each, "table_row_extra")) for each in (right, wrong)] == [0, 1]

@@ -62,7 +62,9 @@ _LINE = {
     "minProperties": 1,
 }
 _LINES = shapes.array("The document's blocks, in reading order.", or_rest(_LINE), 1)
-_CONTINUATION = shapes.choice("Whether a page break may cut a block into two elements.", "forbid", "allow")
+_CONTINUATION = shapes.choice(
+    "Whether a page or column break may cut a block into two elements.", "forbid", "allow"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -151,8 +153,8 @@ text that differs.
 - `Unmapped` matches a `P` or a role that maps to no standard one.
 
 To give it `id`, `advisory` or `expected_failure`, write a mapping with the lines under `blocks`. There,
-`continuation: allow` lets a page break cut a block into two elements. A line with `may_join: true` may be the end
-of the block before it: portable drafts mark so what a page break may have cut in their source.""",
+`continuation: allow` lets a page or column break cut a block into two elements. A line with `may_join: true` may be
+the end of the block before it: portable drafts mark so what such a break may have cut in their source.""",
         """\
 flow:
   - {H1: "Island Ferry Guide"}

@@ -1,19 +1,34 @@
-"""Blocks that a page break cuts in two, in the document or in the source that a flow was drafted from."""
+"""Blocks that a page or column break cuts in two, in the document or in the source that a flow was drafted from."""
 
 from collections.abc import Callable, Collection, Container, Iterator, Sequence
 from dataclasses import replace
 
 from tagcorpus.engine.analysis.exact import exact_text
+from tagcorpus.engine.analysis.layout import inked, is_right_to_left
 from tagcorpus.engine.analysis.units import Unit
+from tagcorpus.engine.geometry import centre
 
 _MOST_PARTS = 6
 
 
 def may_go_on(before: Unit, unit: Unit) -> bool:
-    """Whether only a page break parts two blocks of one role that are in no cell or item."""
+    """Whether only a page or column break parts two blocks of one role that are in no cell or item."""
     ends = before.block.pages[-1:] if before.block else []
     is_alike = unit.is_text and unit.role == before.role and unit.slot is None and before.slot is None
-    return is_alike and bool(ends) and (unit.page or 0) > ends[0]
+    return is_alike and bool(ends) and ((unit.page or 0) > ends[0] or _begins_a_column(before, unit))
+
+
+def _begins_a_column(before: Unit, unit: Unit) -> bool:
+    """Whether it begins higher up than the block before it ends, and wholly to the side where reading goes on."""
+    earlier, later = (list(inked(each.block.runs)) if each.block else [] for each in (before, unit))
+    if not (earlier and later) or earlier[-1].page != later[0].page:
+        return False
+    end, start = earlier[-1].box, later[0].box
+    if is_right_to_left(before.text):
+        is_beyond = all(start[2] <= run.box[0] for run in earlier if run.page == later[0].page)
+    else:
+        is_beyond = all(start[0] >= run.box[2] for run in earlier if run.page == later[0].page)
+    return is_beyond and start[1] > centre(end)[1]
 
 
 def _joined(parts: Sequence[Unit]) -> Unit:

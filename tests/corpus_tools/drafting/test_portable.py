@@ -76,3 +76,14 @@ def test_what_needs_an_allowance_for_a_page_is_left_out_and_flagged():
     assert tagcorpus.score(source, spec)
     assert not any("no_duplicate_text" in each for each in spec["invariants"])
     assert "left_out" in {flag["code"] for flag in spec["review_flags"]}
+
+
+@pytest.mark.parametrize(
+    ("x", "y", "passes"), [(320, 700, True), (72, 700, False), (320, 100, False), (320, 80, False)]
+)
+def test_a_column_break_may_cut_a_paragraph_on_either_side(x, y, passes):
+    whole = paragraphs((1, "Boats leave at nine and return at five."))
+    cut = document(el("P", text("Boats leave at nine", y=100)), el("P", text("and return at five.", x, y)))
+    for source, copy in ((whole, cut), (cut, whole)):
+        flow = tagcorpus.generate_spec(source, strict=True, portable=True)["flow"]
+        assert score(copy, flow=flow).passed == passes

@@ -70,18 +70,8 @@ class OrderFollowsLayoutCheck(Check[Allowance]):
         return lines_asked(context)
 
     def draft(self, source: Source) -> Iterator[Any]:
-        if source.view.paged and not (source.portable and _has_caption_below_its_table(source.view)):
+        if source.view.paged:
             yield drafted_allowance(_violations(source.view)) or True
-
-
-def _has_caption_below_its_table(view: View) -> bool:
-    """Read before its table, it lands on a later page than the first row as soon as that table is cut."""
-    for caption in view.with_role("Caption"):
-        following = view.pieces[caption.pieces.stop : caption.pieces.stop + 1]
-        below, above = caption.bbox, following[0].content.box if following else None
-        if below and above and below[3] <= above[1] and following[0].node.nearest("Table"):
-            return True
-    return False
 
 
 CHECK = OrderFollowsLayoutCheck()

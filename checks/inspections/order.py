@@ -6,6 +6,7 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from tagcorpus.checks.inspections.notes import untagged_notes
+from tagcorpus.engine.analysis.captions import captions_across_pages
 from tagcorpus.engine.analysis.drawings import DIAGRAM_SHAPES, graphics_in, is_diagram
 from tagcorpus.engine.analysis.layout import in_one_column, is_right_to_left, side_by_side
 from tagcorpus.engine.analysis.margin_text import running_contents
@@ -80,11 +81,14 @@ def _stops(view: View) -> list[_Stop]:
     """In reading order. Notes are left out: one may be read where it is cited."""
     body, around = view.derived(body_face), view.derived(settings)
     size = body.size if body else 10.0
+    # A caption may be read on either side of its table, however many pages that has.
+    afar = {piece for caption in view.derived(captions_across_pages) for piece in caption.pieces}
     stops = [
         _Stop(each.block, each.block.pieces[0].index, each.page, each.angle, each.box, each.face.size, each)
         for each in view.derived(outside_tables)
         if each.block not in view.derived(untagged_notes)
         and each.setting != "Figure"
+        and each.block.pieces[0] not in afar
         and not is_diagram(each.block)
         and (each.setting is None or not each.block.node.nearest(*roles.NOTES))
     ]
@@ -92,7 +96,9 @@ def _stops(view: View) -> list[_Stop]:
         if around[node.parent.order if node.parent else 0] is None and not (
             node.role != "Table" and (_is_inline(node) or _is_frame(node))
         ):
-            own = [piece for piece in node.pieces if piece.hidden or node.role == "Table"]
+            own = [
+                piece for piece in node.pieces if (piece.hidden or node.role == "Table") and piece not in afar
+            ]
             for page, pieces in groupby(own, key=lambda piece: piece.content.page):
                 box = union(piece.content.box for piece in pieces)
                 if box and (node.role != "Figure" or min(box[2] - box[0], box[3] - box[1]) >= PICTURE):

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from tagcorpus.engine.analysis.captions import captions_across_pages
 from tagcorpus.engine.analysis.layout import in_one_column, is_right_to_left, side_by_side
 from tagcorpus.engine.analysis.lost_text import is_at_edge
 from tagcorpus.engine.analysis.margin_text import running_contents
@@ -50,6 +51,8 @@ def backward_steps(view: View) -> Iterator[Step]:
     for unit in units_of(view):
         runs = [run for run in unit.block.runs if run.visible and run.text.strip()] if unit.block else []
         yield from _inside(unit, runs, leftward)
+        if unit.block and unit.block.node.nearest("Caption") in view.derived(captions_across_pages):
+            continue
         # A note may be read where it is cited or where it stands.
         if role_class(unit.role) != "Note" and (laid := _laid_out(unit, runs)):
             relation = earlier and _relation(earlier, laid, laid.head.page in leftward)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from tagcorpus.engine.analysis.joined_tables import whole_table_of
 from tagcorpus.engine.analysis.lookup import unit_index, units_in
 from tagcorpus.engine.analysis.units import Unit, units_of
 from tagcorpus.engine.model import Node, View
@@ -19,6 +20,23 @@ class Caption:
 
 def captions_of(view: View) -> list[Caption]:
     return view.derived(_find_captions)
+
+
+def captions_across_pages(view: View) -> set[Node]:
+    """Those that stand at one end of a table of several pages, and are read at its other end."""
+    found = set()
+    for caption in captions_of(view):
+        for table in (owner for owner in caption.owners if owner.role == "Table"):
+            rows = [row.node for row in whole_table_of(table).rows if row.node.pieces and row.node.pages]
+            if not rows or (page := caption.node.page) is None:
+                continue
+            first, last = rows[0].pages[0], rows[-1].pages[-1]
+            start = caption.node.pieces.start
+            if (start < rows[0].pieces.start and first < page and page - last in (0, 1)) or (
+                start >= rows[-1].pieces.stop and page < last and first - page in (0, 1)
+            ):
+                found.add(caption.node)
+    return found
 
 
 def _find_captions(view: View) -> list[Caption]:

@@ -7,14 +7,15 @@ from typing import Any, NamedTuple
 
 from tagcorpus.checks.shared.allowances import ALLOWANCE, Allowance, drafted_allowance, lines_asked
 from tagcorpus.checks.shared.values import options_of, present
-from tagcorpus.engine.analysis.elements import kids_through_wrappers
+from tagcorpus.engine.analysis.elements import all_elements, kids_through_wrappers
+from tagcorpus.engine.analysis.joined_tables import whole_tables
 from tagcorpus.engine.errors import CannotEvaluate
 from tagcorpus.engine.evaluation import shapes
 from tagcorpus.engine.evaluation.check import Check, Context, Manual, Rule, Source, Violation
 from tagcorpus.engine.evaluation.registry import default_registry
-from tagcorpus.engine.faults import builtin_codes
+from tagcorpus.engine.faults import IN_CATALOG, builtin_codes
 from tagcorpus.engine.model import Node, View
-from tagcorpus.engine.model.roles import is_standard
+from tagcorpus.engine.model.roles import CELLS, is_standard
 from tagcorpus.grammar.suggestions import did_you_mean
 
 _ECHO = "heading_level_skip"
@@ -45,6 +46,7 @@ class Known(NamedTuple):
     counts: Mapping[str, int]
     """By code; True for any number."""
     places: Allowance
+    new_headers: bool
 
 
 def _without_claim(view: View) -> View:
@@ -61,6 +63,17 @@ def _is_only_grouping(fault: Violation) -> bool:
         held = Counter(getattr(kid, "role", None) for kid in kids_through_wrappers(node.element))
         return held["THead"] > 1 or held["TFoot"] > 1
     return False
+
+
+def _is_of_header_ties(fault: Violation, view: View) -> bool:
+    """Whether it only says that header cells lack a Scope, or their place in the IDTree."""
+    if fault.code != "reference_broken":
+        return fault.code == "headers_undetermined"
+    unlisted = {each.uid for each in view.document.index_breaches}
+    if isinstance(fault.at, Node):
+        return fault.at.role in CELLS and fault.at.element.uid in unlisted
+    with_id = (element for element in view.derived(all_elements) if element.id)
+    return IN_CATALOG in fault.places and all(element.role in CELLS for element in with_id)
 
 
 def _placed(code: str, view: View) -> Iterator[Violation]:
@@ -90,6 +103,10 @@ class NoNewFaultsCheck(Check[Known]):
                 },
             },
             "allowed_at": ALLOWANCE["allowed_at"],
+            "new_headers": shapes.boolean(
+                "Header cells need no Scope and no entry in the IDTree. Drafted where tables have no header cell "
+                "at all, since to add any is better than the source."
+            ),
         },
     )
     manual = Manual(
@@ -110,7 +127,8 @@ class NoNewFaultsCheck(Check[Known]):
                 raise CannotEvaluate(
                     f"there is no code {code}; {did_you_mean(code, _codes()) or 'see `explain`'}"
                 )
-            yield Rule(Known(allowed, Allowance.of({"allowed_at": options_of(value).get("allowed_at", {})})))
+            places = Allowance.of({"allowed_at": options_of(value).get("allowed_at", {})})
+            yield Rule(Known(allowed, places, options_of(value).get("new_headers", False)))
 
     def evaluate(self, params: Known, context: Context) -> Iterator[Violation]:
         if not context.view.document.is_tagged:
@@ -122,6 +140,7 @@ class NoNewFaultsCheck(Check[Known]):
                 each
                 for each in _placed(code, context.view)
                 if not context.doubts.accept(each.as_fault(builtin_codes()[code], ""))
+                and not (params.new_headers and _is_of_header_ties(each, context.view))
             ]
             if len(found) > allowed:
                 yield from params.places.beyond(found, allowed) if allowed else found
@@ -138,7 +157,9 @@ class NoNewFaultsCheck(Check[Known]):
             allowed = dict.fromkeys(sorted({*allowed, "reference_broken"}), True)
         counted = (each for code, found in known.items() if code not in _COUNTED_BY_BLOCK for each in found)
         heights = None if source.portable else drafted_allowance(counted).get("allowed_at")
-        yield present(allow=allowed, allowed_at=heights) or True
+        tables = whole_tables(source.view)
+        lacks_headers = bool(tables) and not any(table.header_cells for table in tables)
+        yield present(allow=allowed, allowed_at=heights, new_headers=lacks_headers or None) or True
 
 
 CHECK = NoNewFaultsCheck()

@@ -1,3 +1,7 @@
+import pytest
+
+import tagcorpus
+from support.pdfs import PdfBuilder, element, marked, show
 from support.scoring import drafted_invariant, score
 from support.trees import document, el, text
 from tagcorpus.engine.model import Annotation
@@ -64,3 +68,23 @@ def test_an_advisory_assertion_hides_no_fault():
 def test_a_misspelt_code_and_an_untagged_document_do_not_pass():
     assert codes(form("Form"), {"allow": {"field_mising": 1}}) == ["could_not_evaluate"]
     assert set(codes(document(), True)) == {"document_untagged"}
+
+
+def fares(role, *extras, note=""):
+    builder = PdfBuilder()
+    words = ["Port", "Fare", "Oban", "Three", "Paid on board"]
+    builder.page(
+        "".join(marked(n, show(each, 72 + n % 2 * 99, 600 - n // 2 * 20)) for n, each in enumerate(words))
+    )
+    head = element("TR", *(element(role, n, extra=extra) for n, extra in enumerate(extras)))
+    grid = element("Table", head, element("TR", element("TD", 2), element("TD", 3)))
+    return tagcorpus.walk(builder.build(element("Document", grid, element("P", 4, extra=note))))
+
+
+@pytest.mark.parametrize("extras", [("/ID (a)", "/ID (b)"), ("/ID (a)", "")])
+def test_header_cells_that_the_source_lacks_are_better_than_none(extras):
+    (lacking,) = drafted_invariant(fares("TD", "", ""), "no_new_faults")
+    (having,) = drafted_invariant(fares("TH", *["/A <</O /Table /Scope /Column>>"] * 2), "no_new_faults")
+    assert codes(fares("TH", *extras), lacking) == []
+    assert set(codes(fares("TH", *extras), having)) == {"reference_broken", "headers_undetermined"}
+    assert codes(fares("TH", *extras, note="/ID (c)"), lacking) == ["reference_broken"]

@@ -10,6 +10,7 @@ from tagcorpus.engine.edit.lifting import Lifted, lift, only_blocks, set_down, t
 from tagcorpus.engine.edit.of_groups import as_item, inside_of, join_groups
 from tagcorpus.engine.edit.targets import CannotCorrect, Part, blocks_of, node_of
 from tagcorpus.engine.model import Element, Node, roles
+from tagcorpus.engine.model.tables import grid_of
 from tagcorpus.engine.text import quoted, with_article
 from tagcorpus.grammar.suggestions import did_you_mean
 
@@ -80,12 +81,28 @@ def join(edit: Edit, parts: Sequence[Part]) -> None:
         kids = tuple(run_together(edit, *(each.element for each in lifted)))
         return edit.update(first.element, kids=kids, attributes=attributes, actual_text=None)
     take_out(edit, others)
+    _remove_emptied_rows(edit, parts[1:])
     if first.node.role in roles.OPAQUE:
         alt = next((each.node.alt for each in lifted if each.node.alt), None)
         kids = tuple(kid for each in lifted for kid in each.element.kids)
         return set_down(edit, first, [replace(first.element, kids=kids, alt=alt, attributes={})])
     inside = [kid for each in lifted for kid in inside_of(edit, each.element)]
     return _replace(edit, first, [inside])
+
+
+def _remove_emptied_rows(edit: Edit, taken: Sequence[Part]) -> None:
+    """A table goes with the last of its text. In one that stays, so do rows that a span ties to others."""
+    gone = set(only_blocks(taken))
+    for table in dict.fromkeys(filter(None, (node_of(part).nearest("Table") for part in taken))):
+        if gone.issuperset(blocks_of(table)):
+            edit.remove(table.element)
+            continue
+        rows = grid_of(table).rows
+        emptied = [row for row in rows if gone.issuperset(blocks_of(row.node))]
+        for row in emptied:
+            is_free = not row.from_above and all(cell.rowspan == 1 for cell in row.cells)
+            if len(emptied) == len(rows) or (is_free and blocks_of(row.node)):
+                edit.remove(row.node.element)
 
 
 def _replace(edit: Edit, part: Lifted, insides: Sequence[Sequence[Kid]]) -> None:

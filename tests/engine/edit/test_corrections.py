@@ -171,3 +171,17 @@ def test_a_fix_finds_again_what_it_was_made_for():
     assert fix(view.with_role("Table")[0], header_rows=0) == ({"page": 1, "table": "Same", "header_rows": 0},)
     for blocks in (view.blocks[:3], view.blocks[::2]):
         assert chosen_by(view, fix(blocks, join=True)[0]) == blocks
+
+
+@pytest.mark.parametrize(
+    ("last", "expected"),
+    [
+        ("End", "P(Start Port Fare Oban 3 End)"),
+        ("Fare", "P(Start Port Fare) Table(TR(TD(Oban) TD(3))) P(End)"),
+        ("Port", "P(Start Port) Table(TR(TD() TD(Fare)) TR(TD(Oban) TD(3))) P(End)"),
+    ],
+)
+def test_a_join_through_a_table_leaves_only_the_empty_cells_that_keep_its_grid(last, expected):
+    grid = table([["Port", "Fare"], ["Oban", "3"]], header=False)
+    source = document(el("P", "Start"), grid, el("P", text("End", y=500)))
+    assert after(source, {"text": "Start", "through": last, "join": True}) == expected

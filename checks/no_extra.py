@@ -143,6 +143,13 @@ class NoExtraCheck(Check[NothingInvented]):
     def vet(self, params: NothingInvented, spec: Mapping[str, Any]) -> Iterator[Finding]:
         if not any([*params.paragraphs.values(), *params.backgrounds.values()]):
             yield Finding("cannot-fail", "`no_extra` needs a box under `paragraphs` or `backgrounds`")
+        for key, pages in (("paragraphs", params.paragraphs), ("backgrounds", params.backgrounds)):
+            for page, boxes in pages.items():
+                for index, (x0, y0, x1, y1) in enumerate(boxes):
+                    if x0 == x1 or y0 == y1:
+                        message = "the box has no area, so nothing can be invented in it"
+                        hint = "a box is [x0, y0, x1, y1]: two opposite corners"
+                        yield Finding("cannot-fail", message, (key, str(page), index), hint)
 
     def draft(self, source: Source) -> Iterator[Any]:
         if source.portable:
@@ -198,7 +205,7 @@ def _plain_areas(view: View, page: Page) -> list[list[float]]:
                 areas[-1:] = [joined]
             elif obstacles.clear(box):
                 areas.append(box)
-    return [drafted_box(box) for box in areas]
+    return [box for box in map(drafted_box, areas) if box[0] < box[2] and box[1] < box[3]]
 
 
 def _backgrounds(view: View, page: Page) -> list[list[float]]:

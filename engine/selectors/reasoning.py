@@ -222,7 +222,7 @@ def _numbers_left(name: str, tests: list[Attribute], role: str | None) -> bool:
 
 
 def _hidden(compounds: tuple[Compound, ...]) -> Iterator[Finding]:
-    """Steps into a figure or a formula to what selectors do not see there, and steps to the document itself."""
+    """Steps into a figure, formula or artifact to what selectors do not see there, and steps to the document itself."""
     opaque: frozenset[str] = frozenset()
     for outer, inner in pairwise(compounds):
         outers, inners = possible_roles(outer), possible_roles(inner)
@@ -231,6 +231,10 @@ def _hidden(compounds: tuple[Compound, ...]) -> Iterator[Finding]:
         opaque = outers if at_edge else opaque
         if inners == {ROOT_ROLE} or (outers == {ROOT_ROLE} and is_beside):
             yield _never(inner, "`:root` is the document, so nothing is around it or beside it")
+        elif outers == {"Artifact"} and not is_beside:
+            hint = "to ask that there is no such element at all, write `no Artifact`"
+            yield _never(inner, "nothing is seen inside an Artifact, which is not read", hint)
+            return
         elif opaque and inners and not _seen_in(opaque, inners, as_child=at_edge and inner.combinator == ">"):
             name, around = _code(Compound("", inner.role, inner.filters)), with_article(min(opaque))
             message = f"{name} is never seen inside {around}, which reads as its alt text"

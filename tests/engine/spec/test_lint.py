@@ -150,3 +150,20 @@ def test_a_pattern_typed_from_the_page_is_corrected_to_one_that_matches(typed):
     found = squashed_correction(pattern)
     assert (found is None) == bool(re.search(pattern, squash(typed)))
     assert re.search(found[0] if found else pattern, squash(typed))
+
+
+@pytest.mark.parametrize(
+    ("body", "is_idle"),
+    [
+        ("assert: [no Artifact P]", True),
+        ("assert: [no Artifact > *]", True),
+        ("assert: ['no Artifact:has(P)']", True),
+        ("assert: [no Artifact + P, no P Artifact]", False),
+        ("invariants: [no_extra: {paragraphs: {1: [[20, 20, 20, 20]]}}]", True),
+        ("invariants: [no_extra: {backgrounds: {1: [[9, 9, 90, 90], [20, 20, 90, 20]]}}]", True),
+        ("invariants: [no_extra: {paragraphs: {1: [[20, 20, 21, 21]]}}]", False),
+    ],
+)
+def test_looking_where_nothing_can_be_cannot_fail(body, is_idle):
+    found = lint_text(f"spec_version: 1\n{body}\n")
+    assert [each.code for each in found if each.severity == "error"] == ["cannot-fail"] * is_idle

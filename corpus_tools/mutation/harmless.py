@@ -28,15 +28,18 @@ class Latitude:
     alt_words: tuple[str, ...] = ()
     """Those that alt text must mention."""
     continuation: bool = True
+    rewording: bool = True
+    """False if alt text must match a pattern, since no other wording is known to."""
 
     @classmethod
     def of(cls, *specs: Mapping[str, Any]) -> "Latitude":
         """From a spec, and those that it extends."""
         entries = [each for spec in specs for key in ("figures", "formulas") for each in spec.get(key) or ()]
-        words = (str(word) for entry in entries for word in entry.get("alt_must_mention") or ())
+        words = [word for entry in entries for word in entry.get("alt_must_mention") or ()]
         tables = (table for spec in specs for table in spec.get("tables") or ())
         forbidden = any(table.get("continuation") == "forbid" for table in tables)
-        return cls(tuple(dict.fromkeys(words)), not forbidden)
+        has_pattern = any(isinstance(word, Mapping) for word in words)
+        return cls(tuple(dict.fromkeys(map(str, words))), not forbidden, not has_pattern)
 
 
 Step = Callable[[RandomEdit, float, Latitude], None]
@@ -82,7 +85,7 @@ def content_cut(edit: RandomEdit, share: float, latitude: Latitude) -> None:
 
 def alt_reworded(edit: RandomEdit, share: float, latitude: Latitude) -> None:
     """Alt text is reworded around the words that it must mention, and grows no longer."""
-    for node in editable(edit.view, *sorted(roles.OPAQUE)):
+    for node in editable(edit.view, *sorted(roles.OPAQUE)) if latitude.rewording else ():
         field = "alt" if node.element.alt and not is_placeholder(node.element.alt) else "actual_text"
         old = getattr(node.element, field)
         if old and not is_placeholder(old) and edit.random.random() < share:

@@ -1,3 +1,6 @@
+import json
+import re
+
 import pikepdf
 import pytest
 
@@ -231,3 +234,20 @@ def test_a_miss_that_a_flag_accepts_says_so():
     assert trial.suggestion is None
     settled = load_spec({**draft, "review_flags": []})
     assert auditor.audit(settled, kinds=["paragraph_made_heading"], places=50).missed == []
+
+
+@pytest.mark.parametrize("as_pattern", [False, True])
+def test_what_an_extended_spec_rules_out_is_no_harmless_change(as_pattern, source, spec_file, tmp_path):
+    auditor = Auditor(NEWSLETTER.read_bytes(), "newsletter.pdf")
+    auditor.source = source  # It has a table over two pages.
+    figure = auditor.source.view().with_role("Figure")[0]
+    word = max(re.findall("[a-z]+", figure.alt), key=len)
+    entry = {"page": figure.page, "alt_must_mention": [{"matches": f"{word}\\b"} if as_pattern else word]}
+    base = {"spec_version": 1, "figures": [entry], "tables": [{"continuation": "forbid"}]}
+    (tmp_path / "base.yaml").write_text(json.dumps(base))
+    spec = load_spec(spec_file("extends: base.yaml"))
+    kinds = ["alt_reworded", "table_cut_by_page", "combined"]
+    audit = auditor.audit(spec, kinds=kinds)
+    assert audit.trials and audit.passed
+    lenient = load_spec({"spec_version": 1, "document": {"pages": len(source.pages)}})
+    assert {each.kind for each in auditor.audit(lenient, kinds=kinds).trials} == set(kinds)

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from tagcorpus.checks.inspections.headings import HEADING_LENGTH, SECTION_NUMBER, is_spread, placed_headings
+from tagcorpus.checks.outline.levels import level_skips
 from tagcorpus.engine.analysis.layout import side_by_side
 from tagcorpus.engine.analysis.placed import Face, Placed, body_face
 from tagcorpus.engine.analysis.typography import LARGER
@@ -11,7 +12,7 @@ from tagcorpus.engine.edit.targets import Correction, fix
 from tagcorpus.engine.evaluation.check import Violation
 from tagcorpus.engine.evaluation.inspection import inspection
 from tagcorpus.engine.model import Node, View
-from tagcorpus.engine.text import quoted, squash, with_article
+from tagcorpus.engine.text import quoted, squash
 
 TITLE_TO_H1 = 1.5
 POSTER_TYPE = 40
@@ -23,19 +24,17 @@ FLOOD_FROM_PAGES = 4
 def skipped_levels(view: View) -> Iterator[Violation]:
     numbered = [node for node in view.headings if node.level is not None]
     closed_up = _closed_up(numbered)
-    for index, node in enumerate(numbered):
-        previous, level = numbered[index - 1] if index else None, node.level or 0
-        above = (previous.level or 0) if previous else 0
-        if level > above + 1:
-            place = f"follows {with_article(previous.role)}" if previous else "is the first heading"
-            corrections: list[Correction] = []
-            for end in range(index, len(numbered)):
-                if (numbered[end].level or 0) <= above:
-                    break
-                if closed_up[end] != numbered[end].level:
-                    corrections += fix(numbered[end], role=f"H{closed_up[end]}")
-            message = f"the {node.role} {quoted(node.text)} {place}"
-            yield Violation(message, node, code="heading_level_skip", corrections=corrections)
+    positions = {node: index for index, node in enumerate(numbered)}
+    for skip in level_skips(numbered):
+        node = skip.heading
+        corrections: list[Correction] = []
+        for end in range(positions[node], len(numbered)):
+            if (numbered[end].level or 0) <= skip.level_above:
+                break
+            if closed_up[end] != numbered[end].level:
+                corrections += fix(numbered[end], role=f"H{closed_up[end]}")
+        message = f"the {node.role} {quoted(node.text)} {skip.clause}"
+        yield Violation(message, node, code="heading_level_skip", corrections=corrections)
 
 
 def _closed_up(headings: list[Node]) -> list[int]:

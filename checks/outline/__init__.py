@@ -8,7 +8,7 @@ from typing import Any
 
 from tagcorpus.checks.outline.drafting import draft_outline
 from tagcorpus.checks.outline.faults import extra_heading, outline_faults
-from tagcorpus.checks.outline.levels import skipped_levels
+from tagcorpus.checks.outline.levels import level_skips
 from tagcorpus.checks.outline.matching import Heading, Sequenced, best_reading
 from tagcorpus.checks.shared.allowances import pages_asked
 from tagcorpus.checks.shared.expected import or_pattern, or_rest, split_rest, text_from
@@ -132,7 +132,11 @@ class OutlineCheck(Check[Params]):
                         subject=(("H1", number),),
                     )
             case NoLevelSkipped():
-                yield from skipped_levels(headings)
+                for skip in level_skips(headings):
+                    node = skip.heading
+                    name = f"{node.role} {quoted(node.text)}{on_page(node.page)}"
+                    reason = f"heading level skipped: {name} {skip.clause}"
+                    yield Violation(reason, node, node.page, code="heading_level_skip")
 
     def asks(self, params: Params, context: Context) -> int:
         if isinstance(params, Sequenced):

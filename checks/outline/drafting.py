@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from tagcorpus.checks.outline.levels import skipped_levels
+from tagcorpus.checks.outline.levels import level_skips
 from tagcorpus.checks.outline.matching import CUT_AT
 from tagcorpus.engine.analysis.typography import visible_title
 from tagcorpus.engine.evaluation.check import Source
@@ -17,7 +17,7 @@ MOST_EXACT = 80
 def draft_outline(source: Source) -> Iterator[dict[str, Any]]:
     view = source.view
     headings = view.headings
-    skips = list(skipped_levels(headings))
+    skips = list(level_skips(headings))
     if source.strict:
         return  # `flow` has every heading, and one fault should fail once.
     entries = [_entry(node.role, node) for node in headings]

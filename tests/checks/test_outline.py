@@ -147,3 +147,11 @@ def test_shows_where_a_heading_differs(found, wanted, reason):
 def test_a_heading_that_is_listed_twice_is_not_called_merged():
     reason = fault(headed("H2 Fares"), outline={"in_order": [{"H2": "Fares"}, {"H2": "Fares"}]})
     assert reason.endswith('"Fares" is in an H2 on p1, which serves another entry')
+
+
+def test_the_outline_and_the_inspection_find_the_same_skipped_levels():
+    doc = headed("H2 First", "H3 Sound", "H Unnumbered", "H5 Deep", "H1 Top", "H2 Next")
+    for check in ({"outline": {"forbid_levels_skipped": True}}, {"inspect": {"heading_level_skip": "error"}}):
+        faults = tagcorpus.score(doc, {"spec_version": 1, **check}).faults
+        assert [each.code for each in faults] == ["heading_level_skip"] * 2
+        assert [each.places[0].box for each in faults] == [doc.view().headings[n].box_on(1) for n in (0, 3)]

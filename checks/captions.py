@@ -72,8 +72,8 @@ def _assign(context: Context) -> dict[CaptionEntry, Caption]:
 
 _PATTERNS = PatternEntries[CaptionEntry](
     "captions",
-    lambda entry, view: (
-        each.text for each in captions_of(view) if entry.page is None or entry.page in each.node.pages
+    lambda entry, context: (
+        each.text for each in captions_of(context.view) if entry.page is None or entry.page in each.node.pages
     ),
     lambda entry, text: replace(entry, text=text),
 )

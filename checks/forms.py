@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any, NamedTuple
 
+from tagcorpus.checks.shared.expected import Text, matches, or_pattern, shown, text_from
 from tagcorpus.checks.shared.matching import assign_even_if_faulty
 from tagcorpus.engine.analysis.fields import Field, fields_of
 from tagcorpus.engine.analysis.text_search import on_page
@@ -29,7 +30,7 @@ class FieldEntry:
     field: str | None
     page: int | None
     bbox: Box | None
-    label: str | None
+    label: Text | None
     read: str | None
     named: bool
 
@@ -62,7 +63,7 @@ def _assign(context: Context) -> dict[FieldEntry, Field]:
     return assign_even_if_faulty(
         context.rivals("forms"),
         lambda entry: _candidates(entry, context.view) if entry.is_located else (),
-        lambda entry, field: not any(_flaws(entry, field)),
+        lambda entry, field: not any(_flaws(entry, field, context)),
     )
 
 
@@ -92,6 +93,27 @@ def _is_beside(field: Field, label: str, step: int) -> bool:
     return label in squash(own) or squash(text).startswith(label)
 
 
+def _has_label(field: Field, label: Text, step: int, context: Context) -> bool:
+    if isinstance(label, str):
+        return _is_beside(field, squash(label), step)
+    texts = (field.form, _nearest(field.beside(step), step, field))
+    return any(matches(context, label, text) for text in texts if text and text.quote)
+
+
+def _nearest(passage: Passage, step: int, field: Field) -> Passage:
+    """As far as its block goes, or up to the next field, whose label is not this one's."""
+    pieces = list(passage.pieces)[::step]
+    if not pieces:
+        return passage
+    view, first = pieces[0].node.view, pieces[0].index
+    starts = (each.form.pieces.start for each in fields_of(view) if each.form and each is not field)
+    if step > 0:
+        kept = range(first, min((at for at in starts if at > first), default=len(view.pieces)))
+    else:
+        kept = range(max((at for at in starts if at <= first), default=0), first + 1)
+    return Passage([each for each in passage.pieces if each.block is pieces[0].block and each.index in kept])
+
+
 def _words(passage: Passage, step: int) -> str:
     """The nearest few, from one block."""
     pieces = passage.pieces[::step]
@@ -107,7 +129,7 @@ class _Flaw(NamedTuple):
     phrase: str
 
 
-def _flaws(entry: FieldEntry, field: Field) -> Iterator[_Flaw]:
+def _flaws(entry: FieldEntry, field: Field, context: Context) -> Iterator[_Flaw]:
     if field.form is None:
         where = f"is in {with_article(field.owner.role)}" if field.owner else "is not in the tree"
         yield _Flaw("field_missing", (), f"is in no Form element: its widget {where}")
@@ -115,9 +137,9 @@ def _flaws(entry: FieldEntry, field: Field) -> Iterator[_Flaw]:
     if entry.named and not field.name:
         yield _Flaw("field_broken", ("name",), "has no accessible name")
     steps = [_STEPS[entry.read]] if entry.read in _STEPS else list(_STEPS.values())
-    if entry.label is not None and not any(_is_beside(field, squash(entry.label), step) for step in steps):
+    if entry.label is not None and not any(_has_label(field, entry.label, step, context) for step in steps):
         before, after = (quoted(_words(field.beside(step), step), 40) for step in _STEPS.values())
-        phrase = f"is not read {entry.read or 'beside'} its label {quoted(entry.label)}"
+        phrase = f"is not read {entry.read or 'beside'} its label {shown(entry.label)}"
         yield _Flaw("field_misplaced", ("label",), f"{phrase}, but between {before} and {after}")
 
 
@@ -163,7 +185,7 @@ class FormsCheck(Check[FieldEntry]):
                 "field": shapes.text("The field's full name in the file."),
                 "page": shapes.page(),
                 "bbox": shapes.box("Tells the widgets of one field apart, as those of a radio group."),
-                "label": shapes.anchor("The words that are read next to it."),
+                "label": or_pattern(shapes.anchor("The words that are read next to it.")),
                 "read": shapes.choice(
                     "Before or after its label, or next after the field of the entry above.", *_STEPS, _NEXT
                 ),
@@ -178,7 +200,8 @@ class FormsCheck(Check[FieldEntry]):
         """\
 Passes when the widget is in a `Form` element and has an accessible name: `TU` on the widget or its field, or alt
 text on the Form. The name's wording is free. With `label`, the text that is read right before the Form must end
-with those words (squashed), or the text right after it begin with them, or the Form hold them.
+with those words (squashed), or the text right after it begin with them, or the Form hold them. A pattern is looked for
+in the Form and in that text, as far as the end of its block or the next field.
 `read: after` or `before` allows only one side of the label. `read: next` is for fields in a row: this one must
 follow the field of the entry above, with no text between them. One widget serves one entry.""",
         """\
@@ -191,7 +214,8 @@ forms:
         for index, entry in enumerate(value):
             bbox = tuple(entry["bbox"]) if "bbox" in entry else None
             place = entry.get("field"), entry.get("page"), bbox
-            params = FieldEntry(*place, entry.get("label"), entry.get("read"), entry.get("named", True))
+            label = text_from(entry["label"]) if "label" in entry else None
+            params = FieldEntry(*place, label, entry.get("read"), entry.get("named", True))
             yield Rule(params, (index,), "field-#")
 
     def evaluate(self, params: FieldEntry, context: Context) -> Iterator[Violation]:
@@ -199,7 +223,7 @@ forms:
             context.require_pages()
         if not params.is_located:
             raise CannotEvaluate(_NO_SUBJECT)
-        if params.label is not None and not squash(params.label):
+        if isinstance(params.label, str) and not squash(params.label):
             raise CannotEvaluate("`label` has no letter or digit")
         name = f"field {quoted(params.field)}" if params.field is not None else "field"
         field = context.shared(_assign).get(params)
@@ -209,7 +233,7 @@ forms:
                 f"no widget of the {name}{on_page(params.page)}", code="field_missing", places=places
             )
             return
-        flaws, widget = list(_flaws(params, field)), field.widget
+        flaws, widget = list(_flaws(params, field, context)), field.widget
         if params in context.shared(_out_of_turn):
             phrase = "is moved: it is not read next after the field of the entry above"
             flaws.append(_Flaw("field_misplaced", ("turn",), phrase))

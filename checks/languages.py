@@ -10,6 +10,8 @@ from typing import Any
 
 from tagcorpus.checks.document import is_language_doubted
 from tagcorpus.checks.shared.allowances import line_subjects, lines_asked
+from tagcorpus.checks.shared.expected import or_pattern
+from tagcorpus.checks.shared.pattern_entries import PatternEntries, entry_text, is_pattern
 from tagcorpus.checks.shared.values import present
 from tagcorpus.engine.align.whereabouts import missing_text_places
 from tagcorpus.engine.analysis.identifying import resembles
@@ -28,7 +30,7 @@ from tagcorpus.engine.errors import CannotEvaluate
 from tagcorpus.engine.evaluation import shapes
 from tagcorpus.engine.evaluation.check import Check, Context, Finding, Manual, Rule, Source, Violation
 from tagcorpus.engine.evaluation.pages import require_on_page
-from tagcorpus.engine.faults import Impact, places_of
+from tagcorpus.engine.faults import Impact, Place, places_of
 from tagcorpus.engine.geometry import union
 from tagcorpus.engine.model import View
 from tagcorpus.engine.text import counted, quoted
@@ -58,7 +60,7 @@ class LanguageEntry:
     def problem(self) -> str | None:
         return (
             "`text` has no letter, so it has no language"
-            if self.text is not None and not letters(self.text)
+            if self.text is not None and not is_pattern(self.text) and not letters(self.text)
             else None
         )
 
@@ -116,7 +118,11 @@ class _Claims:
     def __init__(self, context: Context) -> None:
         view = context.view
         entries: list[LanguageEntry] = [entry for rank in context.rivals("languages") for entry in rank]
-        named = [entry for entry in entries if entry.text is not None and not entry.problem]
+        named = [
+            entry
+            for entry in entries
+            if entry.text is not None and not (entry.problem or is_pattern(entry.text))
+        ]
         # Most of a document is in the language of "the rest", which needs no closer look.
         rest = {entry.lang for entry in entries if entry.is_rest}
         self.counted = [entry for entry in entries if entry.letters is not None]
@@ -210,6 +216,18 @@ def _rest_faults(entry: LanguageEntry, claims: _Claims, view: View) -> Iterator[
         yield replace(first, reason=first.reason + more, places=places)
 
 
+def _block_texts(entry: LanguageEntry, context: Context) -> Iterator[str]:
+    page = entry.page if context.view.paged else None
+    for unit in units_of(context.view):
+        if page is None or any(piece.content.page == page for piece in unit.pieces):
+            yield unit.text
+
+
+_PATTERNS = PatternEntries[LanguageEntry](
+    "languages", _block_texts, lambda entry, text: replace(entry, text=text), takes_part=True
+)
+
+
 class LanguagesCheck(Check[LanguageEntry]):
     key = "languages"
     order = 230
@@ -224,7 +242,7 @@ class LanguagesCheck(Check[LanguageEntry]):
                     "minLength": 1,
                 },
                 "page": shapes.page("The page on which the passage begins."),
-                "text": shapes.text("The passage."),
+                "text": or_pattern(shapes.text("The passage.")),
                 "letters": shapes.count(
                     "In place of `text`: how many letters at least are in this language."
                 ),
@@ -242,7 +260,8 @@ class LanguagesCheck(Check[LanguageEntry]):
 Passes when every letter of `text` is read in `lang`, whether that comes from the content, an element or the
 document. The region does not count, so `en-GB` meets `en`, but the script does: `zh-Hant` does not meet
 `zh-Hans`. `any` exempts a passage. The passage is found by its letters alone, and each occurrence serves one
-entry. Alt text is written `[Figure]`.
+entry. Alt text is written `[Figure]`. A pattern stands for the first part of a block that it matches and that no other
+entry has.
 
 An entry without `text` speaks of all the text that no other entry names, and so catches a language that was
 added by mistake. With `letters` it asks only that the document has that much text in `lang`, all of which is
@@ -257,7 +276,8 @@ languages:
     def compile(self, value: Any) -> Iterator[Rule[LanguageEntry]]:
         has_rest = any(not entry.keys() & {"text", "letters"} for entry in value)
         for index, entry in enumerate(value):
-            params = LanguageEntry(language_of(entry["lang"]), *map(entry.get, ("text", "page", "letters")))
+            text = entry_text(entry["text"]) if "text" in entry else None
+            params = LanguageEntry(language_of(entry["lang"]), text, entry.get("page"), entry.get("letters"))
             only_exempts = params.lang == ANY or params.letters == 0
             if params.letters is not None and (params.text is not None or params.page):
                 raise CannotEvaluate("`letters` counts in the whole document, in place of `text` and `page`")
@@ -268,6 +288,13 @@ languages:
             yield Rule(params, (index,), "language-#")
 
     def evaluate(self, params: LanguageEntry, context: Context) -> Iterator[Violation]:
+        params, context = _PATTERNS.settled(params, context)
+        if is_pattern(params.text):
+            if params.lang != ANY:
+                reason = f"no passage{on_page(params.page)} matches {params.text}"
+                places = [Place(params.page, None, expected=True)] if params.page else []
+                yield Violation(reason, code="text_missing", places=places, impact=Impact.SERIOUS)
+            return
         if params.problem:
             raise CannotEvaluate(params.problem)
         if params.is_rest and params.page and context.view.paged:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import product
 from typing import Any
 
-from tagcorpus.checks.shared.expected import or_pattern
+from tagcorpus.checks.shared.expected import Matches, Text, literal, or_pattern, shown, text_from
 from tagcorpus.checks.shared.pattern_entries import PatternEntries, entry_text
 from tagcorpus.engine.analysis.links import Link, link_key, links_of, stray_annotations
 from tagcorpus.engine.analysis.lookup import find_text, whereabouts_of
@@ -26,8 +26,13 @@ _NO_SUBJECT = "a link needs `text` or `target`"
 class LinkEntry:
     text: str
     key: str
-    target: str | None
+    target: Text | None
     page: int | None
+
+    def allows(self, target: str | None, context: Context) -> bool:
+        if isinstance(self.target, Matches):
+            return target is not None and context.pattern(self.target.source).search(target)
+        return self.target in (None, target)
 
 
 class _Serving:
@@ -50,9 +55,9 @@ class _Serving:
         for link in self.spare:
             for page in self._pages(link):
                 self._spare_on[page].append(link)
-        self._serve_parts([entry for entry in entries if entry not in self.served])
+        self._serve_parts([entry for entry in entries if entry not in self.served], context)
 
-    def _serve_parts(self, entries: list[LinkEntry]) -> None:
+    def _serve_parts(self, entries: list[LinkEntry], context: Context) -> None:
         chains = _chains(link for link in self.spare if link.fault is None)
         texts = ["".join(link.key for link in chain) for chain in chains]
         by_place: dict[tuple[str | None, int | None], list[int]] = defaultdict(list)
@@ -61,8 +66,10 @@ class _Serving:
             for place in product({None, chain[0].target}, pages):
                 by_place[place].append(index)
         taken = set()
-        for entry in sorted(entries, key=lambda entry: -len(entry.key)):
-            for index in by_place[entry.target, entry.page if self.paged else None]:
+        for entry in sorted(entries, key=lambda entry: (-len(entry.key), isinstance(entry.target, Matches))):
+            for index in by_place[literal(entry.target) or None, entry.page if self.paged else None]:
+                if not entry.allows(chains[index][0].target, context):
+                    continue
                 if entry.key in texts[index] if entry.key else index not in taken:
                     texts[index] = texts[index].replace(entry.key, "\0", 1)
                     taken.add(index)
@@ -98,7 +105,7 @@ def _chains(links: Iterable[Link]) -> list[list[Link]]:
 
 
 def _violation(entry: LinkEntry, serving: _Serving, context: Context) -> Violation:
-    near = serving.near(entry)
+    near, target = serving.near(entry), shown(entry.target or "", 100)
     for link in sorted(near, key=lambda link: link.key != entry.key):
         if entry.key in link.key and (entry.key or not link.key):
             name = f"the Link {quoted(link.text)}{on_page(link.page)}"
@@ -106,18 +113,16 @@ def _violation(entry: LinkEntry, serving: _Serving, context: Context) -> Violati
                 return Violation(
                     f"{name} {link.fault}", link.node, code="link_broken", subject=_WORKS, covers=[_TARGET]
                 )
-            if entry.target not in (None, link.target):
+            if not entry.allows(link.target, context):
                 leads = f"to {quoted(link.target, 100)}" if link.target else "nowhere"
-                reason = f"{name} leads {leads}, not to {quoted(entry.target or '', 100)}"
+                reason = f"{name} leads {leads}, not to {target}"
                 return Violation(reason, link.node, code="link_target_wrong", subject=_TARGET)
     if not entry.key:
-        reason = f"no Link{on_page(entry.page)} leads to {quoted(entry.target or '', 100)}"
+        reason = f"no Link{on_page(entry.page)} leads to {target}"
         return Violation(reason, code="link_missing", subject=(), places=_annotation_places(entry, context))
     for link in near:
-        if entry.target and link.target == entry.target:
-            reason = (
-                f"the Link to {quoted(entry.target, 100)} reads {quoted(link.text)}, not {quoted(entry.text)}"
-            )
+        if entry.target and entry.allows(link.target, context):
+            reason = f"the Link to {target} reads {quoted(link.text)}, not {quoted(entry.text)}"
             reason += on_page(link.page)
             return Violation(reason, link.node, code="link_missing", subject=_TEXT, impact=Impact.MODERATE)
     unit = find_text(context.view, entry.text, entry.page)
@@ -135,17 +140,17 @@ def _strays(view: View) -> dict[tuple[str | None, int | None], Annotation]:
 
 def _annotation_places(entry: LinkEntry, context: Context) -> list[Place]:
     """Where the link should be: at an annotation with its target that no Link owns."""
-    stray = context.view.derived(_strays).get((entry.target, entry.page))
+    stray = context.view.derived(_strays).get((literal(entry.target) or None, entry.page))
     page, box = (stray.page, stray.box) if stray else (entry.page, None)
     return [Place(page, box, expected=True)] if page else []
 
 
 _PATTERNS = PatternEntries[LinkEntry](
     "links",
-    lambda entry, view: (
+    lambda entry, context: (
         each.text
-        for each in links_of(view)
-        if entry.target in (None, each.target) and entry.page in (None, each.page)
+        for each in links_of(context.view)
+        if entry.allows(each.target, context) and entry.page in (None, each.page)
     ),
     lambda entry, text: replace(entry, text=text, key=link_key(text)),
 )
@@ -162,7 +167,9 @@ class LinksCheck(Check[LinkEntry]):
             {
                 "text": or_pattern(shapes.text("What the link says. Left out for a link that has no text.")),
                 "page": shapes.page(),
-                "target": {**shapes.text("A URI, a file, or `#page=3` inside the document."), "minLength": 1},
+                "target": or_pattern(
+                    {**shapes.text("A URI, a file, or `#page=3` inside the document."), "minLength": 1}
+                ),
             },
         ),
         minimum=1,
@@ -185,9 +192,8 @@ links:
     def compile(self, value: Any) -> Iterator[Rule[LinkEntry]]:
         for index, entry in enumerate(value):
             text = entry_text(entry.get("text", ""))
-            yield Rule(
-                LinkEntry(text, link_key(text), entry.get("target"), entry.get("page")), (index,), "link-#"
-            )
+            target = text_from(entry["target"]) if "target" in entry else None
+            yield Rule(LinkEntry(text, link_key(text), target, entry.get("page")), (index,), "link-#")
 
     def evaluate(self, params: LinkEntry, context: Context) -> Iterator[Violation]:
         params, context = _PATTERNS.settled(params, context)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from tagcorpus.checks.shared.expected import or_pattern
+from tagcorpus.checks.shared.expected import Matches, Text, matches, or_pattern, shown, text_from
 from tagcorpus.checks.shared.matching import assign_even_if_faulty
 from tagcorpus.checks.shared.pattern_entries import PatternEntries, entry_text
 from tagcorpus.engine.align.whereabouts import missing_text_places
@@ -26,22 +26,32 @@ CITING_WORDS = 5
 @dataclass(frozen=True, slots=True, eq=False)
 class NoteEntry:
     text: str
-    label: str | None
-    cited_at: str | None
+    label: Text | None
+    cited_at: Text | None
 
 
-def _faults(entry: NoteEntry, note: Note) -> Iterator[Violation]:
+def _has_label(note: Note, label: Text, context: Context) -> bool:
+    if isinstance(label, Matches):
+        return bool(note.label) and context.pattern(label.source).search(note.label or "")
+    return exact_text(label) == exact_text(note.label or "")
+
+
+def _is_cited_at(note: Note, place: Text, context: Context) -> bool:
+    blocks = (each.unit.block for each in note.citations if each.unit.block)
+    if isinstance(place, Matches):
+        return any(matches(context, place, block) for block in blocks)
+    return any(squash(place) in squash(block.quote) for block in blocks)
+
+
+def _faults(entry: NoteEntry, note: Note, context: Context) -> Iterator[Violation]:
     name = f"the note {quoted(note.text, 40)}{on_page(note.node.page)}"
-    if entry.label is not None and exact_text(entry.label) != exact_text(note.label or ""):
+    if entry.label is not None and not _has_label(note, entry.label, context):
         found = f"the Lbl {quoted(note.label)}" if note.label else "no Lbl"
-        reason = f"{name} has {found}, where {quoted(entry.label)} is its label"
+        reason = f"{name} has {found}, where {shown(entry.label)} is its label"
         yield Violation(reason, note.node, code="list_label_wrong", subject=("label",))
-    if entry.cited_at is None:
-        return
-    place = squash(entry.cited_at)
-    if not any(place in squash(each.unit.block.quote) for each in note.citations if each.unit.block):
+    if entry.cited_at is not None and not _is_cited_at(note, entry.cited_at, context):
         instead = f"; it follows {note.citations[-1].unit.name}" if note.citations else ""
-        reason = f"{name} is not tied to the place that cites it, {quoted(entry.cited_at)}{instead}"
+        reason = f"{name} is not tied to the place that cites it, {shown(entry.cited_at)}{instead}"
         yield Violation(reason, note.node, code="note_not_tied", subject=("tie",))
 
 
@@ -54,7 +64,7 @@ def _assign(context: Context) -> dict[NoteEntry, Note]:
     return assign_even_if_faulty(
         context.rivals("notes"),
         lambda entry: by_text.get(exact_text(entry.text), ()),
-        lambda entry, note: not any(_faults(entry, note)),
+        lambda entry, note: not any(_faults(entry, note, context)),
     )
 
 
@@ -81,7 +91,7 @@ def _citing_words(citation: Citation) -> str | None:
 
 _PATTERNS = PatternEntries[NoteEntry](
     "notes",
-    lambda _, view: (each.text for each in notes_of(view)),
+    lambda _, context: (each.text for each in notes_of(context.view)),
     lambda entry, text: replace(entry, text=text),
 )
 
@@ -98,8 +108,8 @@ class NotesCheck(Check[NoteEntry]):
                 "text": or_pattern(
                     {**shapes.text("Its whole text, with its label or without."), "minLength": 1}
                 ),
-                "label": shapes.text("Its number or sign, which must then be a Lbl."),
-                "cited_at": shapes.anchor("Words of the block that cites it."),
+                "label": or_pattern(shapes.text("Its number or sign, which must then be a Lbl.")),
+                "cited_at": or_pattern(shapes.anchor("Words of the block that cites it.")),
             },
             ["text"],
         ),
@@ -121,21 +131,20 @@ notes:
 
     def compile(self, value: Any) -> Iterator[Rule[NoteEntry]]:
         for index, entry in enumerate(value):
-            yield Rule(
-                NoteEntry(entry_text(entry["text"]), entry.get("label"), entry.get("cited_at")),
-                (index,),
-                "note-#",
+            label, cited_at = (
+                text_from(entry[key]) if key in entry else None for key in ("label", "cited_at")
             )
+            yield Rule(NoteEntry(entry_text(entry["text"]), label, cited_at), (index,), "note-#")
 
     def evaluate(self, params: NoteEntry, context: Context) -> Iterator[Violation]:
         params, context = _PATTERNS.settled(params, context)
-        if params.cited_at is not None and not squash(params.cited_at):
+        if isinstance(params.cited_at, str) and not squash(params.cited_at):
             raise CannotEvaluate("`cited_at` has no letter or digit")
         note = context.shared(_assign).get(params)
         if note is None:
             yield _absent(params, context)
         else:
-            yield from _faults(params, note)
+            yield from _faults(params, note, context)
 
     def asks(self, params: NoteEntry, context: Context) -> int:
         return 1 + (params.label is not None) + (params.cited_at is not None)

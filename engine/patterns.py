@@ -3,8 +3,12 @@
 import math
 import re
 import time
+from collections.abc import Callable
+from typing import TypeVar
 
 from tagcorpus.engine.errors import CannotEvaluate
+
+Found = TypeVar("Found")
 
 MAX_UNROLLED = 100_000
 """Compiling writes `x{n}` out n times, with no time limit, so nested counts could take all memory."""
@@ -57,11 +61,20 @@ class Pattern:
             raise CannotEvaluate(f"bad pattern /{source[:200]}/: {error}") from None
 
     def search(self, text: str) -> bool:
+        return self._timed(lambda seconds: self._compiled.search(text, timeout=seconds) is not None)
+
+    def found_in(self, text: str) -> list[str]:
+        """Each part of the text that it matches."""
+        return self._timed(
+            lambda seconds: [each[0] for each in self._compiled.finditer(text, timeout=seconds)]
+        )
+
+    def _timed(self, search: Callable[[float], Found]) -> Found:
         started = time.process_time()
         try:
             if self._left <= 0:
                 raise TimeoutError
-            return self._compiled.search(text, timeout=self._left) is not None
+            return search(self._left)
         except TimeoutError:
             raise CannotEvaluate(
                 f"/{self.source}/ ran past the pattern limit of {self._seconds:g} seconds (pattern_seconds)"

@@ -1,4 +1,4 @@
-"""`{matches}` for the text of a caption, note or link. It becomes the text that it matches before evaluation."""
+"""`{matches}` for the text of a caption, note, link or passage, which becomes the text that it matches."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
@@ -6,12 +6,11 @@ from dataclasses import dataclass, replace
 from typing import Any, Generic, Protocol, TypeVar
 
 from tagcorpus.engine.evaluation.check import Context
-from tagcorpus.engine.model import View
 
 
 class _HasText(Protocol):
     @property
-    def text(self) -> str: ...
+    def text(self) -> str | None: ...
 
 
 Entry = TypeVar("Entry", bound=_HasText)
@@ -27,12 +26,19 @@ def entry_text(value: str | Mapping[str, Any]) -> str:
     return value if isinstance(value, str) else _PatternText(f"/{value['matches']}/")
 
 
+def is_pattern(text: str | None) -> bool:
+    """Once entries are settled: whether it is a pattern that nothing matches."""
+    return isinstance(text, _PatternText)
+
+
 @dataclass(frozen=True)
 class PatternEntries(Generic[Entry]):
     key: str
-    texts: Callable[[Entry, View], Iterable[str]]
+    texts: Callable[[Entry, Context], Iterable[str]]
     """Those of the elements that have an entry's other anchors, in reading order."""
     with_text: Callable[[Entry, str], Entry]
+    takes_part: bool = False
+    """A pattern becomes the part of a text that it matches, and not the whole."""
 
     def settled(self, entry: Entry, context: Context) -> tuple[Entry, Context]:
         """The entry, and the context with its peers, each pattern as the first text that is left for it."""
@@ -41,13 +47,21 @@ class PatternEntries(Generic[Entry]):
         entries, inner = context.shared(self._settle)
         return entries.get(entry, entry), inner
 
+    def _matched(self, entry: Entry, context: Context) -> Iterable[str]:
+        if not isinstance(entry.text, _PatternText):
+            return ()
+        pattern, texts = context.pattern(entry.text[1:-1]), self.texts(entry, context)
+        if self.takes_part:
+            return (part for text in texts for part in pattern.found_in(text) if part)
+        return filter(pattern.search, texts)
+
     def _settle(self, context: Context) -> tuple[dict[Entry, Entry], Context]:
         peers: list[Entry] = [entry for rank in context.rivals(self.key) for entry in rank]
         taken = Counter(entry.text for entry in peers if not isinstance(entry.text, _PatternText))
         entries: dict[Entry, Entry] = {}
-        for entry in (entry for entry in peers if isinstance(entry.text, _PatternText)):
-            search, met = context.pattern(entry.text[1:-1]).search, Counter[str]()
-            for text in filter(search, self.texts(entry, context.view)):
+        for entry in peers:
+            met = Counter[str]()
+            for text in self._matched(entry, context):
                 met[text] += 1
                 if met[text] > taken[text]:
                     taken[text] += 1

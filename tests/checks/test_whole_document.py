@@ -272,3 +272,44 @@ def test_the_parent_tree():
 )
 def test_an_entry_with_nothing_to_look_for_fails(checks):
     assert reasons(document(el("P", "Text 42")), **checks) != []
+
+
+def matching(pattern):
+    return {"matches": pattern}
+
+
+@pytest.mark.parametrize(
+    ("key", "entries", "expected"),
+    [
+        ("forms", [{"field": "a", "label": matching(r"^Seat \d+:$"), "read": "after"}], []),
+        ("forms", [{"field": "b", "label": matching("^Deck:$")}], []),
+        ("forms", [{"field": "b", "label": matching("Seat")}], ["field_misplaced"]),
+        ("forms", [{"field": "a", "label": matching("Deck"), "read": "after"}], ["field_misplaced"]),
+        (
+            "notes",
+            [{"text": "Not daily.", "label": matching(r"^\d$"), "cited_at": matching("late|last")}],
+            [],
+        ),
+        ("notes", [{"text": "Not daily.", "label": matching("^[a-z]$")}], ["list_label_wrong"]),
+        ("notes", [{"text": "Not daily.", "cited_at": matching("Seat")}], ["note_not_tied"]),
+        ("links", [{"text": matching("^times$"), "target": matching(r"/\d+$")}], []),
+        ("links", [{"target": matching("^https:")}, {"target": f"{SITE}/7"}], []),
+        ("links", [{"target": matching(r"/\d+$")}] * 2, ["link_missing"]),
+        ("links", [{"text": "times", "target": matching("^mailto:")}], ["link_target_wrong"]),
+        ("languages", [{"lang": "en"}, {"lang": "fr", "text": matching(r"(?<=say )bon \w+"), "page": 1}], []),
+        ("languages", [{"lang": "en"}, {"lang": "any", "text": matching(r"bon \w+")}], []),
+        ("languages", [{"lang": "fr", "text": matching("say bon")}], ["language_wrong"]),
+        ("languages", [{"lang": "fr", "text": matching("^bon")}], ["text_missing"]),
+        ("languages", [{"lang": "fr", "text": matching(r"bon \w+")}] * 2, ["text_missing"]),
+    ],
+)
+def test_a_pattern_stands_for_a_label_a_citation_a_target_and_a_passage(key, entries, expected):
+    doc = document(
+        el("P", "Seat 12:", el("Form", widget("a")), "Deck:", el("Form", widget("b", 200))),
+        el("P", "We all say ", el("Span", "bon voyage", lang="fr")),
+        el("P", el("Link", "times", annotation(f"{SITE}/7"))),
+        el("P", el("Link", "fares", annotation(f"{SITE}/fares"))),
+        el("P", "The late boat.", el("Reference", "1"), note()),
+    )
+    report = tagcorpus.score(doc, {"spec_version": 1, key: entries})
+    assert [fault.code for fault in report.faults] == expected

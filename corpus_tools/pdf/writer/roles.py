@@ -29,7 +29,7 @@ class Roles:
         for element in listed:
             custom = not is_standard(element.tag) or (_is_new(element.tag) and pdf.pdf_version < "2.0")
             if element.tag and custom and is_standard(element.role):
-                self._role_of.setdefault(element.tag, element.role)
+                self._role_of.setdefault(element.tag, element.namespace)
 
     def tag(self, element: Element) -> str:
         return element.tag if self._role_of.get(element.tag) == element.role else element.role
@@ -68,7 +68,7 @@ class KeptRoles(Roles):
         for each in (*self._declared, *_namespaces_in(root)):
             if uri := objects.text(objects.entries(each).get("/NS")):
                 self._namespaces.setdefault(uri, each)
-        self._before = {element.uid: (element.tag, element.role) for element in elements}
+        self._before = {element.uid: (element.tag, element.namespace) for element in elements}
         self._uses_pdf_2 = any(element.role_namespace == _PDF_2 for element in elements)
         self._names: dict[tuple[str, str | None, str, bool], tuple[str, Any]] = {}
 
@@ -85,7 +85,7 @@ class KeptRoles(Roles):
         return self._names[key]
 
     def _is_retagged(self, element: Element) -> bool:
-        return self._before.get(element.uid) != (element.tag, element.role)
+        return self._before.get(element.uid) != (element.tag, element.namespace)
 
     def _choose(self, own_tag: str, uri: str | None, role: str, is_retagged: bool) -> tuple[str, Any]:
         is_new = self._pdf.pdf_version >= "2.0" and _is_new(role)

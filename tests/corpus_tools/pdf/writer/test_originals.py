@@ -93,3 +93,8 @@ def test_a_role_that_the_role_map_leads_elsewhere_can_be_given(tmp_path):
 
     key = corrected(tmp_path, "[{text: Notes, role: BlockQuote}]", remapping)
     assert "BlockQuote" in [each.role for each in read_document(key).root.elements()]
+
+
+def test_an_element_that_is_given_its_own_role_again_stays_in_its_namespace(tmp_path):
+    key = corrected(tmp_path, "[{text: Notes, role: H2}, {text: Notes, role: P}]")
+    assert [each.namespace for each in read_document(key).root.elements()][-1] == PDF_2

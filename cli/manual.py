@@ -85,7 +85,9 @@ def _keys(schema: Any, prefix: str = "") -> Iterator[tuple[str, str]]:
             yield prefix + key, inner.get("description", "")
             yield from _keys(inner, f"{prefix}{key}.")
     # A list that may also be given under a key, as `flow` may under `blocks`, is described there alone.
-    under_keys = [each.get("items") for each in schema.get("properties", {}).values() if isinstance(each, dict)]
+    under_keys = [
+        each.get("items") for each in schema.get("properties", {}).values() if isinstance(each, dict)
+    ]
     for inner in (schema.get("items"), *schema.get("anyOf", ()), *schema.get("oneOf", ())):
         if inner not in under_keys:
             yield from _keys(inner, prefix)

@@ -124,12 +124,14 @@ def _has_spec_of(doc: DocumentReport, store: Store) -> bool:
 
 def _require_a_guard(report: RunReport, current: RunReport | None) -> None:
     refusal = "this run cannot be the baseline"
-    if not report.reviewed:
+    if not report.reviewed and current and current.reviewed:
         raise UsageError(f"{refusal}: no spec in it is reviewed, so it would guard nothing")
-    if all(doc.error is not None for doc in report.reviewed):
-        raise UsageError(f"{refusal}: every reviewed document had an error, so it would guard nothing")
-    if all(doc.error is not None or is_untagged(doc.results) for doc in report.reviewed):
-        raise UsageError(f"{refusal}: no reviewed document was tagged, so it would guard nothing")
+    # A first baseline of drafts turns no gate green, and shows a tagger's progress.
+    docs, what = (report.reviewed, "reviewed document") if report.reviewed else (report.docs, "document")
+    if all(doc.error is not None for doc in docs):
+        raise UsageError(f"{refusal}: every {what} had an error, so it would guard nothing")
+    if all(doc.error is not None or is_untagged(doc.results) for doc in docs):
+        raise UsageError(f"{refusal}: no {what} was tagged, so it would guard nothing")
     guarded = {doc.id for doc in current.reviewed if doc.error is None} if current else set()
     if lost := [doc for doc in report.docs if doc.error is not None and doc.id in guarded]:
         raise UsageError(f"{refusal}: {lost[0].title} had an error, and would no longer be guarded")

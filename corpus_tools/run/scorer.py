@@ -48,7 +48,7 @@ def _files_of(name: str) -> Iterator[Path]:
     module = sys.modules.get(name) or import_module(name)
     found = (each for folder in getattr(module, "__path__", ()) for each in sorted(Path(folder).rglob("*")))
     for file in (Path(getattr(module, "__file__", None) or ""), *found):
-        if file.is_file() and file.suffix != ".pyc" and not file.name.startswith("."):
+        if "__pycache__" not in file.parts and file.is_file() and not file.name.startswith("."):
             yield file
 
 

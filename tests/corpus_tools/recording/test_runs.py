@@ -27,6 +27,8 @@ for page in range(3):
 print(os.environ)
 shutil.copy(sys.argv[1], sys.argv[2])
 """
+UNGATED = 2
+"""The exit code of a run without an error, whose specs are all drafts."""
 
 
 @pytest.fixture
@@ -54,13 +56,13 @@ def test_the_example_tagger_replays_to_the_same_output_and_leaves_no_credential(
     config = ("--config", ROOT / "examples/recording/tagcorpus.toml")
     assert tagcorpus("ingest", ROOT / "examples/documents/newsletter.pdf", "--type", "newsletter").code == 0
     code, (live,) = run(*config, "--mode", "record")
-    assert (code, live["error"], live["live_calls"]) == (0, None, 4)
+    assert (code, live["error"], live["live_calls"]) == (UNGATED, None, 4)
     assert live["cost"] == pytest.approx(2 * (CALL_COST * 1.1 + 0.0015))
     written = b"".join(file.read_bytes() for file in rig.folder.rglob("*") if file.is_file())
     assert [name for name, value in CREDENTIALS.items() if value.encode() in written] == []
     rig.go_offline()
     code, (replay,) = run(*config)
-    assert (code, replay["live_calls"], replay["replayed_calls"], replay["cost"]) == (0, 0, 4, 0)
+    assert (code, replay["live_calls"], replay["replayed_calls"], replay["cost"]) == (UNGATED, 0, 4, 0)
     assert replay["output_sha256"] == live["output_sha256"]
     with pikepdf.open(replay["output"]) as pdf:
         alts = [
@@ -87,7 +89,7 @@ def test_four_workers_keep_to_one_budget_and_keep_what_they_paid_for(rig, run):
     assert sum(doc["cost"] for doc in docs) == pytest.approx(6 * CALL_COST)
     assert all("budget stop" in doc["error"] for doc in docs if doc["live_calls"] < 3)
     code, docs = run("--mode", "record", "--jobs", 1)
-    assert (code, len(rig.services.seen), sum(doc["replayed_calls"] for doc in docs)) == (0, 12, 6)
+    assert (code, len(rig.services.seen), sum(doc["replayed_calls"] for doc in docs)) == (UNGATED, 12, 6)
     written = b"".join(file.read_bytes() for file in rig.folder.rglob("*") if file.is_file())
     assert b"AWS_SECRET_ACCESS_KEY" in written
     assert [name for name, value in CREDENTIALS.items() if value.encode() in written] == []
@@ -106,7 +108,7 @@ def test_a_python_tagger_is_wrapped_by_the_config_alone(rig, run):
     rig.write("tagcorpus.toml", 'tagger = "python:mine:tag"\nwrap = ["mine:look"]\npythonpath = ["."]')
     (_, (missed,)), (_, (live,)), (code, (replay,)) = run(), run("--mode", "record"), run()
     assert "replay miss: mine:look" in missed["error"]
-    assert (code, replay["route"], replay["replayed_calls"]) == (0, live["route"], 1)
+    assert (code, replay["route"], replay["replayed_calls"]) == (UNGATED, live["route"], 1)
 
 
 def test_recording_on_a_cluster_is_refused(rig, run):

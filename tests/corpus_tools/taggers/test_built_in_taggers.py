@@ -9,6 +9,7 @@ from tagcorpus.corpus_tools.taggers import baseline, opendataloader
 from tagcorpus.engine.errors import TagcorpusError, UsageError
 from tagcorpus.engine.readers import read_document
 from tagcorpus.engine.rendering import describe_difference
+from tagcorpus.engine.selectors import select
 
 BY_NAME = {example.name: example for example in EXAMPLES}
 
@@ -27,7 +28,7 @@ def texts(document, selector):
 
 def blocks(*contents, pages=1):
     document = baseline.tag_document(trees.document(outside=contents, pages=pages))
-    return [(node.role, node.text) for node in document.select("*")]
+    return [(node.role, node.text) for node in select(document.view(), "*")]
 
 
 def test_baseline_reads_a_newsletter_by_columns(tmp_path):

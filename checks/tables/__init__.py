@@ -128,19 +128,6 @@ class TablesCheck(Check[TableEntry]):
         if params.most_rows is not None and max(fewest, listed) > params.most_rows:
             message = f"the table must have {max(fewest, listed)} rows, and at most {params.most_rows}"
             yield Finding("contradiction", message, ("max_rows" if params.max_rows else "rows",))
-        if params.bbox_first_page is not None and params.columns is not None and not params.columns_tolerance:
-            place = (list(params.pages), list(params.bbox_first_page))
-            for other in spec[self.key]:
-                same_box = (
-                    isinstance(other, Mapping) and (other.get("pages"), other.get("bbox_first_page")) == place
-                )
-                if (
-                    same_box
-                    and not other.get("columns_tolerance")
-                    and other.get("columns", params.columns) != params.columns
-                ):
-                    message = f"another entry gives this box {other['columns']} columns"
-                    yield Finding("contradiction", message, ("columns",), severity="warning")
 
     def draft(self, source: Source) -> Iterator[Any]:
         if entries := draft_tables(source, self):

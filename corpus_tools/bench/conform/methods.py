@@ -57,6 +57,11 @@ def _score(library: Any, fixture: Path, **options: Any) -> Any:
     return library.score(fixture, **options).to_json()
 
 
+def _inspect(library: Any, fixture: Path, **options: Any) -> Any:
+    report = library.inspect(fixture, **options)
+    return report.to_json() | {"faults": [fault.to_json() for fault in report.faults]}
+
+
 def _diff(library: Any, fixture: Path, **options: Any) -> Any:
     return library.diff(fixture, **options).to_json()
 
@@ -81,6 +86,7 @@ METHODS: dict[str, Method] = {
     "select": _select,
     "query": _select,
     "score": _score,
+    "inspect": _inspect,
     "diff": _diff,
     "load_spec": _load_spec,
     "generate_spec": _generate_spec,

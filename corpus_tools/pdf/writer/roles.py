@@ -29,7 +29,7 @@ class Roles:
         for element in listed:
             custom = not is_standard(element.tag) or (_is_new(element.tag) and pdf.pdf_version < "2.0")
             if element.tag and custom and is_standard(element.role):
-                self._role_of.setdefault(element.tag, element.namespace)
+                self._role_of.setdefault(element.tag, element.role)
 
     def tag(self, element: Element) -> str:
         return element.tag if self._role_of.get(element.tag) == element.role else element.role

@@ -10,7 +10,7 @@ import pytest
 from support.corpora import files_in, id_of, put, review, tagged_pdf
 from tagcorpus.corpus_tools.config import Config
 from tagcorpus.corpus_tools.ingest import ingest, intake, respec
-from tagcorpus.corpus_tools.ingest.preparing import draft, prepare
+from tagcorpus.corpus_tools.ingest.preparing import prepare
 from tagcorpus.corpus_tools.store import StoreError, layout
 from tagcorpus.corpus_tools.store.base import sha256
 from tagcorpus.corpus_tools.store.corpus import Corpus
@@ -62,7 +62,6 @@ def in_this_process(monkeypatch):
     monkeypatch.setitem(ingest.__globals__, "parallel_map", serial)
     monkeypatch.setattr(respec, "parallel_map", serial)
     monkeypatch.setattr(intake, "prepare", functools.cache(prepare))
-    monkeypatch.setattr(respec, "draft", functools.cache(draft))
     monkeypatch.setattr("os.fsync", lambda descriptor: None)
 
 

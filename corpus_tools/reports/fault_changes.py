@@ -62,23 +62,26 @@ def compare_results(
         for each in faults_of(before)
         if not (is_wrong.touches(each) or covered.hide(each.assertion, each.fault))
     ]
-    if echoes := [] if coarsely else _echoes(regressions, standing, faults_of(before)):
+    if echoes := [] if coarsely else _echoes(regressions, faults_of(before), faults_of(now)):
         regressions, standing = [each for each in regressions if each not in echoes], standing + echoes
     return FaultChanges(regressions, fixed, standing)
 
 
 def _echoes(
-    regressions: Sequence[AssertionFault],
-    standing: Sequence[AssertionFault],
-    before: Iterable[AssertionFault],
+    regressions: Sequence[AssertionFault], before: Iterable[AssertionFault], now: Iterable[AssertionFault]
 ) -> list[AssertionFault]:
     """Counts that a fix made worse: a missing heading and an extra one add up to the right number."""
     if not any(map(_is_count, regressions)):
         return []
-    left = {(each.fault.subject, each.fault.code) for each in (*regressions, *standing)}
-    gone = (each for each in before if (each.fault.subject, each.fault.code) not in left)
-    mended = {each.fault.topic for each in gone if not _is_count(each)}
-    named = Counter(each.fault.topic for each in standing if each.required and not _is_count(each))
+    left = {(each.fault.subject, each.fault.code) for each in now}
+    mended: set[str] = set()
+    named: Counter[str] = Counter()
+    for each in before:
+        if each.required and not _is_count(each):
+            if (each.fault.subject, each.fault.code) in left:
+                named[each.fault.topic] += 1
+            else:
+                mended.add(each.fault.topic)
     return [
         each
         for each in filter(_is_count, regressions)

@@ -7,7 +7,7 @@ stands on the page moves a little when a tagger cuts or paints that content othe
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
-from tagcorpus.engine.faults import Fault
+from tagcorpus.engine.faults import Fault, wholes_of
 from tagcorpus.engine.faults.subjects import spot_of
 from tagcorpus.engine.geometry import Box, area, grown, intersection, iou
 
@@ -23,8 +23,6 @@ _HIDING = frozenset(
     ]
 )
 """These say that all which is at their place is absent, or is read as something else."""
-_REGROUPING = frozenset(["blocks_merged", "list_items_merged", "lists_merged", "list_split"])
-"""With other blocks than the right ones, neither their order nor their parts can be checked."""
 _BAND = 50
 """Points. Boxes are looked up by the bands of a page that they cross."""
 _LAST_BAND = 300
@@ -36,7 +34,6 @@ class HiddenAreas:
 
     def __init__(self, faults: Iterable[Found], of_other_run: Sequence[Found]) -> None:
         self._still_there = {(fault.subject, fault.code) for _, fault in of_other_run}
-        self._codes_left = {(assertion, fault.code) for assertion, fault in of_other_run}
         unchanged = {(fault.subject, fault.code, fault.covers) for _, fault in of_other_run}
         self._boxes: dict[tuple[int | None, int], list[tuple[Box, Found]]] = defaultdict(list)
         self._spots: dict[str, int] = defaultdict(int)
@@ -57,27 +54,13 @@ class HiddenAreas:
     def _hide_box(self, assertion: str, fault: Fault, page: int | None, box: Box) -> bool:
         return any(
             2 * area(intersection(box, upper_box)) > area(box)
-            and (
-                self._regrouped(owner, upper, fault)
-                or self._accounts_for(upper, fault, owner == assertion, iou(box, upper_box) > 0.5)
-            )
+            and self._accounts_for(upper, fault, owner == assertion, iou(box, upper_box) > 0.5)
             for upper_box, (owner, upper) in self._boxes.get((page, _band((box[1] + box[3]) / 2)), ())
         )
 
     def hide_part(self, subject: str, fault: Fault) -> bool:
         """The same for one of the subjects that a fault covers, which has no box of its own."""
         return self._spots.get(_spot(subject, fault) or "", -1) >= fault.impact.rank
-
-    def _regrouped(self, owner: str, upper: Fault, fault: Fault) -> bool:
-        """While its assertion finds more of the kind, a merge may only have gone out of sight."""
-        if upper.code not in _REGROUPING or (owner, upper.code) in self._codes_left:
-            return False
-        return fault.topic == "order" or (
-            fault.topic == upper.topic
-            and fault.code not in _HIDING
-            and fault.impact.rank <= upper.impact.rank
-            and not fault.covers
-        )
 
     def _accounts_for(self, upper: Fault, fault: Fault, same_assertion: bool, same_place: bool) -> bool:
         if upper.impact.rank < fault.impact.rank:
@@ -88,12 +71,14 @@ class HiddenAreas:
         # Something missing may be placed at its first words only, so its box does not tell its size.
         if (upper.subject, upper.code) in self._still_there or (fault.code in _HIDING and not is_graver):
             return False
-        if is_graver and upper.code in _HIDING:
+        if is_graver and upper.code in _HIDING and upper.subject in wholes_of(fault.subject):
             return True
+        if fault.code == "table_split" and upper.code not in _HIDING:
+            return False  # A cut shows whatever else is wrong with a table that is there.
         if same_assertion:
             # Faults with covers may be counts, which all have the place of their whole table or list.
             return same_place and (is_graver or not fault.covers)
-        return upper.code in _HIDING or (same_place and is_graver and upper.topic == fault.topic)
+        return upper.code in _HIDING or (same_place and is_graver and upper.topic == fault.topic == "tables")
 
 
 def _spot(subject: str, fault: Fault) -> str | None:

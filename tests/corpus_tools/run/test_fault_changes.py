@@ -128,18 +128,18 @@ def test_a_backstops_fault_is_not_new_when_the_lighter_one_that_it_was_told_unde
 @pytest.mark.parametrize(
     ("mended", "found", "box", "is_new"),
     [
-        ("list_items_merged", "order_changed", CELL, False),
-        ("list_items_merged", "order_changed", (110, 420, 160, 432), True),
-        ("list_items_merged", "list_parts_misplaced", CELL, False),
+        ("list_items_merged", "order_changed", CELL, True),
         ("list_items_merged", "words_not_intact", CELL, True),
         ("list_items_merged", "text_missing", CELL, True),
+        ("list_split", "list_item_missing", CELL, True),
+        ("cells_fused", "table_split", TABLE, True),
         ("list_label_wrong", "order_changed", CELL, True),
         ("header_cell_as_data", "headers_undetermined", TABLE, False),
         ("header_cell_as_data", "words_not_intact", TABLE, True),
         ("headers_undetermined", "header_cell_as_data", TABLE, True),
     ],
 )
-def test_what_a_merge_or_a_wrong_role_kept_from_being_checked_is_standing(mended, found, box, is_new):
+def test_only_what_a_cells_wrong_role_kept_from_being_checked_is_standing(mended, found, box, is_new):
     assert (
         bool(compare_results([placed("a", mended, TABLE)], [placed("b", found, box)]).regressions) == is_new
     )

@@ -84,11 +84,7 @@ class Scorer:
 
         if isinstance(self.spec, SpecError):
             raise self.spec
-        gc.freeze()
-        try:
-            scores = parallel_map(self._score_or_fail, paths, jobs=jobs, progress=progress)
-        finally:
-            gc.unfreeze()
+        scores = parallel_map(self._score_or_fail, paths, jobs=jobs, progress=progress)
         return [
             _failed(path, f"{path}: its worker process died") if isinstance(each, Lost) else each
             for path, each in zip(paths, scores, strict=True)

@@ -1,5 +1,6 @@
 """Worker processes on this machine. pebble's pool knows which item a dead worker held, and loses only that."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -32,6 +33,8 @@ def in_processes(
     pool = ProcessPool(min(jobs, len(items)), initializer=_prepare, initargs=[function], context=context)
     waiting = enumerate(items)
     begun: dict[Future[bytes], int] = {}
+    # A forked worker must not finalise its parent's garbage: a Dask client would wait for a thread that is not there.
+    gc.freeze()
     try:
         while True:
             # No item waits in the pool, where a worker would begin it although the work has been stopped.
@@ -44,6 +47,7 @@ def in_processes(
                 lost = Lost.from_exit(error.exitcode) if isinstance(error, ProcessExpired) else None
                 yield begun.pop(future), lost or unpack(future.result())
     finally:
+        gc.unfreeze()
         pool.stop()  # type: ignore[no-untyped-call]
         workers = set(multiprocessing.active_children()) - others
         end_workers([each.pid for each in workers if each.pid and each.name.startswith("pebble")])

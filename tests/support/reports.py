@@ -58,7 +58,7 @@ class Annotation(NamedTuple):
 def read_annotations(text):
     """As the runner of GitHub Actions splits them. Only the last line is no command."""
     *commands, verdict = text.splitlines()
-    assert re.fullmatch(r"(PASS|FAIL) [\w ,;:'.]+", verdict)
+    assert re.fullmatch(r"(PASS|FAIL) [\w ,;:'.-]+", verdict)
     found = []
     for line in commands:
         level, listed, message = re.fullmatch(r"::(error|warning|notice) ?(.*?)::(.*)", line).groups()

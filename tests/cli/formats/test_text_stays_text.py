@@ -172,8 +172,10 @@ def test_a_name_with_a_line_feed_or_no_encoding_breaks_no_format(ferries):
     name = "a\n::error::b\udcff\uffff\u202e.pdf"
     Path(ferries[0]).rename(name)
     for output_format in ("junit", "sarif", "github", "markdown"):
-        tagcorpus("score", name, ferries[1], "--format", output_format, "-o", "out")
-        assert r"a\n::error::b\udcff" in READERS[output_format](Path("out").read_text(encoding="utf-8"))
+        tagcorpus("score", name, ferries[1], "--format", output_format, "-o", output_format)
+        assert r"a\n::error::b\udcff" in READERS[output_format](
+            Path(output_format).read_text(encoding="utf-8")
+        )
 
 
 @pytest.mark.parametrize("live", ["@octocat", "@org/team", "desk@example.com", "#12", ":tada:"])

@@ -134,7 +134,8 @@ def long_report(pages, folder, rounds):
     pdf = report(pages)
     ours = scoring(pdf, folder)
     commands = {"score": ours, "score, one core": Command([*ours.words, "--jobs", "1"])}
-    commands |= peers(pdf, "PyMuPDF", "page-validation", *(["playa-pdf"] if pages <= 100 else []))
+    # On 1,000 pages playa-pdf takes too long, and page-validation gives an error.
+    commands |= peers(pdf, "PyMuPDF", *(["page-validation", "playa-pdf"] if pages <= 100 else []))
     costs = medians(commands, rounds) | medians(peers(pdf, "veraPDF") if pages <= 100 else {}, 1)
     ratios, megabytes = show(f"{pages:,} pages", costs), peak_megabytes(ours)
     print(f"  score's memory     {megabytes:7.0f} MB")

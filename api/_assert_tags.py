@@ -16,7 +16,8 @@ from tagcorpus.engine.ir import Spec
 from tagcorpus.engine.model import Document
 from tagcorpus.engine.readers import DocumentSource, read_document
 from tagcorpus.engine.spec.data import Data
-from tagcorpus.engine.spec.extending import BUILT_IN, SPEC_SUFFIXES
+from tagcorpus.engine.spec.extending import SPEC_SUFFIXES
+from tagcorpus.engine.spec.files import BUILT_IN
 from tagcorpus.engine.spec.header import SPEC_VERSION
 from tagcorpus.engine.spec.load import SpecLike, score_with_all
 

@@ -60,7 +60,7 @@ def inspect(
     document: DocumentSource | Document, *, password: str | None = None, limits: Limits = DEFAULT_LIMITS
 ) -> Report:
     """Find what is wrong with a document's tags, with no spec. The report passes if it has only advisories."""
-    from tagcorpus.engine.spec.extending import RECOMMENDED
+    from tagcorpus.engine.spec.files import RECOMMENDED
 
     return score(document, RECOMMENDED, password=password, limits=limits)
 

@@ -25,7 +25,8 @@ from tagcorpus.engine.analysis.layout import is_right_to_left
 from tagcorpus.engine.errors import TagcorpusError
 from tagcorpus.engine.limits import DEFAULT_LIMITS
 from tagcorpus.engine.model import Document
-from tagcorpus.engine.readers.pdf import open_pdf, read_pdf
+from tagcorpus.engine.readers.pdf.opening import open_pdf
+from tagcorpus.engine.readers.pdf.reader import read_pdf
 from tagcorpus.engine.rendering import DPI, page_digests
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))

@@ -1,4 +1,4 @@
-"""The built-in checks and inspections. They register as any plugin does, and each is imported when a spec names it."""
+"""The built-in checks and inspections. Each is imported when a spec names it."""
 
 from functools import partial
 from importlib import import_module

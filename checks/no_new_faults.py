@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from tagcorpus.checks.inspections import ONLY_ADVICE, builtin_inspections
 from tagcorpus.checks.shared.allowances import ALLOWANCE, Allowance, drafted_allowance, lines_asked
 from tagcorpus.checks.shared.values import options_of, present
 from tagcorpus.engine.analysis.elements import all_elements, kids_through_wrappers
@@ -12,7 +13,7 @@ from tagcorpus.engine.analysis.joined_tables import whole_tables
 from tagcorpus.engine.errors import CannotEvaluate
 from tagcorpus.engine.evaluation import shapes
 from tagcorpus.engine.evaluation.check import Check, Context, Manual, Rule, Source, Violation
-from tagcorpus.engine.evaluation.registry import default_registry
+from tagcorpus.engine.evaluation.inspection import InspectCheck
 from tagcorpus.engine.faults import IN_CATALOG, builtin_codes
 from tagcorpus.engine.model import Node, View
 from tagcorpus.engine.model.roles import CELLS, is_standard
@@ -34,12 +35,13 @@ _CERTAIN_IF_NEW = frozenset(
 _COUNTED_BY_BLOCK = frozenset(["garbled_text", "role_map_broken", "text_unseen", "undecodable_text"])
 """Faults of a file's fonts, pages and role map, of which a tagger that cuts blocks otherwise has another number."""
 
-
-def _codes() -> list[str]:
-    """Those of plugins are left out, or to install one would fail a source against its own draft."""
-    levels = default_registry().inspect.levels
-    wanted = (code for code, level in levels.items() if level == "error" or code in _CERTAIN_IF_NEW)
-    return [code for code in wanted if code in builtin_codes() and code != _ECHO]
+_INSPECT = InspectCheck(builtin_inspections(without=ONLY_ADVICE))
+"""Those of plugins are left out, or to install one would fail a source against its own draft."""
+CODES = [
+    code
+    for code, level in _INSPECT.levels.items()
+    if (level == "error" or code in _CERTAIN_IF_NEW) and code != _ECHO
+]
 
 
 class Known(NamedTuple):
@@ -78,7 +80,7 @@ def _is_of_header_ties(fault: Violation, view: View) -> bool:
 
 def _placed(code: str, view: View) -> Iterator[Violation]:
     """With the page and box that its element gives it."""
-    for each in default_registry().inspect.violations(code, view.derived(_without_claim)):
+    for each in _INSPECT.violations(code, view.derived(_without_claim)):
         if _is_only_grouping(each):
             continue
         page = each.page or (each.at.page if each.at is not None else None)
@@ -125,7 +127,7 @@ class NoNewFaultsCheck(Check[Known]):
             allowed = options_of(value).get("allow", {})
             for code in (code for code in allowed if code not in builtin_codes()):
                 raise CannotEvaluate(
-                    f"there is no code {code}; {did_you_mean(code, _codes()) or 'see `explain`'}"
+                    f"there is no code {code}; {did_you_mean(code, CODES) or 'see `explain`'}"
                 )
             places = Allowance.of({"allowed_at": options_of(value).get("allowed_at", {})})
             yield Rule(Known(allowed, places, options_of(value).get("new_headers", False)))
@@ -133,7 +135,7 @@ class NoNewFaultsCheck(Check[Known]):
     def evaluate(self, params: Known, context: Context) -> Iterator[Violation]:
         if not context.view.document.is_tagged:
             yield Violation("the document has no tags to inspect", code="document_untagged")
-        for code in _codes():
+        for code in CODES:
             if (allowed := params.counts.get(code, 0)) is True:
                 continue
             found = [
@@ -149,7 +151,7 @@ class NoNewFaultsCheck(Check[Known]):
         return lines_asked(context)
 
     def draft(self, source: Source) -> Iterator[Any]:
-        known = {code: found for code in sorted(_codes()) if (found := list(_placed(code, source.view)))}
+        known = {code: found for code in sorted(CODES) if (found := list(_placed(code, source.view)))}
         allowed = {code: code in _COUNTED_BY_BLOCK or len(found) for code, found in known.items()}
         if (
             source.portable

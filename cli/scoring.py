@@ -1,8 +1,9 @@
 """What the commands `score` and `inspect` share: their options, and printing in each format."""
 
 from collections.abc import Mapping, Sequence
+from functools import cache
 from pathlib import Path
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 import click
 
@@ -17,6 +18,14 @@ from tagcorpus.cli.options import (
 )
 from tagcorpus.cli.output import emit, emit_json
 from tagcorpus.cli.progress import progress_bar
+from tagcorpus.engine.cores import using_cores
+from tagcorpus.engine.files import documents_in
+from tagcorpus.engine.readers import load_source, read_loaded
+from tagcorpus.engine.spec.files import read_spec
+
+if TYPE_CHECKING:
+    from tagcorpus.corpus_tools.reports.scores import Baseline
+    from tagcorpus.corpus_tools.scoring import Scorer
 
 
 def scoring_options(command: Command) -> Command:
@@ -57,18 +66,28 @@ def score_and_print(
     output: Path | None,
     password: str | None,
 ) -> int:
-    from tagcorpus.corpus_tools.reports.scores import Baseline, Scores
-    from tagcorpus.corpus_tools.scoring import Scorer, documents_in
-
     files, limits = documents_in(paths), configured_limits()
-    earlier = Baseline(baseline, command, files) if baseline else None
-    scorer = Scorer(spec, limits, password, data)
+    earlier = _baseline(baseline, command, files) if baseline else None
+    spec_text = read_spec(spec, limits)
+
+    @cache
+    def scorer() -> "Scorer":
+        """Importing it and compiling the spec take as long as reading a short file, so the two go on together."""
+        from tagcorpus.corpus_tools.scoring import Scorer
+
+        return Scorer(spec, spec_text, limits, password, data)
+
     alone = len(paths) == 1 and list(paths) == files
     if alone:
-        docs = [scorer.score_one(files[0], jobs)]
+        with using_cores(jobs, meanwhile=scorer):
+            content, name = load_source(files[0], limits)
+            document = read_loaded(content, name, password=password, limits=limits)
+            docs = [scorer().score_one(document, content)]
     else:
         with progress_bar("Scoring" if command == "score" else "Inspecting") as progress:
-            docs = scorer.score_many(files, jobs, progress)
+            docs = scorer().score_many(files, jobs, progress)
+    from tagcorpus.corpus_tools.reports.scores import Scores
+
     scores = Scores(command, docs, spec).compared_with(earlier)
     if output_format == "json":
         emit_json(scores.one_to_json() if alone and command == "score" else scores.to_json(), output)
@@ -85,10 +104,16 @@ def score_and_print(
         from tagcorpus.corpus_tools.reports.of_scores import score_findings
 
         emit_findings(
-            score_findings(scores, scorer.doc_type, scorer.evidence),
+            score_findings(scores, scorer().doc_type, scorer().evidence),
             output_format,
             output,
             limits,
             quiet=quiet,
         )
     return scores.exit_code
+
+
+def _baseline(path: Path, command: Literal["score", "inspect"], files: Sequence[Path]) -> "Baseline":
+    from tagcorpus.corpus_tools.reports.scores import Baseline
+
+    return Baseline(path, command, files)

@@ -1,7 +1,6 @@
-"""The one loader of JSON files, and finding files in folders."""
+"""The one loader of JSON files."""
 
 import json
-import os
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -45,20 +44,6 @@ def parse_validated(data: bytes, name: str, schema: str | None = None, version: 
             message = worst.message.replace(repr(worst.instance), shorten(repr(worst.instance)))
             raise InputError(f"{name}: at {place}: {shorten(message, 200)}")
     return value
-
-
-def files_under(folder: Path) -> dict[str, Path]:
-    """By their paths from the folder, in order. Hidden files and folders are left out."""
-
-    def refuse(error: OSError) -> NoReturn:
-        raise InputError(f"{error.filename}: cannot be read as a folder: {error.strerror}")
-
-    found = {}
-    for parent, folders, names in os.walk(folder, onerror=refuse):
-        folders[:] = [name for name in folders if not name.startswith(".")]
-        for path in (Path(parent, name) for name in names if not name.startswith(".")):
-            found[path.relative_to(folder).as_posix()] = path
-    return dict(sorted(found.items()))
 
 
 def _fits(value: Any, schema: str) -> bool:

@@ -61,7 +61,24 @@ def spare_cores() -> int:
 def do_other_work() -> None:
     """Call this when helpers have begun, and there is nothing to do with their results yet."""
     if meanwhile := _grant.get().meanwhile:
-        meanwhile()
+        with suppress(Exception):  # It is met again in its turn, as on one core.
+            meanwhile()
+
+
+def beside_other_work(work: Callable[[], Value]) -> Value:
+    """If this process has other work and a core to spare, a helper does `work` meanwhile."""
+    grant = _grant.get()
+    if grant.meanwhile and spare_cores():
+
+        def with_all_cores(part: int) -> Value:
+            with using_cores(grant.cores):
+                return work()
+
+        with SharedWork(with_all_cores, 1) as helper, suppress(CannotShare):
+            helper.start(1)
+            do_other_work()
+            return next(iter(helper))
+    return work()
 
 
 class SharedWork(ExitStack, Generic[Value]):

@@ -1,7 +1,9 @@
-"""Reading and writing files, with errors that name the file and the cause."""
+"""Finding, reading and writing files, with errors that name the file and the cause."""
 
 import os
+from collections.abc import Iterable
 from pathlib import Path
+from typing import NoReturn
 
 from tagcorpus.engine.errors import InputError, LimitError, OutputError
 
@@ -52,3 +54,31 @@ def _replace(target: Path, payload: bytes) -> None:
         partial.replace(target)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def files_under(folder: Path) -> dict[str, Path]:
+    """By their paths from the folder, in order. Hidden files and folders are left out."""
+
+    def refuse(error: OSError) -> NoReturn:
+        raise InputError(f"{error.filename}: cannot be read as a folder: {error.strerror}")
+
+    found = {}
+    for parent, folders, names in os.walk(folder, onerror=refuse):
+        folders[:] = [name for name in folders if not name.startswith(".")]
+        for path in (Path(parent, name) for name in names if not name.startswith(".")):
+            found[path.relative_to(folder).as_posix()] = path
+    return dict(sorted(found.items()))
+
+
+def documents_in(paths: Iterable[Path]) -> list[Path]:
+    """The files that are named, and the PDFs under the folders, each once."""
+    found: list[Path] = []
+    for path in paths:
+        if path.is_dir():
+            pdfs = [each for each in files_under(path).values() if each.suffix.lower() == ".pdf"]
+            if not pdfs:
+                raise InputError(f"{path}: holds no PDF")
+            found += pdfs
+        else:
+            found.append(path)
+    return list(dict.fromkeys(found))

@@ -3,16 +3,33 @@
 import importlib
 import pkgutil
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 
 from tagcorpus.engine.evaluation.check import Flag
 from tagcorpus.engine.evaluation.inspection import Inspection
 
 PAGES_NAMED = 8
+ONLY_ADVICE = frozenset(
+    [
+        "boundaries",
+        "captions",
+        "formulas",
+        "heading_levels",
+        "headings",
+        "house_rules",
+        "look_alikes",
+        "order",
+        "order_inside",
+        "table_layout",
+        "untagged_tables",
+    ]
+)
+"""The modules that have none of the codes of `no_new_faults`, which every draft has. It does not import them."""
 
 
-def builtin_inspections() -> list[Inspection]:
-    modules = (importlib.import_module(f"{__name__}.{each.name}") for each in pkgutil.iter_modules(__path__))
+def builtin_inspections(without: Container[str] = ()) -> list[Inspection]:
+    names = (each.name for each in pkgutil.iter_modules(__path__) if each.name not in without)
+    modules = (importlib.import_module(f"{__name__}.{name}") for name in names)
     found = (value for module in modules for value in vars(module).values() if isinstance(value, Inspection))
     return list(dict.fromkeys(found))
 

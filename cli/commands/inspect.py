@@ -17,6 +17,6 @@ def command(paths: tuple[Path, ...], **options: Any) -> int:
 
     Exits with 1 on an error, and with 0 on advisories alone.
     """
-    from tagcorpus.engine.spec.extending import RECOMMENDED
+    from tagcorpus.engine.spec.files import RECOMMENDED
 
     return score_and_print("inspect", paths, RECOMMENDED, **options)

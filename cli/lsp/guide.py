@@ -10,7 +10,7 @@ from tagcorpus.engine.evaluation.registry import Registry
 from tagcorpus.engine.model import roles
 from tagcorpus.engine.selectors import glossary
 from tagcorpus.engine.selectors.attributes import ATTRIBUTES
-from tagcorpus.engine.spec.extending import built_in_specs
+from tagcorpus.engine.spec.files import built_in_specs
 from tagcorpus.engine.spec.schema import plain_schema
 from tagcorpus.engine.spec.validation import types_of
 from tagcorpus.engine.spec.wording import known_keys

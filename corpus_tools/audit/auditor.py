@@ -18,7 +18,7 @@ from tagcorpus.engine.files import write_whole
 from tagcorpus.engine.ir import Spec
 from tagcorpus.engine.limits import DEFAULT_LIMITS, Limits
 from tagcorpus.engine.model import Document
-from tagcorpus.engine.readers.pdf import read_pdf
+from tagcorpus.engine.readers.pdf.reader import read_pdf
 from tagcorpus.grammar.suggestions import did_you_mean
 
 HARMLESS_ROUNDS = 3

@@ -10,12 +10,11 @@ from typing import Any, NamedTuple
 
 from lxml import etree
 
-from tagcorpus.corpus_tools.json_files import files_under
 from tagcorpus.corpus_tools.parallel import Lost, Progress, parallel_map
 from tagcorpus.corpus_tools.taggers.process import last_words
 from tagcorpus.corpus_tools.taggers.tagger import Tagger
 from tagcorpus.engine.errors import InputError
-from tagcorpus.engine.files import read_bytes, write_whole
+from tagcorpus.engine.files import files_under, read_bytes, write_whole
 from tagcorpus.engine.limits import DEFAULT_LIMITS, MIB, Limits
 from tagcorpus.engine.metrics import GridCell, Score, averaged, cells_of, grid_adjacency, pooled
 from tagcorpus.engine.model import Document

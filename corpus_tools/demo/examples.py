@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from tagcorpus.corpus_tools.pdf.writer import write_tagged
 from tagcorpus.engine.model import Annotation, Content, Document, Element
-from tagcorpus.engine.readers.pdf import read_pdf
+from tagcorpus.engine.readers.pdf.reader import read_pdf
 
 Change = Callable[[Element, Document], Sequence[Element | Content | Annotation]]
 """Gives what stands in an element's place."""

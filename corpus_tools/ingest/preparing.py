@@ -60,7 +60,7 @@ def prepare(source: bytes, submission: Submission, limits: Limits, password: str
 
 def draft(source: bytes, submission: Submission, limits: Limits, password: str | None = None) -> Drafted:
     from tagcorpus.corpus_tools.drafting import draft_spec
-    from tagcorpus.engine.readers.pdf import read_pdf
+    from tagcorpus.engine.readers.pdf.reader import read_pdf
 
     document = read_pdf(source, submission.name, password=password, limits=limits)
     drafted = draft_spec(

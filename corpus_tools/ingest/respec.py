@@ -17,7 +17,7 @@ from tagcorpus.engine.edit.corrections import answer_key
 from tagcorpus.engine.errors import TagcorpusError
 from tagcorpus.engine.ir import Spec, SpecError
 from tagcorpus.engine.model import Document
-from tagcorpus.engine.readers.pdf import read_pdf
+from tagcorpus.engine.readers.pdf.reader import read_pdf
 from tagcorpus.engine.spec.load import load_spec_text
 from tagcorpus.engine.spec.protection import is_protected
 

@@ -9,7 +9,7 @@ from pikepdf import Array, Dictionary, Name, Object, Pdf, String
 
 from tagcorpus.corpus_tools.pdf.writer.objects import save
 from tagcorpus.engine.limits import DEFAULT_LIMITS, Limits
-from tagcorpus.engine.readers.pdf import open_pdf
+from tagcorpus.engine.readers.pdf.opening import open_pdf
 from tagcorpus.engine.text import shorten
 
 _OF_CATALOG = ("/StructTreeRoot", "/MarkInfo", "/Lang")

@@ -24,7 +24,7 @@ class Rewrite:
 
         from tagcorpus.corpus_tools.mutation import pdf_syntax
         from tagcorpus.corpus_tools.pdf.writer.objects import needs_password
-        from tagcorpus.engine.readers.pdf import open_pdf
+        from tagcorpus.engine.readers.pdf.opening import open_pdf
 
         saving: dict[str, Any] = {"linearize": self.options.get("linearised", False)}
         if self.options.get("object_streams"):

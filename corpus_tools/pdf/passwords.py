@@ -6,8 +6,7 @@ import pikepdf
 
 from tagcorpus.corpus_tools.pdf.writer.objects import needs_password, save
 from tagcorpus.engine.limits import Limits
-from tagcorpus.engine.readers.pdf import open_pdf
-from tagcorpus.engine.readers.pdf.opening import guarded
+from tagcorpus.engine.readers.pdf.opening import guarded, open_pdf
 
 
 def decrypted(data: bytes, name: str, password: str | None, limits: Limits) -> bytes:

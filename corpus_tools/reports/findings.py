@@ -9,7 +9,7 @@ from tagcorpus.corpus_tools.reports.fault_changes import AssertionFault
 from tagcorpus.engine.evaluation.results import Result, telling
 from tagcorpus.engine.faults import Fault, Impact
 from tagcorpus.engine.ir import Diagnostic
-from tagcorpus.engine.spec.extending import BUILT_IN
+from tagcorpus.engine.spec.files import BUILT_IN
 from tagcorpus.engine.spec.lint.codes import RESULTS
 
 if TYPE_CHECKING:

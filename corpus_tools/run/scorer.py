@@ -9,7 +9,8 @@ from functools import cache
 from importlib import import_module, metadata
 from pathlib import Path
 
-from tagcorpus.engine.evaluation.registry import ENTRY_POINT_GROUP, default_registry
+from tagcorpus.engine.evaluation.plugins import plugin_entry_points
+from tagcorpus.engine.evaluation.registry import default_registry
 from tagcorpus.engine.limits import Limits
 
 _PACKAGES = ("tagcorpus.grammar", "tagcorpus.engine", "tagcorpus.checks", "tagcorpus.corpus_tools.run")
@@ -21,7 +22,7 @@ def scorer_id(limits: Limits) -> str:
     """A digest of the code that scores, the plugins and the limits. A checkout's version would not tell."""
     registry = default_registry()
     modules = {type(check).__module__.partition(".")[0] for check in registry.checks.values()}
-    points = _plugin_entry_points()
+    points = plugin_entry_points()
     # An inspection has no class of its own to be found by. A plugin that did not load is among the problems.
     modules |= {each.module.partition(".")[0] for each in points if each.module in sys.modules}
     plugins = [f"{each.value} {each.dist and each.dist.version}" for each in points]
@@ -36,12 +37,7 @@ def scorer_id(limits: Limits) -> str:
 
 @cache
 def has_plugins() -> bool:
-    return bool(_plugin_entry_points())
-
-
-def _plugin_entry_points() -> list[metadata.EntryPoint]:
-    points = metadata.entry_points(group=ENTRY_POINT_GROUP)
-    return [each for each in points if not each.module.startswith("tagcorpus.")]
+    return bool(plugin_entry_points())
 
 
 def _files_of(name: str) -> Iterator[Path]:

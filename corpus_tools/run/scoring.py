@@ -22,7 +22,7 @@ from tagcorpus.engine.evaluation.results import Result, is_untagged
 from tagcorpus.engine.ir import Spec, SpecError
 from tagcorpus.engine.metrics.documents import score_documents
 from tagcorpus.engine.model import Document
-from tagcorpus.engine.readers.pdf import read_pdf
+from tagcorpus.engine.readers.pdf.reader import read_pdf
 from tagcorpus.engine.spec.load import load_spec_text
 
 _OUTPUT = "the tagger's output"

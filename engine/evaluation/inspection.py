@@ -83,7 +83,7 @@ class InspectCheck(Check[Inspected | None]):
         'inspect: {errors: error, tables: error, h1_flood: "off", allow: {empty_elements: 2}}',
     )
 
-    def __init__(self) -> None:
+    def __init__(self, inspections: Iterable[Inspection] = ()) -> None:
         self.levels: dict[str, Level] = {}
         """The default level of each code."""
         self._inspections: dict[str, list[Inspection]] = {}
@@ -100,6 +100,8 @@ class InspectCheck(Check[Inspected | None]):
                 "allow": self._allow,
             },
         )
+        for each in inspections:
+            self.add(each)
 
     def add(self, added: Inspection) -> None:
         self.codes = [*self.codes, *added.codes]  # type: ignore[misc]

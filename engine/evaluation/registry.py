@@ -4,16 +4,18 @@ import re
 import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache
+from pkgutil import resolve_name
 from typing import Any, NamedTuple
 
 from tagcorpus.engine.errors import CannotEvaluate, TagcorpusError
 from tagcorpus.engine.evaluation.check import Check, Manual
 from tagcorpus.engine.evaluation.inspection import KEYS_BESIDE_CODES, InspectCheck, Inspection
+from tagcorpus.engine.evaluation.plugins import plugin_entry_points
 from tagcorpus.engine.faults import Code, Impact, builtin_codes
 from tagcorpus.engine.faults.catalogue import TOPICS
 
-ENTRY_POINT_GROUP = "tagcorpus.checks"
-BUILTIN_ENTRY_POINT = "tagcorpus.checks:builtin_checks"
+_BUILT_IN = "tagcorpus.checks:builtin_checks"
+"""Named, not imported: the checks stand above the engine."""
 _NAME = r"[a-z][a-z0-9_]*"
 _loading = threading.RLock()
 
@@ -182,11 +184,8 @@ def _checks_of(exported: Any) -> list[Any]:
 
 
 def discover() -> Registry:
-    from importlib.metadata import entry_points
-
-    registry = Registry()
-    points = entry_points(group=ENTRY_POINT_GROUP)
-    for point in sorted(points, key=lambda each: (each.value != BUILTIN_ENTRY_POINT, each.name)):
+    registry = Registry(resolve_name(_BUILT_IN)())
+    for point in plugin_entry_points():
         try:
             checks = _checks_of(point.load())
             if not checks:

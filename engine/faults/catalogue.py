@@ -1,7 +1,7 @@
 """The list of fault codes. Each topic's stand in `codes/<topic>.toml`."""
 
-import tomllib
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Iterator, Mapping, Sequence
 from enum import StrEnum
 from functools import cache
 from pathlib import Path
@@ -62,11 +62,37 @@ class Code(NamedTuple):
     """WCAG criteria, Matterhorn checkpoints and PDF techniques."""
 
 
+class _Catalogue(Mapping[str, Code]):
+    """An entry is parsed when it is asked for: most commands need a few of them, or only their names."""
+
+    def __init__(self) -> None:
+        folder = Path(__file__).with_name("codes")
+        self._tables = {
+            table[1 : table.index("]")]: (topic, table)
+            for topic in TOPICS
+            for table in re.split(r"\n(?=\[)", (folder / f"{topic}.toml").read_text("utf-8"))
+        }
+        self._parsed: dict[str, Code] = {}
+
+    def __getitem__(self, name: str) -> Code:
+        if name not in self._parsed:
+            import tomllib
+
+            topic, table = self._tables[name]
+            entry = tomllib.loads(table)[name]
+            self._parsed[name] = Code(name, topic, Impact(entry.pop("impact")), **entry)
+        return self._parsed[name]
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._tables
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._tables)
+
+    def __len__(self) -> int:
+        return len(self._tables)
+
+
 @cache
 def builtin_codes() -> Mapping[str, Code]:
-    folder = Path(__file__).with_name("codes")
-    return {
-        name: Code(name, topic, Impact(entry.pop("impact")), **entry)
-        for topic in TOPICS
-        for name, entry in tomllib.loads((folder / f"{topic}.toml").read_text("utf-8")).items()
-    }
+    return _Catalogue()

@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 from typing import BinaryIO
 
+from tagcorpus.engine.cores import beside_other_work
 from tagcorpus.engine.document import Document
 from tagcorpus.engine.errors import InputError, LimitError
 from tagcorpus.engine.files import StrPath, read_bytes
@@ -12,6 +13,8 @@ from tagcorpus.engine.limits import DEFAULT_LIMITS, Limits
 DocumentSource = StrPath | bytes | bytearray | memoryview | BinaryIO
 
 _PDF_HEADER_WITHIN = 1024
+MOST_BYTES_READ_APART = 500_000
+"""Handing a document over costs a quarter of reading it, which for a longer one is more than importing the reader."""
 
 
 def load_source(source: DocumentSource, limits: Limits = DEFAULT_LIMITS) -> tuple[bytes, str]:
@@ -63,6 +66,10 @@ def read_loaded(
         raise InputError(f"{name}: is empty")
     if b"%PDF-" not in data[:_PDF_HEADER_WITHIN]:
         raise InputError(f"{name}: is not a PDF")
-    from tagcorpus.engine.readers.pdf import read_pdf
 
-    return read_pdf(data, name, password=password, limits=limits)
+    def read() -> Document:
+        from tagcorpus.engine.readers.pdf.reader import read_pdf
+
+        return read_pdf(data, name, password=password, limits=limits)
+
+    return beside_other_work(read) if len(data) <= MOST_BYTES_READ_APART else read()

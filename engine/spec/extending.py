@@ -13,31 +13,16 @@ from tagcorpus.engine.files import read_bytes
 from tagcorpus.engine.ir import Assertion, Diagnostic, KeyPath, Spec, SpecError, value_at
 from tagcorpus.engine.limits import Limits
 from tagcorpus.engine.spec.compiler import Compiled
+from tagcorpus.engine.spec.files import BUILT_IN, read_built_in
 from tagcorpus.engine.spec.source import SpecSource
 from tagcorpus.engine.spec.yaml.reader import read_yaml
 from tagcorpus.engine.text import shorten
-from tagcorpus.grammar.suggestions import did_you_mean
 
-BUILT_IN = "tagcorpus:"
-RECOMMENDED = f"{BUILT_IN}recommended"
 MAX_BASES = 100
 SPEC_SUFFIXES = (".yaml", ".yml", ".json")
 
 ReadBase = Callable[[str], bytes]
 """Gives an extended file by its path from the spec's own folder, such as `../house.yaml`, or raises `InputError`."""
-
-
-def built_in_specs() -> dict[str, Path]:
-    """The files of the specs that come with tagcorpus, by the names that a spec extends them by."""
-    return {BUILT_IN + file.stem: file for file in sorted(Path(__file__).with_name("builtin").glob("*.yaml"))}
-
-
-def read_built_in(name: str) -> bytes:
-    specs = built_in_specs()
-    if name not in specs:
-        hint = did_you_mean(name, specs) or f"there is {', '.join(specs)}"
-        raise InputError(f"{shorten(name)}: no such built-in spec; {hint}")
-    return read_bytes(specs[name])
 
 
 def extended_sources(

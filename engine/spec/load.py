@@ -9,14 +9,15 @@ from tagcorpus.engine.errors import InputError, UsageError
 from tagcorpus.engine.evaluation.evaluator import evaluate, invalid_spec_report
 from tagcorpus.engine.evaluation.registry import Registry, default_registry
 from tagcorpus.engine.evaluation.results import Report, Result
-from tagcorpus.engine.files import StrPath, read_bytes
+from tagcorpus.engine.files import StrPath
 from tagcorpus.engine.ir import Spec, SpecError
 from tagcorpus.engine.limits import DEFAULT_LIMITS, Limits
 from tagcorpus.engine.memory import paused_collection
 from tagcorpus.engine.model import Document
 from tagcorpus.engine.spec.analysis import analyse, in_file_order
 from tagcorpus.engine.spec.data import Data
-from tagcorpus.engine.spec.extending import BUILT_IN, ReadBase, read_built_in
+from tagcorpus.engine.spec.extending import ReadBase
+from tagcorpus.engine.spec.files import read_spec
 from tagcorpus.engine.spec.mapping_reader import read_mapping
 from tagcorpus.engine.spec.source import SpecSource
 from tagcorpus.engine.spec.yaml.reader import read_yaml
@@ -87,11 +88,6 @@ def score_with_all(
     if not all(any(each.id == "spec.empty" for each in report.results) for report in reports):
         results.pop("spec.empty", None)
     return Report(tuple(results.values()), tuple(each for report in reports for each in report.diagnostics))
-
-
-def read_spec(path: StrPath, limits: Limits) -> bytes:
-    """The content of a spec's file, or of the built-in spec that `tagcorpus:NAME` stands for."""
-    return read_built_in(str(path)) if str(path).startswith(BUILT_IN) else read_bytes(path, limits.spec_bytes)
 
 
 def load_spec_text(

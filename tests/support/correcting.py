@@ -7,7 +7,7 @@ from support.rewriting import facts
 from tagcorpus.corpus_tools.pdf.writer import write_tagged
 from tagcorpus.engine.edit.corrections import corrected_by
 from tagcorpus.engine.edit.targets import CannotCorrect, fix, is_blank, target_of
-from tagcorpus.engine.readers.pdf import read_pdf
+from tagcorpus.engine.readers.pdf.reader import read_pdf
 from tagcorpus.engine.rendering import describe_difference
 
 

@@ -19,7 +19,7 @@ from support.environment import ROOT
 from support.pdfs import PdfBuilder, artifact, element, marked, object_reference, show
 from tagcorpus.engine.errors import TagcorpusError
 from tagcorpus.engine.model import Content, Element
-from tagcorpus.engine.readers.pdf import read_pdf
+from tagcorpus.engine.readers.pdf.reader import read_pdf
 from tagcorpus.engine.readers.pdf.written import WrittenObjects
 
 TOKEN = re.compile(rb"\s+|[()<>\[\]]|/?[^\s()<>\[\]/]+|/")

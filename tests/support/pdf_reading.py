@@ -1,7 +1,7 @@
 """Short ways to read a hand-written PDF."""
 
 from support.pdfs import PdfBuilder, simple_pdf
-from tagcorpus.engine.readers.pdf import read_pdf
+from tagcorpus.engine.readers.pdf.reader import read_pdf
 
 
 def read(data, **options):

@@ -15,10 +15,10 @@ from tagcorpus.corpus_tools.bench.converters.composite import (
     timing_of,
 )
 from tagcorpus.corpus_tools.bench.converters.scoring import Json, Pair, Setup, lost_pair, run_pair
-from tagcorpus.corpus_tools.json_files import files_under
 from tagcorpus.corpus_tools.parallel import Lost, Progress, parallel_map
 from tagcorpus.corpus_tools.taggers.process import split_command
 from tagcorpus.engine.errors import InputError, UsageError
+from tagcorpus.engine.files import files_under
 
 FORMAT = "tagcorpus-converter-report"
 FORMAT_VERSION = 1

@@ -8,8 +8,8 @@ from tagcorpus.corpus_tools.bench.facts.layers import Marks, mark, share
 from tagcorpus.corpus_tools.bench.facts.records import Json, read_expected, read_output, records_in
 from tagcorpus.corpus_tools.bench.manifest import NAME as MANIFEST
 from tagcorpus.corpus_tools.bench.manifest import verify_frozen
-from tagcorpus.corpus_tools.json_files import files_under
 from tagcorpus.engine.errors import InputError, UsageError
+from tagcorpus.engine.files import files_under
 from tagcorpus.engine.metrics import Score, pooled
 
 FORMAT_VERSION = 1

@@ -13,7 +13,8 @@ from tagcorpus.corpus_tools.pdf.writer.objects import needs_password, save
 from tagcorpus.engine.errors import TagcorpusError
 from tagcorpus.engine.limits import DEFAULT_LIMITS, Limits
 from tagcorpus.engine.model.document import GaveUp, Problem
-from tagcorpus.engine.readers.pdf import open_pdf, read_pdf
+from tagcorpus.engine.readers.pdf.opening import open_pdf
+from tagcorpus.engine.readers.pdf.reader import read_pdf
 from tagcorpus.engine.rendering import DPI, describe_difference
 
 __all__ = ["StripError", "Stripped", "strip_pdf"]

@@ -16,8 +16,9 @@ from tagcorpus.engine.errors import InputError
 from tagcorpus.engine.limits import DEFAULT_LIMITS, Limits
 from tagcorpus.engine.memory import paused_collection
 from tagcorpus.engine.model import Annotation, Content, Document
-from tagcorpus.engine.readers.pdf import objects, open_pdf
+from tagcorpus.engine.readers.pdf import objects
 from tagcorpus.engine.readers.pdf.metadata import read_title
+from tagcorpus.engine.readers.pdf.opening import open_pdf
 from tagcorpus.engine.readers.pdf.trace import trace_pages
 
 __all__ = ["write_tagged"]

@@ -7,7 +7,7 @@ from tagcorpus.corpus_tools.pdf.writer import write_tagged
 from tagcorpus.corpus_tools.taggers.baseline.tree import tag_document
 from tagcorpus.engine.files import StrPath, write_whole
 from tagcorpus.engine.readers import load_source
-from tagcorpus.engine.readers.pdf import read_pdf
+from tagcorpus.engine.readers.pdf.reader import read_pdf
 
 __all__ = ["tag", "tag_document"]
 

@@ -1,6 +1,5 @@
-"""The PDF reader: pikepdf gives objects and raw streams, and the rest is done here."""
+"""The PDF reader: pikepdf gives objects and raw streams, and the rest is done here.
 
-from tagcorpus.engine.readers.pdf.opening import open_pdf
-from tagcorpus.engine.readers.pdf.reader import read_pdf
-
-__all__ = ["open_pdf", "read_pdf"]
+What a document holds once it is read (`runs`, `layout`, `fonts.measured` and their imports) must not import pikepdf:
+a command whose helper read the file never loads it.
+"""

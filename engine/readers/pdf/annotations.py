@@ -12,8 +12,8 @@ from tagcorpus.engine.readers.pdf import objects
 from tagcorpus.engine.readers.pdf.annotation_entries import read_entries
 from tagcorpus.engine.readers.pdf.interpreter import Interpreter
 from tagcorpus.engine.readers.pdf.marks import Stretch
-from tagcorpus.engine.readers.pdf.matrices import read_box, transform_point
-from tagcorpus.engine.readers.pdf.objects import Entries
+from tagcorpus.engine.readers.pdf.matrices import transform_point
+from tagcorpus.engine.readers.pdf.objects import Entries, read_box
 from tagcorpus.engine.readers.pdf.pages import Sheet
 
 _HIDDEN_OR_NO_VIEW = 1 << 1 | 1 << 5

@@ -7,7 +7,7 @@ from pikepdf import Object, String
 from tagcorpus.engine.model.attributes import ARIA, MATHML, STANDARD_ATTRIBUTES, IgnoredAttribute, Standard
 from tagcorpus.engine.model.roles import MATHML_NAMESPACE
 from tagcorpus.engine.readers.pdf import objects
-from tagcorpus.engine.readers.pdf.matrices import read_box
+from tagcorpus.engine.readers.pdf.objects import read_box
 from tagcorpus.engine.readers.pdf.streams import BrokenStream, decode_stream
 from tagcorpus.engine.readers.pdf.written import WrittenObjects
 

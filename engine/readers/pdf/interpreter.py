@@ -12,7 +12,8 @@ from tagcorpus.engine.readers.pdf import objects
 from tagcorpus.engine.readers.pdf.allowance import PAINTING_COST, Allowance
 from tagcorpus.engine.readers.pdf.fonts.files import UnreadableFont
 from tagcorpus.engine.readers.pdf.marks import WHOLE_OBJECT
-from tagcorpus.engine.readers.pdf.matrices import IDENTITY, Matrix, clipped, multiply, read_box, transform_box
+from tagcorpus.engine.readers.pdf.matrices import IDENTITY, Matrix, clipped, multiply, transform_box
+from tagcorpus.engine.readers.pdf.objects import read_box
 from tagcorpus.engine.readers.pdf.properties import read_properties
 from tagcorpus.engine.readers.pdf.resources import Form, Resources, Shared
 from tagcorpus.engine.readers.pdf.state import Abandoned, Painter, Unreadable, read_numbers, usual_numbers

@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from tagcorpus.engine.model.spacing import WORD_GAP
-from tagcorpus.engine.readers.pdf.fonts.font import Font
+from tagcorpus.engine.readers.pdf.fonts.measured import MeasuredFont
 from tagcorpus.engine.readers.pdf.tokens import operand_tokens, parse_number, shown_tokens, string_bytes
 
 WIDE_GAP = 0.6
@@ -39,7 +39,7 @@ def continues(gap: float, before: str, after: str, tracking: float = 0.0) -> boo
 class Typesetter:
     """Lays out the strings of one font. It works string by string, and remembers each."""
 
-    def __init__(self, font: Font) -> None:
+    def __init__(self, font: MeasuredFont) -> None:
         self.font = font
         self._sign = 1.0 if font.vertical else -1.0
         self._tokens: dict[bytes, float | tuple[str, float, int, int]] = {}

@@ -1,9 +1,6 @@
 """Transformation matrices, in the order that PDF writes them."""
 
-from typing import Any
-
 from tagcorpus.engine.geometry import Box
-from tagcorpus.engine.readers.pdf import objects
 
 Matrix = tuple[float, ...]
 
@@ -48,14 +45,3 @@ def clipped(box: Box, clip: Box | None) -> Box | None:
         return box
     x0, y0, x1, y1 = max(x0, left), max(y0, bottom), min(x1, right), min(y1, top)
     return (x0, y0, x1, y1) if x0 <= x1 and y0 <= y1 else None
-
-
-def read_matrix(value: Any) -> Matrix:
-    return objects.numbers(value, 6) or IDENTITY
-
-
-def read_box(value: Any, matrix: Matrix = IDENTITY) -> Box | None:
-    corners = objects.numbers(value, 4)
-    return (
-        None if corners is None else transform_box((corners[0], corners[1], corners[2], corners[3]), matrix)
-    )

@@ -6,6 +6,10 @@ from typing import Any
 
 from pikepdf import Array, Dictionary, Name, Stream, String
 
+from tagcorpus.engine.geometry import Box
+from tagcorpus.engine.readers.pdf.matrices import IDENTITY, Matrix, transform_box
+from tagcorpus.engine.readers.pdf.names import decode_name, latin_if_need_be
+
 Entries = dict[str, Any]
 """A dictionary's values by key, with the slash."""
 
@@ -20,8 +24,7 @@ def entries(value: Any) -> Entries:
 def named_entries(value: Any) -> Entries:
     """For keys that names will be looked up among: read as `name` reads them, where they are not UTF-8."""
     return {
-        _latin_if_need_be(key.encode(errors="surrogateescape")): found
-        for key, found in entries(value).items()
+        latin_if_need_be(key.encode(errors="surrogateescape")): found for key, found in entries(value).items()
     }
 
 
@@ -40,29 +43,6 @@ def name(value: Any) -> str | None:
         return str(value)[1:]
     except UnicodeDecodeError:
         return decode_name(value.unparse())
-
-
-def _unescape_name(written: bytes) -> bytes:
-    first, *rest = written.split(b"#")
-    parts = [first]
-    for part in rest:
-        try:
-            parts.append(bytes([int(part[:2], 16)]) + part[2:])
-        except ValueError:
-            parts.append(b"#" + part)
-    return b"".join(parts)
-
-
-def decode_name(written: bytes) -> str:
-    """A name as it is written in a file, to text without the slash."""
-    return _latin_if_need_be(_unescape_name(written)[1:])
-
-
-def _latin_if_need_be(data: bytes) -> str:
-    try:
-        return data.decode()
-    except UnicodeDecodeError:
-        return data.decode("latin-1")
 
 
 def text(value: Any) -> str | None:
@@ -100,6 +80,17 @@ def numbers(value: Any, count: int) -> tuple[float, ...] | None:
     if len(found) < count or not all(type(member) in (int, Decimal) for member in found):
         return None
     return tuple(map(number, found))
+
+
+def read_matrix(value: Any) -> Matrix:
+    return numbers(value, 6) or IDENTITY
+
+
+def read_box(value: Any, matrix: Matrix = IDENTITY) -> Box | None:
+    corners = numbers(value, 4)
+    return (
+        None if corners is None else transform_box((corners[0], corners[1], corners[2], corners[3]), matrix)
+    )
 
 
 def object_number(value: Any) -> int:

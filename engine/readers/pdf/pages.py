@@ -8,7 +8,8 @@ import pikepdf
 from tagcorpus.engine.geometry import Box, area, intersection
 from tagcorpus.engine.readers.pdf import objects
 from tagcorpus.engine.readers.pdf.interpreter import Interpreter
-from tagcorpus.engine.readers.pdf.matrices import Matrix, multiply, read_box
+from tagcorpus.engine.readers.pdf.matrices import Matrix, multiply
+from tagcorpus.engine.readers.pdf.objects import read_box
 from tagcorpus.engine.readers.pdf.resources import Shared
 
 Kind = TypeVar("Kind", bound=Interpreter)

@@ -12,7 +12,8 @@ from tagcorpus.engine.readers.pdf.fonts.files import FontFiles, UnreadableFont
 from tagcorpus.engine.readers.pdf.fonts.font import load_font
 from tagcorpus.engine.readers.pdf.layers import Layers
 from tagcorpus.engine.readers.pdf.layout import Typesetter
-from tagcorpus.engine.readers.pdf.matrices import Matrix, read_box, read_matrix
+from tagcorpus.engine.readers.pdf.matrices import Matrix
+from tagcorpus.engine.readers.pdf.objects import read_box, read_matrix
 from tagcorpus.engine.readers.pdf.runs import Frame
 
 _PAGE_ALLOWANCE = 500

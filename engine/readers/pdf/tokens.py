@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
-from tagcorpus.engine.readers.pdf.objects import decode_name
+from tagcorpus.engine.readers.pdf.names import decode_name
 
 BROKEN = b"<broken>"
 """The operator where the syntax cannot be followed. Its operands say why, and nothing follows it."""

@@ -4,7 +4,7 @@ import pytest
 
 from support.correcting import assert_written_faithfully, randomly_corrected
 from support.environment import ROOT
-from tagcorpus.engine.readers.pdf import read_pdf
+from tagcorpus.engine.readers.pdf.reader import read_pdf
 
 
 @pytest.mark.parametrize("seed", range(2))

@@ -16,7 +16,7 @@ from support.hostile_pdfs import nested_forms
 from support.pdfs import PdfBuilder, element, marked, show
 from tagcorpus.engine.errors import LimitError
 from tagcorpus.engine.limits import MIB, Limits
-from tagcorpus.engine.readers.pdf import read_pdf
+from tagcorpus.engine.readers.pdf.reader import read_pdf
 from tagcorpus.engine.rendering import open_renderer, page_digests
 
 CASES = Path(__file__).parents[2] / "cases"

@@ -1,7 +1,7 @@
 """Fonts: the character and the width of each code, worked out on first use."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -11,6 +11,7 @@ from tagcorpus.engine.readers.pdf import objects
 from tagcorpus.engine.readers.pdf.fonts import encodings
 from tagcorpus.engine.readers.pdf.fonts.cmaps import CMap, Ranges
 from tagcorpus.engine.readers.pdf.fonts.files import FontFiles, UnreadableFont
+from tagcorpus.engine.readers.pdf.fonts.measured import MeasuredFont
 from tagcorpus.engine.readers.pdf.fonts.predefined import PredefinedCMap, collection_text
 from tagcorpus.engine.readers.pdf.objects import Entries
 from tagcorpus.engine.text import UNDECODED
@@ -37,16 +38,8 @@ class Memo(dict[int, T]):
         return found
 
 
-class Font:
-    """Widths are in ems along the direction of writing."""
-
-    vertical = False
-    em = 1.0
-    """The size of its em in text space, which only a Type 3 font can choose."""
-    is_substituted = False
-    """Its codes are glyph numbers of a program that is not there, so they say nothing in any other font."""
-    has_word_space = True
-    """Whether its code 32 is a single byte, which word spacing applies to."""
+class Font(MeasuredFont):
+    """A font of the open file."""
 
     def __init__(self, font: Entries, face: Entries, files: FontFiles) -> None:
         """`face` has the descriptor: the font itself, or its descendant."""
@@ -65,17 +58,10 @@ class Font:
         self.texts = Memo(self._text)
         self.widths = Memo(self._width)
 
-    def __getstate__(self) -> dict[str, Any]:
+    def __reduce__(self) -> tuple[Any, ...]:
         """The rest belongs to the open file, so a copy knows only the codes that have been shown."""
-        kept = {name: value for name, value in vars(self).items() if name[0] != "_" or name == "_cmap"}
-        return kept | {"texts": dict(self.texts), "widths": dict(self.widths)}
-
-    def codes(self, string: bytes) -> Sequence[int]:
-        return string
-
-    def split(self, string: bytes) -> list[bytes]:
-        """The bytes of each code."""
-        return [string[index : index + 1] for index in range(len(string))]
+        kept = {name: value for name, value in vars(self).items() if name[0] != "_"}
+        return MeasuredFont, (), kept | {"texts": dict(self.texts), "widths": dict(self.widths)}
 
     def _text(self, code: int) -> str:
         text = self._to_unicode.text(code) if self._to_unicode else None
@@ -157,13 +143,15 @@ class SimpleFont(Font):
 
 
 class CompositeFont(Font):
+    cmap: CMap
+
     def __init__(self, font: Entries, files: FontFiles) -> None:
         face = objects.entries(next(iter(objects.items(font.get("/DescendantFonts"))), None))
         super().__init__(font, face, files)
         cmap = files.cmap(font.get("/Encoding"))
         if cmap is None:
             raise UnreadableFont("its Encoding is missing or unknown")
-        self._cmap: CMap = cmap
+        self.cmap = cmap
         self.vertical = cmap.vertical
         self.is_substituted = not files.is_embedded(self._descriptor)
         self.has_word_space = any(len(low) == 1 and low <= b" " <= high for low, high in cmap.codespaces)
@@ -176,16 +164,10 @@ class CompositeFont(Font):
             self._default = objects.number(face.get("/DW"), 1000)
             self._given = _cid_widths(face.get("/W"), 1, 1)
 
-    def codes(self, string: bytes) -> Sequence[int]:
-        return self._cmap.codes(string)
-
-    def split(self, string: bytes) -> list[bytes]:
-        return self._cmap.split(string)
-
     def _text_without_to_unicode(self, code: int) -> str | None:
-        if isinstance(self._cmap, PredefinedCMap) and (text := self._cmap.text(code)):
+        if isinstance(self.cmap, PredefinedCMap) and (text := self.cmap.text(code)):
             return text
-        cid = self._cmap.cid(code) or 0
+        cid = self.cmap.cid(code) or 0
         if text := collection_text(self._ordering, cid):
             return text
         glyph = cid
@@ -194,7 +176,7 @@ class CompositeFont(Font):
         return self._files.program(self._descriptor).by_glyph.get(glyph)
 
     def _width(self, code: int) -> float:
-        found = self._given.find(self._cmap.cid(code) or 0) if self._given else None
+        found = self._given.find(self.cmap.cid(code) or 0) if self._given else None
         return (self._default if found is None else found[0]) / 1000
 
 

@@ -18,7 +18,7 @@ from tagcorpus.engine.errors import InputError
 from tagcorpus.engine.limits import DEFAULT_LIMITS
 from tagcorpus.engine.model import Content
 from tagcorpus.engine.model.roles import ROOT_ROLE
-from tagcorpus.engine.readers.pdf import read_pdf
+from tagcorpus.engine.readers.pdf.reader import read_pdf
 from tagcorpus.engine.rendering import describe_difference
 
 LINES = b"""q BT /F 12 Tf 14 TL 20 150 Td (Single fare) Tj [( t) 20 (o) -300 <697465> 9 () 8] TJ ET Q

@@ -12,7 +12,7 @@ from support.environment import ROOT
 from support.hostile_pdfs import lzw_pack
 from support.pdf_reading import contents, read, read_whole, runs, texts, unread
 from support.pdfs import PdfBuilder, artifact, element, marked, show, simple_pdf
-from tagcorpus.engine.readers.pdf import open_pdf
+from tagcorpus.engine.readers.pdf.opening import open_pdf
 from tagcorpus.engine.readers.pdf.tokens import instructions, operations
 from tagcorpus.engine.readers.pdf.trace import trace_pages
 

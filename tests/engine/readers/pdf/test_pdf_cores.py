@@ -22,7 +22,9 @@ from tagcorpus.engine import cores
 from tagcorpus.engine.evaluation import evaluator
 from tagcorpus.engine.limits import Limits
 from tagcorpus.engine.model import Content, Element
+from tagcorpus.engine.readers import read_document
 from tagcorpus.engine.readers.pdf import painting, reader
+from tagcorpus.engine.readers.pdf.deferred import Deferred
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="helpers are forked on Linux only")
 
@@ -42,7 +44,7 @@ def described(value):
         )
     if dataclasses.is_dataclass(value):
         return [described(getattr(value, each.name)) for each in dataclasses.fields(value) if each.init]
-    return [described(each) for each in value] if isinstance(value, tuple | list) else value
+    return [described(each) for each in value] if isinstance(value, tuple | list | Deferred) else value
 
 
 @pytest.fixture
@@ -109,6 +111,33 @@ def test_a_helper_that_dies_costs_only_time(readings, monkeypatch):
     monkeypatch.setattr(pickle, "dump", lambda *_: os.kill(os.getpid(), signal.SIGKILL))
     assert described(read_by_helpers(letterheads(6))) == described(read(letterheads(6)))
     assert readings == [True, False, False]
+
+
+def read_apart(data):
+    """By a helper alone, as the commands read a short file."""
+    others = helpers()
+    with cores.using_cores(2, lambda: eventually(lambda: helpers() == others, "the helper finishes")):
+        return read_document(data)
+
+
+def test_a_short_file_that_a_helper_reads_whole_is_the_same(readings):
+    for path in sorted(CASES.glob("*/*.pdf"))[3::8]:
+        document = read_apart(path.read_bytes())
+        assert not readings, "this process read it"
+        assert described(document) == described(read_document(path.read_bytes())), path
+        painted = {content for page in document.pages for content in page.contents}
+        assert painted.issuperset(document.root.contents() if document.root else ())
+        readings.clear()
+
+
+def test_what_a_helper_cannot_read_or_hand_over_is_read_here(readings):
+    with pytest.raises(tagcorpus.InputError, match="is truncated"):
+        read_apart(letterheads(2)[:-200])
+    pdf, tree = PdfBuilder(), element("P", 0)
+    pdf.page(marked(0, show("Deep")))
+    for _ in range(300):
+        tree = element("Sect", tree)
+    assert [content.painted for content in read_apart(pdf.build(tree)).root.contents()] == ["Deep"]
 
 
 def test_the_library_and_the_workers_of_a_pool_use_one_core(readings, monkeypatch):

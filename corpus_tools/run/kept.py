@@ -2,7 +2,7 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from contextlib import suppress
 from pathlib import Path
 
@@ -38,6 +38,12 @@ class KeptFiles:
     def __init__(self, corpus: Corpus, doc_id: str) -> None:
         self._corpus = corpus
         self.folder = corpus.work.root / "outputs" / doc_id
+
+    @classmethod
+    def of_all(cls, corpus: Corpus, but: Container[str]) -> list["KeptFiles"]:
+        """Those of every other document. The work folder may hold the user's own folders too."""
+        names = (each.parent.name for each in (corpus.work.root / "outputs").glob("*/kept"))
+        return [cls(corpus, name) for name in names if name not in but]
 
     def path(self, digest: str, suffix: str) -> Path:
         return self.folder / "kept" / f"{digest}{suffix}"

@@ -69,6 +69,7 @@ def run_corpus(
             docs = _work(Task(corpus, Tagging(tagger, plan, scratch, run)), ids, jobs, scheduler, progress)
         finally:
             _clear_scratch(scratch)
+    _drop_deleted(corpus)
     return replace(run, docs=docs, warnings=list(plan.notes), seconds=round(time.perf_counter() - clock, 3))
 
 
@@ -113,8 +114,27 @@ def _clear_scratch(own: Path) -> None:
     shutil.rmtree(own, ignore_errors=True)
     for other in own.parent.glob("run-*"):
         with suppress(OSError):
-            if time.time() - other.stat().st_mtime > _ABANDONED_AFTER:
+            if _is_abandoned(other):
                 shutil.rmtree(other)
+
+
+def _is_abandoned(folder: Path) -> bool:
+    return time.time() - folder.stat().st_mtime > _ABANDONED_AFTER
+
+
+def _drop_deleted(corpus: Corpus) -> None:
+    """Removes what is kept of documents that the store no longer has. Other stores may share the work folder."""
+    with suppress(OSError, StoreError):
+        stored = {each.id for each in layout.list_documents(corpus.store)}
+        for files in KeptFiles.of_all(corpus, but=stored):
+            attempt = last_attempt(files)
+            if (
+                attempt.run.environment.store == corpus.store.location
+                if attempt
+                else _is_abandoned(files.folder)
+            ):
+                shutil.rmtree(files.folder, ignore_errors=True)
+    corpus.work.prune_downloads()
 
 
 def _begin(corpus: Corpus, selection: Selection) -> tuple[RunReport, list[str]]:

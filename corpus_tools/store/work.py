@@ -1,5 +1,7 @@
 """The local folder for outputs, reports and caches."""
 
+import os
+import time
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,6 +11,8 @@ from tagcorpus.corpus_tools.store.folder import FolderStore
 from tagcorpus.corpus_tools.store.layout import read_required
 from tagcorpus.engine.errors import OutputError
 from tagcorpus.engine.files import write_whole
+
+_DOWNLOAD_UNUSED_FOR = 30 * 24 * 3600
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +41,8 @@ class WorkDir:
             with suppress(OSError):
                 cached = (cache / digest).read_bytes()
                 if sha256(cached) == digest:
+                    with suppress(OSError):
+                        os.utime(cache / digest)
                     return cached
         data = read_required(store, key)
         if digest and sha256(data) != digest:
@@ -46,6 +52,13 @@ class WorkDir:
         if cache and digest:
             write_whole(cache / digest, data)
         return data
+
+    def prune_downloads(self) -> None:
+        """Those of deleted documents would stay for ever."""
+        for path in (self.root / "downloads").glob("[0-9a-f]" * 64):
+            with suppress(OSError):
+                if time.time() - path.stat().st_mtime > _DOWNLOAD_UNUSED_FOR:
+                    path.unlink()
 
 
 def _ignores_itself(folder: Path) -> bool:

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -243,6 +244,21 @@ def test_an_earlier_report_keeps_its_pages_until_the_bound_is_reached(run, corpu
         ".notice"
     )
     assert len(list(Path(".work/outputs", corpus.ferries, "kept").glob("*.pdf"))) == 2
+
+
+def test_a_deleted_documents_outputs_go_and_those_of_another_store_stay(run, corpus):
+    outputs = Path(".work/outputs")
+    (other,) = ingested(Path("other").absolute(), {"report": ["Taxis"]}).values()
+    tagcorpus("run", "--store", "other", "--tagger", "baseline", "-j", 1)
+    stale, fresh = (Path(".work/downloads", digit * 64) for digit in "01")
+    for path in (stale, fresh, outputs / "notes/mine.txt"):
+        put(path, b"")
+    os.utime(stale, (0, 0))
+    os.utime(outputs / "notes", (0, 0))
+    shutil.rmtree(corpus.root / "docs" / corpus.buses)
+    run("--id", corpus.ferries)
+    assert {each.name for each in outputs.glob("*/")} == {corpus.ferries, corpus.trams, other, "notes"}
+    assert fresh.exists() and not stale.exists()
 
 
 def test_two_runs_in_one_work_folder_each_score_their_own_outputs(run, corpus):

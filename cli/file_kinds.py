@@ -44,7 +44,7 @@ def kind_of(path: Path, command: str) -> str | None:
     if text.startswith("<"):
         if "<testsuites" in text[:_HEAD]:
             return OF_FORMAT["junit"]
-        # Every page that tagcorpus writes has this content security policy.
+        # Every page that tagcorpus writes has this content security policy, from head.html.
         return (
             OF_FORMAT["html"] if "content=\"default-src 'none'" in text[:_HEAD] else "an HTML or XML document"
         )

@@ -71,7 +71,7 @@ def _overview_of_scores(findings: Findings) -> Iterator[str]:
 
 
 def _against_baseline(rows: Sequence[ChangeRow], notes: Sequence[str], otherwise: str) -> str:
-    worse = [_change(row) for row in rows if row.label in ("regression", "worse")]
+    worse = [_change(row) for row in rows if row.is_bad]
     others = [_change(row) for row in rows[len(worse) :]]
     listed = [*_capped(worse), *_capped(others), *map(_cell, notes)]
     return "### Against the baseline\n\n" + (_list(listed) or otherwise)
@@ -102,7 +102,7 @@ def _overview(findings: Findings, run: RunReport) -> Iterator[str]:
 def _change(row: ChangeRow) -> str:
     mark = "❌" if row.gates else "✅" if row.is_good else "⚠️"
     examples = (
-        f"\n  - {word}: {_cell(f'{each.assertion or each.fault.code}: {each.fault.message}')}"
+        f"\n  - {word}: {_cell(f'{each.assertion}: {each.fault.message}')}"
         for word, faults in (("new", row.regressions), ("fixed", row.fixed))
         for each in faults[:2]
     )

@@ -1,12 +1,13 @@
 """The tables that a report opens on."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from enum import StrEnum
 from typing import NamedTuple
 
 from tagcorpus.corpus_tools.reports.document_report import DocumentReport
-from tagcorpus.corpus_tools.reports.fault_changes import AssertionFault
-from tagcorpus.corpus_tools.reports.findings import Findings, JudgedFile
+from tagcorpus.corpus_tools.reports.fault_changes import AssertionFault, FaultChanges
+from tagcorpus.corpus_tools.reports.findings import Findings, JudgedFile, Verdict
 from tagcorpus.corpus_tools.reports.rates import GroupChange, Tally, by_type
 from tagcorpus.corpus_tools.reports.run_changes import Comparison, DocumentChange, Regression
 from tagcorpus.corpus_tools.reports.run_report import RunReport
@@ -19,7 +20,17 @@ from tagcorpus.corpus_tools.reports.run_wording import (
 )
 from tagcorpus.engine.text import counted
 
-_ORDER_OF_CHANGES = ("regression", "worse", "fixed", "better", "new spec")
+
+class Change(StrEnum):
+    """How something differs from the baseline, in the order in which reports list it."""
+
+    REGRESSION = "regression"
+    """It is worse, and fails the command."""
+    WORSE = "worse"
+    FIXED = "fixed"
+    """It now passes."""
+    BETTER = "better"
+    NEW_SPEC = "new spec"
 
 
 class Rate(NamedTuple):
@@ -51,8 +62,7 @@ class Rate(NamedTuple):
 class ChangeRow(NamedTuple):
     """A document or a type that differs from the baseline."""
 
-    label: str
-    """One of `regression`, which gates, `worse`, `fixed`, which now passes, `better` and `new spec`."""
+    label: Change
     id: str
     """That of its `JudgedFile`."""
     sentence: str
@@ -61,11 +71,15 @@ class ChangeRow(NamedTuple):
 
     @property
     def gates(self) -> bool:
-        return self.label == "regression"
+        return self.label is Change.REGRESSION
+
+    @property
+    def is_bad(self) -> bool:
+        return self.label in (Change.REGRESSION, Change.WORSE)
 
     @property
     def is_good(self) -> bool:
-        return self.label in ("fixed", "better")
+        return self.label in (Change.FIXED, Change.BETTER)
 
 
 class MeansRow(NamedTuple):
@@ -85,25 +99,35 @@ def changes_in(findings: Findings) -> list[ChangeRow]:
     """What got worse, and then what was fixed, for any command."""
     if findings.run:
         return changes(findings.run)
-    rows = []
-    for file in findings.files:
-        new = [
-            AssertionFault(each.id, each.check, each.verdict.gates, fault)
-            for each in file.failures
-            for fault in each.faults[: each.regressions]
-        ]
-        fixed = [AssertionFault("", "", True, fault) for fault in file.fixed]
-        if new or fixed:
-            label = "regression" if any(each.required for each in new) else "worse" if new else "better"
-            sentence = f"{file.id}: {counted(len(new), 'new fault')}, {len(fixed)} fixed"
-            rows.append(ChangeRow(label, file.id, sentence, new, fixed))
-    return sorted(rows, key=lambda row: _ORDER_OF_CHANGES.index(row.label))
+    rows = (
+        _row(file.id, file.id, file.changes, gates=True, passes=file.verdict is Verdict.PASSED)
+        for file in findings.files
+    )
+    return _in_order(filter(None, rows))
 
 
 def changes(run: RunReport) -> list[ChangeRow]:
     """What got worse, and then what was fixed."""
-    rows = _changes(run, run.comparison) if run.comparison else ()
-    return sorted(rows, key=lambda row: _ORDER_OF_CHANGES.index(row.label))
+    return _in_order(_changes(run, run.comparison) if run.comparison else ())
+
+
+def _in_order(rows: Iterable[ChangeRow]) -> list[ChangeRow]:
+    return sorted(rows, key=lambda row: list(Change).index(row.label))
+
+
+def _row(file_id: str, title: str, changes: FaultChanges, *, gates: bool, passes: bool) -> ChangeRow | None:
+    """`gates` is whether a new fault in a required assertion fails the command."""
+    worse, fixed = sorted(changes.regressions, key=lambda each: not each.required), changes.fixed
+    if worse:
+        label = Change.REGRESSION if gates and worse[0].required else Change.WORSE
+        sentence = f"{title} has {counted(len(worse), 'new fault')}"
+    elif passes and any(each.required for each in fixed):
+        label, sentence = Change.FIXED, f"{title} now passes"
+    elif fixed:
+        label, sentence = Change.BETTER, f"{title} has {counted(len(fixed), 'fault')} fixed"
+    else:
+        return None
+    return ChangeRow(label, file_id, sentence, worse, fixed)
 
 
 def _changes(run: RunReport, comparison: Comparison) -> Iterator[ChangeRow]:
@@ -113,31 +137,30 @@ def _changes(run: RunReport, comparison: Comparison) -> Iterator[ChangeRow]:
             yield row
     present = {doc.id for doc in run.docs}
     for each in (each for each in comparison.regressions if each.id not in present):
-        yield ChangeRow(
-            "regression" if each.gates else "worse", each.id or f"type {each.type}", each.sentence
-        )
+        yield ChangeRow(_label_of(each), each.id or f"type {each.type}", each.sentence)
+
+
+def _label_of(regression: Regression) -> Change:
+    return Change.REGRESSION if regression.gates else Change.WORSE
 
 
 def _change(
     doc: DocumentReport, change: DocumentChange | None, regression: Regression | None, passes_now: bool
 ) -> ChangeRow | None:
-    worse, fixed = (change.regressions, change.fixed) if change else ((), ())
+    """In a run the comparison, and not the faults, says what gates."""
     title = doc.title + ", a draft," * (not doc.reviewed)
+    row = _row(doc.id, title, change.faults if change else FaultChanges(), gates=False, passes=doc.passed)
+    faults = (row.regressions, row.fixed) if row else ()
     if regression:
-        label, sentence = "regression" if regression.gates else "worse", regression.sentence
-    elif worse:
-        label, sentence = "worse", f"{title} has {counted(len(worse), 'new fault')}"
-    elif passes_now or (fixed and doc.passed and any(each.required for each in fixed)):
-        label, sentence = "fixed", f"{title} now passes"
-    elif fixed:
-        label, sentence = "better", f"{title} has {counted(len(fixed), 'fault')} fixed"
-    elif change and change.level == "spec_changed":
-        label, sentence = "new spec", f"{title} is not compared: its spec has changed"
-    else:
-        return None
-    if change and change.quality_before is not None and doc.quality != change.quality_before:
-        sentence += f"; quality {quality_text(change.quality_before)} → {quality_text(doc.quality)}"
-    return ChangeRow(label, doc.id, sentence, sorted(worse, key=lambda each: not each.required), fixed)
+        row = ChangeRow(_label_of(regression), doc.id, regression.sentence, *faults)
+    elif passes_now and not (row and row.is_bad):
+        row = ChangeRow(Change.FIXED, doc.id, f"{title} now passes", *faults)
+    elif not row and change and change.level == "spec_changed":
+        row = ChangeRow(Change.NEW_SPEC, doc.id, f"{title} is not compared: its spec has changed")
+    if row and change and change.quality_before not in (None, doc.quality):
+        moved = f"; quality {quality_text(change.quality_before)} → {quality_text(doc.quality)}"
+        return row._replace(sentence=row.sentence + moved)
+    return row
 
 
 def _groups(run: RunReport, reviewed: bool) -> tuple[dict[str, GroupChange], GroupChange | None]:

@@ -1,11 +1,11 @@
 """What every format is written from. A command fails exactly when one of its judgements gates."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import Enum
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from tagcorpus.corpus_tools.reports.fault_changes import AssertionFault
+from tagcorpus.corpus_tools.reports.fault_changes import AssertionFault, FaultChanges
 from tagcorpus.engine.evaluation.results import Result, telling
 from tagcorpus.engine.faults import Fault, Impact
 from tagcorpus.engine.ir import Diagnostic
@@ -110,8 +110,14 @@ class JudgedFile:
     """Its part of a run report."""
     evidence: "Callable[[], Evidence] | None" = None
     """Reads what was scored, for a format that shows it."""
-    fixed: Sequence[Fault] = ()
-    """The baseline's faults that are gone."""
+    changes: FaultChanges = field(default_factory=FaultChanges)
+    """Against the baseline."""
+    is_untagged: bool = False
+
+    @property
+    def fixed(self) -> list[Fault]:
+        """The baseline's faults that are gone."""
+        return [each.fault for each in self.changes.fixed]
 
     @property
     def title(self) -> str:

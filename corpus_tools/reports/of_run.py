@@ -7,7 +7,7 @@ from pathlib import PurePosixPath, PureWindowsPath
 
 from tagcorpus.corpus_tools.reports.document_report import DocumentReport
 from tagcorpus.corpus_tools.reports.evidence import evidence_of_run
-from tagcorpus.corpus_tools.reports.fault_changes import by_assertion
+from tagcorpus.corpus_tools.reports.fault_changes import FaultChanges, by_assertion
 from tagcorpus.corpus_tools.reports.findings import (
     Findings,
     JudgedFile,
@@ -22,6 +22,7 @@ from tagcorpus.corpus_tools.reports.run_changes import STORE_BASELINE, Regressio
 from tagcorpus.corpus_tools.reports.run_report import Outcome, RunReport
 from tagcorpus.corpus_tools.reports.run_wording import run_summary
 from tagcorpus.corpus_tools.store import layout
+from tagcorpus.engine.evaluation.results import is_untagged
 from tagcorpus.engine.limits import Limits
 
 _KEY_FAILS = "The answer key fails this too."
@@ -75,11 +76,18 @@ def _document(
     elif regression:
         verdict = worse
         judgements.insert(0, _judgement(regression))
-    fixed = [each.fault for each in change.fixed] if change else []
     spec = _spec_of(report, doc.id)
     evidence = partial(evidence_of_run, doc, None if spec.store else spec.path, change, password, limits)
     return JudgedFile(
-        doc.id, verdict, judgements, spec, doc.type, doc, None if report.redacted else evidence, fixed
+        doc.id,
+        verdict,
+        judgements,
+        spec,
+        doc.type,
+        doc,
+        None if report.redacted else evidence,
+        change.faults if change else FaultChanges(),
+        is_untagged(doc.results),
     )
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from tagcorpus.corpus_tools.reports.evidence import Evidence
-from tagcorpus.corpus_tools.reports.fault_changes import by_assertion
+from tagcorpus.corpus_tools.reports.fault_changes import FaultChanges, by_assertion
 from tagcorpus.corpus_tools.reports.findings import (
     Findings,
     JudgedFile,
@@ -16,6 +16,7 @@ from tagcorpus.corpus_tools.reports.findings import (
     gravest,
 )
 from tagcorpus.corpus_tools.reports.scores import DocumentScore, Scores
+from tagcorpus.engine.evaluation.results import is_untagged
 
 
 def score_findings(
@@ -27,10 +28,16 @@ def score_findings(
         verdict = gravest(found) if doc.gates or not doc.report.passed else Verdict.PASSED
         # The built-in spec is nothing to edit, so an inspection points at the document.
         where = Location(doc.path if scores.command == "inspect" else scores.spec)
-        fixed = [each.fault for each in doc.changes.fixed] if doc.changes else []
         files.append(
             JudgedFile(
-                doc.path, verdict, found, where, doc_type, fixed=fixed, evidence=partial(evidence, doc)
+                doc.path,
+                verdict,
+                found,
+                where,
+                doc_type,
+                evidence=partial(evidence, doc),
+                changes=doc.changes or FaultChanges(),
+                is_untagged=is_untagged(doc.report.results),
             )
         )
     return Findings(scores.command, scores.title, scores.summary, files, baseline=scores.baseline)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, fields
 from typing import Any, Literal, NamedTuple
 
 from tagcorpus.corpus_tools.reports.document_report import title_of
-from tagcorpus.corpus_tools.reports.fault_changes import AssertionFault
+from tagcorpus.corpus_tools.reports.fault_changes import AssertionFault, FaultChanges
 from tagcorpus.corpus_tools.reports.rates import GroupChange
 
 STORE_BASELINE = "store"
@@ -49,6 +49,10 @@ class DocumentChange:
     output_sha256_before: str | None
     regressions: Sequence[AssertionFault]
     fixed: Sequence[AssertionFault]
+
+    @property
+    def faults(self) -> FaultChanges:
+        return FaultChanges(self.regressions, self.fixed)
 
     def to_json(self) -> dict[str, Any]:
         return {

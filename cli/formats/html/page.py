@@ -42,15 +42,15 @@ def html_page(findings: Findings, limits: Limits, *, quiet: bool = False) -> str
     ]
     layout = _Layout(findings, quiet)
     for section in sections:
-        layout.section_size(section)
+        layout.lay_out(section)
     telling = [section for section in sections if section.failures or section.file.fixed]
     room = int((MOST_BYTES - _size(layout.page(sections))) * _REASONS_SHARE)
-    for section, share in _shares(telling, room, _LEAST_FOR_REASONS, layout.section_size):
+    for section, share in _shares(telling, room, _LEAST_FOR_REASONS, layout.lay_out):
         section.list_reasons(share, layout.card_size)
     room = MOST_BYTES - _size(layout.page(sections))
     listed = [section for section in telling if section.cards]
     with progress_bar("Drawing") as progress:
-        shares = _shares(listed, room, _LEAST_FOR_DETAILS, layout.section_size)
+        shares = _shares(listed, room, _LEAST_FOR_DETAILS, layout.lay_out)
         for done, (section, share) in enumerate(shares, 1):
             evidence = section.file.evidence() if section.file.evidence else Evidence()
             section.add_details(evidence, share, layout.card_size, limits, whole_pages=not findings.run)
@@ -59,9 +59,12 @@ def html_page(findings: Findings, limits: Limits, *, quiet: bool = False) -> str
 
 
 def _shares(
-    sections: Sequence[Section], room: int, least: int, size_of: Callable[[Section], int]
+    sections: Sequence[Section], room: int, least: int, lay_out: Callable[[Section], None]
 ) -> Iterator[tuple[Section, int]]:
-    """What one does not use goes to those after it. One that fails the command gets more."""
+    """What one does not use goes to those after it. One that fails the command gets more.
+
+    Each section is laid out again once it has been filled.
+    """
     weights = [_GATING_WEIGHT if section.file.verdict.gates else 1 for section in sections]
     waiting = sum(weights)
     for section, weight in zip(sections, weights, strict=True):
@@ -69,7 +72,8 @@ def _shares(
             return
         before = section.size
         yield section, max((room - least) * weight // waiting, least)
-        room, waiting = room - (size_of(section) - before), waiting - weight
+        lay_out(section)
+        room, waiting = room - (section.size - before), waiting - weight
 
 
 def _size(text: str) -> int:
@@ -93,16 +97,16 @@ class _Layout:
             "wording": wording,
         }
         self._parts: Any = load_template("parts.html").make_module(self._names)
-        self._overview = _overview(findings) | {"choices": self._choices()}
+        self._overview = _overview(findings) | {
+            "changes": overview.changes_in(findings),
+            "choices": self._choices(),
+        }
 
     def card_size(self, card: Card) -> int:
         return _size(self._parts.card(card, 0))
 
-    def section_size(self, section: Section) -> int:
-        """Lays the section out as it now is, and keeps that for the page."""
+    def lay_out(self, section: Section) -> None:
         section.html = self._parts.document(section)
-        section.size = _size(section.html) + section.album.size
-        return section.size
 
     def page(self, sections: Sequence[Section]) -> str:
         script = Path(__file__).with_name("report.js").read_text("utf-8")
@@ -137,7 +141,6 @@ class _Layout:
 def _overview(findings: Findings) -> dict[str, Any]:
     if run := findings.run:
         return {
-            "changes": overview.changes(run),
             "means": {
                 "Type": overview.mean_changes(run, reviewed=True),
                 "Drafts": overview.mean_changes(run, reviewed=False),
@@ -153,7 +156,6 @@ def _overview(findings: Findings) -> dict[str, Any]:
         }
     by_check = findings.command == "score" and not findings.is_about_several
     return dict.fromkeys(("draft_rates", "ranking", "metrics"), ()) | {
-        "changes": overview.changes_in(findings),
         "means": {},
         "rates": overview.rates_by_check(*findings.files) if by_check else [],
         "by_code": code_table(findings.faults(), len(findings.files)),
@@ -161,11 +163,11 @@ def _overview(findings: Findings) -> dict[str, Any]:
 
 
 def _tally(file: JudgedFile) -> str:
-    faults = [fault for each in file.failures for fault in each.faults]
-    if any(fault.code == "document_untagged" for fault in faults):
+    if file.is_untagged:
         return "not tagged"
+    faults = sum(len(each.faults) for each in file.failures)
     quality = file.entry and file.entry.error is None and file.entry.quality
-    parts = faults and counted(len(faults), "fault"), quality and f"quality {quality_text(quality)}"
+    parts = faults and counted(faults, "fault"), quality and f"quality {quality_text(quality)}"
     return " · ".join(str(part) for part in parts if part)
 
 

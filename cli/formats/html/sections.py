@@ -72,8 +72,12 @@ class Section:
     fixed_listed: int = 0
     title: str | None = None
     html: str = ""
-    size: int = 0
-    """The bytes of `html` and of its pictures."""
+    """As it was last laid out."""
+
+    @property
+    def size(self) -> int:
+        """The bytes of `html` and of its pictures."""
+        return len(self.html.encode()) + self.album.size
 
     @property
     def unlisted(self) -> Counter[tuple[str, Verdict]]:

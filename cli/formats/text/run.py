@@ -51,7 +51,7 @@ def _comparison(report: RunReport, comparison: Comparison) -> Iterator[Text]:
     yield Text.assemble((heading, "bold"), f": {fault_counts(comparison)}" if comparison.documents else "")
     yield from (Text(f"  {one_line(line)}") for line in changed_codes(comparison))
     for each in overview.changes(report):
-        style = _BAD if each.gates else _GOOD if each.label in ("fixed", "better") else _MILD
+        style = _BAD if each.gates else _GOOD if each.is_good else _MILD
         yield Text.assemble((f"{each.label:<11}", style), one_line(each.sentence))
         yield from _faults("✗", each.regressions, "new")
         yield from _faults("✓", each.fixed, "fixed")

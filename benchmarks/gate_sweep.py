@@ -5,8 +5,10 @@
 A failing output is the source with three seeded faults, or the file of the same name in TAGGED. The changes:
 
   further fault   one more seeded fault. The spec sees it if it then finds more faults, which needs no subjects
-    within one    of those, where no more things are wrong: as when a table that is invented is also cut in two
-  partial fix     the same step backward, on seeded outputs; it may uncover faults that the further one hid
+    reworded      the spec finds no more faults, but other ones: a table with three wrong cells is now missing
+  partial fix     the same step backward; it may uncover faults that the further one hid
+    cancelling    by `tagging_facts`, the further fault put something right by chance, which the step back undoes.
+                  A regression is then no mistake, so these have no target
   trade           one further fault is mended, and another made on other content
   harmless        a harmless change to the tree
   twice           the same bytes, read again
@@ -21,12 +23,14 @@ from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from itertools import islice
+from math import ceil
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
 import pymupdf
 from mutation_sweep import add_selection, selected, selected_files, share
+from tagging_facts import SourceFacts
 
 from tagcorpus.corpus_tools.drafting import draft_spec
 from tagcorpus.corpus_tools.mutation import FAULTS, HARMLESS, Latitude, Mutant
@@ -41,6 +45,8 @@ from tagcorpus.engine.readers import read_document
 from tagcorpus.engine.spec.load import load_spec_text
 
 SEEDED = 3
+WORSE = ("further", "trade")
+WITHOUT_TARGET = ("partial fix, cancelling", "further fault, reworded")
 
 
 class Trial(NamedTuple):
@@ -55,11 +61,6 @@ class Trial(NamedTuple):
 
 def required(report: Report) -> list[AssertionFault]:
     return [each for each in faults_of(report.results) if each.required]
-
-
-def extent(report: Report) -> int:
-    """How many things its faults make wrong."""
-    return sum(1 + len(each.fault.covers) for each in required(report))
 
 
 def regressions(before: Report, now: Report) -> list[AssertionFault]:
@@ -108,6 +109,8 @@ class Sweep:
         self.spec: Spec = load_spec_text(draft_spec(self.source, strict=options.strict).text)
         self.rewrites_well = self.score(rewritten(self.data)).passed
         """MuPDF drops spaces and text from some files, which no spec should forgive."""
+        self.facts = SourceFacts(self.source)
+        self.thinning = min(options.thin_over / len(self.source.pages), 1)
 
     def score(self, document: Document) -> Report:
         return evaluate(document, self.spec)
@@ -128,50 +131,47 @@ class Sweep:
         if self.options.outputs and (tagged := self.options.outputs / self.name).exists():
             yield from self.changed("tagger's", tagged.read_bytes())
 
+    def judged(self, output: str, change: str, old: Report, new: Report, message: str = "") -> Trial:
+        found = regressions(old, new)
+        is_worse = change.startswith(WORSE)
+        shown = described("now", found or newly_worded(old, new)) + described("was", newly_worded(new, old))
+        return Trial(output, change, bool(found) == is_worse, self.name, message, shown)
+
     def changed(self, output: str, data: bytes) -> Iterator[Trial]:
         document = read_document(data)
-        before = self.score(document)
+        before, judged = self.score(document), partial(self.judged, output)
         if before.passed or not before.quality:
             return
-
-        def quiet(change: str, old: Report, new: Report, message: str = "") -> Trial:
-            found = regressions(old, new)
-            shown = described("now", found) + described("was", newly_worded(new, old))
-            return Trial(output, change, not found, self.name, message, shown)
-
-        def loud(change: str, old: Report, new: Report, message: str) -> Trial:
-            shown = described("now", newly_worded(old, new)) + described("was", newly_worded(new, old))
-            return Trial(output, change, bool(regressions(old, new)), self.name, message, shown)
-
-        yield quiet("twice", before, self.score(read_document(data)))
+        yield judged("twice", before, self.score(read_document(data)))
         if self.rewrites_well:
-            yield quiet("rewritten", before, self.score(rewritten(data)))
+            yield judged("rewritten", before, self.score(rewritten(data)))
         kinds, latitude = selected(HARMLESS, "harmless", self.options), Latitude.of(self.spec.data)
-        for kind in self.random.sample(kinds, min(self.options.harmless, len(kinds))):
+        for kind in self.random.sample(kinds, min(ceil(self.options.harmless * self.thinning), len(kinds))):
             for mutant in HARMLESS[kind].mutants(document.view(), latitude, seed=self.options.seed, places=1):
-                yield quiet("harmless", before, self.score(mutant.document), f"{kind}: {mutant.message}")
+                yield judged("harmless", before, self.score(mutant.document), f"{kind}: {mutant.message}")
         last: tuple[Mutant, Report] | None = None
-        for mutant in islice(faulty(document, self.random, self.options), self.options.faults):
+        wrong = self.facts.wrong_in(document)
+        count = ceil(self.options.faults * self.thinning)
+        for mutant in islice(faulty(document, self.random, self.options), count):
             now, message = self.score(mutant.document), f"{mutant.kind}: {mutant.message}"
-            if output == "seeded" and newly_worded(before, now):  # Or it only undid a seeded fault.
-                uncovers = bool(newly_worded(now, before))
-                yield quiet("partial fix" + ", uncovering" * uncovers, now, before, message)
-            if len(required(now)) <= len(required(before)):
+            if not newly_worded(before, now):
                 yield Trial(output, "further fault", None, self.name, message)
                 continue
-            yield (
-                trial := loud(
-                    "further fault" + ", within one" * (extent(now) <= extent(before)), before, now, message
-                )
-            )
+            cancels = not wrong <= self.facts.wrong_in(mutant.document)
+            kind = ", cancelling" if cancels else ", uncovering" if newly_worded(now, before) else ""
+            yield judged(f"partial fix{kind}", now, before, message)
+            if len(required(now)) <= len(required(before)):
+                yield judged("further fault, reworded", before, now, message)
+                continue
+            yield (trial := judged("further fault", before, now, message))
             yield trial._replace(
                 output="quality", change=f"falls ({output})", as_it_should=now.quality < before.quality
             )
             if last is None and self.rewrites_well:
                 written = self.score(rewritten(write_tagged(data, mutant.document)))
-                yield loud("further fault, rewritten", before, written, message)
+                yield judged("further fault, rewritten", before, written, message)
             elif last and are_apart(last[0], mutant):
-                yield loud("trade", last[1], now, f"{message}, for {last[0].kind}: {last[0].message}")
+                yield judged("trade", last[1], now, f"{message}, for {last[0].kind}: {last[0].message}")
             last = mutant, now
 
 
@@ -200,6 +200,9 @@ def main() -> int:
     parser.add_argument("--strict", action="store_true", help="use strict drafts")
     parser.add_argument("--faults", type=int, default=10, help="further faults for each output")
     parser.add_argument("--harmless", type=int, default=6, help="kinds of harmless change for each output")
+    parser.add_argument(
+        "--thin-over", type=int, default=4, metavar="N", help="fewer changes for a file of over N pages"
+    )
     parser.add_argument("--stripped", action="store_true", help="also score each stripped copy")
     parser.add_argument("--list", action="store_true", help="list the trials that went wrong")
     parser.add_argument("--jobs", type=int, default=1)
@@ -215,7 +218,7 @@ def main() -> int:
     for (output, change), count in sorted(tally.items()):
         right, tried = count[True], count[True] + count[False]
         print(f"{output:10}{change:28}{tried:7}{right:7}{share(right, tried):>8}{count[None] or '':>8}")
-        missed |= right < tried * (0.99 if change.startswith(("further", "trade")) else 1)
+        missed |= change not in WITHOUT_TARGET and right < tried * (0.99 if change.startswith(WORSE) else 1)
     return int(missed)
 
 

@@ -156,6 +156,9 @@ class CountsCheck(Check[Count]):
     def asks(self, params: Count, context: Context) -> int:
         return sum(params.wanted.values()) + params.kind.at_most
 
+    def asks_about(self, params: Count, asks: int) -> dict[str, int]:
+        return {params.kind.plural.lower(): asks}
+
     def draft(self, source: Source) -> Iterator[Any]:
         # A strict draft has each of them, with its text.
         drafted: dict[str, Any] = {}

@@ -13,6 +13,7 @@ from tagcorpus.engine.analysis.lookup import find_text
 from tagcorpus.engine.errors import CannotEvaluate
 from tagcorpus.engine.evaluation import shapes
 from tagcorpus.engine.evaluation.check import Check, Context, Finding, Manual, Rule, Source, Violation
+from tagcorpus.engine.evaluation.quality import CONTENT
 from tagcorpus.engine.faults import Place, Subject, places_of
 from tagcorpus.engine.model import Passage, View
 from tagcorpus.engine.text import squash
@@ -192,6 +193,9 @@ details:
 
     def asks(self, params: Details, context: Context) -> int:
         return len(params.lines) + lines_asked(context)
+
+    def asks_about(self, params: Details, asks: int) -> dict[str, int]:
+        return {CONTENT: asks}
 
     def vet(self, params: Details, spec: Mapping[str, Any]) -> Iterable[Finding]:
         return params.problems

@@ -30,6 +30,7 @@ from tagcorpus.engine.errors import CannotEvaluate
 from tagcorpus.engine.evaluation import shapes
 from tagcorpus.engine.evaluation.check import Check, Context, Finding, Manual, Rule, Source, Violation
 from tagcorpus.engine.evaluation.pages import require_on_page
+from tagcorpus.engine.evaluation.quality import CONTENT
 from tagcorpus.engine.faults import Impact, Place, places_of
 from tagcorpus.engine.geometry import union
 from tagcorpus.engine.model import View
@@ -311,6 +312,9 @@ languages:
 
     def asks(self, params: LanguageEntry, context: Context) -> int:
         return lines_asked(context) if params.is_rest else 2 if params.letters is None else _TENTHS
+
+    def asks_about(self, params: LanguageEntry, asks: int) -> dict[str, int]:
+        return {CONTENT if params.is_rest else self.key: asks}
 
     def lint(self, params: LanguageEntry, spec: Mapping[str, Any]) -> Iterator[Finding]:
         if params.problem:

@@ -11,8 +11,9 @@ from tagcorpus.engine.analysis.units import UNMAPPED, Unit, marker, text_unit
 from tagcorpus.engine.errors import CannotEvaluate
 from tagcorpus.engine.evaluation import shapes
 from tagcorpus.engine.evaluation.check import Check, Context, Finding, Manual, Rule, Source, Violation
+from tagcorpus.engine.evaluation.quality import CONTENT
 from tagcorpus.engine.model import View
-from tagcorpus.engine.model.roles import OPAQUE
+from tagcorpus.engine.model.roles import OPAQUE, is_heading
 from tagcorpus.engine.text import squash
 
 _TEXT_ROLES = {
@@ -211,6 +212,10 @@ flow:
 
     def asks(self, params: Flow, context: Context) -> int:
         return len(params.lines)
+
+    def asks_about(self, params: Flow, asks: int) -> dict[str, int]:
+        headings = sum(is_heading(line.role) for line in params.lines)
+        return {CONTENT: max(asks - headings, 1)} | ({"headings": headings} if headings else {})
 
     def lint(self, params: Flow, spec: Mapping[str, Any]) -> Iterator[Finding]:
         yield from params.problems

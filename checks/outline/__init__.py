@@ -17,6 +17,7 @@ from tagcorpus.engine.analysis.text_search import on_page
 from tagcorpus.engine.errors import CannotEvaluate
 from tagcorpus.engine.evaluation import shapes
 from tagcorpus.engine.evaluation.check import Check, Context, Count, Finding, Manual, Rule, Source, Violation
+from tagcorpus.engine.evaluation.quality import CONTENT
 from tagcorpus.engine.faults import places_of
 from tagcorpus.engine.model import Node
 from tagcorpus.engine.model.roles import heading_level, is_heading
@@ -144,6 +145,9 @@ class OutlineCheck(Check[Params]):
         if isinstance(params, CountBetween):
             return params.high if params.low == params.high else 1
         return pages_asked(context)
+
+    def asks_about(self, params: Params, asks: int) -> dict[str, int]:
+        return {"headings" if isinstance(params, Sequenced | CountBetween) else CONTENT: asks}
 
     def locate(self, params: Params, context: Context) -> list[Node]:
         headings = context.view.headings

@@ -10,6 +10,7 @@ from tagcorpus.engine.analysis.layout import segments
 from tagcorpus.engine.errors import CannotEvaluate
 from tagcorpus.engine.evaluation import shapes
 from tagcorpus.engine.evaluation.check import Context, Violation
+from tagcorpus.engine.evaluation.quality import LINES_OF_A_PAGE as LINES_OF_A_PAGE
 from tagcorpus.engine.faults import Subject, painted_subject
 from tagcorpus.engine.model import Content, Page, Run
 
@@ -17,7 +18,6 @@ MOST_ON_A_PAGE = 10_000
 """No page has this many words."""
 MOST_HEIGHTS = 48
 """A draft gives this many heights at most, for the pages that need fewest."""
-LINES_OF_A_PAGE = 20
 _SAME_HEIGHT = 2.0
 
 ALLOWANCE = {
@@ -132,5 +132,5 @@ def pages_asked(context: Context) -> int:
 
 
 def lines_asked(context: Context) -> int:
-    """What an invariant of every line asks about. Counting the lines would cost more than it tells."""
+    """What an invariant of every line asks about."""
     return LINES_OF_A_PAGE * pages_asked(context)

@@ -47,6 +47,7 @@ def _result(result: Result) -> Result:
         remark=result.remark and REDACTED,
         asks=result.asks,
         spec_file=result.spec_file,
+        asks_about=result.asks_about,
     )
 
 

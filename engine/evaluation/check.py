@@ -8,6 +8,7 @@ from typing import Any, ClassVar, Generic, Literal, NamedTuple, TypeVar
 
 from tagcorpus.engine.errors import CannotEvaluate
 from tagcorpus.engine.evaluation.doubts import Doubt, Doubts
+from tagcorpus.engine.evaluation.quality import CONTENT
 from tagcorpus.engine.faults import (
     Code,
     Fault,
@@ -230,6 +231,10 @@ class Check(ABC, Generic[Params]):
     def asks(self, params: Params, context: Context) -> int:
         """How many subjects the assertion asks about. It must be the same for any tagging of the same pages."""
         return 1
+
+    def asks_about(self, params: Params, asks: int) -> dict[str, int]:
+        """How many of those are of each kind, for quality. Among several, a fault's topic names its kind."""
+        return {CONTENT if self.section == "invariants" else self.key: asks}
 
     def locate(self, params: Params, context: Context) -> Iterable[Passage]:
         """The nodes or blocks that the assertion is about, for the review page."""

@@ -127,7 +127,9 @@ def _evaluate_one(assertion: Assertion[Any], spec: Spec, context: Context, regis
         violations = _violations(assertion, context, registry)
         found = (_fault(each, assertion, spec, registry) for each in violations)
         faults = tuple(fault for fault in found if not context.doubts.accept(fault))
-        asks = max(registry.checks[assertion.kind].asks(assertion.params, context), 1)
+        check = registry.checks[assertion.kind]
+        asks = max(check.asks(assertion.params, context), 1)
+        kinds = check.asks_about(assertion.params, asks)
     except (Exception, SystemExit) as error:
         cause = str(error) if isinstance(error, CannotEvaluate) else f"{type(error).__name__}: {error}"
         return replace(
@@ -140,7 +142,17 @@ def _evaluate_one(assertion: Assertion[Any], spec: Spec, context: Context, regis
             *faults[1:],
         )
     marks = assertion.advisory, assertion.expected_failure
-    return Result(assertion.id, assertion.kind, not faults, faults, *marks, line, asks=asks, spec_file=file)
+    return Result(
+        assertion.id,
+        assertion.kind,
+        not faults,
+        faults,
+        *marks,
+        line,
+        asks=asks,
+        spec_file=file,
+        asks_about=None if kinds == {assertion.kind: asks} else kinds,
+    )
 
 
 def _violations(assertion: Assertion[Any], context: Context, registry: Registry) -> list[Violation]:

@@ -8,6 +8,7 @@ from typing import Any, Literal, NamedTuple
 from tagcorpus.engine.errors import CannotEvaluate
 from tagcorpus.engine.evaluation import shapes
 from tagcorpus.engine.evaluation.check import Check, Context, Manual, Rule, Violation
+from tagcorpus.engine.evaluation.quality import CONTENT, LINES_OF_A_PAGE
 from tagcorpus.engine.faults import Code, Fault, builtin_codes, painted_subject
 from tagcorpus.engine.faults.catalogue import TOPICS
 from tagcorpus.engine.model import View
@@ -133,7 +134,10 @@ class InspectCheck(Check[Inspected | None]):
         return found if params and len(found) > params.allow else []
 
     def asks(self, params: Inspected | None, context: Context) -> int:
-        return max(len(context.view.document.pages), 1)
+        return LINES_OF_A_PAGE * max(len(context.view.document.pages), 1)
+
+    def asks_about(self, params: Inspected | None, asks: int) -> dict[str, int]:
+        return {CONTENT: asks}
 
     def faults(self, view: View, level: Level | None = None) -> list[Fault]:
         """All that the inspections find, or those of one level, as `tagcorpus:recommended` reports them."""

@@ -1,10 +1,17 @@
 """Quality: the share of what a spec asks that a document gets right, weighted by impact."""
 
 import math
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
 
 from tagcorpus.engine.faults import Fault, is_whole
 from tagcorpus.engine.faults.subjects import spot_of
+
+CONTENT = "content"
+"""What an assertion asks about if that is all that the pages paint. However many do, it counts once."""
+LINES_OF_A_PAGE = 20
+"""To count the lines would cost more than it tells."""
 
 _KNEE = 0.8
 """Up to here a share counts as it is. Faults can outnumber what is asked, so beyond it the share only nears 1."""
@@ -14,24 +21,51 @@ _FURTHER_ASPECT = 0.02
 """Or a block that is wrong in several ways would cost several times as much as one that is missing."""
 
 
-def quality_of(assertions: Iterable[tuple[int, Iterable[Fault]]]) -> float:
-    """From how many subjects each assertion asks about, and its faults. It is above 0, unless nothing is asked.
+class _Asked(NamedTuple):
+    """What one assertion asks of one kind, and what is wrong with that."""
 
-    An assertion weighs the root of what it asks, so that one about a thousand words does not drown ten headings.
+    subjects: int
+    faults: list[Fault]
+
+
+def quality_of(assertions: Iterable[tuple[Mapping[str, int], Iterable[Fault]]]) -> float:
+    """The mean share that is right of each kind of thing. It is above 0, unless nothing is asked.
+
+    A kind weighs the logarithm of its number, so that a thousand lines do not drown three headings.
     """
-    right = total = 0.0
-    for asks, faults in assertions:
-        lost = _share_lost(max(asks, 1), faults)
-        right += math.sqrt(asks) * (1 - lost)
-        total += math.sqrt(asks) if asks else lost  # A fault that no assertion asked about still costs.
+    kinds: dict[str | None, list[_Asked]] = defaultdict(list)
+    for numbers, faults in assertions:
+        parts = {about: _Asked(number, []) for about, number in numbers.items()}
+        others = parts.get(CONTENT) or next(iter(parts.values()))
+        for fault in faults:
+            parts.get(fault.topic, others).faults.append(fault)
+        for about, part in parts.items():
+            kinds[about if part.subjects else None].append(part)
+    right, total = (
+        0.0,
+        sum(_share(_wrong(each), 1) for each in kinds.pop(None, ())),
+    )  # Unasked faults cost too.
+    for about, group in kinds.items():
+        if about == CONTENT:
+            number = max(len(group), *(each.subjects for each in group))
+            lost = _share(sum(map(_wrong, group)), number)
+        else:
+            number = sum(each.subjects for each in group)
+            lost = sum(each.subjects * _share(_wrong(each), each.subjects) for each in group) / number
+        weight = math.log2(1 + number)
+        right, total = right + weight * (1 - lost), total + weight
     return right / total if total else 0.0
 
 
-def _share_lost(asks: int, faults: Iterable[Fault]) -> float:
-    wrong = sum(
-        fault.impact.weight * (asks if is_whole(fault.subject) else _extent(fault)) for fault in faults
+def _wrong(asked: _Asked) -> float:
+    return sum(
+        fault.impact.weight * (max(asked.subjects, 1) if is_whole(fault.subject) else _extent(fault))
+        for fault in asked.faults
     )
-    share, rest = wrong / asks, 1 - _KNEE
+
+
+def _share(wrong: float, number: int) -> float:
+    share, rest = wrong / number, 1 - _KNEE
     return share if share <= _KNEE else 1 - rest * rest / (share - _KNEE + rest)
 
 

@@ -1,7 +1,7 @@
 """What scoring gives."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from tagcorpus.engine.evaluation.quality import quality_of
@@ -32,6 +32,8 @@ class Result:
     """How many subjects its assertion asks about. 0 for a result that no assertion of the spec gave."""
     spec_file: str | None = None
     """The extended spec that `spec_line` is in; None for the spec that was scored."""
+    asks_about: Mapping[str, int] | None = field(default=None, hash=False)
+    """How many of those are of each kind; None if all are of the one that `kind` names."""
 
     @classmethod
     def failure(cls, id: str, kind: str, code: str, message: str, *places: Place) -> "Result":
@@ -101,6 +103,7 @@ class Result:
             "spec_file": self.spec_file,
             "more": list(self.more) or None,
             "asks": self.asks or None,
+            "asks_about": self.asks_about,
             "faults": [fault.to_json() for fault in self.faults],
         }
         return {name: value for name, value in values.items() if value is not None}
@@ -119,6 +122,7 @@ class Result:
             "" if faults else data["reason"],
             data.get("asks", 0),
             data.get("spec_file"),
+            data.get("asks_about"),
         )
 
 
@@ -165,7 +169,7 @@ class Report:
         if self.passed or is_untagged(self.results):
             return float(self.passed)
         required = (each for each in self.results if each.required or each.fails_document)
-        return quality_of((each.asks, each.faults) for each in required)
+        return quality_of((each.asks_about or {each.kind: each.asks}, each.faults) for each in required)
 
     def __bool__(self) -> bool:
         return self.passed

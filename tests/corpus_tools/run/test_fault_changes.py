@@ -5,9 +5,14 @@ from dataclasses import replace
 
 import pytest
 
+from support.pdfs import paragraphs_pdf
+from tagcorpus.corpus_tools.drafting import draft_spec
 from tagcorpus.corpus_tools.reports.fault_changes import compare_results
+from tagcorpus.engine.evaluation.evaluator import evaluate
 from tagcorpus.engine.evaluation.results import Report, Result
 from tagcorpus.engine.faults import Impact, Place, fault_of
+from tagcorpus.engine.readers import read_document
+from tagcorpus.engine.spec.load import load_spec_text
 
 UNTAGGED = Result.failure("document.tagged", "document", "document_untagged", "untagged")
 PIXELS = Result.failure("output.pixels", "output", "pixels_changed", "pixels")
@@ -178,6 +183,33 @@ def test_quality_is_one_for_a_pass_and_zero_without_a_tree():
     assert Report(tuple(table(""))).quality < Report(tuple(table("a", "b"))).quality
 
 
+def test_quality_is_not_raised_by_asking_about_the_same_content_again():
+    def quality(invariants):
+        lines = [Result(str(n), str(n), True, asks=31, asks_about={"content": 31}) for n in range(invariants)]
+        lost = (fault_of("heading_missing", "", ("h", n), impact=Impact.CRITICAL) for n in range(2))
+        return Report((Result("h", "outline", False, tuple(lost), asks=3), *lines)).quality
+
+    # Three headings weigh log2(4), and 31 lines log2(32).
+    assert quality(1) == quality(12) == pytest.approx((2 * 1 / 3 + 5) / 7)
+
+
+@pytest.mark.parametrize("strict", [False, True])
+def test_a_draft_notices_two_of_three_headings_that_are_lost(strict):
+    def page(role):
+        blocks = (
+            ("H1", "Ferries"),
+            "They sail daily.",
+            (role, "Fares"),
+            "Dogs go free.",
+            (role, "Times"),
+            "At noon.",
+        )
+        return read_document(paragraphs_pdf(*blocks))
+
+    spec = load_spec_text(draft_spec(page("H2"), strict=strict).text)
+    assert 0.7 < evaluate(page("P"), spec).quality < 0.9
+
+
 def test_quality_falls_with_every_further_fault_and_stays_above_zero():
     chance = random.Random(14)
     for _ in range(50):
@@ -185,7 +217,7 @@ def test_quality_falls_with_every_further_fault_and_stays_above_zero():
         faults, last = [[] for _ in asks], 1.0
         for number in range(60):
             chance.choice(faults).append(fault(str(number), chance.choice(list(Impact))))
-            results = [table(*found, asks=count)[0] for found, count in zip(faults, asks, strict=True)]
+            results = [table(*found, asks=count)[0] for found, count in zip(faults, asks, strict=strict)]
             quality = Report(tuple(results)).quality
             assert 0 < quality < last
             last = quality

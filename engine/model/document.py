@@ -87,13 +87,13 @@ class Document:
     dangling: tuple[Problem, ...] = ()
     """MCIDs that the tree claims, with no page or no content."""
     parent_tree_problems: Sequence[Problem] = ()
-    """Where the ParentTree does not lead back to the claiming element; found on first use."""
+    """Where the ParentTree does not lead back to the claiming element."""
     breaches: tuple[Problem, ...] = ()
     """Each with its `breach`: what is wrong with marked content, and with the ties between elements."""
     index_breaches: Sequence[Problem] = ()
-    """The same for ELEMENT_CUT_OFF and ID_NOT_LISTED; found on first use."""
+    """The same for ELEMENT_CUT_OFF and ID_NOT_LISTED."""
     bookmarks: Sequence[Bookmark] = ()
-    """In order; found on first use."""
+    """In order."""
     page_labels: Mapping[int, str] = field(default_factory=dict)
     """The label of each page at which a way of numbering starts, such as `iv` or `A-1`."""
     version: str | None = None

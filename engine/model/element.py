@@ -1,14 +1,17 @@
 """The structure tree as it is written."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
+from operator import attrgetter
+from typing import Any
 
 from tagcorpus.engine.geometry import Box
 from tagcorpus.engine.model.attributes import IgnoredAttribute
 from tagcorpus.engine.model.content import Annotation, Content
+from tagcorpus.engine.records import record
 
 
-@dataclass(frozen=True, slots=True, eq=False, repr=False)
+@record
 class Element:
     """An element knows no parent, so an edited copy of a tree shares all that did not change."""
 
@@ -44,6 +47,9 @@ class Element:
     """Its tag leads to no role that is standard in its namespace. `Title` outside PDF 2.0's is such a tag."""
     ignored_attributes: tuple[IgnoredAttribute, ...] = ()
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Element, _FIELDS(self)
+
     def __repr__(self) -> str:
         return f"<Element {self.role} with {len(self.kids)} kids>"
 
@@ -76,3 +82,6 @@ class Element:
 
     def contents(self) -> Iterator[Content]:
         return (item for item in self.descend() if isinstance(item, Content))
+
+
+_FIELDS = attrgetter(*Element.__match_args__)

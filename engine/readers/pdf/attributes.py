@@ -9,7 +9,7 @@ from tagcorpus.engine.model.roles import MATHML_NAMESPACE
 from tagcorpus.engine.readers.pdf import objects
 from tagcorpus.engine.readers.pdf.objects import read_box
 from tagcorpus.engine.readers.pdf.streams import BrokenStream, decode_stream
-from tagcorpus.engine.readers.pdf.written import WrittenObjects
+from tagcorpus.engine.readers.pdf.written import WrittenObjects, split_plain
 
 _CACHED = 10_000
 _MATHML_BYTES = 1 << 20
@@ -41,11 +41,18 @@ class AttributeReader:
                 if name not in self._by_class:
                     self._by_class[name] = _read_objects(self._classes.get(f"/{name}"))
                 parts += self._by_class[name]
-            parts += _read_objects(self._written.value(own))
+            parts += self._own(own) if own else ()
             attributes = {name: value for part in parts for name, value in part.attributes.items()}
             ignored = tuple(each for part in parts for each in part.ignored if each.name not in attributes)
             found = self._known[own, classes] = Given(attributes, ignored)
         return found
+
+    def _own(self, written: bytes) -> list[Given]:
+        """Cells differ in their Headers and share the rest, so each member of an array is remembered too."""
+        members = split_plain(written) if written[:1] == b"[" else None
+        if not isinstance(members, list) or any(each[:2] != b"<<" for each in members):
+            return _read_objects(self._written.value(written))
+        return [self.read(member, None) for member in members]
 
 
 def _read_objects(value: Any) -> list[Given]:

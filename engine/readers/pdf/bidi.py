@@ -5,7 +5,8 @@ Positions decide, not the order of painting. A glyph moves as a whole, with its 
 
 from bisect import bisect_right
 from collections.abc import Iterator
-from itertools import groupby, pairwise
+from itertools import chain, groupby
+from operator import attrgetter, lt
 from typing import NamedTuple
 
 from tagcorpus.engine.geometry import NO_BOX, upright
@@ -23,6 +24,7 @@ from tagcorpus.engine.readers.pdf.bidi_order import (
     stand_in,
 )
 from tagcorpus.engine.readers.pdf.runs import Placed
+from tagcorpus.engine.records import new_tuple
 
 _GAP = -1
 _MIRRORED = str.maketrans(BRACKETS, ")(][}{")
@@ -54,11 +56,12 @@ def logical_order(runs: list[Run], *, right_to_left_document: bool) -> list[Run]
     spoken: set[int] = set()
     before = RIGHT
     for line, shown in lines:
-        kinds = "".join(cluster[0].kind for cluster in shown)
+        kinds = "".join([cluster[0].kind for cluster in shown])
         if not TURNING.isdisjoint(kinds):
             order = reading_order(kinds, right_to_left, before)
-            _mend_brackets([shown[index] for index, turned in order if turned])
-            read = [shown[index] for index, _ in order]
+            if any(bracket in kinds for bracket in BRACKETS):
+                _mend_brackets([shown[index] for stretch, turned in order if turned for index in stretch])
+            read = [shown[index] for stretch, _ in order for index in stretch]
             parts = [(index, runs[index]) for index in line if not runs[index].text] + list(
                 _runs_of(read, runs)
             )
@@ -96,9 +99,12 @@ def _clusters(runs: list[Run], line: list[int]) -> list[Cluster]:
     marks: Cluster = []
     for index in line:
         run, items = runs[index], []
+        angle, is_mark = run.style.angle, _is_mark(run)
         for glyph in run.glyphs():
-            left, _, right, _ = upright(glyph.box, run.style.angle)
-            items.append(_Item(glyph, index, left, right, MARK if _is_mark(run) else stand_in(glyph.text)))
+            left, _, right, _ = upright(glyph.box, angle) if angle else glyph.box
+            items.append(
+                new_tuple(_Item, (glyph, index, left, right, MARK if is_mark else stand_in(glyph.text)))
+            )
         if items and isinstance(run.source, Placed) and run.source.frame.mirrored:
             # An OCR layer writes its words in logical order, and mirrors them to lie over the picture.
             left, _, right, _ = upright(run.box, run.style.angle)
@@ -110,23 +116,25 @@ def _clusters(runs: list[Run], line: list[int]) -> list[Cluster]:
         return [marks] if marks else []
     clusters.sort(key=lambda cluster: cluster[0].left + cluster[0].right)
     _settle_overlaps(clusters)
-    inked = [cluster for cluster in clusters if not cluster[0].glyph.text.isspace()] or clusters
-    lefts = [cluster[0].left for cluster in inked]
-    for mark in marks:
-        inked[max(bisect_right(lefts, (mark.left + mark.right) / 2 + 0.01) - 1, 0)].append(mark)
-    return list(_with_gaps(clusters, runs))
+    if marks:
+        inked = [cluster for cluster in clusters if not cluster[0].glyph.text.isspace()] or clusters
+        lefts = [cluster[0].left for cluster in inked]
+        for mark in marks:
+            inked[max(bisect_right(lefts, (mark.left + mark.right) / 2 + 0.01) - 1, 0)].append(mark)
+    return list(_with_gaps(clusters, runs)) if len(line) > 1 else clusters
 
 
 def _settle_overlaps(clusters: list[Cluster]) -> None:
     """A space that lies under a glyph has no place of its own, so the order of painting gives it one."""
     serials = [cluster[0].glyph.serial for cluster in clusters]
-    rightwards = 2 * sum(a < b for a, b in pairwise(serials)) >= len(serials) - 1
+    rightwards = 2 * sum(map(lt, serials, serials[1:])) >= len(serials) - 1
     for index in range(len(clusters) - 1):
         a, b = clusters[index][0], clusters[index + 1][0]
+        if a.glyph.text.isspace() == b.glyph.text.isspace():
+            continue
         overlap = min(a.right, b.right) - max(a.left, b.left)
         buried = 2 * overlap > min(a.right - a.left, b.right - b.left)
-        one_is_blank = a.glyph.text.isspace() != b.glyph.text.isspace()
-        if buried and one_is_blank and (a.glyph.serial < b.glyph.serial) != rightwards:
+        if buried and (a.glyph.serial < b.glyph.serial) != rightwards:
             clusters[index : index + 2] = clusters[index + 1], clusters[index]
 
 
@@ -171,7 +179,7 @@ def _is_right_to_left(lines: list[list[Cluster]], right_to_left_document: bool) 
 
 def _runs_of(read: list[Cluster], runs: list[Run]) -> Iterator[tuple[int, Run]]:
     """A line's new runs, each with the index of the run that it came from."""
-    for index, part in groupby((item for cluster in read for item in cluster), lambda item: item.run):
+    for index, part in groupby(chain.from_iterable(read), attrgetter("run")):
         if index != _GAP:
             yield index, runs[index].part([item.glyph for item in part])
 

@@ -18,6 +18,8 @@ STRONG = LEFT + RIGHT + ARABIC
 TURNING = frozenset([RIGHT, ARABIC, _STAND_INS["AN"]])
 """Without one of these, a line is read as it stands."""
 BRACKETS = "()[]{}"
+_ONE_LEVEL = re.compile(f"{RIGHT}(?:!*{RIGHT})*|{LEFT}(?:!*{LEFT})*|!+|.")
+"""Letters of one direction with the neutrals between them, which the algorithm treats as it would one letter."""
 _LEVEL = re.compile(r"Level\(\s*(\d+)")
 
 
@@ -32,26 +34,28 @@ def stand_in(text: str) -> str:
     return next((character for name, character in _STAND_INS.items() if name in classes), NEUTRAL)
 
 
-def reading_order(shown: str, right_to_left: bool, before: str) -> list[tuple[int, bool]]:
+def reading_order(shown: str, right_to_left: bool, before: str) -> list[tuple[range, bool]]:
     """The indexes of a line's stand-ins, which are given from left to right, in the order in which they are read.
 
-    With each goes whether it runs from right to left. `before` is the last strong stand-in of the lines above.
+    They come in stretches, each with whether it runs from right to left. `before` is the last strong stand-in of
+    the lines above.
     """
-    levels = _levels(
-        _with_numbers_resolved(shown.replace(MARK, NEUTRAL), right_to_left, before), right_to_left
-    )
-    order = list(enumerate(levels))
+    line = _with_numbers_resolved(shown.replace(MARK, NEUTRAL), right_to_left, before)
+    stretches = [range(*found.span()) for found in _ONE_LEVEL.finditer(line)]
+    levels = _levels("".join(line[stretch.start] for stretch in stretches), right_to_left)
+    order = list(zip(stretches, levels, strict=True))
     # Rule L2 gives the order of display from that of reading, and undoes itself.
     for lowest in range(max(levels), 0, -1):
         groups = groupby(order, lambda each: each[1] >= lowest)  # noqa: B023
         order = [each for turned, group in groups for each in list(group)[:: -1 if turned else 1]]
-    return [(index, level % 2 == 1) for index, level in order]
+    return [(stretch[::-1], True) if level % 2 else (stretch, False) for stretch, level in order]
 
 
-def _levels(line: str, right_to_left: bool) -> list[int]:
+@lru_cache(maxsize=4096)
+def _levels(line: str, right_to_left: bool) -> tuple[int, ...]:
     """The library reports an embedding level for each byte of UTF-8."""
     by_byte = _LEVEL.findall(str(get_display(line, base_dir="R" if right_to_left else "L", debug=True)))
-    return [int(by_byte[end - 1]) for end in accumulate(len(each.encode()) for each in line)]
+    return tuple(int(by_byte[end - 1]) for end in accumulate(len(each.encode()) for each in line))
 
 
 def _with_numbers_resolved(shown: str, right_to_left: bool, before: str) -> str:
@@ -59,6 +63,8 @@ def _with_numbers_resolved(shown: str, right_to_left: bool, before: str) -> str:
 
     A number with a Latin word to its left could be read after either neighbour, and is taken to follow that word.
     """
+    if "1" not in shown:
+        return shown.replace(ARABIC, RIGHT)
     to_left = _nearest_strong(shown, RIGHT if right_to_left else LEFT)
     to_right = _nearest_strong(reversed(shown), before if right_to_left else LEFT)[::-1]
     return "".join(

@@ -9,11 +9,10 @@ from tagcorpus.engine.readers.pdf.layout import Layout, Shown, continues
 from tagcorpus.engine.readers.pdf.marks import WHOLE_OBJECT, Mark, Replacement, Stretch
 from tagcorpus.engine.readers.pdf.matrices import clipped
 from tagcorpus.engine.readers.pdf.runs import Frame, Placed
+from tagcorpus.engine.records import new_tuple
 
 _OFF_BASELINE = 0.02
 """In ems. Rounding stays below it."""
-_new = tuple.__new__
-"""Makes a named tuple in a third of the time that its class takes."""
 
 
 class Canvas:
@@ -130,7 +129,7 @@ class Canvas:
             self.flush()
         stretch, replacement, _, hidden, gloss = self._mark
         stretch = stretch or self._stretch()
-        graphic = _new(Graphic, (kind, self.page, self.serial, None if hidden else visible, gloss))
+        graphic = new_tuple(Graphic, (kind, self.page, self.serial, None if hidden else visible, gloss))
         self.serial += 1
         self.made += 1
         stretch.graphics.append(graphic)
@@ -191,7 +190,7 @@ class Canvas:
         visible = None if hidden else clipped(box, self._clip)
         actual = None if replacement is None else replacement.take()
         text, serial = "".join(self._texts), piece[4] + piece[1]
-        run = _new(
+        run = new_tuple(
             Run, (text, self.page, serial, box, visible, frame.style, actual, lang, placed, gloss, False)
         )
         (stretch or self._stretch()).runs.append(run)

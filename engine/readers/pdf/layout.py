@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from tagcorpus.engine.model.spacing import WORD_GAP
 from tagcorpus.engine.readers.pdf.fonts.measured import MeasuredFont
 from tagcorpus.engine.readers.pdf.tokens import operand_tokens, parse_number, shown_tokens, string_bytes
+from tagcorpus.engine.records import new_tuple
 
 WIDE_GAP = 0.6
 """Wider than letter-spacing, and than what justification adds to a space."""
@@ -138,7 +139,7 @@ class Typesetter:
                     continue
                 for code in font.codes(string_bytes(token)):
                     end = x + font.widths[code]
-                    places.append(Place(font.texts[code], x, end))
+                    places.append(new_tuple(Place, (font.texts[code], x, end)))
                     x = end + spacing + (word_spacing if code == 32 and font.has_word_space else 0.0)
             self._placed = shown, places, x
         return places

@@ -32,7 +32,10 @@ def items(value: Any) -> list[Any]:
     """An array's members; anything else stands for an array of itself."""
     if value is None:
         return []
-    return list(value) if isinstance(value, Array) else [value]
+    if not isinstance(value, Array):
+        return [value]
+    # pikepdf ends an iteration with an exception in C++, which takes as long as fetching so many by index.
+    return list(value) if (count := len(value)) > 16 else [value[index] for index in range(count)]
 
 
 def name(value: Any) -> str | None:

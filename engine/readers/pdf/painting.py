@@ -44,7 +44,7 @@ class PagePainter:
     def __init__(self, pdf: pikepdf.Pdf, sheets: list[Sheet], limits: Limits, fallback: Fallback) -> None:
         self._pdf, self._sheets, self._limits, self._fallback = pdf, sheets, limits, fallback
         self._shared = Shared(pdf, limits)
-        self._reader = AnnotationReader(objects.entries(pdf.Root), sheets)
+        self.annotations = AnnotationReader(objects.entries(pdf.Root), sheets)
         self._right_to_left = is_right_to_left_language(objects.text(pdf.Root.get("/Lang")))
         self._is_helper = False
 
@@ -59,7 +59,7 @@ class PagePainter:
                 appearance = None
                 if stretch is not None:
                     appearance = made[stretch] = stretch.finish(page, self._right_to_left)
-                painted.annotations.append(self._reader.read(value, sheet, index, appearance))
+                painted.annotations.append(self.annotations.read(value, sheet, index, appearance))
                 if value.is_indirect:
                     painted.by_object.setdefault(objects.object_number(value), painted.annotations[-1])
         # A page that is past our limits would only keep PyMuPDF busy until it meets its own.

@@ -15,25 +15,25 @@ from tagcorpus.engine.text import quoted, with_article
 
 
 class ParentTree:
-    def __init__(self, top: Any, written: WrittenObjects, sheets: list[Sheet]) -> None:
+    def __init__(self, top: Any, written: WrittenObjects, sheets: list[Sheet], root: Element) -> None:
         self._written, self._sheets = written, sheets
         entries = written.open(top)[1]
         self._tree, self._id_tree = entries.get(b"ParentTree"), entries.get(b"IDTree")
         self._entries: dict[int, Any] = {}
         self._arrays: dict[int, list[int] | None] = {}
+        self._of_pages: dict[int, list[int]] = {}
         self._holders: dict[int, str] = {}
         """Who has each key."""
         self._keys: dict[str, int | None] = {}
         self._annotations: dict[int, list[Any]] = {}
-        self._elements: list[Element] = []
+        self._elements = list(root.elements())
         self._problems: list[Problem] = []
 
     @cached_property
     def _roles(self) -> dict[int, str]:
         return {element.uid: element.tag for element in self._elements}
 
-    def problems(self, root: Element) -> list[Problem]:
-        self._elements = list(root.elements())
+    def problems(self) -> list[Problem]:
         claims = ((each, kid) for each in self._elements for kid in each.kids if not isinstance(kid, Element))
         if self._tree is None:
             return (
@@ -48,7 +48,7 @@ class ParentTree:
         for element, kid in claims:
             if isinstance(kid, Annotation):
                 self._check_annotation(element, kid)
-            else:
+            elif not self._is_led_to(element, kid):
                 self._check_content(element, kid)
         return self._problems
 
@@ -114,6 +114,11 @@ class ParentTree:
                 self._problems.append(Problem(fault, page))
         return self._keys[holder]
 
+    def _is_led_to(self, element: Element, content: Content) -> bool:
+        """The usual case, once the page's array has been found."""
+        owners, mcid = None if content.stream else self._of_pages.get(content.page), content.mcid
+        return owners is not None and mcid is not None and mcid < len(owners) and owners[mcid] == element.uid
+
     def _check_annotation(self, element: Element, annotation: Annotation) -> None:
         page = annotation.page
         if page not in self._annotations:
@@ -148,6 +153,8 @@ class ParentTree:
                 self._problems.append(Problem(message, page, Breach.NO_PARENT_TREE))
         owners = self._arrays[key]
         if owners is not None:
+            if not content.stream:
+                self._of_pages[page] = owners
             found = owners[content.mcid] if content.mcid < len(owners) else 0
             if found != element.uid:
                 text = f" ({quoted(content.painted, 40)})" if content.painted.strip() else ""

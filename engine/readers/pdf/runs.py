@@ -8,6 +8,7 @@ from tagcorpus.engine.geometry import Box
 from tagcorpus.engine.model.runs import Glyph, Run, Style
 from tagcorpus.engine.readers.pdf.layout import Shown, Typesetter
 from tagcorpus.engine.readers.pdf.matrices import transform_box
+from tagcorpus.engine.records import new_tuple
 
 _FILL_AND_STROKE = (2, 6)
 _NO_INK = (3, 7)
@@ -75,7 +76,7 @@ class Placed:
     def glyphs(self, run: Run | None = None) -> Sequence[Glyph]:
         frame, x, y = self.frame, self.x, self.y
         return [
-            Glyph(text, frame.box(x, y, offset + start, offset + end), serial + index)
+            new_tuple(Glyph, (text, frame.box(x, y, offset + start, offset + end), serial + index))
             for shown, first, count, offset, serial in self.pieces
             for index, (text, start, end) in enumerate(
                 frame.typesetter.places(shown)[first : first + count], first

@@ -1,7 +1,7 @@
 """Reading the structure tree, and joining it to what the pages paint."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 from tagcorpus.engine.errors import LimitError
@@ -22,7 +22,7 @@ from tagcorpus.engine.text import with_article
 DIRECT_UIDS = 2**31
 """An element's uid is its object number. Those without one count on from here."""
 
-_RARE_KEYS = frozenset([b"Alt", b"ActualText", b"Lang", b"ID", b"Ref", b"AF", *map(str.encode, OWN_ENTRIES)])
+_RARE_KEYS = frozenset([b"Alt", b"ActualText", b"Lang", b"Ref", b"AF", *map(str.encode, OWN_ENTRIES)])
 
 Kid = Element | Content | Annotation
 
@@ -39,6 +39,8 @@ class _Open:
     """The object that its kids name as their parent; 0 if it is a direct one."""
     gives_lang: bool = False
     """Whether it or an ancestor has a Lang."""
+    reference: Any = None
+    """How its own parent wrote `number`, as its kids nearly always do too."""
 
 
 class TreeReader:
@@ -48,6 +50,7 @@ class TreeReader:
         self._written, self._painted, self._name, self._limits = written, painted, name, limits
         self._root_number, self._root = written.open(root)
         self._pages = {sheet.object_number: sheet.number for sheet in painted.sheets}
+        self._page_numbers: dict[bytes, int] = {}
         self.roles = RoleResolver(
             *(written.value(self._root.get(key)) for key in (b"RoleMap", b"Namespaces"))
         )
@@ -63,8 +66,9 @@ class TreeReader:
 
     def read(self) -> Element:
         uid = self._root_number or DIRECT_UIDS
-        stack = [self._open(self._root, uid, 0)]
-        stack[0].number = self._root_number
+        self._seen.add(uid)
+        self._ancestors.add(uid)
+        stack = [_Open(self._root, uid, 0, iter(self._kids(self._root)), [], self._root_number)]
         while True:
             parent = stack[-1]
             for kid in parent.waiting:
@@ -82,16 +86,14 @@ class TreeReader:
                     self._ancestors.discard(parent.uid)
                     stack[-1].kids.append(self._close(parent))
 
-    def _open(self, entries: Written, uid: int, page: int) -> _Open:
-        self._seen.add(uid)
-        self._ancestors.add(uid)
+    def _kids(self, entries: Written) -> Sequence[Any]:
         kids = entries.get(b"K")
         if type(kids) is bytes and kids[0] == 91:  # A bracket: the usual direct array.
             if (only := kids[1:-1].strip()).isdigit():
-                return _Open(entries, uid, page, iter((only,)), [])
+                return (only,)
             members = self._written.open(kids)[1]
-            return _Open(entries, uid, page, iter(members if type(members) is list else ()), [])
-        return _Open(entries, uid, page, iter(() if kids is None else (kids,)), [])
+            return members if type(members) is list else ()
+        return () if kids is None else (kids,)
 
     def _visit(self, kid: Any, parent: _Open) -> _Open | None:
         """Takes in a kid that is not a bare MCID. An element or an array is opened."""
@@ -103,8 +105,8 @@ class TreeReader:
             if (mcid := objects.integer(found)) is not None:
                 self._claim(parent, page, 0, mcid)
             return None
-        if b"Pg" in found:
-            page = self._pages.get(self._written.number(found[b"Pg"]), 0)
+        if (named := found.get(b"Pg")) is not None:
+            page = self._page_numbers.get(named) or self._page_number(named)
         if b"S" not in found:
             if b"MCID" in found:
                 given = found[b"MCID"]
@@ -133,14 +135,22 @@ class TreeReader:
             raise LimitError(
                 f"{self._name}: its tree is nested deeper than the limit of {limits.tree_depth:,} (tree_depth)"
             )
-        opened = self._open(found, number or DIRECT_UIDS + self._elements, page)
-        opened.number, opened.gives_lang = number, parent.gives_lang or b"Lang" in found
-        if parent.number and self._written.number(found.get(b"P")) != parent.number:
+        uid, gives_lang = number or DIRECT_UIDS + self._elements, parent.gives_lang or b"Lang" in found
+        self._seen.add(uid)
+        self._ancestors.add(uid)
+        reference = kid if type(kid) is bytes else None
+        opened = _Open(found, uid, page, iter(self._kids(found)), [], number, gives_lang, reference)
+        named = found.get(b"P", b"null")
+        if parent.number and named != parent.reference and self._written.number(named) != parent.number:
             fault = (
                 "names another parent than the element that holds it" if b"P" in found else "names no parent"
             )
             self._note(Breach.WRONG_PARENT, opened, fault)
         return opened
+
+    def _page_number(self, written: bytes) -> int:
+        self._page_numbers[written] = page = self._pages.get(self._written.number(written), 0)
+        return page
 
     def _note(self, breach: Breach, opened: _Open, fault: str) -> None:
         message = f"{self._called(opened.entries)} {fault}"
@@ -162,9 +172,7 @@ class TreeReader:
             return None
         if number:
             self._seen.add(number)
-        return _Open(
-            parent.entries, 0, parent.page, iter(members), parent.kids, parent.number, parent.gives_lang
-        )
+        return replace(parent, uid=0, waiting=iter(members))
 
     def _claim(self, parent: _Open, page: int, stream: int, mcid: int | None) -> None:
         content = None if mcid is None or mcid < 0 else self._painted.claim(page, stream, mcid)
@@ -197,8 +205,9 @@ class TreeReader:
             self._check_spans(attributes)
         if "BBox" in attributes:
             attributes = self._display_box(attributes, opened)
+        given_id = read_id(self._written.value(entries[b"ID"])) if b"ID" in entries else None
         if _RARE_KEYS.isdisjoint(entries):
-            plain = (None, None, None, None, page, attributes, (), mathml, None)
+            plain = (None, None, None, given_id, page, attributes, (), mathml, None)
             return Element(role, kids, tag, opened.uid, *plain, namespace, role_namespace, unmapped, ignored)
         rare = {key: self._written.value(entries[key]) for key in _RARE_KEYS.intersection(entries)}
         for key in OWN_ENTRIES:
@@ -214,7 +223,7 @@ class TreeReader:
             alt=objects.text(rare.get(b"Alt")),
             actual_text=objects.text(rare.get(b"ActualText")),
             lang=objects.text(rare.get(b"Lang")),
-            id=read_id(rare.get(b"ID")),
+            id=given_id,
             page=page,
             attributes=attributes,
             refs=tuple(filter(None, map(objects.object_number, objects.items(rare.get(b"Ref"))))),

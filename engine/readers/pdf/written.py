@@ -6,11 +6,9 @@ until they are needed. Anything unusual goes through qpdf, and comes out in the 
 """
 
 import re
-from array import array
-from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import Any
 
 import pikepdf
 
@@ -26,17 +24,21 @@ _REFERENCE = rb"\d{1,10}+\s++\d{1,5}+\s++R" + _ENDS
 _STRING = rb"\([^()\\]*+(?:(?:\\.|\([^()\\]*+\))[^()\\]*+)*+\)|<[0-9A-Fa-f\s]*+>"
 _NAME = rb"/[^\s\0()<>\[\]{}/%]*+"
 _NUMBER = rb"[-+]?+(?:\d{1,18}+(?:\.\d*+)?+|\.\d++)" + _ENDS
-_SCALAR = rb"|".join([_REFERENCE, _NAME, _NUMBER, _STRING, rb"(?:true|false|null)" + _ENDS])
+_OTHER = rb"|".join([_STRING, rb"(?:true|false|null)" + _ENDS])
 
 
 def _value_pattern(depth: int) -> bytes:
-    inner = _value_pattern(depth - 1) if depth > 1 else _SCALAR
+    """The likeliest forms come first."""
+    if not depth:
+        return rb"|".join([_NAME, _REFERENCE, _NUMBER, _OTHER])
     # Both kinds of bracket share one copy of what is inside, which keeps the pattern quick to compile.
-    return _SCALAR + rb"|(?:\[|<<)\s*+(?:(?:" + inner + rb")\s*+)*+(?:\]|>>)"
+    nested = rb"(?:\[|<<)\s*+(?:(?:" + _value_pattern(depth - 1) + rb")\s*+)*+(?:\]|>>)"
+    return rb"|".join([_NAME, nested, _REFERENCE, _NUMBER, _OTHER])
 
 
 _VALUE = _value_pattern(4)
-_ENTRY = re.compile(rb"/(\w++)\s*+(" + _VALUE + rb")\s*+|(.).*", re.DOTALL)
+# What is not plain ends the search, and leaves the groups empty.
+_ENTRY = re.compile(rb"/(\w++)\s*+(" + _VALUE + rb")\s*+|.+", re.DOTALL)
 _MEMBER = re.compile(rb"(" + _VALUE + rb")\s*+|.+", re.DOTALL)
 _HEADER = re.compile(rb"\s*+(\d{1,10})\s++(\d{1,5})\s++obj")
 _ANY_REFERENCE = re.compile(_STRING + rb"|(?<![\w.#])(\d{1,10})\s++\d{1,5}\s++R\b", re.DOTALL)
@@ -44,60 +46,42 @@ _CHECKED_STREAMS = 16
 """How many times the limit on one stream is decoded only to check it."""
 
 
-class CrossReferences(NamedTuple):
-    """qpdf's table, small enough to keep for when the file is opened again."""
-
-    numbers: "array[int]"
-    places: "array[int]"
-    """Each object's offset, or minus the number of the stream that it is in."""
-    generations: dict[int, int]
-    """Those that are not 0."""
-
-
-def _read_table(pdf: pikepdf.Pdf) -> CrossReferences:
-    table = CrossReferences(array("q"), array("q"), {})
-    for (number, generation), entry in pdf.get_xref_table().items():
-        if kind := entry.type:
-            table.numbers.append(number)
-            table.places.append((entry.offset or 0) if kind == 1 else -(entry.obj_stream_number or 0))
-            if generation:
-                table.generations[number] = generation
-    return table
-
-
 class WrittenObjects:
-    def __init__(
-        self, pdf: pikepdf.Pdf, data: bytes, limit: int, table: CrossReferences | None = None
-    ) -> None:
+    def __init__(self, pdf: pikepdf.Pdf, data: bytes, limit: int) -> None:
         self._pdf, self._data, self._limit = pdf, data, limit
         self._base = max(data.find(b"%PDF-", 0, 1024), 0)
         self._encrypted = pdf.is_encrypted
         self._unpacked: dict[int, dict[int, bytes]] = {}
         self._held = 0
-        self.table = table = table or _read_table(pdf)
-        self.places = dict(zip(table.numbers, table.places, strict=True))
-        self._generations = table.generations
-        self._offsets = sorted([len(data), *self.places.values()])
+        self.places: dict[int, int] = {}
+        """Each object's offset, or minus the number of the stream that it is in."""
+        self._generations: dict[int, int] = {}
+        """Those that are not 0."""
+        for (number, generation), entry in pdf.get_xref_table().items():
+            if kind := entry.type:
+                self.places[number] = (entry.offset or 0) if kind == 1 else -(entry.obj_stream_number or 0)
+                if generation:
+                    self._generations[number] = generation
+        self._following = dict(pairwise(sorted({len(data), *self.places.values()})))
+        """From each object's offset to that of the next."""
 
     def source(self, number: int) -> bytes:
         """An object as it stands in the file, a stream with its data; empty if it cannot be found."""
         place = self.places.get(number, 0)
         if place < 0:
             return self._unpack(-place).get(number, b"")
-        header = _HEADER.match(self._data, self._base + place) if place else None
+        data, base = self._data, self._base
+        header = _HEADER.match(data, base + place) if place else None
         if header is None or int(header[1]) != number:
             return b""
-        end = self._data.find(b"endobj", header.end(), self._following(place) + len(b"endobj"))
-        return self._data[header.end() : end].strip() if end > 0 else b""
-
-    def _following(self, place: int) -> int:
-        """Where the next object starts."""
-        return self._base + self._offsets[bisect_right(self._offsets, place, hi=len(self._offsets) - 1)]
+        end = data.find(b"endobj", header.end(), base + self._following[place] + 6)
+        return data[header.end() : end].strip() if end > 0 else b""
 
     def swallows_next(self, number: int) -> bool:
         """Whether a stream's data starts only in the next object, since what lay between was wiped out."""
         place = self.places.get(number, 0)
-        return place > 0 and self._data.find(b"stream", self._base + place, self._following(place)) < 0
+        end = self._following.get(place, place)
+        return place > 0 and self._data.find(b"stream", self._base + place, self._base + end) < 0
 
     def _unpack(self, number: int) -> dict[int, bytes]:
         if number not in self._unpacked:
@@ -156,7 +140,7 @@ class WrittenObjects:
             if number:
                 readable = not self._encrypted or self.places.get(number, 0) < 0
                 source = self.source(number) if readable else b""
-            if (plain := _split(source)) is not None:
+            if (plain := split_plain(source)) is not None:
                 return number, plain
             item = self.object(number) if number else self.value(item)
         if isinstance(item, pikepdf.Dictionary):
@@ -203,12 +187,12 @@ class WrittenObjects:
         return stack[0][0]
 
 
-def _split(source: bytes) -> Written | list[bytes] | None:
+def split_plain(source: bytes) -> Written | list[bytes] | None:
     """None unless it is a dictionary or an array in plain syntax."""
     if source[:2] == b"<<" and source[-2:] == b">>":
         found = _ENTRY.findall(source[2:-2].lstrip())
-        if not found or not found[-1][2]:
-            return {key: value for key, value, _ in found if value != b"null"}
+        if not found or found[-1][0]:
+            return dict(pair for pair in found if pair[1] != b"null") if b"null" in source else dict(found)
     elif source[:1] == b"[" and source[-1:] == b"]":
         members = _MEMBER.findall(source[1:-1].lstrip())
         if not members or members[-1]:

@@ -24,7 +24,6 @@ from tagcorpus.engine.limits import Limits
 from tagcorpus.engine.model import Content, Element
 from tagcorpus.engine.readers import read_document
 from tagcorpus.engine.readers.pdf import painting, reader
-from tagcorpus.engine.readers.pdf.deferred import Deferred
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="helpers are forked on Linux only")
 
@@ -44,7 +43,7 @@ def described(value):
         )
     if dataclasses.is_dataclass(value):
         return [described(getattr(value, each.name)) for each in dataclasses.fields(value) if each.init]
-    return [described(each) for each in value] if isinstance(value, tuple | list | Deferred) else value
+    return [described(each) for each in value] if isinstance(value, tuple | list) else value
 
 
 @pytest.fixture

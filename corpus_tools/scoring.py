@@ -1,6 +1,7 @@
 """The one way from files and a spec to scores, for `score` and `inspect` in every format."""
 
 import gc
+import os
 from collections.abc import Callable, Mapping, Sequence
 from hashlib import sha256
 from pathlib import Path
@@ -55,11 +56,14 @@ class Scorer:
 
         if isinstance(self.spec, SpecError):
             raise self.spec
-        scores = parallel_map(self._score_or_fail, paths, jobs=jobs, progress=progress)
-        return [
-            _failed(path, f"{path}: its worker process died") if isinstance(each, Lost) else each
-            for path, each in zip(paths, scores, strict=True)
-        ]
+        # A long file that began last would leave the other cores idle.
+        in_turn = sorted(paths, key=_size, reverse=True)
+        scores = parallel_map(self._score_or_fail, in_turn, jobs=jobs, progress=progress)
+        by_path = {
+            path: _failed(path, f"{path}: its worker process died") if isinstance(each, Lost) else each
+            for path, each in zip(in_turn, scores, strict=True)
+        }
+        return [by_path[path] for path in paths]
 
     def evidence(self, score: DocumentScore) -> Evidence:
         spec = self.spec
@@ -86,6 +90,10 @@ class Scorer:
             return _failed(path, f"{path}: unexpected {type(error).__name__}: {error}")
         finally:
             gc.collect()  # The command turns collection off, and a document is full of cycles.
+
+
+def _size(path: Path) -> int:
+    return os.path.getsize(path) if os.path.isfile(path) else 0  # noqa: PTH113, PTH202 (pathlib may raise)
 
 
 def _failed(path: Path, cause: str) -> DocumentScore:

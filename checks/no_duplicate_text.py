@@ -46,10 +46,11 @@ def claimed_twice(view: View) -> Iterator[Violation]:
 
 
 def overprinted(view: View) -> Iterator[Violation]:
+    claims = view.claims
     for page in view.document.pages:
         copies: dict[str, list[tuple[Run, Piece]]] = defaultdict(list)
         for piece in view.pieces_on(page.number):
-            if not piece.hidden and piece.replacement != "" and view.claims[piece.content] is piece:
+            if not piece.hidden and piece.replacement != "" and claims[piece.content] is piece:
                 for run in piece.content.runs:
                     if run.actual != "":
                         copies[run.text.strip()].append((run, piece))
@@ -66,13 +67,13 @@ def overprinted(view: View) -> Iterator[Violation]:
 def _in_one_place(placed: list[tuple[Run, Piece]]) -> Iterator[tuple[Piece, Run]]:
     grid: dict[tuple[int, int], tuple[Run, Piece]] = {}
     for run, piece in placed:
-        x, y = int(run.box[0] / _CELL - 0.5), int(run.box[1] / _CELL - 0.5)
+        left, bottom = run.box[0] / _CELL, run.box[1] / _CELL
+        x, y = int(left - 0.5), int(bottom - 0.5)
         for cell in ((x, y), (x + 1, y), (x, y + 1), (x + 1, y + 1)):
-            other = grid.get(cell)
-            if other is not None and other[1] is not piece and iou(run.box, other[0].box) >= SAME_PLACE:
+            if cell in grid and grid[cell][1] is not piece and iou(run.box, grid[cell][0].box) >= SAME_PLACE:
                 yield piece, run
                 break
-        grid[int(run.box[0] / _CELL), int(run.box[1] / _CELL)] = run, piece
+        grid[int(left), int(bottom)] = run, piece
 
 
 class NoDuplicateTextCheck(Check[Allowance]):

@@ -2,8 +2,9 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
+from itertools import groupby
 from typing import Any
 
 from tagcorpus.checks.shared.allowances import ALLOWANCE, Allowance, drafted_allowance, lines_asked
@@ -28,19 +29,19 @@ class Coverage:
     """None unless every line must be in the tree."""
 
 
-def amount_of(content: Content) -> int:
-    """Letters and digits, so that leaders, rules and bullets, which may be artifacts, do not count."""
-    text = content.painted
-    return len(squash(text)) + text.count(UNDECODED)
-
-
 def text_by_marking(view: View) -> Counter[Marking]:
+    """Letters and digits, so that leaders, rules and bullets, which may be artifacts, do not count."""
     amounts: Counter[Marking] = Counter()
     for page in view.document.pages:
-        for content in page.contents:
-            if content.runs:
-                amounts[view.marking(content)] += amount_of(content)
+        amounts[Marking.TAGGED] += _amount(filter(view.claims.__contains__, page.contents))
+        for marking, contents in groupby(view.unclaimed_on(page), view.marking):
+            amounts[marking] += _amount(contents)
     return amounts
+
+
+def _amount(contents: Iterable[Content]) -> int:
+    text = " ".join([content.painted for content in contents])
+    return len(squash(text)) + text.count(UNDECODED)
 
 
 def _lost_lines(view: View) -> Iterator[Violation]:

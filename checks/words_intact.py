@@ -1,8 +1,9 @@
 """`words_intact`: words are neither run together nor broken, in the characters that a screen reader gets."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
@@ -32,7 +33,7 @@ SILENCED = 20
 """How many letters and digits ActualText may not hide. Fewer may be an ornament or a label."""
 OPTIONS = ("gaps", "line_ends", "hyphens")
 _CAUSES = {"gaps": "no space is in the gap", "line_ends": "no space ends the line"}
-_ALWAYS = "always"
+ALWAYS = "always"
 _HIDDEN_HYPHEN = "hidden hyphen"
 _MOST_ALLOWED = 0.05
 """A draft asks for an option if the source breaks it at no more than this share of its lines."""
@@ -45,23 +46,33 @@ class Intact:
     compounds: frozenset[str]
 
 
-class _Joint(NamedTuple):
+class Joint(NamedTuple):
     kind: str
-    fault: Violation
+    page: int | None
+    fault: Callable[[], Violation]
+    """Made on demand: a file may have thousands of a kind that nothing asks about."""
     compound: str = ""
     """The two words, squashed, if a hyphen stands between them."""
 
 
-def _at_run(kind: str, reason: str, block: Block, run: Run) -> _Joint:
+def _at_run(reason: str, block: Block, run: Run) -> Violation:
     """A fault of the joint before a run."""
-    return _Joint(
-        kind, Violation(reason, block, run.page, run.box, code="words_not_intact", subject=run_subject(run))
+    return Violation(reason, block, run.page, run.box, code="words_not_intact", subject=run_subject(run))
+
+
+def _between(kind: str, first: str, second: str, block: Block, run: Run) -> Joint:
+    compound = squash(first + second) if kind == "hyphens" else ""
+    return Joint(
+        kind, run.page, lambda: _at_run(_joint_reason(kind, first, second, run.page), block, run), compound
     )
 
 
-def _of_replacement(reason: str, block: Block, code: str, number: int) -> _Joint:
-    subject = (*painted_subject(block), ("replacement", number))
-    return _Joint(_ALWAYS, Violation(reason, block, block.page, block.bbox, code=code, subject=subject))
+def _of_replacement(reason: str, block: Block, code: str, number: int) -> Joint:
+    def fault() -> Violation:
+        subject = (*painted_subject(block), ("replacement", number))
+        return Violation(reason, block, block.page, block.bbox, code=code, subject=subject)
+
+    return Joint(ALWAYS, block.page, fault)
 
 
 class _Unread:
@@ -100,14 +111,14 @@ class _Unread:
         return next((each.text for each in outside if each.text), "")
 
 
-def joints(view: View) -> list[_Joint]:
+def joints(view: View) -> list[Joint]:
     """Every doubtful meeting of two words, with the option under which it is a fault."""
     unread = _Unread(view)
     several = (
         block for block in view.blocks if len(block.pieces) > 1 or len(block.pieces[0].content.runs) > 1
     )
     found = [joint for block in several for joint in _inside(block, unread)]
-    found += [joint for block in view.blocks for joint in _respaced(block)]
+    found += [joint for block in view.replaced_blocks for joint in _respaced(block)]
     return found + list(_cut_words(view))
 
 
@@ -131,7 +142,7 @@ def _heard(block: Block) -> Iterator[tuple[Run, str] | None]:
             replacement = replacement and ""
 
 
-def _inside(block: Block, unread: _Unread) -> Iterator[_Joint]:
+def _inside(block: Block, unread: _Unread) -> Iterator[Joint]:
     last: Run | None = None
     said = silenced = ""
     for heard in _heard(block):
@@ -149,8 +160,7 @@ def _inside(block: Block, unread: _Unread) -> Iterator[_Joint]:
             kind = _joint_kind(last, run, said, text, silenced, unread)
             if kind is not None:
                 words = said.rpartition(" ")[2][-25:], text.partition(" ")[0][:25]
-                joint = _at_run(kind, _joint_reason(kind, *words, run.page), block, run)
-                yield joint._replace(compound=squash("".join(words))) if kind == "hyphens" else joint
+                yield _between(kind, *words, block, run)
         last, said, silenced = run, (said[-25:] + text if len(text) < 25 and last else text), ""
 
 
@@ -169,7 +179,7 @@ def _joint_kind(last: Run, run: Run, said: str, text: str, silenced: str, unread
     in_prose = said[-1].islower() and text[0].islower()
     between = silenced or unread.beside(last, backwards, tagged_too=in_prose)
     if between.isspace():
-        return _ALWAYS if said[-1] not in HYPHENS or gap is not None else None
+        return ALWAYS if said[-1] not in HYPHENS or gap is not None else None
     if gap is not None:
         is_word_gap = WORD_GAP < gap <= WIDEST_WORD_GAP and last.style.size == run.style.size
         return (
@@ -193,11 +203,11 @@ def _joint_reason(kind: str, first: str, second: str, page: int) -> str:
     return f"words run together on p{page}: {words}; {_CAUSES.get(kind, 'the space is lost')}"
 
 
-def _respaced(block: Block) -> Iterator[_Joint]:
+def _respaced(block: Block) -> Iterator[Joint]:
     """ActualText with the painted letters, but other word boundaries, or with only some of them."""
-    if all(piece.spoken is piece.content.painted for piece in block.pieces):
-        return
     for number, (painted, actual) in enumerate(replacements(block.pieces)):
+        if painted == actual:
+            continue
         if squash(painted) and squash(painted) == squash(actual):
             before, after = _boundaries(painted), _boundaries(actual)
             if before != after:
@@ -217,7 +227,7 @@ def _respaced(block: Block) -> Iterator[_Joint]:
 def _silences(painted: str, actual: str, block: Block) -> bool:
     """Text that is painted twice, for a shadow or for weight, is rightly read once."""
     before, after = squash(painted), squash(actual)
-    if not (before.startswith(after) or before.endswith(after)):
+    if len(before) < SILENCED or not (before.startswith(after) or before.endswith(after)):
         return False
     rest = before.replace(after, "")
     return len(rest) >= SILENCED and not block.node.view.derived(TreeText).place(rest, block.page)
@@ -228,14 +238,10 @@ def _boundaries(text: str) -> set[int]:
     return set(accumulate(lengths[:-1]))
 
 
-def _cut_words(view: View) -> Iterator[_Joint]:
-    for first, second in pairwise(view.blocks):
+def _cut_words(view: View) -> Iterator[Joint]:
+    for first, second in pairwise(view.blocks if view.paged else ()):
         ending, starting = first.pieces[-1], second.pieces[0]
-        if (
-            not (view.paged and ending.content.runs and starting.content.runs)
-            or ending.hidden
-            or starting.hidden
-        ):
+        if not (ending.content.runs and starting.content.runs) or ending.hidden or starting.hidden:
             continue
         last, run = ending.content.runs[-1], starting.content.runs[0]
         letters = last.text[-1:] + run.text[:1]
@@ -244,7 +250,7 @@ def _cut_words(view: View) -> Iterator[_Joint]:
             if gap is not None and abs(gap) <= TOUCHING:
                 word = quoted(last.text.rpartition(" ")[2] + run.text.partition(" ")[0])
                 reason = f"a word is broken on p{run.page}: {word} is split over two blocks"
-                yield _at_run(_ALWAYS, reason, second, run)
+                yield Joint(ALWAYS, run.page, partial(_at_run, reason, second, run))
 
 
 class WordsIntactCheck(Check[Intact]):
@@ -278,7 +284,7 @@ class WordsIntactCheck(Check[Intact]):
     def compile(self, value: Any) -> Iterator[Rule[Intact]]:
         if value is not False:
             options = options_of(value)
-            kinds = frozenset([_ALWAYS, *filter(options.get, OPTIONS)])
+            kinds = frozenset([ALWAYS, *filter(options.get, OPTIONS)])
             yield Rule(
                 Intact(kinds, Allowance.of(options), frozenset(map(squash, options.get("compounds", ()))))
             )
@@ -287,7 +293,7 @@ class WordsIntactCheck(Check[Intact]):
         found = context.view.derived(joints)
         return params.allowance.exceeded_by(
             (
-                each.fault
+                each.fault()
                 for each in found
                 if each.kind in params.kinds and each.compound not in params.compounds
             ),
@@ -312,13 +318,13 @@ class WordsIntactCheck(Check[Intact]):
             yield _portable_options(wanted, found, view)
             return
         allowed = drafted_allowance(
-            joint.fault for joint in found if wanted.get(joint.kind, joint.kind == _ALWAYS)
+            joint.fault() for joint in found if wanted.get(joint.kind, joint.kind == ALWAYS)
         )
         yield {name: True for name in OPTIONS if wanted[name]} | allowed or True
 
 
 def _portable_options(
-    wanted: Mapping[str, bool], found: Sequence[_Joint], view: View
+    wanted: Mapping[str, bool], found: Sequence[Joint], view: View
 ) -> dict[str, Any] | bool:
     """Only what the source keeps to on every page. In another layout any hyphen may come to end a line."""
     words = (word for block in view.blocks for word in block.text.split() if "-" in word.strip("-"))

@@ -109,6 +109,8 @@ def _link_over(lead: str, previous: str, after_digits: bool, chain: str) -> Link
 
 
 def _sign(previous: str, lead: str, trail: str, alone: bool, is_amount: bool, following: str) -> Sign:
+    if _DASHES.isdisjoint(lead + trail) and "(" not in lead:
+        return Sign.PLUS
     bare_lead, bare_trail = (re.sub(r"[^-−–‐()]", "", each) for each in (lead, trail))
     if is_amount and bare_lead.endswith("(") and bare_trail.startswith(")"):
         return Sign.MINUS
@@ -129,6 +131,8 @@ def _sign(previous: str, lead: str, trail: str, alone: bool, is_amount: bool, fo
 
 def _units(lead: str, trail: str, after_digits: bool, before_digits: bool) -> frozenset[str]:
     """Between two numbers, a sign goes with the one that it touches."""
+    if not (lead + trail).strip(" .,:;"):
+        return frozenset()
     if after_digits and " " in lead and not lead.startswith(" "):
         lead = lead.partition(" ")[2]
     if before_digits and " " in trail and not trail.endswith(" "):

@@ -41,7 +41,7 @@ class Phrase:
 
     def begins(self, found: "Phrase") -> bool:
         if found.squashed.startswith(self.squashed):
-            return self._keeps_numbers(found, 0)
+            return self.text == found.text or self._keeps_numbers(found, 0)
         respelt = self._respelt(found, 0)
         return respelt is not None and respelt.begins(found)
 

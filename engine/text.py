@@ -1,6 +1,7 @@
 """How strings are compared and quoted."""
 
 import unicodedata
+from functools import lru_cache
 
 UNDECODED = "\ufffd"
 """Stands for a glyph whose character is unknown."""
@@ -18,13 +19,25 @@ class _Kept(dict[int, int | None]):
 
 _KEPT = _Kept()
 _ASCII_SIGNS = bytes(code for code in range(128) if not chr(code).isalnum())
+_CLUSTER = 6
+"""Many scripts are painted a few characters at a time, and the same few again and again."""
 
 
 def squash(text: str) -> str:
     """NFKC and case folding, with only letters, combining marks and digits kept."""
     if text.isascii():
         return text.encode().translate(None, _ASCII_SIGNS).lower().decode()
-    return unicodedata.normalize("NFKC", text).casefold().translate(_KEPT)
+    return _squash_cluster(text) if len(text) <= _CLUSTER else _squash_unicode(text)
+
+
+def _squash_unicode(text: str) -> str:
+    folded = unicodedata.normalize("NFKC", text).casefold()
+    # The table costs a look-up for each character, and often only spaces and punctuation of ASCII have to go.
+    rest = folded.encode(errors="ignore").translate(None, _ASCII_SIGNS).decode()
+    return rest if rest.isalnum() else rest.translate(_KEPT)
+
+
+_squash_cluster = lru_cache(4096)(_squash_unicode)
 
 
 def key_of(text: str) -> str:

@@ -3,12 +3,11 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import Any
 
 from tagcorpus.checks import no_duplicate_text, words_intact
 from tagcorpus.engine.analysis.elements import all_elements, passage_of
 from tagcorpus.engine.analysis.ligatures import misspelt_by, words_with_signs
-from tagcorpus.engine.evaluation.check import Check, Context, Violation
+from tagcorpus.engine.evaluation.check import Violation
 from tagcorpus.engine.evaluation.inspection import inspection
 from tagcorpus.engine.faults import Impact
 from tagcorpus.engine.model import Block, Passage, Piece, View, roles
@@ -27,23 +26,21 @@ _BESIDE_LETTER = re.compile(rf"[^\W\d]{_NO_CHARACTER.pattern}{{1,4}}[^\W\d]")
 _RADICAL = re.compile("[\u2e80-\u2fd5]")
 _MOJIBAKE = re.compile("[a-z]Ã[\xa0-\xbf]|Ã[\xa0-\xbf][a-z]|â€[™œ“”˜¢¦]")
 _UNSPEAKABLE = re.compile(r"(?<!\S)(?=\S*[A-Za-z])(?:[^\saeiouyAEIOUY]{5,}|\S*[A-Z][\[\\\]$%&]\S*)(?!\S)")
+_VOWELS = frozenset("aeiouy")
 _STANDS_FOR_ALL = roles.OPAQUE | {"Form", "Annot", "Lbl", "Artifact"}
 _NAMED_BY_ALT = frozenset(["Link", "Reference", "Table", "L", "TOC"])
 
 
-def _of_check(check: Check[Any], value: object, view: View) -> list[Violation]:
-    return [each for rule in check.compile(value) for each in check.evaluate(rule.params, Context(view))]
-
-
-@inspection(errors=["mcid_referenced_twice"], advisories=["duplicate_text"])
-def read_twice(view: View) -> list[Violation]:
-    return _of_check(no_duplicate_text.CHECK, True, view)
+claimed_twice = inspection(errors=["mcid_referenced_twice"])(no_duplicate_text.claimed_twice)
+overprinted = inspection(advisories=["duplicate_text"])(no_duplicate_text.overprinted)
 
 
 @inspection(advisories=["words_not_intact"])
 def broken_words(view: View) -> list[Violation]:
     """One fault for each block, which is what gets mended."""
-    found = _of_check(words_intact.CHECK, True, view)
+    found = [
+        joint.fault() for joint in view.derived(words_intact.joints) if joint.kind == words_intact.ALWAYS
+    ]
     firsts = {each.at: each for each in reversed(found)}
     return [
         Violation(each.reason, each.at, each.page, code="words_not_intact")
@@ -54,17 +51,17 @@ def broken_words(view: View) -> list[Violation]:
 @inspection(advisories=["word_breaks_unmarked"])
 def unmarked_word_breaks(view: View) -> Iterator[Violation]:
     """One fault for each page, since a producer does this everywhere or nowhere."""
-    found: dict[tuple[int | None, str], list[Violation]] = defaultdict(list)
-    for kind, fault, _ in view.derived(words_intact.joints):
-        if kind in _BREAKS_NEEDED and fault.bbox is not None:
-            found[fault.page, kind].append(fault)
+    found: dict[tuple[int | None, str], list[words_intact.Joint]] = defaultdict(list)
+    for joint in view.derived(words_intact.joints):
+        if joint.kind in _BREAKS_NEEDED:
+            found[joint.page, joint.kind].append(joint)
     by_page = {
         page: faults
         for (page, kind), faults in sorted(found.items(), key=lambda each: each[0][1])
         if len(faults) >= _BREAKS_NEEDED[kind]
     }
     for page, faults in by_page.items():
-        first, subject = faults[0], (("page", page or 0), "breaks")
+        first, subject = faults[0].fault(), (("page", page or 0), "breaks")
         message = f"{first.reason} ({len(faults)} such places on the page)"
         yield Violation(message, first.at, page, first.bbox, code="word_breaks_unmarked", subject=subject)
 
@@ -80,7 +77,7 @@ def nonsense(view: View) -> Iterator[Violation]:
     with_sign: dict[str, dict[str, Block]] = defaultdict(dict)
     for block in view.blocks:
         text = _heard(block)
-        if _NO_CHARACTER.search(text):
+        if not (text.isascii() and text.isprintable()) and _NO_CHARACTER.search(text):
             what = "glyphs with no character" if UNDECODED in text else "a private-use or control character"
             in_words = _BESIDE_LETTER.search(text) or not squash(_NO_CHARACTER.sub("", text))
             impact = None if in_words else Impact.MODERATE
@@ -102,14 +99,18 @@ def _garbling(text: str) -> str | None:
             return f"has the radical U+{ord(radical[0]):04X} in place of a character"
         if _MOJIBAKE.search(text):
             return "was decoded with the wrong encoding"
-    words = text.count(" ") + 1
-    if (
-        len(text) > 30
-        and 2 * sum(map(len, _UNSPEAKABLE.findall(text))) > len(text) - words
-        and text.isascii()
-    ):
-        return "is no words: its font may map to the wrong characters" if _is_shifted(text) else None
+        return None
+    if len(text) > 30 and not _has_speakable_half(text) and _is_shifted(text):
+        return "is no words: its font may map to the wrong characters"
     return None
+
+
+def _has_speakable_half(text: str) -> bool:
+    words = text.split(" ")
+    # A word in lower case with a vowel is one that can be spoken, and prose has enough of those.
+    doubtful = [word for word in words if not word.islower() or _VOWELS.isdisjoint(word)]
+    most = (len(text) - len(words)) / 2
+    return sum(map(len, doubtful)) <= most or sum(map(len, _UNSPEAKABLE.findall(" ".join(doubtful)))) <= most
 
 
 def _is_shifted(text: str) -> bool:
@@ -119,31 +120,32 @@ def _is_shifted(text: str) -> bool:
 
 @inspection(advisories=["text_changed"])
 def actual_text_against_page(view: View) -> Iterator[Violation]:
-    for block in view.blocks:
-        # ActualText rightly mends a scan's unseen text.
-        if (len(block.forms) < 2 and block.quote == block.painted) or any(
-            r.style.invisible for r in block.runs
-        ):
+    for block in view.replaced_blocks:
+        changed = (pair for pair in replacements(block.pieces) if pair[0] != pair[1] and _contradicts(*pair))
+        painted, actual = next(changed, ("", ""))
+        if not painted or (len(block.forms) < 2 and block.quote == block.painted):
             continue
-        for painted, actual in replacements(block.pieces):
-            if _contradicts(squash(painted), squash(actual)) and not _NO_CHARACTER.search(painted):
-                message = f"the page shows {quoted(painted)}, which is read as {quoted(actual)}"
-                yield Violation(message, block, code="text_changed")
-                break
+        # ActualText rightly mends a scan's unseen text.
+        if not any(run.style.invisible for run in block.runs):
+            message = f"the page shows {quoted(painted)}, which is read as {quoted(actual)}"
+            yield Violation(message, block, code="text_changed")
 
 
 def _contradicts(painted: str, actual: str) -> bool:
     """A letter or two differ. Other scripts' glyphs often map wrongly, and ActualText then mends them."""
-    if len(painted) != len(actual) or (len(painted) == 1 and not painted.isdigit()):
+    before, after = squash(painted), squash(actual)
+    if len(before) != len(after) or (len(before) == 1 and not before.isdigit()):
         return False
-    differing = [said for shown, said in zip(painted, actual, strict=True) if shown != said]
-    return 0 < len(differing) <= 2 and all(map(str.isascii, differing))
+    differing = [said for shown, said in zip(before, after, strict=True) if shown != said]
+    return 0 < len(differing) <= 2 and all(map(str.isascii, differing)) and not _NO_CHARACTER.search(painted)
 
 
 @inspection(advisories=["text_hidden"])
 def text_under_alt(view: View) -> Iterator[Violation]:
     for element in view.derived(all_elements) if view.paged else ():
-        if (element.alt or element.attributes or element.actual_text) and element.role not in _STANDS_FOR_ALL:
+        if (
+            element.alt or element.actual_text or "E" in element.attributes
+        ) and element.role not in _STANDS_FOR_ALL:
             alt = None if element.role in _NAMED_BY_ALT else element.alt
             entries = {"Alt": alt, "E": element.expansion, "ActualText": element.actual_text}
             for name, said in entries.items():
@@ -154,16 +156,20 @@ def text_under_alt(view: View) -> Iterator[Violation]:
                     yield Violation(f"{message} {quoted(at.painted, 40)}", at, code="text_hidden")
                     break
     for piece in view.pieces:
-        for gloss in piece.content.glosses if not piece.hidden else ():
+        if piece.hidden or not _may_be_words(piece):
+            continue
+        glosses = piece.content.glosses
+        for gloss in glosses:
             if (said := gloss.alt or gloss.expansion) and _hides(said, at := Passage([piece])):
                 message = f"{quoted(said, 40)} is read in place of {quoted(at.painted, 40)}"
                 yield Violation(message, piece.block, code="text_hidden")
-        if (
-            piece.replacement is None
-            and not piece.content.glosses
-            and piece.spoken is not piece.content.painted
-        ):
+        if piece.is_replaced and piece.replacement is None and not glosses:
             yield from _under_marked_actual_text(piece)
+
+
+def _may_be_words(piece: Piece) -> bool:
+    """Most replacements stand for one glyph, which is too little to be hidden."""
+    return len(piece.content.painted) >= 2 * ABBREVIATION_WORDS - 1
 
 
 def _under_marked_actual_text(piece: Piece) -> Iterator[Violation]:
@@ -177,12 +183,14 @@ def _under_marked_actual_text(piece: Piece) -> Iterator[Violation]:
 
 def _hides(said: str, passage: Passage, part: str = "") -> bool:
     """Whether most of the words that it covers, which may be only a part of the passage, are not in it."""
+    painted = part or passage.painted
+    words = [word for word in map(squash, painted.split()) if len(word) > 1 and word.isascii()]
+    if len(words) < ABBREVIATION_WORDS or _NO_CHARACTER.search(painted):
+        return False
     if all(piece.hidden for piece in passage.pieces) or any(run.style.invisible for run in passage.runs):
         return False
-    painted, heard = part or passage.painted, squash(said)
-    words = [word for word in map(squash, painted.split()) if len(word) > 1 and word.isascii()]
-    is_sound = len(words) >= ABBREVIATION_WORDS and not _NO_CHARACTER.search(painted)
-    return is_sound and 2 * sum(word in heard for word in words) < len(words)
+    heard = squash(said)
+    return 2 * sum(word in heard for word in words) < len(words)
 
 
 @inspection(errors=["undecodable_text"])

@@ -33,7 +33,7 @@ _LABEL = re.compile(r"\W*|\(?\w{1,2}[.)]")
 
 
 def _runs(view: View, page: Page, marking: Marking) -> Iterator[Run]:
-    contents = (each for each in page.contents if each.runs and view.marking(each) is marking)
+    contents = (each for each in view.unclaimed_on(page) if each.runs and view.marking(each) is marking)
     return (run for each in contents for run in each.runs if run.visible)
 
 
@@ -64,7 +64,9 @@ def untagged(view: View) -> Iterator[Violation]:
             impact = Impact.MINOR if is_slight else None
             yield _of_lines(lines, "untagged_text", "is neither tagged nor an artifact", impact)
         unmarked = (
-            each for each in page.contents if each.graphics and view.marking(each) is Marking.UNMARKED
+            each
+            for each in view.unclaimed_on(page)
+            if each.graphics and view.marking(each) is Marking.UNMARKED
         )
         shown = [graphic for each in unmarked for graphic in each.graphics if graphic.visible]
         for image in (graphic for graphic in shown if graphic.kind == "image"):
@@ -152,7 +154,8 @@ def _on_figure(view: View, segment: Segment) -> bool:
 
 @inspection(advisories=["text_unseen"])
 def unseen_text(view: View) -> Iterator[Violation]:
-    for block in view.blocks if view.paged else ():
+    unseen = (piece.block for piece in view.pieces for run in piece.content.runs if not run.visible)
+    for block in dict.fromkeys(unseen) if view.paged else ():
         runs = [run for run in block.runs if run.text.strip()]
         if runs and not any(run.visible for run in runs) and len(squash(block.text)) > 2:
             message = f"{quoted(block.text)} is read, but is off the page or clipped away"

@@ -136,7 +136,10 @@ def _decoration(node: Node, page: int, box: Box) -> str | None:
 
 @inspection(advisories=["figure_missing"])
 def pictures_outside_figures(view: View) -> Iterator[Violation]:
-    for block in view.blocks if view.paged else ():
+    drawing = dict.fromkeys(
+        piece.block for piece in view.pieces if piece.content.graphics and not piece.hidden
+    )
+    for block in drawing if view.paged else ():
         graphics = [
             g
             for piece in block.pieces
@@ -171,7 +174,7 @@ def pictures_made_artifacts(view: View) -> Iterator[Violation]:
     images = [
         (page, graphic, graphic.visible)
         for page in view.document.pages
-        for content in page.contents
+        for content in view.unclaimed_on(page)
         if content.graphics and view.marking(content) is Marking.ARTIFACT
         for graphic in content.graphics
         if graphic.kind == "image" and graphic.visible

@@ -125,7 +125,7 @@ def _is_worded_like_heading(placed: Placed) -> bool:
         return False
     faces = faces_of(placed.runs)
     alike = sum(count for face, count in faces.items() if face[1:3] == placed.face[1:3])
-    return not is_spread(placed) and alike >= 0.85 * faces.total()
+    return not is_spread(placed) and alike >= 0.85 * sum(faces.values())
 
 
 def is_spread(placed: Placed) -> bool:

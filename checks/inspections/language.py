@@ -19,7 +19,7 @@ from tagcorpus.engine.edit.targets import fix
 from tagcorpus.engine.evaluation.check import Violation
 from tagcorpus.engine.evaluation.inspection import inspection
 from tagcorpus.engine.faults import IN_CATALOG
-from tagcorpus.engine.model import Annotation, Block, Element, Run, View
+from tagcorpus.engine.model import Annotation, Block, Run, View
 from tagcorpus.engine.model.spacing import join_spoken
 from tagcorpus.engine.text import collapse, quoted, with_article
 
@@ -51,7 +51,9 @@ def _spoken(view: View) -> list[_Spoken]:
                 runs[piece.lang_of(run)].append(run)
         for lang, own in runs.items():
             text = block.quote if len(runs) == 1 else collapse(join_spoken(own))
-            found.append(_Spoken(block, primary(lang), _ADDRESS.sub("", text), len(runs) == 1))
+            if "://" in text or "www." in text or "@" in text:
+                text = _ADDRESS.sub("", text)
+            found.append(_Spoken(block, primary(lang), text, len(runs) == 1))
     return found
 
 
@@ -94,15 +96,17 @@ def malformed_tags(view: View) -> Iterator[Violation]:
 
     if (lang := view.document.lang) and not is_language_tag(lang):
         yield Violation(fault(lang, "the document"), code="lang_malformed", places=[IN_CATALOG])
-    elements: list[Element] = [each for each in view.derived(all_elements) if each.lang is not None]
-    for element in elements:
-        if not is_language_tag(element.lang or ""):
+    for element in view.derived(all_elements):
+        if element.lang is not None and not is_language_tag(element.lang):
             at = passage_of(view, element)
-            yield Violation(fault(element.lang or "", with_article(element.role)), at, code="lang_malformed")
-    for block in view.blocks:
-        for lang in sorted({run.lang for run in block.runs if run.lang is not None}):
-            if not is_language_tag(lang):
-                yield Violation(fault(lang, quoted(block.text, 30)), block, code="lang_malformed")
+            yield Violation(fault(element.lang, with_article(element.role)), at, code="lang_malformed")
+    shown = (piece for piece in view.pieces if not piece.hidden)
+    marked = {
+        (piece.block.index, run.lang) for piece in shown for run in piece.content.runs if run.lang is not None
+    }
+    for index, lang in sorted(each for each in marked if not is_language_tag(each[1])):
+        block = view.blocks[index]
+        yield Violation(fault(lang, quoted(block.text, 30)), block, code="lang_malformed")
 
 
 @inspection(advisories=["language_wrong"])
@@ -139,6 +143,8 @@ def _other_language(spoken: _Spoken, main: str, vocabulary: set[str]) -> str | N
     text, lang = spoken.text, spoken.lang
     if script := foreign_script(text, lang):
         return main if not foreign_script(text, main) and is_known(main) else f"in the {script} script"
+    if lang == main and len(text) < SURE_FROM:
+        return None
     words = _WORD.findall(text)
     # Names and titles, which are mostly capitalised, belong to no one language.
     common = [word for word in words if not word[0].isupper() or word.lower() in vocabulary]

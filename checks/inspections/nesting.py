@@ -88,9 +88,9 @@ def containment(view: View) -> Iterator[Violation]:
     in_ua_2 = view.document.ua_part == 2
     for parent, kids in view.derived(families).items() if view.paged else ():
         role = parent.role
-        children = [kid for kid in kids if isinstance(kid, Element) and kid.role != "Artifact"]
-        if not children and role not in _KIDS and role not in _SEQUENCES:
+        if len(kids) == 1 and isinstance(kids[0], Content) and role not in _KIDS and role not in _SEQUENCES:
             continue
+        children = [kid for kid in kids if isinstance(kid, Element) and kid.role != "Artifact"]
         allowed = _KIDS.get(role) or (_KIDS_IN_UA_2.get(_kind(role)) if in_ua_2 else None)
         # One fault for each role, since a producer that misplaces one kid misplaces them all.
         wrong = {kid.role: kid for kid in reversed(children) if not _may_hold(parent, kid, allowed)}

@@ -23,7 +23,7 @@ def _name(table: WholeTable) -> str:
 
 
 def _covered(row: Row) -> int:
-    return sum(cell.colspan for cell in row.cells + row.from_above)
+    return sum([cell.colspan for cell in row.cells + row.from_above])
 
 
 @inspection(errors=["table_ragged_rows"])
@@ -42,7 +42,7 @@ def irregular_grids(view: View) -> Iterator[Violation]:
                 more = f", as do the next {len(others)}" * bool(others)
                 yield Violation(f"the row {quoted(first.node.text, 40)} {fault}{more}", first.node, code=code)
         for cell in table.grid.cells:
-            if cell.node.element.attributes and span_of(cell.node, "RowSpan") > cell.rowspan:
+            if "RowSpan" in cell.node.element.attributes and span_of(cell.node, "RowSpan") > cell.rowspan:
                 yield Violation(
                     f"the cell {quoted(cell.node.text, 40)} spans past the last row", cell.node, code=code
                 )

@@ -132,7 +132,8 @@ def dangling(view: View) -> Iterator[Violation]:
 @inspection(errors=["unmapped_role", "role_map_broken"])
 def role_mapping(view: View) -> Iterator[Violation]:
     elements = reversed(view.derived(all_elements)[1:])
-    for name, element in {QualifiedTag(each.tag, each.namespace): each for each in elements}.items():
+    for written, element in {(each.tag, each.namespace): each for each in elements}.items():
+        name = QualifiedTag(*written)
         code, fault = "role_map_broken", _mapping_fault(name, view)
         if fault is None and (element.unmapped or not (roles.is_standard(element.role) or element.mathml)):
             code, fault = "unmapped_role", "maps to no standard role"

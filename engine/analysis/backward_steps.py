@@ -1,7 +1,7 @@
 """Places where the reading order goes back over the page: up a column, along a row, or to an earlier page."""
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import compress, count, pairwise
 from typing import NamedTuple
 
 from tagcorpus.engine.analysis.captions import captions_across_pages
@@ -45,13 +45,20 @@ def backward_steps(view: View) -> Iterator[Step]:
     leftward = {
         page.number
         for page in view.document.pages
-        if any(is_right_to_left(piece.content.painted) for piece in view.pieces_on(page.number))
+        if any(map(is_right_to_left, {piece.content.painted for piece in view.pieces_on(page.number)}))
     }
-    earlier = None
+    earlier, afar = None, view.derived(captions_across_pages)
     for unit in units_of(view):
-        runs = [run for run in unit.block.runs if run.visible and run.text.strip()] if unit.block else []
-        yield from _inside(unit, runs, leftward)
-        if unit.block and unit.block.node.nearest("Caption") in view.derived(captions_across_pages):
+        runs = [
+            run
+            for piece in unit.pieces
+            if not piece.hidden
+            for run in piece.content.runs
+            if run.visible and run.text.strip()
+        ]
+        if len(runs) > 1:
+            yield from _inside(unit, runs, leftward)
+        if afar and unit.block and unit.block.node.nearest("Caption") in afar:
             continue
         # A note may be read where it is cited or where it stands.
         if role_class(unit.role) != "Note" and (laid := _laid_out(unit, runs)):
@@ -86,7 +93,7 @@ def _laid_out(unit: Unit, runs: Sequence[Run]) -> _Laid | None:
         return _Laid(unit, end, end)
     if not runs:
         return None
-    turns = [at for at, pair in enumerate(pairwise(runs), 1) if _turns(*pair)]
+    turns = list(compress(count(1), map(_turns, runs, runs[1:]))) if len(runs) > 1 else ()
     head = _end(runs[: turns[0]] if turns else runs)
     return _Laid(unit, head, _end(runs[turns[-1] :]) if turns else head)
 
@@ -100,7 +107,8 @@ def _turns(first: Run, second: Run) -> bool:
 
 def _end(runs: Sequence[Run]) -> _End:
     angle = runs[0].style.angle
-    return _End(runs[0].page, angle, upright(union(run.box for run in runs) or NO_BOX, angle))
+    box = runs[0].box if len(runs) == 1 else union([run.box for run in runs]) or NO_BOX
+    return _End(runs[0].page, angle, upright(box, angle))
 
 
 def _relation(first: _Laid, second: _Laid, leftward: bool) -> str | None:
@@ -111,11 +119,13 @@ def _relation(first: _Laid, second: _Laid, leftward: bool) -> str | None:
         return None
     a, b, units = first.tail.box, second.head.box, (first.unit, second.unit)
     is_above = b[1] >= a[3] - _SLACK and b[3] > a[3]
+    is_behind = b[0] >= a[2] - _SLACK if leftward else b[2] <= a[0] + _SLACK
+    if not (is_above or is_behind):
+        return None
     cells = [unit.slot for unit in units if unit.slot and unit.slot.group and unit.slot.group.role == "Table"]
     if len(cells) == 2 and cells[0].group is cells[1].group and cells[0] is not cells[1]:
         if cells[0].node.parent is not cells[1].node.parent:
             return "in a row above it" if is_above else None
-        is_behind = b[0] >= a[2] - _SLACK if leftward else b[2] <= a[0] + _SLACK
         return "ahead of it in its row" if is_behind else None
     if not is_above:
         return None

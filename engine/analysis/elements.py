@@ -1,6 +1,6 @@
 """The elements as they are written, for rules that the normalised tree would hide."""
 
-from collections.abc import Iterator
+from collections.abc import Sequence
 
 from tagcorpus.engine.model import Annotation, Content, Element, Node, Passage, View
 from tagcorpus.engine.model.roles import DEFAULT_WRAPPERS
@@ -17,21 +17,27 @@ def elements_by_uid(view: View) -> dict[int, Element]:
     return {element.uid: element for element in view.derived(all_elements)}
 
 
-def kids_through_wrappers(element: Element) -> Iterator[Kid]:
+def kids_through_wrappers(element: Element) -> Sequence[Kid]:
     """Its kids, with each wrapper that holds anything replaced by what it holds."""
-    pending = list(element.kids[::-1])
+    for kid in element.kids:
+        if isinstance(kid, Element) and kid.role in DEFAULT_WRAPPERS:
+            break
+    else:
+        return element.kids
+    found, pending = [], list(element.kids[::-1])
     while pending:
         kid = pending.pop()
         if isinstance(kid, Element) and kid.role in DEFAULT_WRAPPERS and kid.kids:
             pending += kid.kids[::-1]
         else:
-            yield kid
+            found.append(kid)
+    return found
 
 
-def families(view: View) -> dict[Element, list[Kid]]:
+def families(view: View) -> dict[Element, Sequence[Kid]]:
     """The root and each element that is no wrapper, with its kids through wrappers."""
     elements = view.derived(all_elements)
-    return {each: list(kids_through_wrappers(each)) for each in elements if each.role not in DEFAULT_WRAPPERS}
+    return {each: kids_through_wrappers(each) for each in elements if each.role not in DEFAULT_WRAPPERS}
 
 
 def nodes_by_element(view: View) -> dict[Element, Node]:

@@ -25,5 +25,6 @@ def is_math(run: Run) -> bool:
 def is_formula(runs: Sequence[Run]) -> bool:
     """Whether it is mostly mathematics, with a letter in it. TeX takes digits and brackets from the text font."""
     math = "".join(run.text for run in runs if is_math(run))
-    words = sum(map(str.isalpha, "".join(run.text for run in runs if not is_math(run))))
-    return any(map(str.isalpha, math)) and len(math) >= words
+    if not any(map(str.isalpha, math)):
+        return False
+    return len(math) >= sum(map(str.isalpha, "".join(run.text for run in runs if not is_math(run))))

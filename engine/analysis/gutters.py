@@ -47,16 +47,13 @@ def _left_of_edges(wide: list[Box], everything: list[Box]) -> list[Gutter]:
     for box in wide:
         edges[round(box[0] / 2)].append(box)
     gutters = []
-    is_wide = set(wide)
+    is_wide, from_the_right = set(wide), sorted(everything, key=lambda box: -box[2])
     for column in edges.values():
         if len(column) < LINES_BESIDE:
             continue
         edge = min(box[0] for box in column)
-        to_the_left = [box for box in everything if box[2] <= edge]
-        nearest = {
-            max((b for b in to_the_left if side_by_side(b, box)), key=lambda b: b[2], default=None)
-            for box in column
-        }
+        to_the_left = [box for box in from_the_right if box[2] <= edge]
+        nearest = {next((b for b in to_the_left if side_by_side(b, box)), None) for box in column}
         beside = [box for box in nearest if box is not None]
         if sum(box in is_wide for box in beside) >= LINES_BESIDE:
             start = max(box[2] for box in beside if box in is_wide)

@@ -17,7 +17,10 @@ _MOST_HEADER_ROWS = 4
 
 def has_text(passage: Passage) -> bool:
     """Whether it says or shows anything; a figure counts, whatever its alt text."""
-    return any(piece.hidden or piece.spoken.strip() for piece in passage.pieces)
+    for piece in passage.pieces:  # noqa: SIM110 (`any` takes twice as long, for each cell)
+        if piece.hidden or piece.spoken.strip():
+            return True
+    return False
 
 
 def cells_of(row: Node) -> list[Node]:

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
+from operator import itemgetter
 
 from tagcorpus.engine.geometry import NO_BOX, Box, union, upright
 from tagcorpus.engine.model.runs import Run
@@ -16,7 +16,13 @@ WIDE_GAP = 1.2
 SAME_LINE = 0.4
 """In ems: how far apart the middles of two runs on one line may be."""
 
+_LEFTWARD_SCRIPTS = "[\u0590-\u08ff\u200f\ufb1d-\ufefc\U00010800-\U0001efff]"
+"""Every right-to-left character is among these."""
 _LONG_BLANK = re.compile(r"(\s{3,})")
+
+_Upright = tuple[float, float, float, float, Run]
+"""A run, after the height of its middle, its left and right ends, and its size."""
+_MIDDLE, _LEFT = itemgetter(0), itemgetter(1)
 
 
 class Segment:
@@ -27,7 +33,7 @@ class Segment:
     def __init__(self, runs: Sequence[Run]) -> None:
         self.runs = runs
         """From the left of the line as it is written, none of them blank."""
-        self.box: Box = union(run.box for run in runs) or NO_BOX
+        self.box: Box = runs[0].box if len(runs) == 1 else union([run.box for run in runs]) or NO_BOX
         self._text: str | None = None
 
     def __repr__(self) -> str:
@@ -46,7 +52,7 @@ class Segment:
 
     @property
     def size(self) -> float:
-        return max(run.style.size for run in self.runs)
+        return max([run.style.size for run in self.runs])
 
     @property
     def angle(self) -> int:
@@ -55,9 +61,9 @@ class Segment:
 
 def is_right_to_left(text: str) -> bool:
     """Whether most of its letters are."""
-    if text.isascii():
+    if text.isascii() or not re.search(_LEFTWARD_SCRIPTS, text):
         return False
-    kinds = [unicodedata.bidirectional(character) for character in text]
+    kinds = list(map(unicodedata.bidirectional, text))
     return kinds.count("R") + kinds.count("AL") > kinds.count("L")
 
 
@@ -80,36 +86,36 @@ def inked(runs: Iterable[Run]) -> Iterator[Run]:
 
 def lines(runs: Iterable[Run], gap: float = WIDE_GAP) -> list[list[Segment]]:
     """The lines that runs make, each as its segments: by page and direction, then from the top."""
-    groups: dict[tuple[int, int], list[tuple[float, Box, Run]]] = defaultdict(list)
+    groups: dict[tuple[int, int], list[_Upright]] = defaultdict(list)
     for run in inked(runs):
-        box = upright(run.box, run.style.angle)
-        groups[run.page, run.style.angle].append(((box[1] + box[3]) / 2, box, run))
+        style = run.style
+        left, bottom, right, top = upright(run.box, style.angle) if style.angle else run.box
+        groups[run.page, style.angle].append(((bottom + top) / 2, left, right, style.size, run))
     found = []
     for _, placed in sorted(groups.items()):
-        placed.sort(key=lambda item: -item[0])
-        line: list[tuple[Box, Run]] = []
-        level = size = 0.0
-        for middle, box, run in placed:
-            if line and level - middle > SAME_LINE * max(size, run.style.size):
-                found.append(_cut(line, gap))
-                line = []
-            if not line:
-                level, size = middle, run.style.size
-            line.append((box, run))
-        found.append(_cut(line, gap))
+        placed.sort(key=_MIDDLE, reverse=True)
+        start, level, size = 0, placed[0][0], placed[0][3]
+        for index, (middle, _, _, own, _) in enumerate(placed):
+            if middle != level and level - middle > SAME_LINE * max(size, own):
+                found.append(_cut(placed[start:index], gap))
+                start, level, size = index, middle, own
+        found.append(_cut(placed[start:], gap))
     return found
 
 
-def _cut(line: list[tuple[Box, Run]], gap: float) -> list[Segment]:
-    line.sort(key=lambda item: item[0][0])
-    numbers = []
-    number, end, size = 0, line[0][0][2], line[0][1].style.size
-    for box, run in line:
-        number += box[0] - end > gap * max(size, run.style.size)
-        numbers.append(number)
-        end, size = max(end, box[2]), run.style.size
-    parts = groupby(zip(numbers, line, strict=True), key=lambda pair: pair[0])
-    return [Segment([run for _, (_, run) in part]) for _, part in parts]
+def _cut(line: list[_Upright], gap: float) -> list[Segment]:
+    line.sort(key=_LEFT)
+    found = []
+    runs: list[Run] = []
+    _, _, end, size, _ = line[0]
+    for _, left, right, own, run in line:
+        if runs and left - end > gap * (own if own > size else size):
+            found.append(Segment(runs))
+            runs = []
+        runs.append(run)
+        end, size = right if right > end else end, own
+    found.append(Segment(runs))
+    return found
 
 
 def segments(runs: Iterable[Run], gap: float = WIDE_GAP) -> list[Segment]:
@@ -122,7 +128,11 @@ def whole_line(line: Sequence[Segment]) -> Segment:
 
 def side_by_side(a: Box, b: Box) -> bool:
     """Whether two boxes share enough of their height to be on one line."""
-    return min(a[3], b[3]) - max(a[1], b[1]) > 0.3 * min(a[3] - a[1], b[3] - b[1])
+    return (
+        a[1] < b[3]
+        and b[1] < a[3]
+        and min(a[3], b[3]) - max(a[1], b[1]) > 0.3 * min(a[3] - a[1], b[3] - b[1])
+    )
 
 
 def in_one_column(a: Box, b: Box) -> bool:

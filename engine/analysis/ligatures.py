@@ -1,7 +1,7 @@
 """Words in which a font's map gives a ligature another character, as in "irriga&on" and "di↵erent"."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 
 WORDS_WITH_ONE_SIGN = 3
 """A sign inside this many different words may stand for a ligature."""
@@ -9,6 +9,8 @@ WORDS_WITH_ONE_SIGN = 3
 # A capital is a sign only inside a word, and a hyphen or an apostrophe never is.
 _SIGN = r"(?:[^\sa-zA-Z'’\-\u00ad\u2010-\u2014\ufb00-\ufb06]|(?<=[a-z])[A-Z])"
 _WORD = re.compile(rf"(?<![^\s(])(?:[A-Za-z][a-z]*+)?({_SIGN})[a-z]++(?![^\s.,;:)])")
+_SIGN_BEFORE_LETTER = re.compile(r"[^ a-z](?:(?<![A-Z])|(?<=[a-z].))[a-z]")
+"""Each such word has this, which is far quicker to look for."""
 _UNUSUAL_SIGN = re.compile(r"[!-&)*+0-9;<>?@\[-^`{-~ƟŌƩƫƞ]")
 _ENDING = re.compile("ons?|onal|ng|ves?|mes?|es|c|c?al|er|ed|rst|ce")
 _SPELLINGS = {
@@ -25,9 +27,11 @@ _SPELLINGS = {
 """Parts of common English words, with # for the ligature."""
 
 
-def words_with_signs(text: str) -> Iterator[tuple[str, str]]:
+def words_with_signs(text: str) -> list[tuple[str, str]]:
     """Each word that is letters but for one character, as that character and the word."""
-    return ((match[1], match[0]) for match in _WORD.finditer(text))
+    return (
+        [(match[1], match[0]) for match in _WORD.finditer(text)] if _SIGN_BEFORE_LETTER.search(text) else []
+    )
 
 
 def misspelt_by(sign: str, words: Collection[str]) -> list[str]:

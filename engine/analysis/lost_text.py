@@ -33,8 +33,7 @@ def lost_lines(view: View) -> list[OutsideLine]:
 
 
 def _outside(view: View, page: Page) -> list[Content]:
-    claims = view.claims
-    return [each for each in page.contents if each.runs and each not in claims and squash(each.painted)]
+    return [each for each in view.unclaimed_on(page) if each.runs and squash(each.painted)]
 
 
 def _lines(view: View, contents: list[Content]) -> Iterator[OutsideLine]:

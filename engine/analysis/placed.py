@@ -2,8 +2,9 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
-from itertools import pairwise
+from functools import cached_property, lru_cache
+from itertools import groupby, pairwise
+from operator import attrgetter
 from typing import NamedTuple
 
 from tagcorpus.engine.analysis.layout import Segment, in_one_column, is_right_to_left, lines, whole_line
@@ -17,6 +18,7 @@ COLUMN_RISE = 1.5
 FIELD_REACH = 1.5
 """In ems: how far from its field a label stands."""
 
+_STYLE, _TEXT = attrgetter("style"), attrgetter("text")
 _SETTINGS = frozenset(["Table", "L", "LI", "TOC", "Caption", "Figure", "Formula"]) | roles.NOTES
 
 
@@ -32,18 +34,17 @@ class Face(NamedTuple):
         return f"{self.size:g} pt" + ", bold" * self.bold + ", italic" * self.italic
 
 
+@lru_cache(1024)
 def _face(style: Style) -> Face:
     return Face(round(style.size * 2) / 2, style.bold, style.italic, style.font)
 
 
-def faces_of(runs: Iterable[Run]) -> Counter[Face]:
+def faces_of(runs: Iterable[Run]) -> dict[Face, int]:
     """How many characters each face has."""
-    styles: dict[Style, int] = defaultdict(int)
-    for run in runs:
-        styles[run.style] += len(run.text)
-    faces: Counter[Face] = Counter()
-    for style, count in styles.items():
-        faces[_face(style)] += count
+    faces: dict[Face, int] = {}
+    for style, stretch in groupby(runs, key=_STYLE):
+        face = _face(style)
+        faces[face] = faces.get(face, 0) + sum(map(len, map(_TEXT, stretch)))
     return faces
 
 
@@ -141,7 +142,7 @@ def placed_blocks(view: View) -> list[Placed]:
     placed = []
     for block in view.blocks if view.paged else ():
         runs = [run for run in block.runs if run.visible and run.text and not run.text.isspace()]
-        if len({run.style.angle for run in runs}) > 1:
+        if len(runs) > 1 and len({run.style.angle for run in runs}) > 1:
             angle = Counter(run.style.angle for run in runs).most_common(1)[0][0]
             runs = [run for run in runs if run.style.angle == angle]
         setting = around[block.node.order]
@@ -150,14 +151,15 @@ def placed_blocks(view: View) -> list[Placed]:
 
 
 def _columns(runs: list[Run]) -> Iterator[list[Run]]:
-    start = 0
+    """Of runs in one direction."""
+    start, angle = 0, runs[0].style.angle if runs else 0
     for index, (before, run) in enumerate(pairwise(runs), 1):
-        a, b = upright(before.box, run.style.angle), upright(run.box, run.style.angle)
+        a, b = (upright(before.box, angle), upright(run.box, angle)) if angle else (before.box, run.box)
         if run.page == before.page:
-            if b[1] - a[3] < (COLUMN_RISE - 1) * max(run.style.size, before.style.size):
+            if b[1] < a[3] or b[1] - a[3] < (COLUMN_RISE - 1) * max(run.style.size, before.style.size):
                 continue
             column = union(each.box for each in runs[max(start, index - 50) : index]) or NO_BOX
-            if in_one_column(upright(column, run.style.angle), b):
+            if in_one_column(upright(column, angle), b):
                 continue
         yield runs[start:index]
         start = index

@@ -1,11 +1,11 @@
 """What text looks like on the page, whatever it is tagged as."""
 
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from tagcorpus.engine.model import Block, Passage, Run, View
+from tagcorpus.engine.model import Block, Passage, Run, Style, View
 from tagcorpus.engine.text import squash
 
 LARGER = 1.15
@@ -30,13 +30,13 @@ class Look(NamedTuple):
 
 def look_of(runs: Iterable[Run]) -> Look | None:
     """The size and weight of most of the characters."""
-    looks: Counter[tuple[float, bool]] = Counter()
+    styles: dict[Style, int] = defaultdict(int)
     for run in runs:
-        looks[run.style.size, run.style.bold] += len(run.text.strip())
-    rounded: Counter[Look] = Counter()
-    for (size, bold), count in looks.items():
-        rounded[Look(round(size * 2) / 2, bold)] += count
-    return rounded.most_common(1)[0][0] if rounded.total() else None
+        styles[run.style] += len(run.text.strip())
+    looks: dict[Look, int] = defaultdict(int)
+    for style, count in styles.items():
+        looks[Look(round(style.size * 2) / 2, style.bold)] += count
+    return max(looks, key=looks.__getitem__) if any(looks.values()) else None
 
 
 def body_look(view: View) -> Look | None:

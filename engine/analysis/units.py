@@ -1,8 +1,9 @@
 """What is aligned: the blocks that say something, free of the habits of their producer."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
+from operator import attrgetter
 
 from tagcorpus.engine.analysis.exact import exact_text
 from tagcorpus.engine.analysis.surroundings import GROUPS, Slot, Surroundings, surroundings_of
@@ -11,6 +12,7 @@ from tagcorpus.engine.model import Block, Node, Passage, Piece, View, roles
 from tagcorpus.engine.text import collapse, quoted
 
 UNMAPPED = "Unmapped"
+_IS_HIDDEN = attrgetter("hidden")
 
 
 @dataclass(slots=True, eq=False)
@@ -67,7 +69,7 @@ def _find_units(view: View) -> list[Unit]:
     blocks: list[Block] = []
     shown: set[Node] = set()
     for block in view.blocks:
-        if settings[block.node.order].repeated or not _says_something(block, settings):
+        if settings[block.node.order].repeated or not (block.quote or _shows_a_figure(block, settings)):
             continue
         if blocks and _runs_on(blocks[-1], block, settings):
             earlier = blocks.pop()
@@ -81,9 +83,7 @@ def _perceivable(figure: Node) -> bool:
     return painted or bool(figure.alt) or figure.has_mathml or not figure.view.paged
 
 
-def _says_something(block: Block, settings: list[Surroundings]) -> bool:
-    if block.quote:
-        return True
+def _shows_a_figure(block: Block, settings: list[Surroundings]) -> bool:
     figures = (settings[piece.node.order].figure for piece in block.pieces)
     return any(figure and _perceivable(figure) for figure in figures)
 
@@ -100,22 +100,20 @@ def _runs_on(first: Block, second: Block, settings: list[Surroundings]) -> bool:
     return not Passage([piece for piece in first.pieces if not settings[piece.node.order].in_label]).text
 
 
-def _units_in(block: Block, settings: list[Surroundings], shown: set[Node]) -> Iterator[Unit]:
+def _units_in(block: Block, settings: list[Surroundings], shown: set[Node]) -> list[Unit]:
     setting = settings[block.node.order]
     role = setting.owner.role if setting.owner else "P"
-    if setting.figure is None and not any(piece.hidden for piece in block.pieces):
+    if setting.figure is None and not any(map(_IS_HIDDEN, block.pieces)):
         forms, figures = block.forms, []
     else:
         parts = _parts(block.pieces, settings, shown)
         figures = [part for part in parts if isinstance(part, Node)]
         if role == "P" and len(figures) == len(parts):
-            yield from (_figure_unit(figure, block, settings) for figure in figures)
-            return
+            return [_figure_unit(figure, block, settings) for figure in figures]
         forms = _marked_forms(parts, figures)
     key = exact_text(forms[0])
-    if key:
-        others = tuple(map(exact_text, forms[1:])) if len(forms) > 1 else ()
-        yield Unit(role, forms[0], key, block, others, setting.slot, tuple(figures))
+    others = tuple(map(exact_text, forms[1:])) if len(forms) > 1 else ()
+    return [Unit(role, forms[0], key, block, others, setting.slot, tuple(figures))] if key else []
 
 
 def _parts(pieces: Sequence[Piece], settings: list[Surroundings], shown: set[Node]) -> list[Node | Passage]:

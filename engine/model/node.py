@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 _LONG = 200
 """Pieces. A longer node is read through the view's indexes, or nested ones would cost the document times its depth."""
-_INDEX = attrgetter("index")
+_INDEX, _IS_REPLACED = attrgetter("index"), attrgetter("is_replaced")
 _SHORT_WAY = 8
 _NOTHING_KNOWN: "dict[Node, Node | None]" = {}
 
@@ -28,7 +28,18 @@ _NOTHING_KNOWN: "dict[Node, Node | None]" = {}
 class Piece:
     """One claim of the tree on some content, or the place of text that only an element supplies."""
 
-    __slots__ = ("block", "content", "hidden", "index", "lang", "node", "replaced_by", "replacement")
+    __slots__ = (
+        "block",
+        "content",
+        "hidden",
+        "index",
+        "is_replaced",
+        "lang",
+        "node",
+        "replaced_by",
+        "replacement",
+        "spoken",
+    )
 
     index: int
     """Its place in `View.pieces`."""
@@ -45,10 +56,13 @@ class Piece:
         """The element whose ActualText, Alt or E is read in its place."""
         self.replacement: str | None = None
         """That text on the first piece that it covers, and "" on the others."""
+        self.spoken = content.spoken
+        self.is_replaced = self.spoken is not content.painted
+        """Something is read in place of what it paints, whether the tree or the content says so."""
 
-    @property
-    def spoken(self) -> str:
-        return self.content.spoken if self.replacement is None else self.replacement
+    def replace(self, element: Element, text: str) -> None:
+        """For the view's builder only."""
+        self.replaced_by, self.replacement, self.spoken, self.is_replaced = element, text, text, True
 
     def lang_of(self, run: Run) -> str | None:
         """The language that one of its runs is read in; empty if that is declared unknown."""
@@ -70,13 +84,13 @@ class Passage:
     def text(self) -> str:
         """What a screen reader gets: ActualText, Alt and E for what they cover, and alt text for a figure."""
         if self._text is None:
-            self._text = self._read(Form.SPOKEN)
+            self._text = self._find_text()
         return self._text
 
     @property
     def painted(self) -> str:
         """The glyphs' own text, that inside figures included."""
-        return self._read(Form.ALL_PAINTED)
+        return self._read(Form.ALL_PAINTED) if self._has_replacement() else self.text
 
     @property
     def forms(self) -> tuple[str, ...]:
@@ -88,11 +102,14 @@ class Passage:
     @property
     def quote(self) -> str:
         """What a draft writes: the painted text, unless ActualText changes its words; never alt text."""
-        return self.forms[0]
+        return (self._forms or self.forms)[0]
 
     @property
     def squashed_forms(self) -> list[str]:
         return [squash(form) for form in self.forms]
+
+    def _find_text(self) -> str:
+        return collapse(self.pieces[0].spoken) if len(self.pieces) == 1 else self._read(Form.SPOKEN)
 
     def _read(self, form: Form) -> str:
         if len(self.pieces) < _LONG:
@@ -110,19 +127,16 @@ class Passage:
         pieces = self.pieces
         if len(pieces) >= _LONG and isinstance(pieces, _Stretch):
             return bool(pieces.among(pieces[0].node.view.replaced_pieces))
-        for piece in pieces:
-            if piece.replacement is not None or piece.content.spoken is not piece.content.painted:
-                return True
-        return False
+        return pieces[0].is_replaced if len(pieces) == 1 else any(map(_IS_REPLACED, pieces))
 
     def _find_forms(self) -> tuple[str, ...]:
-        pieces = self.pieces
         if not self._has_replacement():
-            return (collapse(pieces[0].content.painted) if len(pieces) == 1 else self.text,)
-        forms = [self._read(Form.WITHOUT_ALT), self.text]
-        if keeps_words(pieces):
+            return (self.text,)
+        hidden = [piece for piece in self.pieces if piece.hidden]
+        forms = [self._read(Form.WITHOUT_ALT), self.text] if hidden else [self.text]
+        if keeps_words(self.pieces):
             forms.insert(0, self._read(Form.PAINTED))
-            if any(piece.hidden and piece.node.role == "Formula" for piece in pieces):
+            if any(piece.node.role == "Formula" for piece in hidden):
                 forms.append(self.painted)
         return tuple(dict.fromkeys(forms))
 
@@ -163,7 +177,8 @@ class Block(Passage):
     __slots__ = ("index", "node")
 
     def __init__(self, node: "Node", index: int, pieces: Sequence[Piece]) -> None:
-        super().__init__(pieces)
+        self._text = self._forms = self._page = None
+        self.pieces = pieces
         self.node = node
         self.index = index
         """Its place in `View.blocks`."""
@@ -247,9 +262,27 @@ class Node(Passage):
     def __repr__(self) -> str:
         return f"<{self.role} {self.text[:40]!r}>"
 
-    def open(self, pieces: list[Piece]) -> None:
-        """Start its stretch of pieces; for the view's builder only."""
-        self.pieces = _Stretch(pieces, len(pieces))
+    def open(self, view: "View", parent: "Node | None") -> None:
+        """Give it the next place in a view, and start its stretch of pieces; for the view's builder only."""
+        self.view, self.parent, self.order, self.children = view, parent, len(view.nodes), []
+        self.pieces = _Stretch(view.pieces, len(view.pieces))
+        view.nodes.append(self)
+        if parent is not None:
+            parent.children.append(self)
+
+    def _same_block(self) -> Block | None:
+        """The block that has just its pieces, and so its text."""
+        start, stop = self.pieces.start, self.pieces.stop
+        block = self.view.pieces[start].block if start < stop else None
+        return (
+            block if block and block.pieces[0].index == start and len(block.pieces) == stop - start else None
+        )
+
+    def _find_text(self) -> str:
+        return block.text if (block := self._same_block()) else super()._find_text()
+
+    def _find_forms(self) -> tuple[str, ...]:
+        return block.forms if (block := self._same_block()) else super()._find_forms()
 
     @property
     def tag(self) -> str:
@@ -288,6 +321,8 @@ class Node(Passage):
         """Itself or the closest ancestor with one of these roles."""
         if self.role in roles:
             return self
+        if self.view.by_role.keys().isdisjoint(roles):
+            return None
         known = self.view.nearest_above.get(roles, _NOTHING_KNOWN)
         node, passed = self.parent, []
         while node is not None and node.role not in roles and node not in known:
@@ -304,8 +339,10 @@ class Node(Passage):
     @property
     def annotations(self) -> list[Annotation]:
         """Those that it or a descendant owns."""
-        nodes = self.view.nodes[self.order : self.end]
-        return [item for node in nodes for item in node.items if isinstance(item, Annotation)]
+        owned = self.view.owned_annotations
+        return [
+            each for _, each in owned[bisect_left(owned, (self.order,)) : bisect_left(owned, (self.end,))]
+        ]
 
     @property
     def path(self) -> str:

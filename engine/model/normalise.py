@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from enum import Enum, auto
 
 from tagcorpus.engine.model import roles
 from tagcorpus.engine.model.content import Annotation, Content
@@ -16,17 +15,12 @@ Item = Node | Piece | Annotation
 _ANONYMOUS = Element("P", uid=-1)
 
 
-class _Kind(Enum):
-    VISIBLE = auto()
-    SEE_THROUGH = auto()
-    SWALLOWED = auto()
-
-
 @dataclass(slots=True)
 class _Frame:
     element: Element
     kids: Iterator[Element | Content | Annotation]
-    kind: _Kind
+    visible: bool
+    """False if it is see-through, or swallowed by a figure."""
     lang: str | None
     in_block: bool
     """Whether text right here has a block around it."""
@@ -45,13 +39,14 @@ class Normaliser:
 
     def __init__(self, wrappers: frozenset[str]) -> None:
         self.see_through = wrappers | roles.ROW_GROUPS
+        self._never_plain = (self.see_through - roles.INLINE) | roles.CONTAINERS | roles.OPAQUE
         self.artifacts: list[Content] = []
         """Content in Artifact elements."""
         self._pieces: list[Piece] = []
         self._has_blocks: set[Node] = set()
 
     def build(self, root: Element, lang: str | None) -> Node:
-        top = _Frame(root, iter(root.kids), _Kind.VISIBLE, lang, False, None, False, 0, [], 0)
+        top = _Frame(root, iter(root.kids), True, lang, False, None, False, 0, [], 0)
         stack = [top]
         while True:
             frame = stack[-1]
@@ -64,7 +59,7 @@ class Normaliser:
                     self.artifacts.extend(kid.contents())
                     if not frame.hidden:
                         frame.items.append(Node(kid, frame.lang))
-                else:
+                elif frame.opaque is not None or not self._add_plain(frame, kid):
                     stack.append(self._enter(kid, frame))
                     break
             else:
@@ -79,17 +74,35 @@ class Normaliser:
         self._pieces.append(piece)
         frame.items.append(piece)
 
+    def _add_plain(self, frame: _Frame, element: Element) -> bool:
+        """Most elements only hold content, and need no frame. Returns whether this was one."""
+        if element.role in self._never_plain or _has_own_text(element):
+            return False
+        lang = frame.lang if element.lang is None else element.lang
+        pieces = []
+        for kid in element.kids:
+            if not isinstance(kid, Content):
+                return False
+            pieces.append(Piece(kid, lang, False))
+        self._pieces += pieces
+        if element.role in self.see_through:
+            frame.items += pieces
+        else:
+            frame.items.append(node := Node(element, lang))
+            node.items = [*pieces]
+        return True
+
     def _enter(self, element: Element, parent: _Frame) -> _Frame:
         role, opaque, hidden = element.role, parent.opaque, parent.hidden
-        kind = _Kind.SEE_THROUGH if role in self.see_through else _Kind.VISIBLE
-        if opaque is not None and kind is _Kind.VISIBLE:
+        visible = role not in self.see_through
+        if opaque is not None and visible:
             if hidden and role in roles.VISIBLE_IN_FIGURE and opaque.element.role == "Figure":
                 hidden = False
             elif hidden or role in roles.UNSEEN_IN_FIGURE or roles.is_heading(role):
-                kind = _Kind.SWALLOWED
+                visible = False
                 opaque.swallowed.append(element)
         in_block, items = parent.in_block, parent.items
-        if kind is _Kind.VISIBLE:
+        if visible:
             items = []
             if role not in roles.INLINE:
                 # A grouping role that the spec does not tolerate starts afresh, like a table or a list.
@@ -100,7 +113,7 @@ class Normaliser:
         frame = _Frame(
             element,
             iter(element.kids),
-            kind,
+            visible,
             lang,
             in_block,
             opaque,
@@ -109,14 +122,14 @@ class Normaliser:
             items,
             len(items),
         )
-        if kind is _Kind.VISIBLE and role in roles.OPAQUE:
+        if visible and role in roles.OPAQUE:
             frame.opaque, frame.hidden = frame, True
         return frame
 
     def _leave(self, frame: _Frame) -> Node | None:
         element = frame.element
-        replaces = element.actual_text is not None or element.alt or "E" in element.attributes
-        if frame.kind is not _Kind.VISIBLE:
+        replaces = _has_own_text(element)
+        if not frame.visible:
             if replaces and not frame.hidden:
                 self._describe_only_figure(frame)
                 self._replace_text(frame)
@@ -217,13 +230,17 @@ class Normaliser:
         return grouped
 
 
+def _has_own_text(element: Element) -> bool:
+    return element.actual_text is not None or bool(element.alt) or "E" in element.attributes
+
+
 def _is_blank(item: Item) -> bool:
     return isinstance(item, Piece) and not item.content.graphics and not item.content.painted.strip()
 
 
 def _cover(pieces: list[Piece], element: Element, text: str) -> None:
     for piece in pieces:
-        piece.replaced_by, piece.replacement = element, text
+        piece.replace(element, text)
         text = ""
 
 

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator
 from enum import Enum, auto
+from functools import lru_cache
+from itertools import starmap
 from typing import TYPE_CHECKING
 
 from tagcorpus.engine.model.runs import Expanded
@@ -33,6 +35,7 @@ def read(pieces: "Iterable[Piece]", form: Form) -> str:
     """The pieces' text, with a space at each gap, line break and change of block."""
     spoken = form is Form.SPOKEN or form is Form.WITHOUT_ALT
     skip_hidden = form is Form.WITHOUT_ALT or form is Form.PAINTED
+    with_hidden = form is Form.WITH_HIDDEN
     parts: list[str] = []
     last_run = block = None
     was_alt = False
@@ -41,7 +44,7 @@ def read(pieces: "Iterable[Piece]", form: Form) -> str:
             continue
         runs = piece.content.runs
         text = piece.spoken if spoken else piece.content.painted
-        if form is Form.WITH_HIDDEN:
+        if with_hidden:
             text = piece.content.spoken if piece.hidden else piece.spoken
         if text:
             is_alt = spoken and piece.hidden
@@ -84,9 +87,10 @@ def replacements(pieces: "Iterable[Piece]") -> Iterator[tuple[str, str]]:
 
 def keeps_words(pieces: "Iterable[Piece]") -> bool:
     """Whether no replacement among the pieces hides or changes words."""
-    return all(respells(painted, actual) for painted, actual in replacements(pieces))
+    return all(starmap(respells, replacements(pieces)))
 
 
+@lru_cache(4096, typed=True)
 def respells(painted: str, actual: str) -> bool:
     """Whether a replacement says what is painted, in other characters or in full."""
     before, after = squash(painted), squash(actual)

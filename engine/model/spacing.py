@@ -21,15 +21,18 @@ def is_unspaced(character: str) -> bool:
 
 def gap_between(first: Run, second: Run) -> float | None:
     """The distance along the line between two runs, in ems; None if they are not on one line."""
-    angle = first.style.angle
-    if first.page != second.page or angle != second.style.angle:
+    style, other = first.style, second.style
+    angle, size = style.angle, style.size
+    if first.page != second.page or angle != other.angle:
         return None
     a, b = (upright(first.box, angle), upright(second.box, angle)) if angle else (first.box, second.box)
-    is_level = a[1] == b[1] and a[3] == b[3]
-    if not is_level and min(a[3], b[3]) - max(a[1], b[1]) < 0.4 * min(a[3] - a[1], b[3] - b[1]):
+    (left, bottom, right, top), (x0, y0, x1, y1) = a, b
+    is_level = bottom == y0 and top == y1
+    if not is_level and min(top, y1) - max(bottom, y0) < 0.4 * min(top - bottom, y1 - y0):
         return None
-    size = first.style.size if first.style is second.style else max(first.style.size, second.style.size)
-    return max(b[0] - a[2], a[0] - b[2]) / (size or 1.0)
+    if other.size > size:
+        size = other.size
+    return (left - x1 if left - x1 > x0 - right else x0 - right) / (size or 1.0)
 
 
 def separator(first: Run, second: Run) -> str:

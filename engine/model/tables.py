@@ -32,7 +32,7 @@ class Row:
 
     @property
     def width(self) -> int:
-        return max((cell.column + cell.colspan for cell in self.cells + self.from_above), default=0)
+        return max([cell.column + cell.colspan for cell in self.cells[-1:] + self.from_above] or [0])
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -85,13 +85,13 @@ def build_grid(row_nodes: Sequence[Node]) -> Grid:
                 column = max(column, above[passed].column + above[passed].colspan)
                 passed += 1
             rowspan = colspan = 1
-            if node.element.attributes:
+            if "RowSpan" in node.element.attributes or "ColSpan" in node.element.attributes:
                 rowspan = min(span_of(node, "RowSpan"), len(row_nodes) - index)
                 colspan = span_of(node, "ColSpan")
             cells.append(Cell(node, index, column, rowspan, colspan))
             column += colspan
         width = max(width, column)
         rows.append(Row(row_node, tuple(cells), tuple(above)))
-        above = [cell for cell in above + cells if cell.row + cell.rowspan > index + 1]
-        above.sort(key=lambda cell: cell.column)
+        if above := [cell for cell in above + cells if cell.row + cell.rowspan > index + 1]:
+            above.sort(key=lambda cell: cell.column)
     return Grid(tuple(rows), width)

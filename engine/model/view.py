@@ -1,12 +1,13 @@
 """A document normalised for one set of wrapper roles, with indexes that are built on first use."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from functools import cached_property
+from itertools import filterfalse
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from tagcorpus.engine.model import roles
-from tagcorpus.engine.model.content import Annotation, Content, Marking
+from tagcorpus.engine.model.content import Annotation, Content, Marking, Page
 from tagcorpus.engine.model.element import Element
 from tagcorpus.engine.model.node import Block, Node, Piece
 from tagcorpus.engine.model.normalise import Item, Normaliser
@@ -44,7 +45,7 @@ class View:
     def _number(self) -> None:
         pieces, blocks = self.pieces, self.blocks
         block_pieces: list[Piece] = []
-        self._open(self.root, None)
+        self.root.open(self, None)
         # Each entry: a node, its remaining items, and the block element around it, if any.
         stack: list[tuple[Node, Iterator[Item], Node | None]] = [(self.root, iter(self.root.items), None)]
         while stack:
@@ -59,19 +60,12 @@ class View:
                     pieces.append(item)
                     block_pieces.append(item)
                 elif isinstance(item, Node):
-                    self._open(item, node)
+                    item.open(self, node)
                     stack.append((item, iter(item.items), _block_around(item, around)))
                     break
             else:
                 stack.pop()
                 node.end, node.pieces.stop = len(self.nodes), len(pieces)
-
-    def _open(self, node: Node, parent: Node | None) -> None:
-        node.view, node.parent, node.order, node.children = self, parent, len(self.nodes), []
-        node.open(self.pieces)
-        self.nodes.append(node)
-        if parent is not None:
-            parent.children.append(node)
 
     def derived(self, build: "Callable[[View], T]") -> T:
         """`build(view)`, computed once: how checks share an index."""
@@ -102,17 +96,21 @@ class View:
 
     def block_texts(self, form: Form) -> list[str]:
         if form not in self._block_texts:
-            self._block_texts[form] = [read(block.pieces, form) for block in self.blocks]
+            replaced = self.replaced_blocks if form is not Form.SPOKEN else ()
+            self._block_texts[form] = [
+                read(each.pieces, form) if each in replaced else each.text for each in self.blocks
+            ]
         return self._block_texts[form]
 
     @cached_property
     def replaced_pieces(self) -> list[Piece]:
         """Those that are read as something else than they paint."""
-        return [
-            piece
-            for piece in self.pieces
-            if piece.replacement is not None or piece.content.spoken is not piece.content.painted
-        ]
+        return [piece for piece in self.pieces if piece.is_replaced]
+
+    @cached_property
+    def replaced_blocks(self) -> Collection[Block]:
+        """Those with such a piece, in reading order."""
+        return dict.fromkeys(piece.block for piece in self.replaced_pieces)
 
     def pieces_on(self, page: int) -> list[Piece]:
         return self._pieces_by_page.get(page, [])
@@ -132,9 +130,20 @@ class View:
         """The first piece that claims each content."""
         return {piece.content: piece for piece in reversed(self.pieces)}
 
+    def unclaimed_on(self, page: Page) -> list[Content]:
+        """The artifacts and unmarked contents of a page."""
+        return list(filterfalse(self.claims.__contains__, page.contents))
+
+    @cached_property
+    def owned_annotations(self) -> list[tuple[int, Annotation]]:
+        """Each with the `order` of its owner, by which they are sorted."""
+        return [
+            (node.order, item) for node in self.nodes for item in node.items if isinstance(item, Annotation)
+        ]
+
     @cached_property
     def annotation_owners(self) -> dict[Annotation, Node]:
-        return {item: node for node in self.nodes for item in node.items if isinstance(item, Annotation)}
+        return {annotation: self.nodes[order] for order, annotation in self.owned_annotations}
 
     def marking(self, content: Content) -> Marking:
         """Content with an MCID that no element claims is unmarked: a reader never gets it."""

@@ -45,8 +45,8 @@ def quality_of(assertions: Iterable[tuple[Mapping[str, int], Iterable[Fault]]]) 
         0.0,
         sum(_share(_wrong(each), 1) for each in kinds.pop(None, ())),
     )  # Unasked faults cost too.
-    for about, group in kinds.items():
-        if about == CONTENT:
+    for kind, group in kinds.items():
+        if kind == CONTENT:
             number = max(len(group), *(each.subjects for each in group))
             lost = _share(sum(map(_wrong, group)), number)
         else:

@@ -217,7 +217,7 @@ def test_quality_falls_with_every_further_fault_and_stays_above_zero():
         faults, last = [[] for _ in asks], 1.0
         for number in range(60):
             chance.choice(faults).append(fault(str(number), chance.choice(list(Impact))))
-            results = [table(*found, asks=count)[0] for found, count in zip(faults, asks, strict=strict)]
+            results = [table(*found, asks=count)[0] for found, count in zip(faults, asks, strict=True)]
             quality = Report(tuple(results)).quality
             assert 0 < quality < last
             last = quality

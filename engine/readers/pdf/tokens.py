@@ -17,7 +17,7 @@ _REGULAR = rb"[^\0\t\n\f\r ()<>\[\]{}/%]"
 _END = rb"(?!" + _REGULAR + rb")"
 _HEX = rb"<[0-9A-Fa-f\0\t\n\f\r ]*+>"
 _COMMENT = rb"%[^\r\n]*+"
-_STRING_DEPTH = 6
+_STRING_DEPTH = 2
 _LISTED_AT_ONCE = 1 << 20
 
 

@@ -36,10 +36,9 @@ def _value_pattern(depth: int) -> bytes:
     return rb"|".join([_NAME, nested, _REFERENCE, _NUMBER, _OTHER])
 
 
-_VALUE = _value_pattern(4)
 # What is not plain ends the search, and leaves the groups empty.
-_ENTRY = re.compile(rb"/(\w++)\s*+(" + _VALUE + rb")\s*+|.+", re.DOTALL)
-_MEMBER = re.compile(rb"(" + _VALUE + rb")\s*+|.+", re.DOTALL)
+_ENTRY = re.compile(rb"/(\w++)\s*+(" + _value_pattern(4) + rb")\s*+|.+", re.DOTALL)
+_MEMBER = re.compile(rb"(" + _value_pattern(3) + rb")\s*+|.+", re.DOTALL)
 _HEADER = re.compile(rb"\s*+(\d{1,10})\s++(\d{1,5})\s++obj")
 _ANY_REFERENCE = re.compile(_STRING + rb"|(?<![\w.#])(\d{1,10})\s++\d{1,5}\s++R\b", re.DOTALL)
 _CHECKED_STREAMS = 16

@@ -60,9 +60,11 @@ def spare_cores() -> int:
 
 def do_other_work() -> None:
     """Call this when helpers have begun, and there is nothing to do with their results yet."""
-    if meanwhile := _grant.get().meanwhile:
-        with suppress(Exception):  # It is met again in its turn, as on one core.
-            meanwhile()
+    grant = _grant.get()
+    if grant.meanwhile:
+        # An error is met again in its turn, as on one core.
+        with using_cores(grant.cores), suppress(Exception):
+            grant.meanwhile()
 
 
 def beside_other_work(work: Callable[[], Value]) -> Value:

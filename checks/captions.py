@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 from tagcorpus.checks.shared.expected import or_pattern
@@ -19,6 +19,7 @@ from tagcorpus.engine.evaluation.check import Check, Context, Finding, Manual, R
 from tagcorpus.engine.faults import Place
 from tagcorpus.engine.geometry import Box, area, grown, intersection
 from tagcorpus.engine.model import Node, Passage
+from tagcorpus.engine.records import record
 from tagcorpus.engine.text import quoted, with_article
 
 OVERLAP = 0.5
@@ -26,7 +27,7 @@ OVERLAP = 0.5
 _BOX_NEEDS_PAGE = "`bbox` needs `page`"
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@record
 class CaptionEntry:
     text: str
     of: str | None

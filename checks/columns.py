@@ -2,9 +2,8 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from itertools import groupby, pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 from tagcorpus.checks.shared.allowances import ALLOWANCE, LINES_OF_A_PAGE, Allowance, drafted_allowance
 from tagcorpus.engine.analysis.gutters import Gutter, find_gutters
@@ -30,8 +29,7 @@ _EVEN = 0.08
 """In ems: how much the spaces of a justified line differ."""
 
 
-@dataclass(frozen=True, slots=True)
-class Columns:
+class Columns(NamedTuple):
     gutters: Mapping[int, Sequence[Gutter]]
     allowance: Allowance
 

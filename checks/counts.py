@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from tagcorpus.checks.shared.violations import MOST_COUNTED
@@ -75,8 +74,7 @@ _KINDS = {
 }
 
 
-@dataclass(frozen=True, slots=True)
-class Count:
+class Count(NamedTuple):
     kind: _Counted
     wanted: Mapping[int | None, int]
     """By page, or under None for the whole document."""

@@ -1,8 +1,7 @@
 """`details`: all that a screen reader says, or acts on, beside the text and roles of the blocks."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from tagcorpus.checks.shared.allowances import lines_asked
 from tagcorpus.checks.shared.values import present
@@ -41,8 +40,7 @@ _LINE = shapes.mapping(
 _LINES = shapes.array("All the details of the document. `[]` says that it has none.", _LINE)
 
 
-@dataclass(frozen=True, slots=True)
-class Details:
+class Details(NamedTuple):
     lines: tuple[Detail, ...]
     problems: tuple[Finding, ...]
 

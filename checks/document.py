@@ -2,8 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from tagcorpus.checks.shared.expected import Matches, Text, or_pattern, shown, text_from
 from tagcorpus.checks.shared.values import present
@@ -14,16 +13,16 @@ from tagcorpus.engine.evaluation import shapes
 from tagcorpus.engine.evaluation.check import Check, Context, Manual, Rule, Source, Violation
 from tagcorpus.engine.faults import IN_CATALOG
 from tagcorpus.engine.phrases import Phrase
+from tagcorpus.engine.regexes import lazy_regex
 from tagcorpus.engine.text import counted, quoted, squash
 
-_LANGUAGE = re.compile(r"[A-Za-z]{2,3}(?:[-_][A-Za-z0-9]{1,8})*")
-_PRODUCERS_TITLE = re.compile(
+_LANGUAGE = lazy_regex(r"[A-Za-z]{2,3}(?:[-_][A-Za-z0-9]{1,8})*")
+_PRODUCERS_TITLE = lazy_regex(
     r"^(microsoft \w+ - |untitled|powerpoint presentation$)|\.[a-z]{3,4}\d?$", re.IGNORECASE
 )
 
 
-@dataclass(frozen=True, slots=True)
-class Fact:
+class Fact(NamedTuple):
     name: str
     expected: Any
 

@@ -1,6 +1,5 @@
 """`figures`: each figure is a Figure, with alt text."""
 
-import re
 from typing import Any
 
 from tagcorpus.checks.shared.opaque_entries import OpaqueCheck, entry_schema, mentions
@@ -8,9 +7,10 @@ from tagcorpus.engine.analysis.prose import STOP_WORDS
 from tagcorpus.engine.analysis.typography import CAPTION_START
 from tagcorpus.engine.evaluation.check import Manual
 from tagcorpus.engine.model import Node
+from tagcorpus.engine.regexes import lazy_regex
 
 MOST_WORDS = 2
-_WORD = re.compile(r"\b[^\W\d_]{4,}\b")
+_WORD = lazy_regex(r"\b[^\W\d_]{4,}\b")
 _SAYS_NOTHING = STOP_WORDS | {"figure", "image", "picture", "photo", "shows", "showing", "example"}
 
 

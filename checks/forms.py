@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -16,6 +15,7 @@ from tagcorpus.engine.evaluation.check import Check, Context, Finding, Manual, R
 from tagcorpus.engine.faults import Place, Subject
 from tagcorpus.engine.geometry import Box, centre, contains, grown, union
 from tagcorpus.engine.model import Passage, Piece, View
+from tagcorpus.engine.records import record
 from tagcorpus.engine.text import quoted, squash, with_article
 
 LABEL_WORDS = 5
@@ -25,7 +25,7 @@ _NEXT = "next"
 _NO_SUBJECT = "a field needs `field`, or `page` and `bbox`"
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@record
 class FieldEntry:
     field: str | None
     page: int | None

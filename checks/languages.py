@@ -4,7 +4,7 @@ import math
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import accumulate
 from typing import Any
 
@@ -25,7 +25,7 @@ from tagcorpus.engine.analysis.languages import (
     stretches_of,
 )
 from tagcorpus.engine.analysis.text_search import on_page
-from tagcorpus.engine.analysis.units import units_of
+from tagcorpus.engine.analysis.units import each_unit, units_of
 from tagcorpus.engine.errors import CannotEvaluate
 from tagcorpus.engine.evaluation import shapes
 from tagcorpus.engine.evaluation.check import Check, Context, Finding, Manual, Rule, Source, Violation
@@ -34,6 +34,7 @@ from tagcorpus.engine.evaluation.quality import CONTENT
 from tagcorpus.engine.faults import Impact, Place, places_of
 from tagcorpus.engine.geometry import union
 from tagcorpus.engine.model import View
+from tagcorpus.engine.records import record
 from tagcorpus.engine.text import counted, quoted
 
 ANY = "any"
@@ -44,7 +45,7 @@ _TELLING = 25
 """Letters: fewer do not show what language they are in."""
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@record
 class LanguageEntry:
     lang: str
     text: str | None
@@ -129,8 +130,9 @@ class _Claims:
         self.counted = [entry for entry in entries if entry.letters is not None]
         skipped = rest - {entry.lang for entry in (*named, *self.counted)} if len(rest) == 1 else set()
         by_lang: dict[str, list[Stretch]] = defaultdict(list)
-        for unit in units_of(view):
-            if not skipped.issuperset(map(language_of, languages_in(unit))):
+        is_all_skipped = skipped.issuperset(map(language_of, languages_in(view.pieces)))
+        for unit in () if is_all_skipped else units_of(view):
+            if not skipped.issuperset(map(language_of, languages_in(unit.pieces))):
                 for stretch in stretches_of(unit):
                     by_lang[stretch.lang].append(stretch)
         self.pools = {lang: _Pool(stretches) for lang, stretches in by_lang.items()}
@@ -306,7 +308,7 @@ languages:
         elif params.letters is not None:
             yield from _too_few(params, claims)
         elif params.is_rest:
-            if not any(any(map(str.isalpha, unit.text)) for unit in units_of(context.view)):
+            if not any(any(map(str.isalpha, unit.text)) for unit in each_unit(context.view)):
                 yield Violation("the tree has no letters, so nothing has a language", code="text_missing")
             yield from _rest_faults(params, claims, context.view)
 

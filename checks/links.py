@@ -2,7 +2,7 @@
 
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import product
 from typing import Any
 
@@ -16,13 +16,14 @@ from tagcorpus.engine.evaluation import shapes
 from tagcorpus.engine.evaluation.check import Check, Context, Finding, Manual, Rule, Source, Violation
 from tagcorpus.engine.faults import Impact, Place
 from tagcorpus.engine.model import Annotation, Passage, View
+from tagcorpus.engine.records import record
 from tagcorpus.engine.text import quoted
 
 _WORKS, _TARGET, _TEXT = ("annotation",), ("target",), ("text",)
 _NO_SUBJECT = "a link needs `text` or `target`"
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@record
 class LinkEntry:
     text: str
     key: str

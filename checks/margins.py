@@ -3,8 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from tagcorpus.checks.shared.allowances import pages_asked
 from tagcorpus.checks.shared.values import EXCEPT_PAGES, present
@@ -23,8 +22,7 @@ from tagcorpus.engine.text import quoted, shorten, squash
 MOST_DRAFTED = 12
 
 
-@dataclass(frozen=True, slots=True)
-class Margin:
+class Margin(NamedTuple):
     pattern: str
     band: str | None
     except_pages: frozenset[int]

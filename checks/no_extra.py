@@ -3,8 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from tagcorpus.checks.shared.allowances import LINES_OF_A_PAGE, line_subjects
 from tagcorpus.checks.shared.values import boxes_by_page, drafted_box, present
@@ -32,8 +31,7 @@ _INVENTED = {
 """Each role's name and fault code."""
 
 
-@dataclass(frozen=True, slots=True)
-class NothingInvented:
+class NothingInvented(NamedTuple):
     paragraphs: Mapping[int, Sequence[Box]]
     backgrounds: Mapping[int, Sequence[Box]]
 

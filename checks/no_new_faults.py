@@ -136,7 +136,8 @@ class NoNewFaultsCheck(Check[Known]):
         if not context.view.document.is_tagged:
             yield Violation("the document has no tags to inspect", code="document_untagged")
         for code in CODES:
-            if (allowed := params.counts.get(code, 0)) is True:
+            allowed = params.counts.get(code, 0)
+            if allowed is True or _INSPECT.count(code, context.view.derived(_without_claim)) <= allowed:
                 continue
             found = [
                 each

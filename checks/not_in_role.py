@@ -2,8 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from tagcorpus.checks.shared.allowances import pages_asked
 from tagcorpus.engine.align.codes import role_code
@@ -22,8 +21,7 @@ HEADING_ROLES = ("H1", "H2", "H3", "H4", "H5", "H6", "Title")
 MOST_DRAFTED = 3
 
 
-@dataclass(frozen=True, slots=True)
-class NotInRole:
+class NotInRole(NamedTuple):
     pattern: str
     roles: tuple[str, ...]
 

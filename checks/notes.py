@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 from tagcorpus.checks.shared.expected import Matches, Text, matches, or_pattern, shown, text_from
@@ -18,12 +18,13 @@ from tagcorpus.engine.errors import CannotEvaluate
 from tagcorpus.engine.evaluation import shapes
 from tagcorpus.engine.evaluation.check import Check, Context, Finding, Manual, Rule, Source, Violation
 from tagcorpus.engine.model import Passage
+from tagcorpus.engine.records import record
 from tagcorpus.engine.text import quoted, squash
 
 CITING_WORDS = 5
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@record
 class NoteEntry:
     text: str
     label: Text | None

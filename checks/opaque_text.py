@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from tagcorpus.checks.shared.allowances import line_subjects, lines_asked
@@ -29,8 +28,7 @@ class Hidden(NamedTuple):
     key: str
 
 
-@dataclass(frozen=True, slots=True)
-class Opacity:
+class Opacity(NamedTuple):
     max_chars: int
     hidden: Mapping[int, Sequence[Hidden]]
     graphics: Mapping[int, Sequence[Box]]

@@ -1,7 +1,6 @@
 """`reading_order`: one passage is read before another."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from itertools import groupby, pairwise, product, starmap
 from typing import Any, NamedTuple
 
@@ -25,8 +24,7 @@ SHORTEST_ANCHOR = 4
 _NEIGHBOURS = 2
 
 
-@dataclass(frozen=True, slots=True)
-class Order:
+class Order(NamedTuple):
     before: Text
     after: Text
     page: int | None

@@ -3,9 +3,9 @@
 import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import groupby
-from typing import Any
+from typing import Any, NamedTuple
 
 from tagcorpus.checks.shared.allowances import ALLOWANCE, Allowance, drafted_allowance, lines_asked
 from tagcorpus.engine.analysis.lost_text import OutsideLine, lines_outside, lost_lines
@@ -22,8 +22,7 @@ DRAFT_MARGIN = 0.02
 """How far below the source's coverage a draft's minimum lies."""
 
 
-@dataclass(frozen=True, slots=True)
-class Coverage:
+class Coverage(NamedTuple):
     least: float
     lines: Allowance | None
     """None unless every line must be in the tree."""

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from functools import partial
 from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
@@ -39,8 +38,7 @@ _MOST_ALLOWED = 0.05
 """A draft asks for an option if the source breaks it at no more than this share of its lines."""
 
 
-@dataclass(frozen=True, slots=True)
-class Intact:
+class Intact(NamedTuple):
     kinds: frozenset[str]
     allowance: Allowance
     compounds: frozenset[str]

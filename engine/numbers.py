@@ -5,6 +5,7 @@ import unicodedata
 from enum import Flag, auto
 from typing import NamedTuple
 
+from tagcorpus.engine.regexes import lazy_regex
 from tagcorpus.engine.text import squash
 
 
@@ -33,19 +34,19 @@ class Digits(NamedTuple):
     """The currency, percent and comparison signs that stand beside them."""
 
 
-_CHAIN = re.compile(r"\d+(?:[.,'’]\d+)*")
-_RAISED = re.compile("(?<=[0-9])(?=[¹²³⁰⁴-⁹¼-¾⅐-⅞])")
-_DIGITS = re.compile(r"\d+")
-_GROUPED = re.compile(
+_CHAIN = lazy_regex(r"\d+(?:[.,'’]\d+)*")
+_RAISED = lazy_regex("(?<=[0-9])(?=[¹²³⁰⁴-⁹¼-¾⅐-⅞])")
+_DIGITS = lazy_regex(r"\d+")
+_GROUPED = lazy_regex(
     r"(?!0)(?:\d+(?:(,)\d{2,3})*(,)\d{3}(?:\.\d+)?|\d{1,3}(?:(\.)\d{3})+,\d+|\d{1,3}(?:(\.)\d{3}){2,})"
 )
-_BEFORE = re.compile(r"[\W_]{0,8}$")
-_AFTER = re.compile(r"[\W_]{0,8}")
-_WHOLE_NUMBER = re.compile(
+_BEFORE = lazy_regex(r"[\W_]{0,8}$")
+_AFTER = lazy_regex(r"[\W_]{0,8}")
+_WHOLE_NUMBER = lazy_regex(
     r"(?:[a-z]{1,3}(?=[$£€¥])|[a-z]{3}\s)?[\W_]*\d[\d.,'’\s]*(?:°?[^\W\d_]{1,3})?[\W_]*"
 )
-_MINUS = re.compile(r"[-−–‐][^\w\s.,:;()]?\s?[.,]?$|−\s*$")
-_MINUS_AND_CURRENCY = re.compile(
+_MINUS = lazy_regex(r"[-−–‐][^\w\s.,:;()]?\s?[.,]?$|−\s*$")
+_MINUS_AND_CURRENCY = lazy_regex(
     r"(?<![\w−–-])[-−–](?:[a-z]{1,3}[$£€¥]|kr\.?|rs\.?|aed|aud|brl|cad|chf|cny|czk|dkk|eur|gbp|hkd|huf|idr|ils|inr"
     r"|jpy|krw|mxn|myr|nok|nzd|pln|ron|rub|sar|sek|sgd|thb|twd|uah|usd|zar)\s?$"
 )
@@ -58,10 +59,14 @@ _EITHER = Sign.PLUS | Sign.MINUS
 
 def digits_in(text: str, *, is_excerpt: bool = False) -> list[Digits]:
     """An excerpt that is only a number may be an amount or stand in prose: "(4)" is -4, or an equation's label."""
-    folded = unicodedata.normalize("NFKC", _RAISED.sub(" ", text)).casefold()
-    folded = folded.replace("٫", ".").replace("٬", ",").replace("٪", "%")
+    if text.isascii():
+        folded = text.lower()
+    else:
+        folded = unicodedata.normalize("NFKC", _RAISED.sub(" ", text)).casefold()
+        folded = folded.replace("٫", ".").replace("٬", ",").replace("٪", "%")
     found: list[Digits] = []
     alone = len(folded) < 40 and _WHOLE_NUMBER.fullmatch(folded.strip()) is not None
+    has_dash = any(map(folded.__contains__, _DASHES))
     done = place = 0
     for chain in _CHAIN.finditer(folded):
         start, end = chain.span()
@@ -76,7 +81,7 @@ def digits_in(text: str, *, is_excerpt: bool = False) -> list[Digits]:
         sign = _sign(previous, lead, trail, alone, is_amount, following)
         if alone and is_excerpt:
             sign |= _sign(previous, lead, trail, False, bool(units) or not chain[0].isdigit(), following)
-        if _MINUS_AND_CURRENCY.search(folded, max(start - 6, 0), start):
+        if has_dash and _MINUS_AND_CURRENCY.search(folded, max(start - 6, 0), start):
             sign = Sign.MINUS
         link = _link_over(lead, previous[-1:], bool(found) and found[-1].end == place, chain[0])
         for run in _DIGITS.finditer(chain[0]):

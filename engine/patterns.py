@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from tagcorpus.engine.errors import CannotEvaluate
+from tagcorpus.engine.regexes import lazy_regex
 
 Found = TypeVar("Found")
 
@@ -14,8 +15,8 @@ MAX_UNROLLED = 100_000
 """Compiling writes `x{n}` out n times, with no time limit, so nested counts could take all memory."""
 
 _COUNT = r"\{\s*(\d[\d\s]*)[,}]"
-_PART = re.compile(rf"{_COUNT}|\\.|\[\^?\]?(?:\\.|[^\]\\])*\]?|.", re.DOTALL)
-_MAY_HAVE_COMMENTS = re.compile(r"\(\?(?:#|\w*x)")
+_PART = lazy_regex(rf"{_COUNT}|\\.|\[\^?\]?(?:\\.|[^\]\\])*\]?|.", re.DOTALL)
+_MAY_HAVE_COMMENTS = lazy_regex(r"\(\?(?:#|\w*x)")
 
 
 def _unrolled_size(source: str) -> int:

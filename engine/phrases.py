@@ -8,6 +8,7 @@ from functools import cached_property
 from itertools import accumulate
 
 from tagcorpus.engine.numbers import Digits, Link, Sign, agree, digits_in
+from tagcorpus.engine.regexes import lazy_regex
 from tagcorpus.engine.text import squash
 
 FUZZY_FROM = 40
@@ -17,7 +18,7 @@ SHORTEST_MISSPELT = 5
 """One letter turns a shorter word into another too easily: "not", "now"."""
 
 _CHUNK = 400
-_DIGIT = re.compile(r"\d")
+_DIGIT = lazy_regex(r"\d")
 _ELLIPSES = ("…", "...")
 
 
@@ -192,9 +193,12 @@ def _is_wide(text: str) -> bool:
 
 def _is_misspelling(word: str, other: str) -> bool:
     """One letter is off, and not the first ("atypical"), nor one that is a word in itself, as in Chinese."""
-    from rapidfuzz.distance import OSA
-
     both = word + other
     if min(len(word), len(other)) < SHORTEST_MISSPELT or word[0] != other[0]:
         return False
-    return not (_DIGIT.search(both) or _is_wide(both)) and OSA.distance(word, other, score_cutoff=1) <= 1
+    # Importing takes longer than most scoring, and most words are told apart by their letters.
+    if _DIGIT.search(both) or len(set(word) ^ set(other)) > 2 or _is_wide(both):
+        return False
+    from rapidfuzz.distance import OSA
+
+    return OSA.distance(word, other, score_cutoff=1) <= 1

@@ -19,25 +19,28 @@ class _Kept(dict[int, int | None]):
 
 _KEPT = _Kept()
 _ASCII_SIGNS = bytes(code for code in range(128) if not chr(code).isalnum())
-_CLUSTER = 6
-"""Many scripts are painted a few characters at a time, and the same few again and again."""
+_COMMON_SIGNS = "’‘“”«»–—•"
+_LONGEST_KEPT = 500
+"""Several checks squash a block, and many scripts are painted in the same few clusters again and again."""
 
 
 def squash(text: str) -> str:
     """NFKC and case folding, with only letters, combining marks and digits kept."""
     if text.isascii():
         return text.encode().translate(None, _ASCII_SIGNS).lower().decode()
-    return _squash_cluster(text) if len(text) <= _CLUSTER else _squash_unicode(text)
+    return _squash_again(text) if len(text) <= _LONGEST_KEPT else _squash_unicode(text)
 
 
 def _squash_unicode(text: str) -> str:
     folded = unicodedata.normalize("NFKC", text).casefold()
-    # The table costs a look-up for each character, and often only spaces and punctuation of ASCII have to go.
+    # The table costs a look-up for each character, and often only spaces and common punctuation have to go.
     rest = folded.encode(errors="ignore").translate(None, _ASCII_SIGNS).decode()
+    for sign in _COMMON_SIGNS if len(rest) > 20 else ():
+        rest = rest.replace(sign, "")
     return rest if rest.isalnum() else rest.translate(_KEPT)
 
 
-_squash_cluster = lru_cache(4096)(_squash_unicode)
+_squash_again = lru_cache(8192)(_squash_unicode)
 
 
 def key_of(text: str) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from tagcorpus.checks.shared.expected import Matches, or_pattern, or_rest, shown, split_rest, text_from
 from tagcorpus.checks.shared.loose_lines import Looseness
@@ -68,8 +68,7 @@ _CONTINUATION = shapes.choice(
 )
 
 
-@dataclass(frozen=True, slots=True)
-class Flow:
+class Flow(NamedTuple):
     lines: tuple[Unit, ...]
     problems: tuple[Finding, ...]
     looseness: Looseness

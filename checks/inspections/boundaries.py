@@ -1,6 +1,5 @@
 """Where blocks begin and end: one that is cut in two, or two that are tagged as one."""
 
-import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator
@@ -30,6 +29,7 @@ from tagcorpus.engine.geometry import centre
 from tagcorpus.engine.model import Block, View
 from tagcorpus.engine.model.roles import is_heading
 from tagcorpus.engine.model.spacing import gap_between
+from tagcorpus.engine.regexes import lazy_regex
 from tagcorpus.engine.text import quoted, squash
 
 WORD_SPACE = 0.7
@@ -44,7 +44,7 @@ LINE_OF_PROSE = 12.0
 """In ems."""
 
 
-_LEADERS = re.compile(r"[.\ufffd]{5}")
+_LEADERS = lazy_regex(r"[.\ufffd]{5}")
 
 
 def _main_text(view: View) -> list[Placed]:
@@ -194,12 +194,13 @@ def _ends(above: Segment, below: Segment, part: Placed, next_part: Placed, view:
         step < 0.9 * min(above.size, below.size) or not in_one_column(above.box, below.box)
     ):
         return False  # Not lines, but raised and lowered characters.
-    if len(above.text) < 2 or sum(map(str.isalpha, below.text)) < 2 or is_formula(below.runs):
+    if below.text[:1].islower() or len(above.text) < 2 or above.text[-1] in ",-\u00ad":
         return False
-    is_open = below.text[0].islower() or above.text[-1] in ",-\u00ad"
-    if _changes_type(above, below) and not is_open:
+    if sum(map(str.isalpha, below.text)) < 2 or is_formula(below.runs):
+        return False
+    if _changes_type(above, below):
         return _is_heading_over_text(above, below, part, view)
-    if is_open or any(piece.hidden for piece in part.block.pieces):
+    if any(piece.hidden for piece in part.block.pieces):
         return False
     if is_heading(part.block.role):
         return part is next_part and above.size == below.size and step > 3 * size

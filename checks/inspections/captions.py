@@ -15,6 +15,7 @@ from tagcorpus.engine.evaluation.inspection import inspection
 from tagcorpus.engine.faults import Impact
 from tagcorpus.engine.geometry import Box, grown, intersection, union
 from tagcorpus.engine.model import Marking, Node, View, roles
+from tagcorpus.engine.regexes import lazy_regex
 from tagcorpus.engine.text import quoted
 
 CAPTION_REACH = 3.0
@@ -22,9 +23,9 @@ CAPTION_REACH = 3.0
 MARGIN_OF_FIGURE = 8.0
 """In ems: the same, to what the figure paints, which may have blank space around it."""
 
-_OF_TABLE = re.compile(r"tab|表", re.IGNORECASE)
-_OF_FIGURE = re.compile(r"fig|abb|chart|photo|图|図", re.IGNORECASE)
-_LEADERS = re.compile(r"(?:\. ?){4}")
+_OF_TABLE = lazy_regex(r"tab|表", re.IGNORECASE)
+_OF_FIGURE = lazy_regex(r"fig|abb|chart|photo|图|図", re.IGNORECASE)
+_LEADERS = lazy_regex(r"(?:\. ?){4}")
 
 
 def _exhibits(view: View) -> dict[int, list[tuple[Node, Box]]]:

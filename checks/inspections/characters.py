@@ -1,6 +1,5 @@
 """Whether what a reader gets are the words on the page."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 
@@ -12,6 +11,7 @@ from tagcorpus.engine.evaluation.inspection import inspection
 from tagcorpus.engine.faults import Impact
 from tagcorpus.engine.model import Block, Passage, Piece, View, roles
 from tagcorpus.engine.model.reading import replacements
+from tagcorpus.engine.regexes import lazy_regex
 from tagcorpus.engine.text import UNDECODED, legible, quoted, squash, with_article
 
 ABBREVIATION_WORDS = 4
@@ -21,11 +21,11 @@ ABBREVIATION_WORDS = 4
 _BREAKS_NEEDED = {"line_ends": 2, "gaps": 6}
 _PRIVATE_USE = "\ue000-\uf8ff\U000f0000-\U0010ffff"
 # InDesign leaves U+0003, U+0004, U+0007 and U+0008 in its text, as marks that paint nothing.
-_NO_CHARACTER = re.compile(f"[{UNDECODED}\x01\x02\x05\x06\x0e-\x1b\ufffe\uffff{_PRIVATE_USE}]")
-_BESIDE_LETTER = re.compile(rf"[^\W\d]{_NO_CHARACTER.pattern}{{1,4}}[^\W\d]")
-_RADICAL = re.compile("[\u2e80-\u2fd5]")
-_MOJIBAKE = re.compile("[a-z]Ã[\xa0-\xbf]|Ã[\xa0-\xbf][a-z]|â€[™œ“”˜¢¦]")
-_UNSPEAKABLE = re.compile(r"(?<!\S)(?=\S*[A-Za-z])(?:[^\saeiouyAEIOUY]{5,}|\S*[A-Z][\[\\\]$%&]\S*)(?!\S)")
+_NO_CHARACTER = lazy_regex(f"[{UNDECODED}\x01\x02\x05\x06\x0e-\x1b\ufffe\uffff{_PRIVATE_USE}]")
+_BESIDE_LETTER = lazy_regex(rf"[^\W\d]{_NO_CHARACTER.pattern}{{1,4}}[^\W\d]")
+_RADICAL = lazy_regex("[\u2e80-\u2fd5]")
+_MOJIBAKE = lazy_regex("[a-z]Ã[\xa0-\xbf]|Ã[\xa0-\xbf][a-z]|â€[™œ“”˜¢¦]")
+_UNSPEAKABLE = lazy_regex(r"(?<!\S)(?=\S*[A-Za-z])(?:[^\saeiouyAEIOUY]{5,}|\S*[A-Z][\[\\\]$%&]\S*)(?!\S)")
 _VOWELS = frozenset("aeiouy")
 _STANDS_FOR_ALL = roles.OPAQUE | {"Form", "Annot", "Lbl", "Artifact"}
 _NAMED_BY_ALT = frozenset(["Link", "Reference", "Table", "L", "TOC"])
@@ -196,7 +196,7 @@ def _hides(said: str, passage: Passage, part: str = "") -> bool:
 @inspection(errors=["undecodable_text"])
 def private_use_in_alt(view: View) -> Iterator[Violation]:
     """PDF/UA-2 allows it in no text that is meant for people."""
-    pattern = re.compile(f"[{_PRIVATE_USE}]")
+    pattern = lazy_regex(f"[{_PRIVATE_USE}]")
     for element in view.derived(all_elements) if view.document.ua_part == 2 else ():
         if element.role not in roles.OPAQUE and pattern.search(
             text := f"{element.alt or ''}{element.expansion or ''}"

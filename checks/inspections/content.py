@@ -24,12 +24,13 @@ from tagcorpus.engine.faults import Impact, painted_subject
 from tagcorpus.engine.geometry import NO_BOX, Box, area, centre, contains, grown, union
 from tagcorpus.engine.model import Block, Content, Marking, Page, Run, View
 from tagcorpus.engine.model.tables import rows_of
+from tagcorpus.engine.regexes import lazy_regex
 from tagcorpus.engine.text import quoted, squash
 
 REAL_TEXT_LETTERS = 12
-_PAGE_NUMBER = re.compile(r"(?i)[^\w(]*(page|seite|p\.)?[^\w(]*(\d{1,4})(\W*(?:of|von|de|/)\W*\d{1,4})?\W*")
-_SEPARATOR = re.compile("[•|·]")
-_LABEL = re.compile(r"\W*|\(?\w{1,2}[.)]")
+_PAGE_NUMBER = lazy_regex(r"(?i)[^\w(]*(page|seite|p\.)?[^\w(]*(\d{1,4})(\W*(?:of|von|de|/)\W*\d{1,4})?\W*")
+_SEPARATOR = lazy_regex("[•|·]")
+_LABEL = lazy_regex(r"\W*|\(?\w{1,2}[.)]")
 
 
 def _runs(view: View, page: Page, marking: Marking) -> Iterator[Run]:

@@ -11,6 +11,7 @@ from tagcorpus.engine.evaluation.inspection import inspection
 from tagcorpus.engine.faults import painted_subject
 from tagcorpus.engine.geometry import Box, area, centre, contains, grown, intersection, iou, union
 from tagcorpus.engine.model import Content, Marking, Node, Page, Passage, Piece, View, roles
+from tagcorpus.engine.regexes import lazy_regex
 from tagcorpus.engine.text import quoted, squash, with_article
 
 RULE_THICKNESS = 4.0
@@ -18,7 +19,7 @@ FRAME_PATHS = 4
 PICTURE = 40.0
 """In points: a smaller image may well be an ornament."""
 SENTENCE_WORDS = 7
-_DECORATIVE = re.compile(
+_DECORATIVE = lazy_regex(
     r"\W*(decorati\w+|ornament\w*|spacer|background|border|(horizontal |vertical )?(line|rule))( \w+)?\W*",
     re.IGNORECASE,
 )

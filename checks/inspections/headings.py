@@ -13,13 +13,14 @@ from tagcorpus.engine.evaluation.check import Violation
 from tagcorpus.engine.evaluation.inspection import inspection
 from tagcorpus.engine.model import Block, View
 from tagcorpus.engine.model.roles import is_heading
+from tagcorpus.engine.regexes import lazy_regex
 from tagcorpus.engine.text import quoted, squash
 
 HEADING_LENGTH = 100
 HEADS_WITHIN = 3.0
 """In ems: how far below a heading its text begins, at most."""
 
-SECTION_NUMBER = re.compile(r"(\d{1,2}(?:\.\d{1,2})*)\.?\s+(?=[^\W\d])")
+SECTION_NUMBER = lazy_regex(r"(\d{1,2}(?:\.\d{1,2})*)\.?\s+(?=[^\W\d])")
 
 
 def placed_headings(view: View) -> list[Placed]:

@@ -1,6 +1,5 @@
 """Whether each text has a language, and whether that is the one in which it is written."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -21,14 +20,15 @@ from tagcorpus.engine.evaluation.inspection import inspection
 from tagcorpus.engine.faults import IN_CATALOG
 from tagcorpus.engine.model import Annotation, Block, Run, View
 from tagcorpus.engine.model.spacing import join_spoken
+from tagcorpus.engine.regexes import lazy_regex
 from tagcorpus.engine.text import collapse, quoted, with_article
 
 SURE_FROM = 50
 """Letters: shorter text is told from its neighbours' language only by its script."""
 SURE_WORDS = 12
 """Different words: with fewer, the language of a document is not judged."""
-_WORD = re.compile(r"[^\W\d_]{2,}")
-_ADDRESS = re.compile(r"\S*(?:://|www\.|@)\S*")
+_WORD = lazy_regex(r"[^\W\d_]{2,}")
+_ADDRESS = lazy_regex(r"\S*(?:://|www\.|@)\S*")
 
 
 class _Spoken(NamedTuple):

@@ -1,6 +1,5 @@
 """Footnotes and endnotes."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 
@@ -11,9 +10,10 @@ from tagcorpus.engine.edit.targets import fix
 from tagcorpus.engine.evaluation.check import Violation
 from tagcorpus.engine.evaluation.inspection import inspection
 from tagcorpus.engine.model import Block, View
+from tagcorpus.engine.regexes import lazy_regex
 from tagcorpus.engine.text import quoted
 
-_MARK = re.compile(r"\d{1,3}(?![\d.,]\d|\d)|[*∗†‡§]+")
+_MARK = lazy_regex(r"\d{1,3}(?![\d.,]\d|\d)|[*∗†‡§]+")
 
 
 @inspection(errors=["note_without_id", "reference_broken", "unmapped_role"])

@@ -159,13 +159,15 @@ def order_on_page(view: View) -> Iterator[Violation]:
 def _nearest_above(stops: list[_Stop]) -> dict[int, int]:
     """For each stop, by number, the one right above it in its column."""
     index = BoxIndex((stop.box, number) for number, stop in enumerate(stops))
+    bottoms = [round(stop.box[1]) for stop in stops]
     nearest = {}
     for number, stop in enumerate(stops):
         x0, _, x1, top = stop.box
-        near = (n for n in index.touching((x0, top, x1, top + 40 * stop.size)) if n != number)
-        over = [n for n in near if stops[n].is_above(stop)]
-        if over:
-            nearest[number] = min(over, key=lambda n: (round(stops[n].box[1]), abs(n - number)))
+        near = [(bottoms[n], abs(n - number), n) for n in index.touching((x0, top, x1, top + 40 * stop.size))]
+        for _, distance, other in sorted(near):
+            if distance and stops[other].is_above(stop):
+                nearest[number] = other
+                break
     return nearest
 
 

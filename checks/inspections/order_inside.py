@@ -1,6 +1,5 @@
 """Text that is read against the direction of its lines, inside one block or cell."""
 
-import re
 from collections.abc import Iterator
 from itertools import groupby, pairwise
 
@@ -18,9 +17,10 @@ from tagcorpus.engine.evaluation.inspection import inspection
 from tagcorpus.engine.geometry import upright
 from tagcorpus.engine.model import Block, Node, Run, View, roles
 from tagcorpus.engine.model.spacing import gap_between
+from tagcorpus.engine.regexes import lazy_regex
 from tagcorpus.engine.text import quoted, squash
 
-_CLUSTER = re.compile("[\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u109f\u1780-\u17ff]{1,4}")
+_CLUSTER = lazy_regex("[\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u109f\u1780-\u17ff]{1,4}")
 
 
 @inspection(advisories=["order_inside_block"])
@@ -67,6 +67,8 @@ def _goes_back(first: Run, second: Run, has_leftward: bool) -> bool:
     if first.page != second.page:
         return second.page < first.page
     a, b = upright(first.box, angle), upright(second.box, angle)
+    if not has_leftward and b[1] <= a[1] and b[2] > a[0] + 0.1 * size:
+        return False  # It is neither higher nor behind, as nearly every run.
     if gap_between(first, second) is not None:
         if abs(a[1] - b[1]) >= 0.1 * size or len(first.text) + len(second.text) < 3:
             return False

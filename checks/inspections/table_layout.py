@@ -1,6 +1,5 @@
 """Tables against the page: its rulings, and how its text is aligned."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import groupby, pairwise
@@ -18,6 +17,7 @@ from tagcorpus.engine.evaluation.inspection import inspection
 from tagcorpus.engine.geometry import NO_BOX, Box, union
 from tagcorpus.engine.model import Node, View, roles
 from tagcorpus.engine.model.tables import Cell
+from tagcorpus.engine.regexes import lazy_regex
 from tagcorpus.engine.text import quoted
 
 CELL_GAP = 0.6
@@ -26,7 +26,7 @@ LINE_GAP = 0.5
 """In ems: the lines of one cell stand at most this far apart."""
 
 
-NUMBER = re.compile(r"\W{0,4}\d[\d.,]*\W{0,3}")
+NUMBER = lazy_regex(r"\W{0,4}\d[\d.,]*\W{0,3}")
 
 
 class _Shown(NamedTuple):

@@ -1,12 +1,12 @@
 """An entry of `lists`."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import Any
 
 from tagcorpus.checks.lists.expected_items import ITEMS_SCHEMA, ExpectedItems
 from tagcorpus.checks.shared.expected import Text, literal, or_pattern, text_from
 from tagcorpus.engine.evaluation import shapes
+from tagcorpus.engine.records import record
 from tagcorpus.engine.text import squash
 
 ENTRY_SCHEMA = shapes.assertion(
@@ -30,7 +30,7 @@ ENTRY_SCHEMA = shapes.assertion(
 )
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@record
 class ListEntry:
     pages: tuple[int, ...] = ()
     after_heading: Text | None = None
@@ -50,7 +50,7 @@ class ListEntry:
 
     @classmethod
     def from_value(cls, value: Mapping[str, Any]) -> "ListEntry":
-        known: dict[str, Any] = {key: item for key, item in value.items() if key in cls.__slots__}
+        known: dict[str, Any] = {key: item for key, item in value.items() if key in cls.__annotations__}
         known["pages"] = tuple(sorted(set(value.get("pages", ()))))
         for key in ("after_heading", "first_item", "last_item"):
             known[key] = None if value.get(key) is None else text_from(value[key])

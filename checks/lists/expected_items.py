@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from tagcorpus.checks.shared.entries import words_of
 from tagcorpus.checks.shared.expected import (
@@ -43,8 +43,7 @@ ITEMS_SCHEMA = {
 }
 
 
-@dataclass(frozen=True, slots=True)
-class ExpectedItem:
+class ExpectedItem(NamedTuple):
     line: int
     """Its place in the spec's list."""
     text: Text

@@ -22,7 +22,9 @@ def item_reads(context: Context, text: Text, item: FoundItem) -> bool:
     wanted = phrase_of(text)
     may_begin = text.endswith(("…", "...")) or len(wanted.squashed) >= 2 * FUZZY_FROM
     fits = wanted.begins if may_begin else wanted.equals
-    return any(fits(phrase_of(form)) for passage in (item.whole, item.body) for form in passage.forms)
+    return any(map(fits, map(phrase_of, item.whole.forms))) or (
+        item.body is not item.whole and any(map(fits, map(phrase_of, item.body.forms)))
+    )
 
 
 def list_faults(entry: ListEntry, whole: WholeList, context: Context) -> Iterator[Violation]:

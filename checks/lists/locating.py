@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import permutations, takewhile
-from statistics import fmean
+from math import fsum
 
 from tagcorpus.checks.lists.entry import ListEntry
 from tagcorpus.checks.lists.faults import item_reads
@@ -226,4 +226,4 @@ class Located:
             share = likeness(items.words, candidate.words, is_all=is_all)
             part = max(likeness(*pair, is_all=False) for pair in permutations((items.words, candidate.words)))
             shares.append((share + part) / 2 if is_all else share)
-        return fmean(shares)
+        return fsum(shares) / len(shares)

@@ -3,8 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from tagcorpus.checks.outline.drafting import draft_outline
 from tagcorpus.checks.outline.faults import extra_heading, outline_faults
@@ -21,22 +20,21 @@ from tagcorpus.engine.evaluation.quality import CONTENT
 from tagcorpus.engine.faults import places_of
 from tagcorpus.engine.model import Node
 from tagcorpus.engine.model.roles import heading_level, is_heading
+from tagcorpus.engine.records import record
 from tagcorpus.engine.text import counted, quoted
 from tagcorpus.grammar.syntax import String
 
 
-@dataclass(frozen=True, slots=True)
-class CountBetween:
+class CountBetween(NamedTuple):
     low: int
     high: int
 
 
-@dataclass(frozen=True, slots=True)
-class MaxH1:
+class MaxH1(NamedTuple):
     most: int
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class NoLevelSkipped:
     pass
 

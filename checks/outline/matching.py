@@ -3,7 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterator, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from tagcorpus.checks.shared.expected import Matches, Text, literal, phrase_of, reads, shown
 from tagcorpus.checks.shared.sequences import Pairs, cheapest_pairs, common_pairs, stretches
@@ -21,8 +21,7 @@ _WRONG_LEVEL = 0.5
 """What a pair at the wrong level costs, where a missing heading costs 1."""
 
 
-@dataclass(frozen=True, slots=True)
-class Heading:
+class Heading(NamedTuple):
     role: str
     text: Text
     optional: bool = False
@@ -52,8 +51,7 @@ class Heading:
         return reads(context, self.text, node)
 
 
-@dataclass(frozen=True, slots=True)
-class Sequenced:
+class Sequenced(NamedTuple):
     headings: tuple[Heading, ...]
     gaps: Collection[int]
     """Where other headings may stand: before each of these, and at the end for their number."""

@@ -1,6 +1,5 @@
 """What stands under a heading or caption that a spec names. It is found by its text, however that is tagged."""
 
-import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
@@ -19,12 +18,13 @@ from tagcorpus.engine.analysis.typography import CAPTION_START, TITLE_LENGTH, is
 from tagcorpus.engine.evaluation.check import Context
 from tagcorpus.engine.model import Block, Node, Passage, Piece
 from tagcorpus.engine.phrases import FUZZY_FROM, Phrase
+from tagcorpus.engine.regexes import lazy_regex
 from tagcorpus.engine.text import key_of, squash
 
 _OPENING = 30
 """A text of this many characters may be only a title's first words, as those of drafts are."""
-_NUMBERING = re.compile(r"(?:[^\W\d_]+\.? ?)?(?:\d[\d.–-]*[a-z]?|\b[A-Z]{1,4}(?=[.:)]))\W*")
-_CLAUSE_END = re.compile(r"\s*[:(–—]|[.,]\s|\s-\s")
+_NUMBERING = lazy_regex(r"(?:[^\W\d_]+\.? ?)?(?:\d[\d.–-]*[a-z]?|\b[A-Z]{1,4}(?=[.:)]))\W*")
+_CLAUSE_END = lazy_regex(r"\s*[:(–—]|[.,]\s|\s-\s")
 
 
 class Closeness(IntEnum):
@@ -137,10 +137,13 @@ class Titles:
         begun = [(Phrase(form, key), node) for key, form, node in index[first:last]]
         is_opening = len(text) >= _OPENING or text.endswith(("…", "..."))
         fits = Phrase(text + "…").begins if is_opening else wanted.equals
-        unnumbered = self._unnumbered.get(wanted.squashed, ())
         return (
             [node for found, node in begun if fits(found)]
-            or [node for form, node in unnumbered if wanted.equals(Phrase(form))]
+            or [
+                node
+                for form, node in self._unnumbered.get(wanted.squashed, ())
+                if wanted.equals(Phrase(form))
+            ]
             or [node for found, node in begun if _begins_with_title(found, wanted, node)]
             or [
                 n

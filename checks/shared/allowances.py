@@ -2,8 +2,8 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 from tagcorpus.checks.shared.values import present
 from tagcorpus.engine.analysis.layout import segments
@@ -31,8 +31,7 @@ ALLOWANCE = {
 }
 
 
-@dataclass(frozen=True, slots=True)
-class Allowance:
+class Allowance(NamedTuple):
     counts: Mapping[int, int]
     heights: Mapping[int, Sequence[float]]
 

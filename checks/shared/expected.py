@@ -1,9 +1,8 @@
 """What a spec expects: a text or a pattern for it, and in a sequence, `...` for any further things."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from tagcorpus.engine.evaluation import shapes
 from tagcorpus.engine.evaluation.check import Context, Schema
@@ -15,8 +14,7 @@ from tagcorpus.engine.text import key_of, quoted
 T = TypeVar("T")
 
 
-@dataclass(frozen=True, slots=True)
-class Matches:
+class Matches(NamedTuple):
     source: str
 
 

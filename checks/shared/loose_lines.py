@@ -1,7 +1,8 @@
 """`...` and `{matches}` among the lines of `flow` and `toc`. Both are gone before the lines are aligned."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
+from typing import NamedTuple
 
 from tagcorpus.checks.shared.expected import Matches
 from tagcorpus.checks.shared.sequences import Lineup
@@ -9,8 +10,7 @@ from tagcorpus.engine.analysis.units import Unit, role_class
 from tagcorpus.engine.evaluation.check import Context, Violation
 
 
-@dataclass(frozen=True, slots=True)
-class Looseness:
+class Looseness(NamedTuple):
     places: Sequence[int] = ()
     """For each line, its place in the spec's list, where `...` takes places too."""
     gaps: frozenset[int] = frozenset()

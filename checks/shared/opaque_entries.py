@@ -3,7 +3,6 @@
 import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from itertools import accumulate
 from typing import Any, ClassVar
 
@@ -38,6 +37,7 @@ from tagcorpus.engine.geometry import Box
 from tagcorpus.engine.model import Content, Node, View
 from tagcorpus.engine.model.spacing import is_unspaced
 from tagcorpus.engine.phrases import Phrase
+from tagcorpus.engine.records import record
 from tagcorpus.engine.text import quoted, squash, with_article
 
 SOURCE_ALT_LENGTH = 250
@@ -46,7 +46,7 @@ NEAR_BLOCKS = 3
 """`near_text` is within this many points of the element, or this many blocks in reading order."""
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@record
 class Entry:
     role: str
     page: int | None

@@ -3,13 +3,13 @@
 import math
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
-from dataclasses import dataclass
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from tagcorpus.checks.shared.expected import Text, shown
 from tagcorpus.engine.analysis.exact import exact_text
 from tagcorpus.engine.errors import CannotEvaluate
+from tagcorpus.engine.records import record
 from tagcorpus.engine.text import key_of, quoted
 
 Pairs = list[tuple[int, int]]
@@ -88,7 +88,7 @@ def stretches(pairs: Pairs, expected: range, found: range) -> Iterator[tuple[ran
     return ((range(e + 1, next_e), range(f + 1, next_f)) for (e, f), (next_e, next_f) in pairwise(ends))
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Lineup:
     expected: Sequence[Hashable]
     found: Sequence[Hashable]

@@ -1,7 +1,6 @@
 """An entry of `tables`."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from itertools import takewhile
 from typing import Any
 
@@ -10,6 +9,7 @@ from tagcorpus.checks.tables.expected_cells import CELLS_SCHEMA, ExpectedGrid
 from tagcorpus.engine.evaluation import shapes
 from tagcorpus.engine.geometry import Box
 from tagcorpus.engine.ir import is_rest
+from tagcorpus.engine.records import record
 from tagcorpus.engine.text import squash
 
 ENTRY_SCHEMA = shapes.assertion(
@@ -47,7 +47,7 @@ ENTRY_SCHEMA = shapes.assertion(
 )
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@record
 class TableEntry:
     pages: tuple[int, ...] = ()
     bbox_first_page: Box | None = None
@@ -79,7 +79,7 @@ class TableEntry:
 
     @classmethod
     def from_value(cls, value: Mapping[str, Any]) -> "TableEntry":
-        known: dict[str, Any] = {key: item for key, item in value.items() if key in cls.__slots__}
+        known: dict[str, Any] = {key: item for key, item in value.items() if key in cls.__annotations__}
         known.update({key: tuple(item) for key, item in known.items() if isinstance(item, list)})
         known["pages"] = tuple(sorted(set(value.get("pages", ()))))
         for key in ("caption_or_heading", "last_row_contains"):

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from tagcorpus.checks.shared.entries import words_of
 from tagcorpus.checks.shared.expected import (
@@ -42,8 +42,7 @@ CELLS_SCHEMA = shapes.array(
 )
 
 
-@dataclass(frozen=True, slots=True)
-class ExpectedCell:
+class ExpectedCell(NamedTuple):
     text: Text
     role: str = "TD"
     rowspan: int = 1
@@ -67,8 +66,7 @@ class ExpectedCell:
         return isinstance(self.text, str) and not self.text.strip()
 
 
-@dataclass(frozen=True, slots=True)
-class ExpectedRow:
+class ExpectedRow(NamedTuple):
     cells: tuple[ExpectedCell, ...]
     gaps: frozenset[int]
     line: int

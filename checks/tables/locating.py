@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import astuple
 from functools import cached_property
-from statistics import fmean
+from math import fsum
 
 from tagcorpus.checks.outline.titles import Closeness, Titles
 from tagcorpus.checks.shared.entries import Assignment, likeness, words_of
@@ -54,7 +54,7 @@ def text_box(table: Node, page: int) -> Box | None:
     last = bisect_right(table.children, on_page[-1].index, key=lambda child: child.pieces.start)
     rows = (child for child in table.children[first:last] if child.role == "TR")
     pieces = (piece for row in rows for piece in row.pieces.among(on_page))
-    return union(piece.content.box for piece in pieces if piece.content.runs or piece.hidden)
+    return union([piece.content.box for piece in pieces if piece.content.runs or piece.hidden])
 
 
 def pages_of(table: Node) -> list[int]:
@@ -236,7 +236,7 @@ class Located:
     def _share_of_text(self, entry: TableEntry, table: WholeTable) -> float:
         context, words, shares = self._context, self._words[table], []
         if texts := entry.must_contain_row:
-            share = fmean(words.has(text, context) for text in texts)
+            share = sum(words.has(text, context) for text in texts) / len(texts)
             is_a_row = share == 1 and any(row_has(context, row, texts) for row in table.grid.rows)
             shares.append(1 if is_a_row else share * _ELSEWHERE_IN_IT)
         if (end := entry.last_row_contains) is not None:
@@ -249,7 +249,7 @@ class Located:
             # A table without a word is known only by its size.
             is_as_large = sum(len(row.cells) for row in entry.cells.rows) == len(table.grid.cells)
             shares.append(0 if words.words else 1 if is_as_large else _ELSEWHERE_IN_IT)
-        return fmean(shares) if shares else 0
+        return fsum(shares) / len(shares) if shares else 0
 
     def _may_share(self, entry: TableEntry, holder: TableEntry, part: Node) -> bool:
         """Two entries may say different things of one table. Two that describe a table each may not."""

@@ -13,8 +13,9 @@ from tagcorpus.engine.errors import CannotEvaluate
 from tagcorpus.engine.evaluation import shapes
 from tagcorpus.engine.evaluation.check import Check, Context, Finding, Manual, Rule, Source, Violation
 from tagcorpus.engine.model import Passage
+from tagcorpus.engine.regexes import lazy_regex
 
-_PAGE_NUMBER = re.compile(r"\d+$")
+_PAGE_NUMBER = lazy_regex(r"\d+$")
 _ENTRY = {
     **shapes.mapping(
         "An entry: its text, or a mapping.",

@@ -1,7 +1,7 @@
 """The entries of a document's tables of contents, and those that a spec expects."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from tagcorpus.checks.shared.loose_lines import Looseness
 from tagcorpus.engine.analysis.exact import exact_text
@@ -11,8 +11,7 @@ from tagcorpus.engine.analysis.units import Unit, units_of
 from tagcorpus.engine.model import View
 
 
-@dataclass(frozen=True, slots=True)
-class Contents:
+class Contents(NamedTuple):
     lines: tuple[Unit, ...]
     depths: tuple[int, ...]
     refs: tuple[bool, ...]

@@ -1,13 +1,13 @@
 """Settling which of a block's wordings is compared."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 
 from tagcorpus.engine.analysis.exact import exact_text
 from tagcorpus.engine.analysis.units import Unit, without_label
+from tagcorpus.engine.regexes import lazy_regex
 
-_BULLET = re.compile(r"^(?:[•◦‣⁃∙·▪▫■□●○◆◇►▸➢➤*\ue000-\uf8ff]\s*|[-–—+o]\s+)")
+_BULLET = lazy_regex(r"^(?:[•◦‣⁃∙·▪▫■□●○◆◇►▸➢➤*\ue000-\uf8ff]\s*|[-–—+o]\s+)")
 
 
 def with_shared_wording(expected: Sequence[Unit], actual: Sequence[Unit]) -> tuple[list[Unit], list[Unit]]:

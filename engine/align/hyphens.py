@@ -9,9 +9,10 @@ from tagcorpus.engine.analysis.exact import solid_text
 from tagcorpus.engine.analysis.units import Unit, units_of
 from tagcorpus.engine.model import Run, View
 from tagcorpus.engine.model.spacing import HYPHENS, SOFT_HYPHEN, gap_between
+from tagcorpus.engine.regexes import lazy_regex
 
-_WORD = re.compile(r"[^\W\d_]+(?:[-\u2010][^\W\d_]+)*")
-_OPEN_HYPHEN = re.compile(r"(?<=\w)[-\u2010]\s")
+_WORD = lazy_regex(r"[^\W\d_]+(?:[-\u2010][^\W\d_]+)*")
+_OPEN_HYPHEN = lazy_regex(r"(?<=\w)[-\u2010]\s")
 
 
 def _letters(text: str) -> int:

@@ -1,11 +1,12 @@
 """What the aligner finds to differ between two sides, and the names that it can have."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY
 from enum import StrEnum
 
 from tagcorpus.engine.analysis.units import Unit
 from tagcorpus.engine.faults import Place, Subject
+from tagcorpus.engine.records import record
 
 
 class Kind(StrEnum):
@@ -38,7 +39,7 @@ class Kind(StrEnum):
     UNREADABLE = "unreadable"
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@record
 class Difference:
     """A fault in the making. Differences are joined and reworded, and `as_faults.py` then makes faults of them."""
 

@@ -1,6 +1,5 @@
 """Naming what happened to the blocks of one match."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
@@ -16,10 +15,11 @@ from tagcorpus.engine.analysis.exact import exact_text, solid_text
 from tagcorpus.engine.analysis.units import UNMAPPED, Unit, role_class, without_label
 from tagcorpus.engine.faults import Place
 from tagcorpus.engine.model import roles
+from tagcorpus.engine.regexes import lazy_regex
 from tagcorpus.engine.text import counted, quoted, shorten, with_article
 
 _CONTEXT = 20
-_NUMBER = re.compile(r"(?:(?<=\[Figure)|(?<=\[Formula))\d+(?=])")
+_NUMBER = lazy_regex(r"(?:(?<=\[Figure)|(?<=\[Formula))\d+(?=])")
 
 
 def same_role(expected: Unit, actual: Unit) -> bool:

@@ -1,6 +1,5 @@
 """Changes to what blocks that agree say beyond their text: alt text, links, notes, languages and spaces."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -23,11 +22,12 @@ from tagcorpus.engine.analysis.wording import keeps_a_word
 from tagcorpus.engine.faults import Place, painted_subject, places_of
 from tagcorpus.engine.model import Block, Node, View
 from tagcorpus.engine.model.spacing import HYPHENS
+from tagcorpus.engine.regexes import lazy_regex
 from tagcorpus.engine.text import counted, quoted
 
 Pair = tuple[Unit, Unit]
 _WITHOUT_HYPHENS = str.maketrans("", "", HYPHENS)
-_HARD_HYPHEN = re.compile(r"(?<=[^\W\d_])[-\u2010\u2011](?=[^\W\d_])")
+_HARD_HYPHEN = lazy_regex(r"(?<=[^\W\d_])[-\u2010\u2011](?=[^\W\d_])")
 
 
 def _more(others: int, noun: str = "more block") -> str:
@@ -177,7 +177,7 @@ def language_changes(expected: View, actual: View, pairs: Sequence[Pair]) -> Ite
         piece.lang_of(run) for piece in pieces for run in piece.content.runs
     }
     for first, second in pairs if len(set(map(language_of, written))) > 1 else ():
-        spoken = {language_of(lang) for lang in languages_in(first) | languages_in(second)}
+        spoken = {language_of(lang) for lang in languages_in([*first.pieces, *second.pieces])}
         if len(spoken) > 1 and (misread := _first_misread(first, second)):
             found[misread[:2]].append((first, second, misread[2]))
     for (before, after), places in found.items():

@@ -8,9 +8,10 @@ from tagcorpus.engine.analysis.captions import captions_across_pages
 from tagcorpus.engine.analysis.layout import in_one_column, is_right_to_left, side_by_side
 from tagcorpus.engine.analysis.lost_text import is_at_edge
 from tagcorpus.engine.analysis.margin_text import running_contents
-from tagcorpus.engine.analysis.units import Unit, role_class, units_of
+from tagcorpus.engine.analysis.units import Unit, each_unit, role_class
 from tagcorpus.engine.geometry import NO_BOX, Box, union, upright
 from tagcorpus.engine.model import Run, View
+from tagcorpus.engine.records import new_tuple
 
 NEAR = 36.0
 """In points. A figure may float, so it is out of order only if it stands this close above what it is read after."""
@@ -48,7 +49,7 @@ def backward_steps(view: View) -> Iterator[Step]:
         if any(map(is_right_to_left, {piece.content.painted for piece in view.pieces_on(page.number)}))
     }
     earlier, afar = None, view.derived(captions_across_pages)
-    for unit in units_of(view):
+    for unit in each_unit(view):
         runs = [
             run
             for piece in unit.pieces
@@ -95,7 +96,7 @@ def _laid_out(unit: Unit, runs: Sequence[Run]) -> _Laid | None:
         return None
     turns = list(compress(count(1), map(_turns, runs, runs[1:]))) if len(runs) > 1 else ()
     head = _end(runs[: turns[0]] if turns else runs)
-    return _Laid(unit, head, _end(runs[turns[-1] :]) if turns else head)
+    return new_tuple(_Laid, (unit, head, _end(runs[turns[-1] :]) if turns else head))
 
 
 def _turns(first: Run, second: Run) -> bool:
@@ -108,7 +109,7 @@ def _turns(first: Run, second: Run) -> bool:
 def _end(runs: Sequence[Run]) -> _End:
     angle = runs[0].style.angle
     box = runs[0].box if len(runs) == 1 else union([run.box for run in runs]) or NO_BOX
-    return _End(runs[0].page, angle, upright(box, angle))
+    return new_tuple(_End, (runs[0].page, angle, upright(box, angle) if angle else box))
 
 
 def _relation(first: _Laid, second: _Laid, leftward: bool) -> str | None:

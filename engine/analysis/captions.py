@@ -1,16 +1,15 @@
 """Captions, and what they may belong to."""
 
-from dataclasses import dataclass
-
 from tagcorpus.engine.analysis.joined_tables import whole_table_of
 from tagcorpus.engine.analysis.lookup import unit_index, units_in
 from tagcorpus.engine.analysis.units import Unit, units_of
 from tagcorpus.engine.model import Node, View
+from tagcorpus.engine.records import record
 
 CAPTIONED = ("Figure", "Table", "Formula", "L", "TOC", "Code")
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@record
 class Caption:
     node: Node
     text: str

@@ -1,11 +1,12 @@
 """The form in which whole-document checks compare text."""
 
-import re
 import unicodedata
 
+from tagcorpus.engine.regexes import lazy_regex
+
 # Soft hyphens, zero-width spaces and direction marks are not read out. Joiners spell words, so they stay.
-_SILENT = re.compile("[\x00\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
-_BREAKING_HYPHEN = re.compile(r"-(?:(?<=[^\W\d_]-)(?=[^\W\d_])|(?<=[^\W\d_]{2}-)$)")
+_SILENT = lazy_regex("[\x00\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
+_BREAKING_HYPHEN = lazy_regex(r"-(?:(?<=[^\W\d_]-)(?=[^\W\d_])|(?<=[^\W\d_]{2}-)$)")
 
 
 def solid_text(text: str) -> str:

@@ -1,16 +1,16 @@
 """The widgets of form fields, and where each is read."""
 
 from bisect import bisect_left
-from dataclasses import dataclass
 
 from tagcorpus.engine.model import Annotation, Node, Passage, Piece, View
+from tagcorpus.engine.records import record
 from tagcorpus.engine.text import legible, squash
 
 CONTEXT = 200
 """How many letters and digits are kept on each side of a field."""
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@record
 class Field:
     widget: Annotation
     owner: Node | None

@@ -1,14 +1,14 @@
 """Telling mathematics by its type."""
 
-import re
 from collections.abc import Sequence
 from functools import lru_cache
 
 from tagcorpus.engine.model import Run
+from tagcorpus.engine.regexes import lazy_regex
 
-_MATH_FONT = re.compile(r"Math|^(?:CM(?:MI|SY|EX)|MS[AB]M|R?MT(?:MI|SY|EX)|[rR]?[pt]x(?:mi|sy|ex))")
-_MATH_LETTER = re.compile("[\U0001d400-\U0001d7cb\u210e]")
-RELATION = re.compile("[=<>≤≥≠≈≡∈⊂⊆∑∏∫√]")
+_MATH_FONT = lazy_regex(r"Math|^(?:CM(?:MI|SY|EX)|MS[AB]M|R?MT(?:MI|SY|EX)|[rR]?[pt]x(?:mi|sy|ex))")
+_MATH_LETTER = lazy_regex("[\U0001d400-\U0001d7cb\u210e]")
+RELATION = lazy_regex("[=<>≤≥≠≈≡∈⊂⊆∑∏∫√]")
 
 
 @lru_cache(1024)

@@ -1,8 +1,10 @@
 """Telling the language of a text from its letters."""
 
-import re
 import unicodedata
-from collections import Counter
+from collections import defaultdict
+from functools import lru_cache
+
+from tagcorpus.engine.regexes import lazy_regex
 
 MOST_OF_TEXT = 80
 """Percent: the share of a text that is in the language which it is said to be in."""
@@ -110,8 +112,8 @@ _SCRIPTS = {
     "ARMENIAN": "hy",
     "GEORGIAN": "ka",
 }
-_BEYOND_LATIN = re.compile(r"[^\W\d_\x00-\u036f\u1d00-\u2e7f]{3,}")
-_FILLER = re.compile(
+_BEYOND_LATIN = lazy_regex(r"[^\W\d_\x00-\u036f\u1d00-\u2e7f]{3,}")
+_FILLER = lazy_regex(
     r"(?i)\b(lorem|ipsum|amet|consectetur|adipiscing|vestibulum|pellentesque|mauris|vivamus|nunc|nulla)\b"
 )
 
@@ -150,10 +152,16 @@ def resembles(text: str, lang: str) -> bool:
     )
 
 
+@lru_cache(256)
 def is_like(first: str, second: str) -> bool:
     """Whether two languages are one, or too close to tell apart."""
     pair = {_AS_IDENTIFIED.get(each, each) for each in (first, second)}
     return len(pair) == 1 or any(pair <= set(group.split()) for group in _ALIKE)
+
+
+@lru_cache(4096)
+def _script_of(letter: str) -> str:
+    return unicodedata.name(letter, "").partition(" ")[0]
 
 
 def foreign_script(text: str, lang: str) -> str | None:
@@ -161,11 +169,10 @@ def foreign_script(text: str, lang: str) -> str | None:
     lang = _AS_IDENTIFIED.get(lang, lang)
     if text.isascii() or lang not in _COMMON:
         return None
-    letters: Counter[str] = Counter()
+    letters: dict[str, int] = defaultdict(int)
     for word in _BEYOND_LATIN.findall(text):
-        script = unicodedata.name(word[0], "").partition(" ")[0]
-        letters[script] += len(word) * (2 if word[0] >= "\u2e80" else 1)
-    for script, count in letters.most_common():
+        letters[_script_of(word[0])] += len(word) * (2 if word[0] >= "\u2e80" else 1)
+    for script, count in sorted(letters.items(), key=lambda each: -each[1]):
         if count >= PASSAGE_LETTERS and script in _SCRIPTS and lang not in _SCRIPTS[script].split():
             return "Han" if script == "CJK" else script.title()
     return None

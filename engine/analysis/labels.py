@@ -1,12 +1,12 @@
 """The bullets and numbers of list items."""
 
-import re
 from collections.abc import Sequence
 
 from tagcorpus.engine.analysis.typography import BULLETS
+from tagcorpus.engine.regexes import lazy_regex
 
 _NUMBER = r"\(?(?:\d{1,3}|[a-zA-Z]|[ivx]{2,6}|[IVX]{2,6})[.)]"
-_LEADING = re.compile(rf"([{BULLETS}\uf000-\uf0ff])\s*(?=\S)|([-–*]|{_NUMBER})\s+(?=\S)")
+_LEADING = lazy_regex(rf"([{BULLETS}\uf000-\uf0ff])\s*(?=\S)|([-–*]|{_NUMBER})\s+(?=\S)")
 _SHAPES = {"Disc": "•●∙·\uf0b7", "Circle": "◦○", "Square": "▪■◼\uf0a7"}
 _ROMAN = {"i": 1, "v": 5, "x": 10}
 

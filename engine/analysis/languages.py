@@ -1,17 +1,18 @@
 """The language in which each letter is read."""
 
-import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from tagcorpus.engine.analysis.units import Unit, marker
 from tagcorpus.engine.model import Piece, Run
 from tagcorpus.engine.model.reading import keeps_words
 from tagcorpus.engine.model.spacing import join_painted
+from tagcorpus.engine.regexes import lazy_regex
 from tagcorpus.engine.text import collapse
 
-_TAG = re.compile(r"[a-zA-Z]{1,8}(-[a-zA-Z0-9]{1,8})*")
+_TAG = lazy_regex(r"[a-zA-Z]{1,8}(-[a-zA-Z0-9]{1,8})*")
 _COUNTRIES = frozenset(["at", "cn", "cz", "dk", "gb", "gr", "il", "jp", "ua", "us", "vn"])
 """Codes of countries that are taken for those of their languages, and are no language's."""
 _CHINESE_SCRIPTS = {"cn": "hans", "sg": "hans", "tw": "hant", "hk": "hant", "mo": "hant"}
@@ -46,6 +47,7 @@ def names_no_language(lang: str) -> bool:
     return len(first) not in (2, 3) or first in ("und", "zxx") or first in _COUNTRIES
 
 
+@lru_cache(256)
 def language_of(tag: str | None) -> str:
     """The primary language, with its script if the tag tells that: `en`, `zh-Hant`. Empty if there is none."""
     first, *others = (tag or "").strip(" \0").lower().replace("_", "-").partition("-x-")[0].split("-")
@@ -67,9 +69,9 @@ def letters(text: str) -> str:
     return "".join(filter(str.isalpha, text.casefold()))
 
 
-def languages_in(unit: Unit) -> set[str | None]:
+def languages_in(pieces: Iterable[Piece]) -> set[str | None]:
     """As written, and quick to find: most blocks have only one."""
-    return {piece.lang_of(run) for piece in unit.pieces for run in piece.content.runs or _NO_RUNS}
+    return {piece.lang_of(run) for piece in pieces for run in piece.content.runs or _NO_RUNS}
 
 
 _NO_RUNS = (Run(""),)

@@ -1,6 +1,5 @@
 """Lines and segments, found from where text is painted and never from how it is tagged."""
 
-import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -9,6 +8,7 @@ from operator import itemgetter
 from tagcorpus.engine.geometry import NO_BOX, Box, union, upright
 from tagcorpus.engine.model.runs import Run
 from tagcorpus.engine.model.spacing import join_painted
+from tagcorpus.engine.regexes import lazy_regex
 from tagcorpus.engine.text import collapse
 
 WIDE_GAP = 1.2
@@ -16,9 +16,9 @@ WIDE_GAP = 1.2
 SAME_LINE = 0.4
 """In ems: how far apart the middles of two runs on one line may be."""
 
-_LEFTWARD_SCRIPTS = "[\u0590-\u08ff\u200f\ufb1d-\ufefc\U00010800-\U0001efff]"
+_LEFTWARD_SCRIPTS = lazy_regex("[\u0590-\u08ff\u200f\ufb1d-\ufefc\U00010800-\U0001efff]")
 """Every right-to-left character is among these."""
-_LONG_BLANK = re.compile(r"(\s{3,})")
+_LONG_BLANK = lazy_regex(r"(\s{3,})")
 
 _Upright = tuple[float, float, float, float, Run]
 """A run, after the height of its middle, its left and right ends, and its size."""
@@ -61,7 +61,7 @@ class Segment:
 
 def is_right_to_left(text: str) -> bool:
     """Whether most of its letters are."""
-    if text.isascii() or not re.search(_LEFTWARD_SCRIPTS, text):
+    if text.isascii() or not _LEFTWARD_SCRIPTS.search(text):
         return False
     kinds = list(map(unicodedata.bidirectional, text))
     return kinds.count("R") + kinds.count("AL") > kinds.count("L")

@@ -3,16 +3,18 @@
 import re
 from collections.abc import Collection
 
+from tagcorpus.engine.regexes import lazy_regex
+
 WORDS_WITH_ONE_SIGN = 3
 """A sign inside this many different words may stand for a ligature."""
 
 # A capital is a sign only inside a word, and a hyphen or an apostrophe never is.
 _SIGN = r"(?:[^\sa-zA-Z'’\-\u00ad\u2010-\u2014\ufb00-\ufb06]|(?<=[a-z])[A-Z])"
-_WORD = re.compile(rf"(?<![^\s(])(?:[A-Za-z][a-z]*+)?({_SIGN})[a-z]++(?![^\s.,;:)])")
-_SIGN_BEFORE_LETTER = re.compile(r"[^ a-z](?:(?<![A-Z])|(?<=[a-z].))[a-z]")
+_WORD = lazy_regex(rf"(?<![^\s(])(?:[A-Za-z][a-z]*+)?({_SIGN})[a-z]++(?![^\s.,;:)])")
+_SIGN_BEFORE_LETTER = lazy_regex(r"[^ a-z](?:(?<![A-Z])|(?<=[a-z].))[a-z]")
 """Each such word has this, which is far quicker to look for."""
-_UNUSUAL_SIGN = re.compile(r"[!-&)*+0-9;<>?@\[-^`{-~ƟŌƩƫƞ]")
-_ENDING = re.compile("ons?|onal|ng|ves?|mes?|es|c|c?al|er|ed|rst|ce")
+_UNUSUAL_SIGN = lazy_regex(r"[!-&)*+0-9;<>?@\[-^`{-~ƟŌƩƫƞ]")
+_ENDING = lazy_regex("ons?|onal|ng|ves?|mes?|es|c|c?al|er|ed|rst|ce")
 _SPELLINGS = {
     "fi": "^#rst ^#nd ^#les?$ ^#eld ^#nal ^#gur ^#nanc ^#ve$ ^#xed ^#nish ^#lter de#n ni#c ci#c ne#t pro#[tl] "
     "con#[dgr] [cdflrst]i#(?:ed|es|er|cat) f#c",

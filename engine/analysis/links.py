@@ -1,15 +1,15 @@
 """Link elements, with where their annotations lead."""
 
 from collections import defaultdict
-from dataclasses import dataclass
 
 from tagcorpus.engine.analysis.exact import exact_text
 from tagcorpus.engine.analysis.lookup import without_leaders
 from tagcorpus.engine.geometry import centre, contains
 from tagcorpus.engine.model import Annotation, Node, View
+from tagcorpus.engine.records import record
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@record
 class Link:
     node: Node
     text: str

@@ -1,14 +1,14 @@
 """Finding blocks by their place or their text."""
 
-import re
 from bisect import bisect_left, bisect_right
 
 from tagcorpus.engine.analysis.text_search import TreeText, on_page
 from tagcorpus.engine.analysis.units import Unit, units_of
 from tagcorpus.engine.model import Node, View
+from tagcorpus.engine.regexes import lazy_regex
 from tagcorpus.engine.text import collapse, with_article
 
-_LEADER = re.compile(r"(?:[.·․‥…_] ?){4,}")
+_LEADER = lazy_regex(r"(?:[.·․‥…_] ?){4,}")
 
 
 def without_leaders(text: str) -> str:

@@ -2,12 +2,12 @@
 
 import re
 from collections import Counter, defaultdict
-from dataclasses import dataclass
 from itertools import pairwise
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from tagcorpus.engine.analysis.layout import Segment, inked, lines, whole_line
 from tagcorpus.engine.model import Content, Marking, Page, Run, View
+from tagcorpus.engine.records import record
 from tagcorpus.engine.text import squash
 
 Band = Literal["top", "bottom"]
@@ -20,7 +20,7 @@ _NO_GAP = 0.1
 """In ems."""
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@record
 class MarginText:
     band: Band
     segment: Segment
@@ -34,8 +34,7 @@ class MarginText:
         return self.segment.page
 
 
-@dataclass(frozen=True, slots=True)
-class RunningText:
+class RunningText(NamedTuple):
     """Margin text that recurs from page to page, but for its numbers."""
 
     band: Band
@@ -51,9 +50,11 @@ def _on_page(page: Page) -> list[MarginText]:
     low, high = 2 * BAND_SHARE * page.height, 2 * (1 - BAND_SHARE) * page.height
     owners: dict[int, Content] = {}
     runs: dict[Band, list[Run]] = {"top": [], "bottom": []}
-    for content in page.contents:
-        outer = [run for run in content.runs if run.visible and not low < run.box[1] + run.box[3] < high]
-        for run in inked(outer) if outer else ():
+    outer = [
+        (each, run) for each in page.contents for run in each.runs if not low < run.box[1] + run.box[3] < high
+    ]
+    for content, whole in outer:
+        for run in inked([whole]) if whole.visible else ():
             owners[id(run)] = content
             runs["bottom" if run.box[1] + run.box[3] <= low else "top"].append(run)
     found = []

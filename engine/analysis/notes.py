@@ -1,8 +1,6 @@
 """Notes, and the places that they are tied to."""
 
-import re
 from collections import defaultdict
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from tagcorpus.engine.analysis.exact import exact_text
@@ -12,11 +10,13 @@ from tagcorpus.engine.analysis.surroundings import surroundings_of
 from tagcorpus.engine.analysis.units import Unit, role_class, units_of
 from tagcorpus.engine.model import Element, Node, Piece, View
 from tagcorpus.engine.model.roles import NOTES
+from tagcorpus.engine.records import record
+from tagcorpus.engine.regexes import lazy_regex
 
 RAISED_SIZE = 0.85
 """A citing mark that is in no element of its own is set this much smaller than the text, or more."""
 
-_MARK = re.compile(r"[\[(]?(\d+|[*∗†‡§¶]+|[a-z](?=[ .)]))")
+_MARK = lazy_regex(r"[\[(]?(\d+|[*∗†‡§¶]+|[a-z](?=[ .)]))")
 
 
 class Citation(NamedTuple):
@@ -25,7 +25,7 @@ class Citation(NamedTuple):
     """The last piece of the citing mark; None where the block is only read right before the note."""
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@record
 class Note:
     node: Node
     text: str

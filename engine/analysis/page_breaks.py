@@ -5,8 +5,9 @@ from collections import Counter
 
 from tagcorpus.engine.analysis.margin_text import running_texts
 from tagcorpus.engine.model import Content, Node, Piece, View, roles
+from tagcorpus.engine.regexes import lazy_regex
 
-_CONTINUED = re.compile(
+_CONTINUED = lazy_regex(
     r"\b(?:continu(?:ed|a|ação|ación|ation|es)|cont['’]?d|cont\.|fortsetzung|vervolg|продолжение)(?!\w)"
     r"|\(suite\)|[续續]表|続き",
     re.IGNORECASE,

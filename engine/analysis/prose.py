@@ -1,8 +1,7 @@
 """Telling running prose from labels and mathematics."""
 
-import re
-
 from tagcorpus.engine.analysis.typography import ends_sentence
+from tagcorpus.engine.regexes import lazy_regex
 
 LABEL_CHARACTERS = 80
 LABEL_WORDS = 6
@@ -64,7 +63,7 @@ STOP_WORDS = frozenset(
 )
 """Not `a`, `in`, `for`, `if`, `or` and `as`, which formulas use as well."""
 
-_WORD = re.compile(r"[^\W\d_]+")
+_WORD = lazy_regex(r"[^\W\d_]+")
 
 
 def is_label(text: str) -> bool:

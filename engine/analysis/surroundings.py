@@ -6,6 +6,7 @@ from typing import NamedTuple
 from tagcorpus.engine.analysis.joined_lists import WholeList, whole_lists
 from tagcorpus.engine.analysis.joined_tables import WholeTable, whole_tables
 from tagcorpus.engine.model import Node, Piece, View, roles
+from tagcorpus.engine.records import new_tuple
 
 GROUP_OF = {"TH": "Table", "TD": "Table", "LI": "L", "TOCI": "TOC"}
 GROUPS = frozenset(GROUP_OF.values())
@@ -78,7 +79,7 @@ def _inside(node: Node, around: Surroundings) -> Surroundings:
         if group and belongs and role == "LI" and slot and slot.group is group[0]:
             group = (*group[:2], group[2] + 1)  # An item right in another is no longer one of the list's own.
         slot = Slot(node, *group) if group and belongs else Slot(node, None, None, 0)
-        return Surroundings(node, None, slot, group, False, repeated)
+        return new_tuple(Surroundings, (node, None, slot, group, False, repeated))
     if role in roles.CONTAINERS:
         return around
     if owner is None or (role != "P" and roles.always_block(role)):

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from tagcorpus.engine.model import Block, Passage, Run, Style, View
+from tagcorpus.engine.regexes import lazy_regex
 from tagcorpus.engine.text import squash
 
 LARGER = 1.15
@@ -14,13 +15,13 @@ TITLE_LENGTH = 200
 TITLE_LINES = 4
 
 BULLETS = "•◦▪▫■●○‣⁃∙·➢➤►▶❖◆"
-BULLET_START = re.compile(rf"[{BULLETS}\uf000-\uf0ff]\s*\w")
-CAPTION_START = re.compile(
+BULLET_START = lazy_regex(rf"[{BULLETS}\uf000-\uf0ff]\s*\w")
+CAPTION_START = lazy_regex(
     r"(?:fig(?:ure|ura|uur)?|table(?:au)?|tab(?:el|elle|la)?|abb(?:ildung)?|chart|exhibit|listing|photo|图|表|図)"
     r"\.?\s*[A-Z]?(?>[\d.–-]*\d)[a-z]?\s*+(?:[.:–—-]|(?-i:[A-Z])|$)",
     re.IGNORECASE,
 )
-_SENTENCE_END = re.compile(r"[.!?。！？؟।][\"'”’»)\]]*$")
+_SENTENCE_END = lazy_regex(r"[.!?。！？؟।][\"'”’»)\]]*$")
 
 
 class Look(NamedTuple):

@@ -1,6 +1,6 @@
 """What is aligned: the blocks that say something, free of the habits of their producer."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from operator import attrgetter
@@ -64,18 +64,29 @@ def units_of(view: View) -> list[Unit]:
     return view.derived(_find_units)
 
 
+def each_unit(view: View) -> Iterable[Unit]:
+    """The same, for a check that looks at each only once: they are not kept unless they already are."""
+    return units_of(view) if view.has_derived(_find_units) else _read_units(view)
+
+
 def _find_units(view: View) -> list[Unit]:
+    return list(_read_units(view))
+
+
+def _read_units(view: View) -> Iterator[Unit]:
     settings = surroundings_of(view)
-    blocks: list[Block] = []
     shown: set[Node] = set()
+    last: Block | None = None
     for block in view.blocks:
         if settings[block.node.order].repeated or not (block.quote or _shows_a_figure(block, settings)):
             continue
-        if blocks and _runs_on(blocks[-1], block, settings):
-            earlier = blocks.pop()
-            block = Block(block.node, earlier.index, [*earlier.pieces, *block.pieces])
-        blocks.append(block)
-    return [unit for block in blocks for unit in _units_in(block, settings, shown)]
+        if last is not None and _runs_on(last, block, settings):
+            block = Block(block.node, last.index, [*last.pieces, *block.pieces])
+        elif last is not None:
+            yield from _units_in(last, settings, shown)
+        last = block
+    if last is not None:
+        yield from _units_in(last, settings, shown)
 
 
 def _perceivable(figure: Node) -> bool:

@@ -1,12 +1,11 @@
 """How descriptions are compared, whose wording is free."""
 
-import re
-
+from tagcorpus.engine.regexes import lazy_regex
 from tagcorpus.engine.text import squash
 
 TELLING_WORD = 4
 """Shorter words are in any two sentences."""
-_WORD = re.compile(r"\w+")
+_WORD = lazy_regex(r"\w+")
 
 
 def keeps_a_word(before: str, after: str) -> bool:

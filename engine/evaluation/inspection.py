@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any, Literal, NamedTuple
 
 from tagcorpus.engine.errors import CannotEvaluate
@@ -12,6 +12,7 @@ from tagcorpus.engine.evaluation.quality import CONTENT, LINES_OF_A_PAGE
 from tagcorpus.engine.faults import Code, Fault, builtin_codes, painted_subject
 from tagcorpus.engine.faults.catalogue import TOPICS
 from tagcorpus.engine.model import View
+from tagcorpus.engine.records import record
 
 Level = Literal["error", "advisory", "off"]
 Finder = Callable[[View], Iterable[Violation]]
@@ -21,7 +22,7 @@ KEYS_BESIDE_CODES = frozenset([*TOPICS, *_GROUP_OF.values(), "allow", *shapes.CO
 _SETTING = shapes.choice("The level of this code, or of this topic's codes.", "off", "advisory", "error")
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class Inspection:
     """A rule that compares the tree with the standard, or with what the pages show."""
 
@@ -150,13 +151,19 @@ class InspectCheck(Check[Inspected | None]):
         return [each.as_fault(self.code(name), f"{self.key}.{name}") for each in self.violations(name, view)]
 
     def violations(self, name: str, view: View) -> list[Violation]:
+        return list(_with_distinct_subjects(sorted(self._found(name, view), key=_page)))
+
+    def count(self, name: str, view: View) -> int:
+        """How many violations there are, which is known sooner than their subjects."""
+        return len(self._found(name, view))
+
+    def _found(self, name: str, view: View) -> list[Violation]:
         # What a spec tolerates changes nothing that a reader gets. An untagged document fails as a whole.
         view = view.document.view()
         if not view.derived(_is_tagged):
             return []
         every = (each for rule in self._inspections[name] for each in view.derived(rule.violations))
-        found = sorted((each for each in every if each.code == name), key=_page)
-        return list(_with_distinct_subjects(found))
+        return [each for each in every if each.code == name]
 
 
 def _is_tagged(view: View) -> bool:

@@ -60,8 +60,11 @@ class Content:
     def spoken(self) -> str:
         """The same, with ActualText in place of what it covers."""
         if self._spoken is None:
-            replaced = any(run.actual is not None for run in self.runs)
-            self._spoken = join_spoken(self.runs) if replaced else self.painted
+            self._spoken = self.painted
+            for run in self.runs:
+                if run.actual is not None:
+                    self._spoken = join_spoken(self.runs)
+                    break
         return self._spoken
 
     @property
@@ -69,7 +72,9 @@ class Content:
         """What it paints, clipped. Blanks paint nothing."""
         if self._box is NO_BOX:
             boxes = [run.visible for run in self.runs if not run.text.isspace()]
-            self._box = union(boxes + [graphic.visible for graphic in self.graphics])
+            if self.graphics:
+                boxes += [graphic.visible for graphic in self.graphics]
+            self._box = boxes[0] if len(boxes) == 1 else union(boxes)
         return self._box
 
     @property

@@ -78,7 +78,12 @@ class Element:
                 stack.extend(reversed(item.kids))
 
     def elements(self) -> "Iterator[Element]":
-        return (item for item in self.descend() if isinstance(item, Element))
+        stack = [self]
+        while stack:
+            yield (element := stack.pop())
+            for kid in element.kids[::-1]:
+                if isinstance(kid, Element):
+                    stack.append(kid)
 
     def contents(self) -> Iterator[Content]:
         return (item for item in self.descend() if isinstance(item, Content))

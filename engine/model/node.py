@@ -208,8 +208,9 @@ class _Stretch(Sequence[Piece]):
 
     def among(self, pieces: list[Piece]) -> list[Piece]:
         """Those of some pieces, which are in reading order, that it holds."""
-        start, stop = (bisect_left(pieces, end, key=_INDEX) for end in (self.start, self.stop))
-        return pieces[start:stop]
+        return pieces[
+            bisect_left(pieces, self.start, key=_INDEX) : bisect_left(pieces, self.stop, key=_INDEX)
+        ]
 
     @overload
     def __getitem__(self, index: int) -> Piece: ...

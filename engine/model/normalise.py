@@ -15,7 +15,7 @@ Item = Node | Piece | Annotation
 _ANONYMOUS = Element("P", uid=-1)
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False, repr=False)
 class _Frame:
     element: Element
     kids: Iterator[Element | Content | Annotation]

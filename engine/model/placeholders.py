@@ -4,6 +4,7 @@ import re
 import unicodedata
 from functools import cache
 
+from tagcorpus.engine.regexes import lazy_regex
 from tagcorpus.engine.text import legible
 
 _WORDS_FOR_A_PICTURE = """
@@ -58,7 +59,7 @@ _GENERATED_BY_OFFICE = (
     r"|kuvaus luotu automaattisesti|opis wygenerowany automatycznie|popis byl vytvořen automaticky"
     r"|автоматически созданное описание|自動的に生成された説明|描述已自动生成|自動產生的描述|자동 생성된 설명"
 )
-_ESCAPED_CONTROL = re.compile(
+_ESCAPED_CONTROL = lazy_regex(
     r"_x00[01][0-9a-fA-F]_|\\(?:u00|x)[01][0-9a-fA-F]|\\0[0-3][0-7]|&#(?:[12]?\d|3[01]);|\ufffd"
 )
 """Control codes as Office, JSON, PDF and XML spell them, and what could not be decoded."""

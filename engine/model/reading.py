@@ -1,6 +1,5 @@
 """Turning pieces into text."""
 
-import re
 from collections.abc import Iterable, Iterator
 from enum import Enum, auto
 from functools import lru_cache
@@ -9,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from tagcorpus.engine.model.runs import Expanded
 from tagcorpus.engine.model.spacing import separator
+from tagcorpus.engine.regexes import lazy_regex
 from tagcorpus.engine.text import UNDECODED, collapse, squash
 
 if TYPE_CHECKING:
@@ -18,7 +18,7 @@ CLUSTER_LENGTH = 2
 """ActualText over this few letters spells out a ligature or a cluster; it does not reword."""
 ABBREVIATION_LENGTH = 12
 """E over more letters than this expands no abbreviation: it hides words."""
-_SIGNS = re.compile(r"[+#$%&<=>]|(?<!\w)-(?=\d)|(?<=\d)\.(?=\d)")
+_SIGNS = lazy_regex(r"[+#$%&<=>]|(?<!\w)-(?=\d)|(?<=\d)\.(?=\d)")
 """What squashing drops, though it is part of a word or a number."""
 
 

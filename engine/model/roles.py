@@ -1,5 +1,7 @@
 """The standard roles of PDF 1.7 and 2.0, and the groups that they fall into."""
 
+from functools import lru_cache
+
 ROOT_ROLE = "StructTreeRoot"
 DEFAULT_WRAPPERS = frozenset(
     [
@@ -80,6 +82,7 @@ PDF_2_NAMESPACE = "http://iso.org/pdf2/ssn"
 MATHML_NAMESPACE = "http://www.w3.org/1998/Math/MathML"
 
 
+@lru_cache(256)
 def heading_level(role: str) -> int | None:
     """0 for Title, n for Hn, and None for anything else, the unnumbered H included."""
     if role[:1] == "H":

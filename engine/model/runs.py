@@ -1,10 +1,10 @@
 """Painted text: glyphs, the runs that they form, and what is read in their place."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
 from tagcorpus.engine.geometry import NO_BOX, Box, intersection, union
+from tagcorpus.engine.records import record
 from tagcorpus.engine.text import legible
 
 
@@ -46,7 +46,7 @@ def spoken_instead(alt: str | None, expansion: str | None) -> Described | None:
     return Expanded(f" {expansion} ") if expansion and legible(expansion) else None
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@record
 class Gloss:
     """The Alt and E of one marked-content sequence. All that the sequence covers shares the one object."""
 

@@ -37,12 +37,11 @@ def gap_between(first: Run, second: Run) -> float | None:
 
 def separator(first: Run, second: Run) -> str:
     """What to put between two runs that are read one after the other: a space or nothing."""
-    end, start = first.text[-1:], second.text[:1]
-    if (
-        not first.page
-        or (end.isspace() and first.actual is None)
-        or (start.isspace() and second.actual is None)
-    ):
+    end = first.text[-1:]
+    if not first.page or (end.isspace() and first.actual is None):
+        return ""
+    start = second.text[:1]
+    if start.isspace() and second.actual is None:
         return ""
     gap = gap_between(first, second)
     if gap is not None:

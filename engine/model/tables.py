@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from tagcorpus.engine.model.node import Node
 from tagcorpus.engine.model.roles import CELLS
 from tagcorpus.engine.model.view import View
+from tagcorpus.engine.records import record
 
 
 @dataclass(slots=True, eq=False)
@@ -35,7 +36,7 @@ class Row:
         return max([cell.column + cell.colspan for cell in self.cells[-1:] + self.from_above] or [0])
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@record
 class Grid:
     rows: tuple[Row, ...]
     columns: int

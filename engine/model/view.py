@@ -74,6 +74,9 @@ class View:
         result: T = self._derived[build]
         return result
 
+    def has_derived(self, build: "Callable[[View], Any]") -> bool:
+        return build in self._derived
+
     @property
     def paged(self) -> bool:
         return bool(self.document.pages)

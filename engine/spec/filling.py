@@ -4,18 +4,19 @@ import re
 from collections.abc import Sequence
 
 from tagcorpus.engine.ir import Verbatim
+from tagcorpus.engine.regexes import lazy_regex
 from tagcorpus.engine.spec.data import Datum
 from tagcorpus.engine.spec.yaml.reader import resolve
 from tagcorpus.engine.text import squash
 
 _GAP = "\0"
 """Stands for a value while an assertion's own text is scanned."""
-_QUOTED_OR_GAP = re.compile(
+_QUOTED_OR_GAP = lazy_regex(
     r""" "(?:[^"\\]|\\.)*"? | '(?:[^'\\]|\\.)*'? | /(?:[^/\\\[]|\\.|\[(?:[^\]\\]|\\.)*\]?)*/?
        | (?:\[\s*(?P<attribute>\w+)\s*[!^$*~|<>=]{1,2}\s*)?\0 """,
     re.VERBOSE | re.DOTALL,
 )
-_NUMBER = re.compile(r"-?[0-9]+(?:\.[0-9]+)?")
+_NUMBER = lazy_regex(r"-?[0-9]+(?:\.[0-9]+)?")
 _CUT_MARKS = ("...", "…")
 
 

@@ -1,18 +1,18 @@
 """The rules for the keys that are no check, beyond their schema."""
 
 import datetime
-import re
 from collections.abc import Iterator
 from typing import Any
 
 from tagcorpus.engine.ir import Diagnostic
+from tagcorpus.engine.regexes import lazy_regex
 from tagcorpus.engine.spec.protection import REVIEW_KEYS, names_nobody
 from tagcorpus.engine.spec.source import SpecSource
 from tagcorpus.engine.spec.wording import shown
 
 SPEC_VERSION = 1
 
-_DAY = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")
+_DAY = lazy_regex(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")
 
 
 def version_error(source: SpecSource) -> Diagnostic | None:

@@ -8,13 +8,14 @@ from typing import Any
 
 from tagcorpus.engine.ir import Diagnostic, Fix, KeyPath, Severity, Span
 from tagcorpus.engine.ir import value_at as value_at
+from tagcorpus.engine.regexes import lazy_regex
 
 MAX_EXCERPT = 10_000
 """Every diagnostic holds its line, and a generated spec may be a single line of megabytes."""
 
 _ESCAPE_LENGTHS = {"x": 4, "u": 6, "U": 10}
 _ESCAPED_SPACES = "nrtvfNLP_ \t"
-_PROPERTIES = re.compile(r"(?:[&!]\S*\s+)*")
+_PROPERTIES = lazy_regex(r"(?:[&!]\S*\s+)*")
 
 
 class Spot:

@@ -11,6 +11,7 @@ from zlib import crc32
 from tagcorpus.engine.errors import LimitError
 from tagcorpus.engine.ir import Diagnostic, Fix, KeyPath, value_at
 from tagcorpus.engine.limits import Limits
+from tagcorpus.engine.regexes import lazy_regex
 from tagcorpus.engine.spec.data import Data, Datum, GivenData, as_spelt, datum_of, field_of, is_list
 from tagcorpus.engine.spec.filling import Unfilled
 from tagcorpus.engine.spec.source import SpecSource, Spot
@@ -24,10 +25,10 @@ BYTES_PER_VALUE = 128
 DIRECTIVES = {"for": ("for", "in", "do"), "when": ("when", "then", "else")}
 NEVER_FILLED = ("spec_version", "vars", "extends", "source", "reviewed_by", "reviewed_at", "review_flags")
 
-_NAME = re.compile(r"[^\W\d][\w-]*")
+_NAME = lazy_regex(r"[^\W\d][\w-]*")
 # `${2}` is a pattern's quantifier, and `${this.…}` belongs to `each`.
-_REFERENCE = re.compile(r"\$\{(?![\d,]|this\.)([^{}]*)(\}?)")
-_PATH = re.compile(rf"{_NAME.pattern}(?:\.[\w-]+)*")
+_REFERENCE = lazy_regex(r"\$\{(?![\d,]|this\.)([^{}]*)(\}?)")
+_PATH = lazy_regex(rf"{_NAME.pattern}(?:\.[\w-]+)*")
 _FALSE_WORDS = ("false", "no", "off", "null", "none", "0")
 """As texts they are not empty, and so would be true."""
 _TRUE_WORDS = ("yes", "on")

@@ -5,6 +5,7 @@ import re
 from typing import Any
 
 from tagcorpus.engine.ir import Diagnostic, Fix, KeyPath, value_at
+from tagcorpus.engine.regexes import lazy_regex
 from tagcorpus.engine.spec.filling import Unfilled
 from tagcorpus.engine.spec.source import SpecSource
 from tagcorpus.engine.spec.validation import Mismatch, types_of
@@ -30,7 +31,7 @@ _COMPARISONS = {
 }
 _SIZES = {"Length": "character", "Items": "item", "Properties": "key"}
 _SWITCH_WORDS = {"yes": "true", "on": "true", "y": "true", "no": "false", "off": "false", "n": "false"}
-_DECIMAL_COMMA = re.compile(r"-?\d+,\d{1,2}")
+_DECIMAL_COMMA = lazy_regex(r"-?\d+,\d{1,2}")
 
 
 def describe(mismatch: Mismatch, source: SpecSource) -> Diagnostic:

@@ -4,19 +4,20 @@ import re
 from typing import Any
 
 from tagcorpus.engine.ir import Diagnostic, KeyPath
+from tagcorpus.engine.regexes import lazy_regex
 from tagcorpus.engine.spec.source import SpecSource, Spot
 
 CURLY_PAIRS = {"“": "”“", "”": "”", "‘": "’‘", "’": "’", "„": "“”"}
 
 _LONG_LINE = 500
-_NO = re.compile(r"no?|off|false|none|null|nil|never|nobody|no one|not yet|n/a|0|[-–—?]+", re.I)
+_NO = lazy_regex(r"no?|off|false|none|null|nil|never|nobody|no one|not yet|n/a|0|[-–—?]+", re.I)
 _KEY = r"""(?:[\w-]+|"[\w-]+"|'[\w-]+'): +"""
-_BLOCK_VALUE = re.compile(rf"( *(?:- +)*(?:{_KEY})?)(.*?)\s*")
-_ONE_PAIR = re.compile(rf"( *(?:- +)*\{{ *{_KEY})([^\"'{{}}]*?)( *\}})\s*")
-_FLOW_ASSERTION = re.compile(r"""\bthat: +([^'" ].*?) *(?:, *(?:id|advisory|expected_failure): .*|\} *)$""")
-_QUOTED = re.compile(r"""(?<!\w)(?:"[^"]*"|'[^']*')""")
-_BARE_REFERENCE = re.compile(r"(?<![=\w])\$\{[\w.-]+\}")
-_ODD_SPACE = re.compile("(?:^|(?<=[:-])) *([\u00a0\u2000-\u200b\u202f\u3000])")
+_BLOCK_VALUE = lazy_regex(rf"( *(?:- +)*(?:{_KEY})?)(.*?)\s*")
+_ONE_PAIR = lazy_regex(rf"( *(?:- +)*\{{ *{_KEY})([^\"'{{}}]*?)( *\}})\s*")
+_FLOW_ASSERTION = lazy_regex(r"""\bthat: +([^'" ].*?) *(?:, *(?:id|advisory|expected_failure): .*|\} *)$""")
+_QUOTED = lazy_regex(r"""(?<!\w)(?:"[^"]*"|'[^']*')""")
+_BARE_REFERENCE = lazy_regex(r"(?<![=\w])\$\{[\w.-]+\}")
+_ODD_SPACE = lazy_regex("(?:^|(?<=[:-])) *([\u00a0\u2000-\u200b\u202f\u3000])")
 
 
 def in_quotes(text: str) -> str:

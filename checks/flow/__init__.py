@@ -1,7 +1,7 @@
 """`flow`: every block of the document, with its role and whole text, in order."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from tagcorpus.checks.shared.expected import Matches, or_pattern, or_rest, shown, split_rest, text_from

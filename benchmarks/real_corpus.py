@@ -70,7 +70,7 @@ def keep_by_input(corpus: Corpus, folder: Path, files: dict[str, str]) -> None:
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(parents=True)
     for doc_id, file in files.items():
-        shutil.copy(file, folder / layout.read_meta(corpus.store, doc_id).input_sha256)
+        shutil.copy(file, folder / layout.read_meta(corpus.store, doc_id)["input_sha256"])
 
 
 def score_opendataloader(corpus: Corpus, jobs: int | None, *, again: bool) -> None:

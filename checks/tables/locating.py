@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import astuple
 from functools import cached_property
+from itertools import takewhile
 from math import fsum
 
 from tagcorpus.checks.outline.titles import Closeness, Titles
@@ -169,7 +170,12 @@ class Located:
         """The whole table, short of any part that another entry has placed as a table of its own."""
         first, last = whole_table_of(pieces[0]), whole_table_of(pieces[-1])
         before = first.parts[: first.parts.index(pieces[0])]
-        parts = [*([] if self._placed.intersection(before) else before), *pieces]
+        parts = [*([] if self._placed.intersection(before) else before)]
+        for piece in pieces[:-1]:
+            whole = whole_table_of(piece).parts
+            rest = whole[whole.index(piece) + 1 :]
+            parts += [piece, *takewhile(lambda part: part not in self._placed and part not in pieces, rest)]
+        parts.append(pieces[-1])
         following = self._context.view.derived(next_page_tables)
         while (part := following.get(parts[-1])) and part not in self._placed:
             if part not in last.parts and not _is_listed_part(part, parts, entry):

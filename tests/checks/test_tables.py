@@ -93,6 +93,13 @@ def two_pages():
     return table([HEADER, *BODY[:2]]), table([HEADER, BODY[2]], page=2)
 
 
+def test_each_piece_of_a_cut_table_keeps_its_rows_on_the_next_page():
+    first, second = (el("Table", *rows) for rows in (fares().kids[:2], fares().kids[2:3]))
+    cut = document(first, table([BODY[2]], y=720, page=2, header=False), second)
+    spec = {"spec_version": 1, "tables": [{**PLACE, "pages": [1, 2], "min_rows": 4}]}
+    assert [each.code for each in tagcorpus.score(cut, spec).faults] == ["table_split"]
+
+
 def test_a_table_cut_at_page_breaks_is_joined_and_its_header_counts_once():
     entry = {**FARES, "pages": [1, 2]}
     assert fault(document(*two_pages()), tables=[entry]) is None

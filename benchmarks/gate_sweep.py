@@ -9,6 +9,7 @@ A failing output is the source with three seeded faults, or the file of the same
   partial fix     the same step backward; it may uncover faults that the further one hid
     cancelling    by `tagging_facts`, the further fault put something right by chance, which the step back undoes.
                   A regression is then no mistake, so these have no target
+  fix by chance   by the same facts, the seeded fault only puts things right, as when it demotes an invented heading
   trade           one further fault is mended, and another made on other content
   harmless        a harmless change to the tree
   twice           the same bytes, read again
@@ -21,7 +22,7 @@ import traceback
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
-from functools import partial
+from functools import cached_property, partial
 from itertools import islice
 from math import ceil
 from pathlib import Path
@@ -36,9 +37,10 @@ from tagcorpus.corpus_tools.drafting import draft_spec
 from tagcorpus.corpus_tools.mutation import FAULTS, HARMLESS, Latitude, Mutant
 from tagcorpus.corpus_tools.pdf.strip import strip_pdf
 from tagcorpus.corpus_tools.pdf.writer import write_tagged
+from tagcorpus.corpus_tools.reports.departures import Departures, Movement
 from tagcorpus.corpus_tools.reports.fault_changes import AssertionFault, compare_results, faults_of
+from tagcorpus.corpus_tools.run.departures import departures_of
 from tagcorpus.engine.evaluation.evaluator import evaluate
-from tagcorpus.engine.evaluation.results import Report
 from tagcorpus.engine.ir import Spec
 from tagcorpus.engine.model import Document
 from tagcorpus.engine.readers import read_document
@@ -46,7 +48,7 @@ from tagcorpus.engine.spec.load import load_spec_text
 
 SEEDED = 3
 WORSE = ("further", "trade")
-WITHOUT_TARGET = ("partial fix, cancelling", "further fault, reworded")
+WITHOUT_TARGET = ("partial fix, cancelling", "further fault, reworded", "falls, cancelling")
 
 
 class Trial(NamedTuple):
@@ -57,17 +59,32 @@ class Trial(NamedTuple):
     file: str
     message: str = ""
     faults: tuple[str, ...] = ()
+    without_key: bool | None = None
+    """Whether it is as it should be by the faults alone, as for `score --baseline`."""
 
 
-def required(report: Report) -> list[AssertionFault]:
-    return [each for each in faults_of(report.results) if each.required]
+class Scored:
+    def __init__(self, document: Document, source: Document, spec: Spec) -> None:
+        self.report = evaluate(document, spec)
+        self._views = [each.view(spec.wrappers) for each in (document, source)]
+
+    @cached_property
+    def departures(self) -> Departures:
+        return Departures(departures_of(*self._views))
 
 
-def regressions(before: Report, now: Report) -> list[AssertionFault]:
-    return [each for each in compare_results(before.results, now.results).regressions if each.required]
+def required(scored: Scored) -> list[AssertionFault]:
+    return [each for each in faults_of(scored.report.results) if each.required]
 
 
-def newly_worded(before: Report, now: Report) -> list[AssertionFault]:
+def regressions(before: Scored, now: Scored, *, with_key: bool) -> list[AssertionFault]:
+    differ = before.report.faults != now.report.faults
+    moved = Movement(before.departures, now.departures) if with_key and differ else None
+    changes = compare_results(before.report.results, now.report.results, moved=moved)
+    return [each for each in changes.regressions if each.required]
+
+
+def newly_worded(before: Scored, now: Scored) -> list[AssertionFault]:
     """By their messages, so that the sweep does not lean on the subjects that it tests."""
     known = {(each.assertion, each.fault.message) for each in required(before)}
     return [each for each in required(now) if (each.assertion, each.fault.message) not in known]
@@ -107,40 +124,44 @@ class Sweep:
         self.random = Random(f"{options.seed} {path.name}")
         self.source = read_document(self.data)
         self.spec: Spec = load_spec_text(draft_spec(self.source, strict=options.strict).text)
-        self.rewrites_well = self.score(rewritten(self.data)).passed
+        self.rewrites_well = evaluate(rewritten(self.data), self.spec).passed
         """MuPDF drops spaces and text from some files, which no spec should forgive."""
         self.facts = SourceFacts(self.source)
         self.thinning = min(options.thin_over / len(self.source.pages), 1)
 
-    def score(self, document: Document) -> Report:
-        return evaluate(document, self.spec)
+    def score(self, document: Document) -> Scored:
+        return Scored(document, self.source, self.spec)
 
     def trials(self) -> Iterator[Trial]:
-        document, report = self.source, self.score(self.source)
-        yield Trial("quality", "1 for the source", report.quality == 1, self.name)
+        document, found = self.source, 0
+        yield Trial("quality", "1 for the source", evaluate(document, self.spec).quality == 1, self.name)
         yield Trial("source", "rewritten", self.rewrites_well or None, self.name)
         if self.options.stripped:
-            stripped = self.score(read_document(strip_pdf(self.data, self.name).data))
+            stripped = evaluate(read_document(strip_pdf(self.data, self.name).data), self.spec)
             yield Trial("quality", "0 when stripped", stripped.quality == 0, self.name)
         for _ in range(SEEDED):
             for mutant in islice(faulty(document, self.random, self.options), 10):
-                if len(required(now := self.score(mutant.document))) > len(required(report)):
-                    document, report = mutant.document, now
+                if (
+                    now := sum(len(each.faults) for each in evaluate(mutant.document, self.spec).failures)
+                ) > found:
+                    document, found = mutant.document, now
                     break
         yield from self.changed("seeded", write_tagged(self.data, document))
         if self.options.outputs and (tagged := self.options.outputs / self.name).exists():
             yield from self.changed("tagger's", tagged.read_bytes())
 
-    def judged(self, output: str, change: str, old: Report, new: Report, message: str = "") -> Trial:
-        found = regressions(old, new)
+    def judged(self, output: str, change: str, old: Scored, new: Scored, message: str = "") -> Trial:
+        found, alone = (regressions(old, new, with_key=each) for each in (True, False))
         is_worse = change.startswith(WORSE)
         shown = described("now", found or newly_worded(old, new)) + described("was", newly_worded(new, old))
-        return Trial(output, change, bool(found) == is_worse, self.name, message, shown)
+        return Trial(
+            output, change, bool(found) == is_worse, self.name, message, shown, bool(alone) == is_worse
+        )
 
     def changed(self, output: str, data: bytes) -> Iterator[Trial]:
         document = read_document(data)
         before, judged = self.score(document), partial(self.judged, output)
-        if before.passed or not before.quality:
+        if before.report.passed or not before.report.quality:
             return
         yield judged("twice", before, self.score(read_document(data)))
         if self.rewrites_well:
@@ -149,7 +170,7 @@ class Sweep:
         for kind in self.random.sample(kinds, min(ceil(self.options.harmless * self.thinning), len(kinds))):
             for mutant in HARMLESS[kind].mutants(document.view(), latitude, seed=self.options.seed, places=1):
                 yield judged("harmless", before, self.score(mutant.document), f"{kind}: {mutant.message}")
-        last: tuple[Mutant, Report] | None = None
+        last: tuple[Mutant, Scored] | None = None
         wrong = self.facts.wrong_in(document)
         count = ceil(self.options.faults * self.thinning)
         for mutant in islice(faulty(document, self.random, self.options), count):
@@ -157,16 +178,19 @@ class Sweep:
             if not newly_worded(before, now):
                 yield Trial(output, "further fault", None, self.name, message)
                 continue
-            cancels = not wrong <= self.facts.wrong_in(mutant.document)
+            if (wrong_now := self.facts.wrong_in(mutant.document)) < wrong:
+                yield judged("fix by chance", before, now, message)
+                continue
+            cancels = not wrong <= wrong_now
             kind = ", cancelling" if cancels else ", uncovering" if newly_worded(now, before) else ""
             yield judged(f"partial fix{kind}", now, before, message)
             if len(required(now)) <= len(required(before)):
                 yield judged("further fault, reworded", before, now, message)
                 continue
             yield (trial := judged("further fault", before, now, message))
-            yield trial._replace(
-                output="quality", change=f"falls ({output})", as_it_should=now.quality < before.quality
-            )
+            change = f"falls, {'cancelling' if cancels else output}"
+            falls = now.report.quality < before.report.quality
+            yield trial._replace(output="quality", change=change, as_it_should=falls, without_key=None)
             if last is None and self.rewrites_well:
                 written = self.score(rewritten(write_tagged(data, mutant.document)))
                 yield judged("further fault, rewritten", before, written, message)
@@ -209,15 +233,18 @@ def main() -> int:
     options = parser.parse_args()
     files = selected_files(options)
     tally: dict[tuple[str, str], Counter[bool | None]] = defaultdict(Counter)
+    without_key: Counter[tuple[str, str]] = Counter()
     with ProcessPoolExecutor(options.jobs) as pool:
         for trials in pool.map(partial(sweep_file, options=options), files):
             for trial in trials:
                 tally[trial.output, trial.change][trial.as_it_should] += 1
-    print(f"\n{f'{len(files)} files':38}  tried  right   share  unseen by the spec")
+                without_key[trial.output, trial.change] += bool(trial.without_key)
+    print(f"\n{f'{len(files)} files':38}  tried  right   share  right without the key  unseen by the spec")
     missed = False
     for (output, change), count in sorted(tally.items()):
         right, tried = count[True], count[True] + count[False]
-        print(f"{output:10}{change:28}{tried:7}{right:7}{share(right, tried):>8}{count[None] or '':>8}")
+        others = f"{without_key[output, change] or '':>23}{count[None] or '':>20}"
+        print(f"{output:10}{change:28}{tried:7}{right:7}{share(right, tried):>8}{others}")
         missed |= change not in WITHOUT_TARGET and right < tried * (0.99 if change.startswith(WORSE) else 1)
     return int(missed)
 

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from tagcorpus.corpus_tools.reports.departures import Movement
 from tagcorpus.corpus_tools.reports.document_report import DocumentReport
 from tagcorpus.corpus_tools.reports.fault_changes import AssertionFault, compare_results, faults_of
 from tagcorpus.corpus_tools.reports.rates import GroupChange, by_type
@@ -122,7 +123,8 @@ def _level(old: DocumentReport, new: DocumentReport) -> Level:
 def _change(old: DocumentReport, new: DocumentReport, rescored: bool) -> DocumentChange:
     level = _level(old, new)
     before, now = (() if doc.error else doc.results for doc in (old, new))
-    changes = compare_results(before, now, coarsely=level != "subjects")
+    moved = Movement.between(old.departures, new.departures) if level == "subjects" else None
+    changes = compare_results(before, now, coarsely=level != "subjects", moved=moved)
     regressions, fixed = changes.regressions, changes.fixed
     if level != "subjects":
         asked = {result.id for result in now if result.asks}

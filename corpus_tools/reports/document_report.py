@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from typing import Any, Literal
 
+from tagcorpus.corpus_tools.reports.departures import Departures
 from tagcorpus.engine.evaluation.results import Report, Result, telling
 
 ErrorKind = Literal["store", "spec", "recording", "crash", "timeout", "output", "worker", "internal"]
@@ -49,6 +50,7 @@ class DocumentReport:
     metrics: dict[str, float | None] | None = None
     metric_counts: dict[str, dict[str, int]] | None = None
     key_fails: Sequence[str] = ()
+    departures: Departures | None = None
     results: Sequence[Result] = ()
 
     def fail(self, kind: ErrorKind, message: str) -> None:
@@ -83,6 +85,7 @@ class DocumentReport:
             **{name: getattr(self, name) for name in _FIELDS},
             "unused_recordings": list(self.unused_recordings),
             "key_fails": list(self.key_fails),
+            "departures": self.departures and self.departures.to_json(),
             "results": [result.to_json() for result in self.results],
         }
 
@@ -90,6 +93,7 @@ class DocumentReport:
     def from_json(cls, data: Mapping[str, Any]) -> "DocumentReport":
         values = {name: data[name] for name in _FIELDS if name in data}
         values["results"] = tuple(map(Result.from_json, data["results"]))
+        values["departures"] = data.get("departures") and Departures.from_json(data["departures"])
         return cls(**values)
 
 

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from tagcorpus.corpus_tools.reports.departures import Movement
 from tagcorpus.corpus_tools.reports.hiding import Found, HiddenAreas
 from tagcorpus.engine.evaluation.results import Result, is_untagged, telling
 from tagcorpus.engine.faults import Fault, Impact, wholes_of
@@ -41,7 +42,7 @@ class FaultChanges(NamedTuple):
 
 
 def compare_results(
-    before: Sequence[Result], now: Sequence[Result], *, coarsely: bool = False
+    before: Sequence[Result], now: Sequence[Result], *, coarsely: bool = False, moved: Movement | None = None
 ) -> FaultChanges:
     """Takes time in step with the faults. `coarsely`, or without a subject, a fault is all of its assertion."""
     was_wrong, is_wrong = _Wrong(before, coarsely), _Wrong(now, coarsely)
@@ -49,22 +50,32 @@ def compare_results(
         HiddenAreas(was_wrong.located, is_wrong.located),
         HiddenAreas(is_wrong.located, was_wrong.located),
     )
+    back = moved and moved.reversed()
+
+    def is_worse(each: AssertionFault) -> bool:
+        if each.fault.code == "expected_failure_passes":  # That asks for an edit to the spec.
+            return False
+        was_known = was_wrong.takes(each, uncovered) or uncovered.hide(each.assertion, each.fault)
+        if was_known:
+            return _only_mends(back, each) and is_wrong.adds(each, was_wrong)
+        return not _only_mends(moved, each)
+
     regressions: list[AssertionFault] = []
     standing: list[AssertionFault] = []
     for each in faults_of(now):
-        # An assertion that was expected to fail and passes asks for an edit to the spec; nothing got worse.
-        is_worse = each.fault.code != "expected_failure_passes" and not was_wrong.takes(each, uncovered)
-        (regressions if is_worse and not uncovered.hide(each.assertion, each.fault) else standing).append(
-            each
-        )
+        (regressions if is_worse(each) else standing).append(each)
     fixed = [
         each
         for each in faults_of(before)
-        if not (is_wrong.touches(each) or covered.hide(each.assertion, each.fault))
+        if not (is_wrong.touches(each) or _only_mends(back, each) or covered.hide(each.assertion, each.fault))
     ]
     if echoes := [] if coarsely else _echoes(regressions, faults_of(before), faults_of(now)):
         regressions, standing = [each for each in regressions if each not in echoes], standing + echoes
     return FaultChanges(regressions, fixed, standing)
+
+
+def _only_mends(moved: Movement | None, each: AssertionFault) -> bool:
+    return moved is not None and moved.only_mends(each.assertion, each.check, each.fault)
 
 
 def _echoes(
@@ -117,7 +128,8 @@ class _Wrong:
     def __init__(self, results: Sequence[Result], coarsely: bool) -> None:
         self._coarsely = coarsely
         self._has_results, self._untagged = bool(results), is_untagged(results)
-        self._assertions: set[str] = set()
+        self._assertions: Counter[str] = Counter()
+        self._told: set[tuple[str, str]] = set()
         self._without_subjects: set[str] = set()
         self._ranks: dict[str, int] = {}
         self._unmatched: Counter[str] = Counter()
@@ -125,7 +137,8 @@ class _Wrong:
         for assertion, _, required, fault in faults_of(results):
             if fault.code == "expected_failure_passes":
                 continue
-            self._assertions.add(assertion)
+            self._assertions[assertion] += 1
+            self._told.add((fault.subject, fault.code))
             if not fault.subject:
                 self._without_subjects.add(assertion)
             elif required and not coarsely:
@@ -152,6 +165,11 @@ class _Wrong:
             or is_inside(subject)
             for subject in (fault.subject, *fault.covers)
         )
+
+    def adds(self, each: AssertionFault, earlier: "_Wrong") -> bool:
+        """Whether the fault is one that its assertion did not have, and the assertion has more."""
+        is_new = (each.fault.subject, each.fault.code) not in earlier._told
+        return is_new and self._assertions[each.assertion] > earlier._assertions[each.assertion]
 
     def touches(self, each: AssertionFault) -> bool:
         """Whether any of the fault is wrong here."""

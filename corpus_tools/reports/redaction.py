@@ -15,7 +15,7 @@ REDACTED = "[redacted]"
 _SAFE_IN_DOCUMENT = (
     *("id", "type", "reviewed", "error_kind", "route", "pipeline", "output", "output_sha256"),
     *("spec", "spec_sha256", "spec_digest", "scorer", "log", "seconds"),
-    *("live_calls", "replayed_calls", "cost", "metrics", "metric_counts", "key_fails"),
+    *("live_calls", "replayed_calls", "cost", "metrics", "metric_counts", "key_fails", "departures"),
 )
 
 

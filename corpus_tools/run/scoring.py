@@ -5,10 +5,12 @@ from functools import cached_property, partial
 from typing import Any
 
 from tagcorpus.corpus_tools.pdf.passwords import decrypted
+from tagcorpus.corpus_tools.reports.departures import Departures
 from tagcorpus.corpus_tools.reports.document_report import DocumentReport
 from tagcorpus.corpus_tools.reports.fault_changes import compare_results
 from tagcorpus.corpus_tools.run import pixels
 from tagcorpus.corpus_tools.run.cache import Cache
+from tagcorpus.corpus_tools.run.departures import departures_of
 from tagcorpus.corpus_tools.run.kept import KeptFiles
 from tagcorpus.corpus_tools.run.scorer import has_plugins, library_versions, scorer_id
 from tagcorpus.corpus_tools.store import layout
@@ -64,8 +66,9 @@ class Scoring:
         return self._results("pixels", key, compare)[0]
 
     def grade(self) -> None:
-        """Holds the output against the answer key. That gates nothing, so its failure is a warning."""
+        """Holds the output against the answer key. That fails nothing, so its failure is a warning."""
         doc = self._doc
+        doc.departures = None
         try:
             source_key = sha256(self._source)
             key = self._output_key, source_key, self._spec_key
@@ -74,6 +77,8 @@ class Scoring:
                 of_key = self._judged("key", source_key, lambda: self._key)
                 shared = compare_results(of_key, doc.results).standing
                 doc.key_fails = list(dict.fromkeys(each.assertion for each in shared if each.required))
+                pages = self._cache.value("departures", key, self._departures)
+                doc.departures = Departures(pages, [each.id for each in of_key if each.faults])
         except SpecError as error:
             doc.fail("spec", f"{layout.SPEC} is invalid: {error.diagnostics[0].message}")
         except OutputError:
@@ -114,6 +119,9 @@ class Scoring:
         scores = score_documents(self._key, self._output)
         values = {name: score.value for name, score in scores.items()}
         return values, {name: score.counts() for name, score in scores.items()}
+
+    def _departures(self) -> object:
+        return departures_of(*(each.view(self._spec.wrappers) for each in (self._output, self._key)))
 
     def _results(self, kind: str, key: object, work: Callable[[], list[Result]]) -> list[Result]:
         found = self._cache.value(kind, key, lambda: [each.to_json() for each in work()], _lasts)

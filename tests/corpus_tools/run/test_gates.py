@@ -14,8 +14,8 @@ import pytest
 
 from support import s3
 from support.commands import tagcorpus
-from support.corpora import files_in, ingested, put, review, scripted_tagger
-from support.pdfs import paragraphs_pdf
+from support.corpora import files_in, id_of, ingested, put, review, scripted_tagger
+from support.pdfs import element, marked, paragraphs_pdf, show, simple_pdf
 from support.reports import read_html, read_junit
 from tagcorpus.corpus_tools.store import open_store
 
@@ -115,6 +115,31 @@ def test_redacted_shards_are_compared_by_subject(run):
             run("--redact", "--shard", f"{number}/2", "--report", f"{number}.json", ferries=ferries)
         outcome = tagcorpus("report", "1.json", "2.json", "--baseline", "redacted.json", "--format", "json")
         assert outcome.code == code and not any(word in outcome.out for word in ("Ferries", "Bicycles"))
+
+
+def test_a_fault_that_a_fix_uncovers_is_standing_even_in_redacted_reports(corpus):
+    def tagged(*lines):
+        contents = [
+            marked(at, show(line, y=700 - 40 * at)) for at, line in enumerate(("One.", "Two.", "Six."))
+        ]
+        return simple_pdf(" ".join(contents), *(element("P", *each) for each in lines))
+
+    source = tagged([0], [1], [2])
+    put(Path("other/inbox/report/three.pdf"), source)
+    assert tagcorpus("ingest", "--store", "other", "--strict", "-j", 1).code == 0
+    review(Path("other/docs", id_of("report", source), "spec.yaml"))
+    for name, lines in (("merged", ([1], [0, 2])), ("parted", ([1], [0], [2]))):
+        put(Path("next.pdf"), tagged(*lines))
+        tagger = f"cp {Path('next.pdf').absolute()} {{output}}"
+        tagcorpus(
+            "run", "--store", "other", "--tagger", tagger, "-j", 1, "--redact", "--report", f"{name}.json"
+        )
+    assert tagcorpus("report", "parted.json", "--baseline", "merged.json").code == 0
+    assert tagcorpus("report", "merged.json", "--baseline", "parted.json").code == 1
+    without_key = json.loads(Path("merged.json").read_text())
+    del without_key["docs"][0]["departures"]
+    Path("merged.json").write_text(json.dumps(without_key))
+    assert tagcorpus("report", "parted.json", "--baseline", "merged.json").code == 1
 
 
 def test_a_redacted_report_takes_no_text_from_a_baseline_that_is_not(run):

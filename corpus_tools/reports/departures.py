@@ -1,0 +1,105 @@
+"""Where an output's tagging departs from the answer key, and which way it has moved since the baseline.
+
+Faults cannot say what was right in the baseline, since a check that finds a table missing is silent on its cells,
+and one that pairs blocks may pair them otherwise after a fix. Departures come from the trees alone.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from tagcorpus.engine.faults import Fault, wholes_of
+
+LACKS = "-"
+"""The value of an aspect that the key has and the output has not. Nothing can be said of its parts."""
+_UNREAD, _PARTED = f"read={LACKS}", f"read.after.next={LACKS}"
+
+_OF_THE_TAGGING = frozenset(
+    [
+        *("flow", "outline", "tables", "lists", "figures", "formulas", "captions", "counts", "languages"),
+        *("reading_order", "order_follows_layout", "no_element_spans_columns", "no_extra"),
+        *("opaque_text", "not_in_role", "margin_text_is_artifact"),
+        *("words_intact", "no_duplicate_text", "tree_text_coverage"),
+    ]
+)
+"""The checks that read nothing which departures leave out, such as annotations, styles or metadata."""
+
+_Masks = dict[str, int]
+
+
+@dataclass(frozen=True, slots=True)
+class Departures:
+    pages: Mapping[str, Mapping[str, str]]
+    """By page, and then by `aspect=value`: the start and stop of each stretch of the key's glyphs that has it.
+
+    An aspect is written from its whole to its part: `read.cell.ColSpan`."""
+    key_fails: Sequence[str] = ()
+    """The assertions that the key fails, for which it is no guide."""
+
+    def to_json(self) -> dict[str, Any]:
+        return {"pages": self.pages, "key_fails": list(self.key_fails)}
+
+    @classmethod
+    def from_json(cls, data: Mapping[str, Any]) -> "Departures":
+        return cls(data["pages"], data["key_fails"])
+
+
+@dataclass(frozen=True)
+class Movement:
+    """From one output to another, under one key."""
+
+    before: Departures
+    now: Departures
+
+    @classmethod
+    def between(cls, before: Departures | None, now: Departures | None) -> "Movement | None":
+        return cls(before, now) if before and now else None
+
+    def reversed(self) -> "Movement":
+        return Movement(self.now, self.before)
+
+    def only_mends(self, assertion: str, check: str, fault: Fault) -> bool:
+        """Whether all that changed, in the document or at least around the fault, now agrees with the key."""
+        if check not in _OF_THE_TAGGING or assertion in self.now.key_fails:
+            return False
+        mended, harmed = self._pages
+        if not harmed:
+            return bool(mended)
+        # What a table or a list has lost may be on the page beside those that it still has.
+        around = {place.page + step for place in fault.places if place.page for step in (-1, 0, 1)}
+        return not (around.isdisjoint(mended) or around & harmed)
+
+    @cached_property
+    def _pages(self) -> tuple[set[int], set[int]]:
+        """Those that lost a departure, and those that gained one."""
+        mended, harmed = set(), set()
+        for page in {*self.before.pages, *self.now.pages}:
+            old, new = self.before.pages.get(page, {}), self.now.pages.get(page, {})
+            if old != new:
+                before, now = _masks(old), _masks(new)
+                if before.get(_UNREAD, 0) & ~now.get(_UNREAD, 0):
+                    now.pop(_PARTED, None)  # What is read again may stand between any two glyphs.
+                if any(_beyond(now, before)):
+                    harmed.add(int(page))
+                elif any(_beyond(before, now)):
+                    mended.add(int(page))
+        return mended, harmed
+
+
+def _masks(departures: Mapping[str, str]) -> _Masks:
+    return {name: _mask([int(end) for end in ends.split()]) for name, ends in departures.items()}
+
+
+def _mask(ends: Sequence[int]) -> int:
+    """A bit for each glyph."""
+    return sum((1 << stop) - (1 << start) for start, stop in zip(ends[::2], ends[1::2], strict=False))
+
+
+def _beyond(ours: _Masks, theirs: _Masks) -> Iterator[int]:
+    """The glyphs with each departure of ours that is not theirs too, nor a part of something that they lack."""
+    for name, glyphs in ours.items():
+        aspect = name.partition("=")[0]
+        for known in (name, *(f"{whole}={LACKS}" for whole in (*wholes_of(aspect), aspect))):
+            glyphs &= ~theirs.get(known, 0)
+        yield glyphs

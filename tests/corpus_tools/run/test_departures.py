@@ -1,0 +1,165 @@
+"""The answer key tells a fault that a fix uncovered from one that is new."""
+
+import json
+from dataclasses import replace
+from functools import cache
+
+import pytest
+
+from support.trees import document, el, image, numbered_list, table, text
+from tagcorpus.corpus_tools.drafting import draft_spec
+from tagcorpus.corpus_tools.mutation import FAULTS
+from tagcorpus.corpus_tools.reports.departures import _OF_THE_TAGGING, Departures, Movement
+from tagcorpus.corpus_tools.reports.fault_changes import compare_results
+from tagcorpus.corpus_tools.run.departures import departures_of
+from tagcorpus.engine.evaluation.evaluator import evaluate
+from tagcorpus.engine.evaluation.registry import default_registry
+from tagcorpus.engine.faults import Place, fault_of
+from tagcorpus.engine.spec.load import load_spec_text
+
+TITLE, INTRO, CHART = (
+    text("Ferries", y=720, size=18),
+    text("They sail daily.", y=690),
+    image((72, 200, 200, 300)),
+)
+FOOTER, LAST = text("Page one", y=30, artifact=True), text("Dogs go free.", page=4)
+FARES = table([["Ticket", "Fare"], ["Single", "3.00"], ["Return", "5.50"]])
+STEPS = numbered_list(["Buy a ticket.", "Wait at the gate.", "Go on board."])
+ONE, TWO, THREE = STEPS.kids
+PARTS = {
+    "title": [el("H1", TITLE)],
+    "intro": [el("P", INTRO)],
+    "fares": [FARES],
+    "steps": [STEPS],
+    "chart": [el("Figure", CHART, alt="Fares by year")],
+    "last": [el("P", LAST)],
+}
+
+
+def tagging(**changed):
+    kids = (kid for part in (PARTS | changed).values() for kid in part)
+    return document(*kids, outside=[TITLE, INTRO, CHART, FOOTER, LAST, *FARES.contents(), *STEPS.contents()])
+
+
+KEY = tagging()
+
+
+def departures(output, key_fails=()):
+    return Departures(departures_of(output.view(), KEY.view()), key_fails)
+
+
+def only_mends(before, now, page=1, check="flow", key_fails=()):
+    moved = Movement(departures(before, key_fails), departures(now, key_fails))
+    return moved.only_mends("a", check, fault_of("text_missing", "", ("a",), [Place(page)]))
+
+
+@cache
+def strict_draft():
+    return load_spec_text(draft_spec(KEY, strict=True).text)
+
+
+def changes(before, now, *, with_key=True):
+    spec = strict_draft()
+    moved = Movement(departures(before), departures(now)) if with_key else None
+    found = compare_results(evaluate(before, spec).results, evaluate(now, spec).results, moved=moved)
+    return [{each.fault.code for each in side} for side in found[:2]]
+
+
+def with_rows(*rows):
+    return [replace(FARES, kids=rows)]
+
+
+def with_first_cell(**fields):
+    head, *body = FARES.kids
+    return with_rows(replace(head, kids=(replace(head.kids[0], **fields), head.kids[1])), *body)
+
+
+HARMS = {
+    "dropped": {"intro": []},
+    "made a heading": {"intro": [el("H2", INTRO)]},
+    "read twice": {"intro": [el("P", INTRO), el("P", INTRO)]},
+    "read as other text": {"intro": [el("P", INTRO, actual_text="Sunk")]},
+    "in another language": {"intro": [el("P", INTRO, lang="fi")]},
+    "swallowed": {"intro": [], "chart": [el("Figure", CHART, INTRO, alt="Fares by year")]},
+    "footer read": {"intro": [el("P", INTRO), el("P", FOOTER)]},
+    "moved": {"intro": [], "chart": [*PARTS["chart"], el("P", INTRO)]},
+    "alt lost": {"chart": [el("Figure", CHART)]},
+    "table cut": {"fares": with_rows(*FARES.kids[:2]) + with_rows(FARES.kids[2])},
+    "empty row": {"fares": with_rows(*FARES.kids, el("TR"))},
+    "header lost": {"fares": with_first_cell(role="TD")},
+    "span changed": {"fares": with_first_cell(attributes={"ColSpan": 2})},
+    "items merged": {"steps": [el("L", ONE, el("LI", *TWO.kids, *THREE.kids))]},
+    "item nested": {"steps": [el("L", ONE, el("LI", *TWO.kids, el("L", THREE)))]},
+}
+
+
+def test_the_key_and_a_regrouping_of_it_have_no_departures():
+    grouped = with_rows(el("THead", FARES.kids[0]), el("TBody", *FARES.kids[1:]))
+    regrouped = tagging(intro=[el("Sect", el("P", el("Span", INTRO)))], fares=grouped)
+    assert departures(KEY).pages == departures(regrouped).pages == {}
+
+
+@pytest.mark.parametrize("harm", HARMS.values(), ids=HARMS)
+def test_a_fix_beside_any_harm_excuses_nothing(harm):
+    untitled = {"title": [el("P", TITLE)]}
+    assert only_mends(tagging(**untitled, **harm), tagging(**harm))
+    assert only_mends(tagging(**untitled, **harm), tagging(**untitled))
+    assert not only_mends(tagging(**untitled), tagging(**harm))
+
+
+def test_one_wrong_for_another_is_no_fix_and_neither_is_no_change():
+    second, third, plain = (tagging(title=[el(role, TITLE)]) for role in ("H2", "H3", "P"))
+    assert not any(only_mends(second, now) for now in (second, third, plain))
+    assert only_mends(plain, third)
+
+
+def test_harm_counts_only_around_its_page():
+    before, now = tagging(title=[el("P", TITLE)]), tagging(last=[el("H2", LAST)])
+    assert [only_mends(before, now, page) for page in (1, 2, 3, 4, None)] == [True, True, False, False, False]
+
+
+def test_the_key_is_no_guide_to_what_it_fails_or_to_what_departures_leave_out():
+    before = tagging(intro=[])
+    assert only_mends(before, KEY)
+    assert not only_mends(before, KEY, key_fails=["a"])
+    assert not any(only_mends(before, KEY, check=check) for check in ("details", "links", "assert", "plugin"))
+    assert default_registry().checks.keys() >= _OF_THE_TAGGING
+
+
+def test_parting_merged_items_that_were_out_of_order_is_no_regression():
+    merged = tagging(steps=[el("L", TWO, el("LI", *ONE.kids, *THREE.kids))])
+    parted = tagging(steps=[el("L", TWO, ONE, THREE)])
+    assert "order_changed" in changes(merged, parted, with_key=False)[0]
+    assert changes(merged, parted)[0] == set()
+    worse, fixed = changes(parted, merged)
+    assert worse and not fixed
+
+
+def test_an_invented_list_that_is_also_cut_is_a_regression():
+    def listed(*contents):
+        return el("L", *(el("LI", el("LBody", each)) for each in contents))
+
+    whole, cut = (
+        tagging(title=[], intro=each) for each in ([listed(TITLE, INTRO)], [listed(TITLE), listed(INTRO)])
+    )
+    assert changes(whole, cut)[0] == {"list_extra"}
+    assert changes(cut, whole)[0] == set()
+
+
+def test_every_seeded_fault_that_the_key_could_excuse_is_a_departure():
+    mutants = (each for kind in FAULTS.values() for each in kind.mutants(KEY.view(), seed=14, places=2))
+    seen = [
+        each
+        for each in mutants
+        if any(result.kind in _OF_THE_TAGGING for result in evaluate(each.document, strict_draft()).failures)
+    ]
+    assert len(seen) > 40
+    assert [each.kind for each in seen if not departures(each.document).pages] == []
+
+
+def test_departures_hold_no_text():
+    output = tagging(
+        intro=[el("Secret", INTRO, actual_text="Secret")], chart=[el("Figure", CHART, alt="Secret")]
+    )
+    written = json.dumps(departures(output).to_json())
+    assert "read.as" in written and not any(word in written for word in ("Secret", "sail"))

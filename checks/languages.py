@@ -13,7 +13,6 @@ from tagcorpus.checks.shared.allowances import line_subjects, lines_asked
 from tagcorpus.checks.shared.expected import or_pattern
 from tagcorpus.checks.shared.pattern_entries import PatternEntries, entry_text, is_pattern
 from tagcorpus.checks.shared.values import present
-from tagcorpus.engine.align.whereabouts import missing_text_places
 from tagcorpus.engine.analysis.identifying import resembles
 from tagcorpus.engine.analysis.languages import (
     Stretch,
@@ -159,6 +158,8 @@ def _wrong_language(stretch: Stretch) -> str:
 
 
 def _misread(entry: LanguageEntry, view: View) -> Violation:
+    from tagcorpus.engine.align.whereabouts import missing_text_places
+
     pool, needle = view.derived(_whole_text), letters(entry.text or "")
     for start in pool.occurrences(needle, entry.page if view.paged else None):
         for stretch in pool.over(start, len(needle)):

@@ -154,7 +154,7 @@ def _inside(block: Block, unread: _Unread) -> Iterator[Joint]:
             elif last is not None:
                 last = run
             continue
-        if last is not None and run.page and not said[-1].isspace() and not text[0].isspace():
+        if last is not None and not said[-1].isspace() and not text[0].isspace() and run.page:
             kind = _joint_kind(last, run, said, text, silenced, unread)
             if kind is not None:
                 words = said.rpartition(" ")[2][-25:], text.partition(" ")[0][:25]
@@ -242,8 +242,7 @@ def _cut_words(view: View) -> Iterator[Joint]:
         if not (ending.content.runs and starting.content.runs) or ending.hidden or starting.hidden:
             continue
         last, run = ending.content.runs[-1], starting.content.runs[0]
-        letters = last.text[-1:] + run.text[:1]
-        if len(letters) == 2 and letters.isalpha() and letters[1].islower():
+        if run.text[:1].islower() and run.text[0].isalpha() and last.text[-1:].isalpha():
             gap = gap_between(last, run)
             if gap is not None and abs(gap) <= TOUCHING:
                 word = quoted(last.text.rpartition(" ")[2] + run.text.partition(" ")[0])

@@ -16,6 +16,8 @@ from tagcorpus.engine.text import UNDECODED, legible, quoted, squash, with_artic
 
 ABBREVIATION_WORDS = 4
 """An Alt or E on text of fewer words may spell out a symbol or an abbreviation."""
+_SHORTEST_HIDDEN = 2 * ABBREVIATION_WORDS - 1
+"""So many words have this many characters at least. Most replacements stand for one glyph."""
 
 # A few gaps may be kerning, and a hyphen at the end of a line may belong to its word.
 _BREAKS_NEEDED = {"line_ends": 2, "gaps": 6}
@@ -156,7 +158,7 @@ def text_under_alt(view: View) -> Iterator[Violation]:
                     yield Violation(f"{message} {quoted(at.painted, 40)}", at, code="text_hidden")
                     break
     for piece in view.pieces:
-        if piece.hidden or not _may_be_words(piece):
+        if piece.hidden or len(piece.content.painted) < _SHORTEST_HIDDEN:
             continue
         glosses = piece.content.glosses
         for gloss in glosses:
@@ -165,11 +167,6 @@ def text_under_alt(view: View) -> Iterator[Violation]:
                 yield Violation(message, piece.block, code="text_hidden")
         if piece.is_replaced and piece.replacement is None and not glosses:
             yield from _under_marked_actual_text(piece)
-
-
-def _may_be_words(piece: Piece) -> bool:
-    """Most replacements stand for one glyph, which is too little to be hidden."""
-    return len(piece.content.painted) >= 2 * ABBREVIATION_WORDS - 1
 
 
 def _under_marked_actual_text(piece: Piece) -> Iterator[Violation]:

@@ -57,7 +57,7 @@ def _is_read_as_painted(block: Block) -> bool:
 
 def _is_written(run: Run) -> bool:
     """Accents and the vowels of Indic scripts stand over and before their letters, and mathematics goes up and down."""
-    return bool(squash(run.text)) and not _CLUSTER.fullmatch(run.text) and not is_math(run)
+    return not _CLUSTER.fullmatch(run.text) and bool(squash(run.text)) and not is_math(run)
 
 
 def _goes_back(first: Run, second: Run, has_leftward: bool) -> bool:

@@ -102,7 +102,13 @@ class Located:
         """The list, with those beside it that no entry means and that have items which it lacks."""
         context, number = self._context, self._numbers[whole.parts[0]]
         own = self._candidate(whole.parts).items
-        ends = [text for text in entry.ends if not any(item_reads(context, text, item) for item in own)]
+        ends = [
+            text
+            for text in entry.ends
+            if not any(
+                item_reads(context, text, item) for item in (own[::-1] if text is entry.last_item else own)
+            )
+        ]
         wanted = {exact_text(literal(item.whole)) for item in entry.items.items} if entry.items else set()
         lacking = wanted - {text for item in own for text in wordings(item)} - {""} if wanted else wanted
         if not (ends or lacking):

@@ -134,17 +134,22 @@ class Titles:
         first, last = (
             bisect_left(index, wanted.squashed + end, key=lambda each: each[0]) for end in ("", "\U0010ffff")
         )
-        begun = [(Phrase(form, key), node) for key, form, node in index[first:last]]
+        begun = index[first:last]
         is_opening = len(text) >= _OPENING or text.endswith(("…", "..."))
         fits = Phrase(text + "…").begins if is_opening else wanted.equals
+        may_differ = is_opening or len(wanted.squashed) >= FUZZY_FROM
         return (
-            [node for found, node in begun if fits(found)]
+            [
+                node
+                for key, form, node in begun
+                if (may_differ or key == wanted.squashed) and fits(Phrase(form, key))
+            ]
             or [
                 node
                 for form, node in self._unnumbered.get(wanted.squashed, ())
                 if wanted.equals(Phrase(form))
             ]
-            or [node for found, node in begun if _begins_with_title(found, wanted, node)]
+            or [node for key, form, node in begun if _begins_with_title(Phrase(form, key), wanted, node)]
             or [
                 n
                 for key, form, n in (index if len(text) >= FUZZY_FROM else ())
@@ -205,7 +210,7 @@ def _next_after(nodes: list[Node], node: Node) -> int:
 
 
 def _could_be_title(block: Block) -> bool:
-    return block.node.nearest("Caption") is not None or block.node.nearest("Table", "TOC", "TOCI") is None
+    return block.node.nearest("Table", "TOC", "TOCI") is None or block.node.nearest("Caption") is not None
 
 
 def _title_around(block: Block) -> Node:

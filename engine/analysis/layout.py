@@ -70,9 +70,9 @@ def is_right_to_left(text: str) -> bool:
 def inked(runs: Iterable[Run]) -> Iterator[Run]:
     """The runs less blank ones, each cut where spaces make a wide gap."""
     for run in runs:
-        if not run.text or run.text.isspace():
+        if not (text := run.text) or text.isspace():
             continue
-        if "  " not in run.text or not _LONG_BLANK.search(run.text):
+        if "  " not in text or not _LONG_BLANK.search(text):
             yield run
             continue
         glyphs = run.glyphs()

@@ -20,8 +20,8 @@ if TYPE_CHECKING:
 _LONG = 200
 """Pieces. A longer node is read through the view's indexes, or nested ones would cost the document times its depth."""
 _INDEX, _IS_REPLACED = attrgetter("index"), attrgetter("is_replaced")
-_SHORT_WAY = 8
-_NOTHING_KNOWN: "dict[Node, Node | None]" = {}
+_SHORT_WAY = range(8)
+"""The steps up the tree that are quicker to take than to look up."""
 
 
 @final
@@ -102,7 +102,9 @@ class Passage:
     @property
     def quote(self) -> str:
         """What a draft writes: the painted text, unless ActualText changes its words; never alt text."""
-        return (self._forms or self.forms)[0]
+        if self._forms is None:
+            self._forms = self._find_forms()
+        return self._forms[0]
 
     @property
     def squashed_forms(self) -> list[str]:
@@ -127,7 +129,7 @@ class Passage:
         pieces = self.pieces
         if len(pieces) >= _LONG and isinstance(pieces, _Stretch):
             return bool(pieces.among(pieces[0].node.view.replaced_pieces))
-        return pieces[0].is_replaced if len(pieces) == 1 else any(map(_IS_REPLACED, pieces))
+        return any(map(_IS_REPLACED, pieces))
 
     def _find_forms(self) -> tuple[str, ...]:
         if not self._has_replacement():
@@ -186,6 +188,12 @@ class Block(Passage):
     @property
     def role(self) -> str:
         return self.node.role
+
+    def _find_forms(self) -> tuple[str, ...]:
+        if len(self.pieces) == 1 and not self.pieces[0].is_replaced:  # As most are, in a table.
+            self._text = self._text or collapse(self.pieces[0].spoken)
+            return (self._text,)
+        return super()._find_forms()
 
     def __repr__(self) -> str:
         return f"<Block {self.role} {self.text[:40]!r}>"
@@ -322,16 +330,19 @@ class Node(Passage):
         """Itself or the closest ancestor with one of these roles."""
         if self.role in roles:
             return self
-        if self.view.by_role.keys().isdisjoint(roles):
-            return None
-        known = self.view.nearest_above.get(roles, _NOTHING_KNOWN)
-        node, passed = self.parent, []
+        node = self.parent
+        for _ in _SHORT_WAY:
+            if node is None or node.parent is None:
+                return None
+            if node.role in roles:
+                return node
+            node = node.parent
+        known, passed = self.view.nearest_above.setdefault(roles, {}), []
         while node is not None and node.role not in roles and node not in known:
             passed.append(node)
             node = node.parent
         found = None if node is None else known.get(node, node if node.parent else None)
-        if len(passed) > _SHORT_WAY:
-            self.view.nearest_above.setdefault(roles, {}).update(dict.fromkeys(passed, found))
+        known.update(dict.fromkeys(passed, found))
         return found
 
     def holds(self, other: "Node") -> bool:

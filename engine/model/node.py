@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 _LONG = 200
 """Pieces. A longer node is read through the view's indexes, or nested ones would cost the document times its depth."""
 _INDEX, _IS_REPLACED = attrgetter("index"), attrgetter("is_replaced")
-_SHORT_WAY = range(8)
+_SHORT_WAY = 8
 """The steps up the tree that are quicker to take than to look up."""
 
 
@@ -331,7 +331,7 @@ class Node(Passage):
         if self.role in roles:
             return self
         node = self.parent
-        for _ in _SHORT_WAY:
+        for _ in range(_SHORT_WAY):
             if node is None or node.parent is None:
                 return None
             if node.role in roles:

@@ -13,6 +13,8 @@ from tagcorpus.engine.faults import Fault, wholes_of
 
 LACKS = "-"
 """The value of an aspect that the key has and the output has not. Nothing can be said of its parts."""
+REDRAWN = "redrawn"
+"""The aspect of a page on which the output reads glyphs that the key does not paint, so that it is no guide there."""
 _UNREAD, _PARTED = f"read={LACKS}", f"read.after.next={LACKS}"
 
 _OF_THE_TAGGING = frozenset(
@@ -76,7 +78,11 @@ class Movement:
         mended, harmed = set(), set()
         for page in {*self.before.pages, *self.now.pages}:
             old, new = self.before.pages.get(page, {}), self.now.pages.get(page, {})
-            if old != new:
+            if old == new:
+                continue
+            if any(name.startswith(REDRAWN) for name in (*old, *new)):
+                harmed.add(int(page))
+            else:
                 before, now = _masks(old), _masks(new)
                 if before.get(_UNREAD, 0) & ~now.get(_UNREAD, 0):
                     now.pop(_PARTED, None)  # What is read again may stand between any two glyphs.

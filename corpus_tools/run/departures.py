@@ -1,12 +1,13 @@
 """Holding an output against the answer key, glyph by glyph. A graphic counts as a glyph."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Set
 from hashlib import blake2b
+from itertools import accumulate, product
 from typing import NamedTuple
 
-from tagcorpus.corpus_tools.reports.departures import LACKS
-from tagcorpus.engine.model import Content, Node, Piece, Run, View, roles
+from tagcorpus.corpus_tools.reports.departures import LACKS, REDRAWN
+from tagcorpus.engine.model import Content, Marking, Node, Piece, Run, View, roles
 
 _Spot = tuple[str, int, int]
 """A glyph's text or a graphic's kind, and where it stands on its page."""
@@ -18,6 +19,8 @@ _HAS = "+"
 _READ = {"read": _HAS}
 _BLOCK = "read.block"
 _LOOKS = frozenset(["BBox", "Placement", "WritingMode"])
+_OF_IDS = frozenset(["Headers", "ContinuedFrom"])
+_PARENTS = {"TR": "Table", "TH": "TR", "TD": "TR", "LI": "L"}
 _HOLDING_ONLY_PARTS = frozenset(["Table", "TR", "L", "LI", "TOC"])
 
 
@@ -50,6 +53,10 @@ class _Reading(NamedTuple):
     """In the reading order of its page."""
     after_blank: bool
 
+    @property
+    def place(self) -> tuple[int, int]:
+        return self.piece.index, self.number
+
 
 def _family(role: str) -> str:
     if roles.is_heading(role):
@@ -76,17 +83,50 @@ def _glyphs(content: Content) -> Iterator[tuple[Run | None, list[_Spot | None]]]
         )
 
 
+def _has_glyphs(piece: Piece) -> bool:
+    content = piece.content
+    return bool(content.painted.strip()) or any(_counts(each.kind, piece) for each in content.graphics)
+
+
+def _counts(kind_of_graphic: str, piece: Piece) -> bool:
+    """Outside a figure a drawing is a rule or an underline, which may go with any element."""
+    return piece.hidden or kind_of_graphic == "image"
+
+
 class _Tagging:
     def __init__(self, view: View, salt: bytes) -> None:
         self.view, self._salt = view, salt
         self._standings = [_Standing(_READ, {})]
+        self._by_id = {node.element.id: node for node in view.nodes if node.element.id}
         self.empty: dict[int, Counter[str]] = defaultdict(Counter)
-        """By page, the families of the elements that hold nothing that is painted."""
+        """By page, the kinds of element and piece that have no glyph to be told by."""
         for node in view.nodes[1:]:
             self._standings.append(self._of_node(node))
-            if not (node.pieces or _is_neutral(node)):
-                page = view.pieces[max(node.pieces.start - 1, 0)].content.page if view.pieces else 1
-                self.empty[page][_family(node.role)] += 1
+        self._count_empty()
+
+    def _count_empty(self) -> None:
+        view = self.view
+        inked = [0, *accumulate(map(_has_glyphs, view.pieces))]
+        on_pages = (piece.content.page for piece in view.pieces)
+        pages = [*accumulate(on_pages, lambda last, page: page or last, initial=1)]
+        columns = {cell: index for row in view.with_role("TR") for index, cell in enumerate(row.children)}
+        for node in view.nodes[1:]:
+            if inked[node.pieces.start] == inked[node.pieces.stop] and not _is_neutral(node):
+                family, traits = _family(node.role), self._standings[node.order].traits
+                own = sorted(each for each in traits.items() if each[0].startswith(f"read.{family}."))
+                self.empty[pages[node.pieces.stop]][f"{family}.{self.digest((own, columns.get(node)))}"] += 1
+        for index, piece in enumerate(view.pieces):
+            if inked[index] == inked[index + 1]:
+                if view.claims[piece.content] is not piece:
+                    self.empty[pages[index + 1]]["again"] += 1
+                elif piece.spoken.strip():
+                    self.empty[pages[index + 1]][f"said.{self.digest((piece.spoken, piece.lang))}"] += 1
+
+    def painted(self, page: int, marking: Marking | None = None) -> dict[_Spot, None]:
+        """In the order of painting."""
+        contents = (each for one in self.view.document.pages[page - 1 : page] for each in one.contents)
+        chosen = (each for each in contents if marking is None or self.view.marking(each) is marking)
+        return dict.fromkeys(spot for each in chosen for _, spots in _glyphs(each) for spot in spots if spot)
 
     def readings(self, page: int) -> tuple[dict[_Spot, _Reading], dict[_Spot, str]]:
         """In reading order, and a digest of the further readings of those that have any."""
@@ -96,9 +136,9 @@ class _Tagging:
         for piece in self.view.pieces_on(page):
             for run, spots in _glyphs(piece.content):
                 standing = self._of_run(piece, run)
-                for spot in spots if run or piece.hidden else (s for s in spots if s and s[0] == "image"):
+                for spot in spots if run else (each for each in spots if each and _counts(each[0], piece)):
                     if spot in found:
-                        again[spot] = self._digest((again.get(spot), sorted(standing.traits.items())))
+                        again[spot] = self.digest((again.get(spot), sorted(standing.traits.items())))
                     elif spot:
                         found[spot] = _Reading(standing, piece, len(found), after_blank)
                     after_blank = spot is None
@@ -110,8 +150,15 @@ class _Tagging:
             return outer
         aspect = f"read.{_family(node.role)}"
         traits = {name: value for name, value in outer.traits.items() if not name.startswith(f"{aspect}.")}
-        said = {name: value for name, value in element.attributes.items() if name not in _LOOKS}
+        said = {
+            name: name in _OF_IDS or value for name, value in element.attributes.items() if name not in _LOOKS
+        }
+        # Every tagger has ids of its own, so a header goes by its text.
+        ids = said.pop("Headers", None) and element.attributes["Headers"]
+        for header in filter(None, map(self._by_id.get, ids if isinstance(ids, tuple) else ())):
+            said[f"Headers{self.digest(header.squashed_forms[0])}"] = True
         said |= {
+            "stray": node.parent and _PARENTS.get(node.role, node.parent.role) != node.parent.role,
             "role": node.role if node.role != _family(node.role) else None,
             "within": outer.traits.get(f"{aspect}.within", aspect in outer.traits),
             "Alt": node.raw_alt,
@@ -119,7 +166,7 @@ class _Tagging:
             "MathML": element.mathml_file or element.mathml,
             "hides": sorted({each.role for each in node.swallowed}),
         }
-        traits |= {f"{aspect}.{name}": self._digest(value) for name, value in said.items() if value}
+        traits |= {f"{aspect}.{name}": self.digest(value) for name, value in said.items() if value}
         return _Standing({**traits, aspect: _HAS}, {**outer.holders, aspect: node})
 
     def _of_run(self, piece: Piece, run: Run | None) -> _Standing:
@@ -130,10 +177,10 @@ class _Tagging:
             "read.as": None if piece.hidden else instead,
             "read.loose": piece.node.role if piece.node.role in _HOLDING_ONLY_PARTS else None,
         }
-        digests = {name: self._digest(value) for name, value in said.items() if value is not None}
+        digests = {name: self.digest(value) for name, value in said.items() if value is not None}
         return _Standing({**traits, **digests}, {**holders, _BLOCK: piece.block})
 
-    def _digest(self, value: object) -> str:
+    def digest(self, value: object) -> str:
         return blake2b(ascii(value).encode(), digest_size=4, key=self._salt).hexdigest()
 
 
@@ -144,6 +191,8 @@ class _Comparison:
         self._key, self._output = key, output
         self._last: tuple[_Reading, _Reading | None] | None = None
         """The glyph before, in the key and in the output."""
+        self._last_read: tuple[_Reading, _Reading] | None = None
+        """The same for the last glyph that both read."""
         self._partners: dict[object, object] = {}
         """For each holder on either side, that of its last glyph on the other, or None if it had none."""
         self._stretches: dict[str, list[int]] = {}
@@ -151,6 +200,10 @@ class _Comparison:
     def of_page(self, page: int) -> dict[str, str]:
         self._stretches = {}
         (ours, our_repeats), (theirs, their_repeats) = self._key.readings(page), self._output.readings(page)
+        painted = {} if theirs.keys() <= ours.keys() else self._key.painted(page)
+        if nudged := _nudged(theirs.keys(), painted.keys()) if painted else {}:
+            theirs = {nudged.get(spot, spot): each for spot, each in theirs.items()}
+            their_repeats = {nudged.get(spot, spot): each for spot, each in their_repeats.items()}
         held: list[_Departure] = []
         for spot, reading in ours.items():
             last, found = self._last, theirs.get(spot)
@@ -171,18 +224,39 @@ class _Comparison:
                 self._note(self._joints(reading.standing, found.standing), reading.number)
             self._note(held, reading.number)
             if last:
-                self._note(_of_order(*last, reading, found), reading.number)
+                self._note(_of_order(self._last_read, reading, found, after_gap=not last[1]), reading.number)
+            self._last_read = reading, found
             if our_repeats.get(spot) != their_repeats.get(spot):
                 self._note([("read.again", their_repeats.get(spot, "never"))], reading.number)
         extra = {spot: each.standing for spot, each in theirs.items() if spot not in ours}
-        for number, spot in enumerate(self._painted(page, extra) if extra else (), len(ours)):
+        self._note_the_rest(page, ours.keys(), extra, their_repeats, painted)
+        for kind in sorted({*self._key.empty[page], *self._output.empty[page]}):
+            if surplus := self._output.empty[page][kind] - self._key.empty[page][kind]:
+                self._stretches[f"empty.{kind}={'more' if surplus > 0 else 'fewer'}"] = [0, abs(surplus)]
+        return {name: " ".join(map(str, ends)) for name, ends in self._stretches.items()}
+
+    def _note_the_rest(
+        self,
+        page: int,
+        ours: Set[_Spot],
+        extra: Mapping[_Spot, _Standing],
+        repeats: Mapping[_Spot, str],
+        painted: Mapping[_Spot, None],
+    ) -> None:
+        """What the key does not read is numbered after what it does, in the order in which it paints."""
+        if unmarked := self._output.painted(page, Marking.UNMARKED).keys() - ours:
+            unmarked -= self._key.painted(page, Marking.UNMARKED).keys()
+        if not (extra or unmarked):
+            return
+        painted = painted or self._key.painted(page)
+        for number, spot in enumerate({**painted, **extra}, len(ours)):
             if standing := extra.get(spot):
                 self._note([*_differences({}, standing.traits), *self._joints(_NOWHERE, standing)], number)
-                self._note([("read.again", their_repeats[spot])] if spot in their_repeats else (), number)
-        for family in sorted({*self._key.empty[page], *self._output.empty[page]}):
-            if surplus := self._output.empty[page][family] - self._key.empty[page][family]:
-                self._stretches[f"empty.{family}={'more' if surplus > 0 else 'fewer'}"] = [0, abs(surplus)]
-        return {name: " ".join(map(str, ends)) for name, ends in self._stretches.items()}
+                self._note([("read.again", repeats[spot])] if spot in repeats else (), number)
+            elif spot in unmarked:
+                self._note([("unmarked", _HAS)], number)
+        if foreign := [spot for spot in extra if spot not in painted]:
+            self._note([(REDRAWN, self._key.digest(foreign))], 0)
 
     def _note(self, departures: Iterable[_Departure], number: int) -> None:
         for aspect, value in departures:
@@ -191,12 +265,6 @@ class _Comparison:
                 ends[-1] += 1
             else:
                 ends += number, number + 1
-
-    def _painted(self, page: int, extra: Iterable[_Spot]) -> Iterable[_Spot]:
-        """What the key does not read is numbered by this order, with what it does not even paint last."""
-        contents = (each for one in self._key.view.document.pages[page - 1 : page] for each in one.contents)
-        painted = (spot for content in contents for _, spots in _glyphs(content) for spot in spots if spot)
-        return dict.fromkeys([*painted, *extra])
 
     def _joints(self, ours: _Standing, theirs: _Standing) -> Iterator[_Departure]:
         """Where an element or a block is cut, merged with another, or begins although the key has none."""
@@ -219,18 +287,31 @@ class _Comparison:
                 partners[own], partners[found] = found, own
 
 
+def _nudged(spots: Set[_Spot], painted: Set[_Spot]) -> dict[_Spot, _Spot]:
+    """The key's spot for each glyph that a rewritten stream rounds to the next point."""
+    free, found = {*painted} - spots, {}
+    for text, x, y in sorted(spots - painted):
+        if near := next(
+            filter(free.__contains__, product([text], (x, x - 1, x + 1), (y, y - 1, y + 1))), None
+        ):
+            found[text, x, y] = near
+            free.remove(near)
+    return found
+
+
 def _of_order(
-    our_last: _Reading, their_last: _Reading | None, ours: _Reading, theirs: _Reading
+    last: tuple[_Reading, _Reading] | None, ours: _Reading, theirs: _Reading, *, after_gap: bool
 ) -> Iterator[_Departure]:
-    """How a glyph follows the one that the key reads before it."""
-    if their_last is None:
+    """How a glyph follows the one that the key reads before it or, after a gap, the last that both read."""
+    # The key itself may go back to an earlier page.
+    if last and (last[0].place > ours.place) != (last[1].place > theirs.place):
+        yield "read.gap.reversed" if after_gap else "read.after.reversed", _HAS
+    if after_gap or last is None:
         yield "read.after", LACKS
         return
-    if (their_last.piece.index, their_last.number) > (theirs.piece.index, theirs.number):
-        yield "read.after.reversed", _HAS
-    if theirs.number != (their_last.number + 1 if ours.number else 0):
+    if theirs.number != (last[1].number + 1 if ours.number else 0):
         yield "read.after.next", LACKS
-    elif ours.after_blank != theirs.after_blank and our_last.piece.block is ours.piece.block:
+    elif ours.after_blank != theirs.after_blank:
         yield "read.after.next.blank", "lost" if ours.after_blank else "added"
 
 

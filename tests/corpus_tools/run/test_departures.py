@@ -89,6 +89,10 @@ HARMS = {
     "header lost": {"fares": with_first_cell(role="TD")},
     "span changed": {"fares": with_first_cell(attributes={"ColSpan": 2})},
     "items merged": {"steps": [el("L", ONE, el("LI", *TWO.kids, *THREE.kids))]},
+    "row in a paragraph": {"fares": with_rows(*FARES.kids[:2], el("P", FARES.kids[2]))},
+    "item in a paragraph": {"steps": [el("L", ONE, TWO, el("P", THREE))]},
+    "text invented": {"intro": [el("P", INTRO), el("P", actual_text="Sunk")]},
+    "figure invented": {"intro": [el("P", INTRO), el("Figure", alt="Sunk")]},
     "item nested": {"steps": [el("L", ONE, el("LI", *TWO.kids, el("L", THREE)))]},
 }
 
@@ -111,6 +115,66 @@ def test_one_wrong_for_another_is_no_fix_and_neither_is_no_change():
     second, third, plain = (tagging(title=[el(role, TITLE)]) for role in ("H2", "H3", "P"))
     assert not any(only_mends(second, now) for now in (second, third, plain))
     assert only_mends(plain, third)
+
+
+def moved_between(key, before, now):
+    return Movement(*(Departures(departures_of(each.view(), key.view())) for each in (before, now)))
+
+
+def mends(key, before, now):
+    fault = fault_of("text_missing", "", ("a",), [Place(1)])
+    return moved_between(key, before, now).only_mends("a", "flow", fault)
+
+
+def grid(title="H1", name="fare", cited=None, blank=(0, {}), footer=FOOTER):
+    head, body = (list(row.kids) for row in FARES.kids[:2])
+    head[1], body[1] = replace(head[1], id=name), replace(body[1], attributes={"Headers": (cited or name,)})
+    head.insert(blank[0], el("TD", **blank[1]))
+    return document(el(title, TITLE), el("Table", el("TR", *head), el("TR", *body)), outside=[footer])
+
+
+@pytest.mark.parametrize(
+    "harm",
+    [
+        {"name": None, "cited": "fare"},
+        {"blank": (2, {})},
+        {"blank": (0, {"ColSpan": 2})},
+        {"footer": replace(FOOTER, artifact=False)},
+    ],
+    ids=["header's id lost", "empty cell moved", "empty cell spans", "footer unmarked"],
+)
+def test_a_fix_does_not_excuse_harm_to_what_is_not_read(harm):
+    assert mends(grid(), grid("P", name="one"), grid(name="another"))
+    assert not mends(grid(), grid("P"), grid(**harm))
+
+
+def test_a_fix_does_not_excuse_a_swap_around_unread_text():
+    one, two, three, four = (
+        el("P", text(word, y=700 - 20 * len(word))) for word in ("a", "bb", "ccc", "dddd")
+    )
+    key = document(one, two, three, four)
+    assert mends(key, document(one, three), document(one, three, four))
+    assert not mends(key, document(one, three), document(three, one, four))
+
+
+def test_a_key_that_goes_back_a_page_does_not_depart_from_itself():
+    key = document(el("P", TITLE), el("P", LAST), el("P", INTRO))
+    assert departures_of(key.view(), key.view()) == {}
+
+
+def redrawn(by, *roles):
+    lines = text("Ferries", x=72 + by, y=720, size=18), text("They sail daily.", x=72 + by, y=690)
+    return document(*map(el, roles, lines), outside=lines)
+
+
+def test_the_key_is_no_guide_to_a_page_that_is_drawn_anew():
+    key, shifted = redrawn(0, "H1", "P"), redrawn(3, "H1", "P")
+    for worse in (redrawn(3, "P", "P"), redrawn(3), redrawn(0, "P", "P")):
+        assert not mends(key, shifted, worse) and not mends(key, worse, redrawn(3, "H2", "P"))
+
+
+def test_a_glyph_that_is_rounded_otherwise_is_the_same():
+    assert departures_of(redrawn(0.6, "H1", "P").view(), redrawn(0.4, "H1", "P").view()) == {}
 
 
 def test_harm_counts_only_around_its_page():

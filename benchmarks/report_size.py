@@ -1,18 +1,39 @@
-"""The size of the HTML report of a large run, and how much of its failures it shows.
+"""The size of the HTML report of a large run, how much of its failures it shows, and how fast it is in Chromium.
 
 The documents of a real run are repeated under new ids, and each copy gets pictures of its own. The run's outputs
 must still be in its work folder.
 """
 
 import argparse
+import shutil
+import time
+from collections.abc import Callable
 from dataclasses import replace
 from itertools import cycle
 from pathlib import Path
 
 from bs4 import BeautifulSoup
+from playwright.sync_api import sync_playwright
 
 from tagcorpus.cli.run_output import emit_run
 from tagcorpus.corpus_tools.reports.loading import load_report
+
+
+def time_in_browser(file: Path, executable: str | None) -> None:
+    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=executable) as browser:
+        page = browser.new_page()
+
+        def timed(what: str, action: Callable[[], object]) -> None:
+            start = time.perf_counter()
+            action()
+            page.evaluate("new Promise((painted) => requestAnimationFrame(() => setTimeout(painted)))")
+            print(f"{what}: {time.perf_counter() - start:.2f} s, {page.locator('[name=shown]').inner_text()}")
+
+        timed("open", lambda: page.goto(file.resolve().as_uri()))
+        timed("unfold a document", lambda: page.locator(".document > summary").last.dispatch_event("click"))
+        timed("filter by code", lambda: page.select_option("#code", index=1))
+        timed("clear", lambda: page.evaluate("document.forms.filters.reset()"))
+        timed("filter by text", lambda: page.fill("[name=text]", "heading"))
 
 
 def main() -> None:
@@ -21,6 +42,7 @@ def main() -> None:
     parser.add_argument("page", type=Path, help="where to write the HTML report")
     parser.add_argument("--documents", type=int, default=500)
     parser.add_argument("--faults", type=int, help="repeat each result's faults until the run has this many")
+    parser.add_argument("--chromium", default=shutil.which("chromium"), help="by default the system's")
     options = parser.parse_args()
 
     run = load_report(options.run)
@@ -30,7 +52,10 @@ def main() -> None:
         times = -(-options.faults // sum(len(result.faults) for doc in docs for result in doc.results))
         for doc in docs:
             doc.results = [replace(result, faults=result.faults * times) for result in doc.results]
+    start = time.process_time()
     emit_run(replace(run, docs=docs, comparison=None), "html", options.page)
+    print(f"written in {time.process_time() - start:.0f} s of CPU")
+    time_in_browser(options.page, options.chromium)
 
     page = BeautifulSoup(options.page.read_bytes(), "lxml")
     failures = [result for doc in docs for result in doc.results if not result.passed]

@@ -1,7 +1,7 @@
 """Evaluating a spec's assertions on a document. What could not be checked has failed."""
 
 from collections import Counter
-from collections.abc import Callable, Container, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -46,11 +46,12 @@ def evaluate(
     with paused_collection():
         view, doubts = document.view(spec.wrappers), Doubts(doubts_of(spec.data))
         contexts = _contexts(Context(view, spec.assertions, limits, doubts))
-        results = _on_two_cores(
-            lambda each: _evaluate_one(each, spec, contexts[each.kind, each.base], registry),
-            spec.assertions,
-            apart=backstop_kinds if len(view.nodes) <= _MOST_NODES_TO_FORK else (),
-        )
+
+        def judge(assertion: Assertion[Any]) -> Result:
+            return _evaluate_one(assertion, spec, contexts[assertion.kind, assertion.base], registry)
+
+        shared = len(kinds) > 1 and len(view.nodes) <= _MOST_NODES_TO_FORK and spare_cores()
+        results = _on_two_cores(judge, spec.assertions) if shared else list(map(judge, spec.assertions))
     backstops = [
         at
         for at, each in enumerate(spec.assertions)
@@ -62,17 +63,19 @@ def evaluate(
 
 
 def _on_two_cores(
-    judge: Callable[[Assertion[Any]], Result], assertions: Sequence[Assertion[Any]], apart: Container[str]
+    judge: Callable[[Assertion[Any]], Result], assertions: Sequence[Assertion[Any]]
 ) -> list[Result]:
-    """A helper, if there is a core for one, judges these kinds meanwhile. A backstop is a third of the work."""
-    theirs = [at for at, each in enumerate(assertions) if each.kind in apart]
+    """The two begin at either end of the checks, since neighbours in a spec share most of their analyses."""
+    by_check: dict[str, list[int]] = {}
+    for at, each in enumerate(assertions):
+        by_check.setdefault(each.kind, []).append(at)
+    waiting = list(by_check.values())
     results: dict[int, Result] = {}
-    if 0 < len(theirs) < len(assertions) and spare_cores():
-        helper = SharedWork(lambda _: {at: judge(assertions[at]) for at in theirs}, 1)
-        with helper, suppress(CannotShare):
-            helper.start(1)
-            results = {at: judge(each) for at, each in enumerate(assertions) if each.kind not in apart}
-            results.update(*helper)
+    work = SharedWork(lambda _: {at: judge(assertions[at]) for at in waiting.pop(0)}, len(waiting))
+    with work, suppress(CannotShare):
+        work.start(1, prepare=waiting.reverse)
+        for part in work:
+            results |= part
     return [results[at] if at in results else judge(each) for at, each in enumerate(assertions)]
 
 

@@ -166,19 +166,24 @@ def test_helpers_end_with_their_command(ending):
     assert_ended([each.pid for each in started])
 
 
-def test_faults_that_a_helper_finds_stand_in_their_place_in_the_report(readings, monkeypatch):
-    spec = {"spec_version": 1, "invariants": [{"no_new_faults": True}], "assert": ["count(H1) == 7"]}
-    path = CASES / "not_marked" / "wrong.pdf"
-    alone, judged_here, real = tagcorpus.score(path, spec), [], evaluator._evaluate_one
+@pytest.mark.parametrize("helper_dies", [False, True])
+def test_faults_that_a_helper_finds_stand_in_their_place_in_the_report(readings, monkeypatch, helper_dies):
+    invariants = [{"no_new_faults": True}, {"no_duplicate_text": True}]
+    spec = {"spec_version": 1, "invariants": invariants, "assert": ["count(H1) == 7", "count(H2) == 7"]}
+    path, command = CASES / "not_marked" / "wrong.pdf", os.getpid()
+    alone, judged_here, real = tagcorpus.score(path, spec), set(), evaluator._evaluate_one
 
     def judge(assertion, *arguments):
-        if assertion.kind == "assert":
+        if os.getpid() == command:
             eventually(lambda: helpers() == others, "the helper finishes")
-        judged_here.append(assertion.kind)
+        elif helper_dies:
+            os._exit(1)
+        judged_here.add(assertion.kind)
         return real(assertion, *arguments)
 
     others = helpers()
     monkeypatch.setattr(evaluator, "_evaluate_one", judge)
     with cores.using_cores(2):
         assert tagcorpus.score(path, spec).to_json() == alone.to_json()
-    assert judged_here == ["assert"] and len(alone.failures) > 1
+    assert len(judged_here) == 3 if helper_dies else len(judged_here) <= 1
+    assert len(alone.failures) > 2

@@ -15,6 +15,7 @@ class Link(Flag):
     APART = auto()
     JOINED = auto()
     DECIMAL = auto()
+    RAISED = auto()
 
 
 class Sign(Flag):
@@ -36,6 +37,8 @@ class Digits(NamedTuple):
 
 _CHAIN = lazy_regex(r"\d+(?:[.,'’]\d+)*")
 _RAISED = lazy_regex("(?<=[0-9])(?=[¹²³⁰⁴-⁹¼-¾⅐-⅞])")
+_LIFT = "\x1f"
+"""It keeps the place of a raised digit through NFKC, and counts as whitespace."""
 _DIGITS = lazy_regex(r"\d+")
 _GROUPED = lazy_regex(
     r"(?!0)(?:\d+(?:(,)\d{2,3})*(,)\d{3}(?:\.\d+)?|\d{1,3}(?:(\.)\d{3})+,\d+|\d{1,3}(?:(\.)\d{3}){2,})"
@@ -62,7 +65,7 @@ def digits_in(text: str, *, is_excerpt: bool = False) -> list[Digits]:
     if text.isascii():
         folded = text.lower()
     else:
-        folded = unicodedata.normalize("NFKC", _RAISED.sub(" ", text)).casefold()
+        folded = unicodedata.normalize("NFKC", _RAISED.sub(_LIFT, text)).casefold()
         folded = folded.replace("٫", ".").replace("٬", ",").replace("٪", "%")
     found: list[Digits] = []
     alone = len(folded) < 40 and _WHOLE_NUMBER.fullmatch(folded.strip()) is not None
@@ -108,6 +111,8 @@ def _link_over(lead: str, previous: str, after_digits: bool, chain: str) -> Link
             return Link.APART
         is_clear = lead.endswith(".") and ((len(lead) > 1 and lead[-2] not in ")]") or not previous)
         return Link.DECIMAL if is_clear else Link.DECIMAL | Link.APART
+    if lead == _LIFT:
+        return Link.APART | Link.JOINED | Link.RAISED
     if lead.strip() in (".", ","):
         return Link.APART | Link.DECIMAL | (Link.JOINED if re.match(r"\d{3}(?!\d)", chain) else Link.APART)
     return Link.APART if lead.strip(" \u00ad\u200b\u200e\u200f") else Link.APART | Link.JOINED

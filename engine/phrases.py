@@ -152,6 +152,9 @@ class Phrase:
                 odd = given.get(place) or wanted[place]
                 if place <= 0 or Link.JOINED not in odd.link or Sign.PLUS not in odd.sign:
                     return False
+                # Only this way round: a tagger may well mend a painted "102" with an ActualText of "10²".
+                if place in wanted and Link.RAISED in odd.link:
+                    return False
                 continue
             is_last = (
                 not whole and wanted[place].end >= self._last_number[0] and self._last_number[1] == length
@@ -192,9 +195,9 @@ def _is_wide(text: str) -> bool:
 
 
 def _is_misspelling(word: str, other: str) -> bool:
-    """One letter is off, and not the first ("atypical"), nor one that is a word in itself, as in Chinese."""
+    """One letter is off, and not at an end ("atypical", "employee"), nor one that is a word, as in Chinese."""
     both = word + other
-    if min(len(word), len(other)) < SHORTEST_MISSPELT or word[0] != other[0]:
+    if min(len(word), len(other)) < SHORTEST_MISSPELT or word[0] != other[0] or word[-1] != other[-1]:
         return False
     # Importing takes longer than most scoring, and most words are told apart by their letters.
     if _DIGIT.search(both) or len(set(word) ^ set(other)) > 2 or _is_wide(both):

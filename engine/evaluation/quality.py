@@ -13,6 +13,8 @@ CONTENT = "content"
 LINES_OF_A_PAGE = 20
 """To count the lines would cost more than it tells."""
 
+_LINES_OF_A_BLOCK = 4
+"""The most lines that one subject stands for, where an assertion counts the content by larger things."""
 _KNEE = 0.8
 """Up to here a share counts as it is. Faults can outnumber what is asked, so beyond it the share only nears 1."""
 _COVERED = 0.9
@@ -48,7 +50,8 @@ def quality_of(assertions: Iterable[tuple[Mapping[str, int], Iterable[Fault]]]) 
     for kind, group in kinds.items():
         if kind == CONTENT:
             number = max(len(group), *(each.subjects for each in group))
-            lost = _share(sum(map(_wrong, group)), number)
+            lines = (_wrong(each) * min(number / each.subjects, _LINES_OF_A_BLOCK) for each in group)
+            lost = _share(sum(lines), number)
         else:
             number = sum(each.subjects for each in group)
             lost = sum(each.subjects * _share(_wrong(each), each.subjects) for each in group) / number

@@ -6,6 +6,7 @@ from dataclasses import replace
 import pytest
 
 from support.pdfs import paragraphs_pdf
+from support.trees import document, el, text
 from tagcorpus.corpus_tools.drafting import draft_spec
 from tagcorpus.corpus_tools.reports.fault_changes import compare_results
 from tagcorpus.engine.evaluation.evaluator import evaluate
@@ -208,6 +209,14 @@ def test_a_draft_notices_two_of_three_headings_that_are_lost(strict):
 
     spec = load_spec_text(draft_spec(page("H2"), strict=strict).text)
     assert 0.7 < evaluate(page("P"), spec).quality < 0.9
+
+
+def test_one_paragraph_for_everything_is_worse_than_losing_the_headings():
+    lines = [text(f"Line {number} of the page.", y=720 - 30 * number) for number in range(6)]
+    source = document(*(el("P" if number % 3 else "H1", line) for number, line in enumerate(lines)), pages=2)
+    spec = load_spec_text(draft_spec(source, strict=True).text)
+    plain, merged = document(*(el("P", line) for line in lines), pages=2), document(el("P", *lines), pages=2)
+    assert evaluate(merged, spec).quality < evaluate(plain, spec).quality
 
 
 def test_quality_falls_with_every_further_fault_and_stays_above_zero():

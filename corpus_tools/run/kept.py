@@ -63,6 +63,15 @@ class KeptFiles:
         self._corpus.work.folder("outputs")
         write_whole(path, data)
 
+    def keep_earlier_output(self) -> None:
+        """Version 1 kept an output only under its plain name, and the baseline may need it."""
+        with suppress(InputError):
+            if not (self.folder / "kept").exists():
+                self.keep(
+                    read_bytes(self.folder / _LATEST_NAMES[OUTPUT], self._corpus.config.limits.file_bytes),
+                    OUTPUT,
+                )
+
     def show_as_latest(self, *paths: str | None) -> None:
         """Gives these files their plain names, such as `output.pdf`, and takes those names from all others."""
         latest = {Path(path).suffix: path for path in paths if path}

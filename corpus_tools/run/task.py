@@ -40,6 +40,7 @@ class Task:
 
     def _work_on(self, doc: DocumentReport, files: KeptFiles) -> None:
         store = self.corpus.store
+        files.keep_earlier_output()
         spec_text = layout.read_required(store, layout.document_key(doc.id, layout.SPEC))
         spec = self._load(doc, spec_text)
         meta = layout.read_meta(store, doc.id)

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from support.commands import tagcorpus
-from support.corpora import enter_project, scripted_tagger
+from support.corpora import enter_project, put, scripted_tagger
 from support.environment import ROOT
 
 CHECKLIST, FORMULAS = "checklist-d7374de933", "formula-handout-cfd03379ce"
@@ -45,6 +45,16 @@ def test_its_baseline_gates_by_assertion(gate):
     code, report = run(*arguments, **{CHECKLIST: 'cp "$1" "$2"', FORMULAS: wrong("formulas")})
     kinds = {each["id"]: each["kind"] for each in report["comparison"]["regressions"]}
     assert (code, kinds) == (1, {CHECKLIST: "faults", FORMULAS: "failed", None: "rate"})
+
+
+def test_an_output_that_it_left_in_the_work_folder_is_scored_again():
+    put(
+        Path(".work/outputs", FORMULAS, "output.pdf"),
+        Path("corpus/docs", FORMULAS, "source.pdf").read_bytes(),
+    )
+    _, report = run("--baseline", "store", **{FORMULAS: wrong("formulas")})
+    change = report["comparison"]["documents"][1]
+    assert (change["id"], change["level"], change["rescored"]) == (FORMULAS, "subjects", True)
 
 
 def test_accepting_a_newer_run_keeps_the_old_baseline():

@@ -24,12 +24,16 @@ from tagcorpus.engine.text import counted
 class Change(StrEnum):
     """How something differs from the baseline, in the order in which reports list it."""
 
+    ERROR = "error"
+    """It failed already, or is a draft, and now has an error."""
     REGRESSION = "regression"
     """It is worse, and fails the command."""
     WORSE = "worse"
     FIXED = "fixed"
     """It now passes."""
     BETTER = "better"
+    CHANGED = "changed"
+    """Its quality moved, though no fault is new or fixed."""
     NEW_SPEC = "new spec"
 
 
@@ -71,11 +75,11 @@ class ChangeRow(NamedTuple):
 
     @property
     def gates(self) -> bool:
-        return self.label is Change.REGRESSION
+        return self.label in (Change.ERROR, Change.REGRESSION)
 
     @property
     def is_bad(self) -> bool:
-        return self.label in (Change.REGRESSION, Change.WORSE)
+        return self.gates or self.label is Change.WORSE
 
     @property
     def is_good(self) -> bool:
@@ -151,14 +155,23 @@ def _change(
     title = doc.title + ", a draft," * (not doc.reviewed)
     row = _row(doc.id, title, change.faults if change else FaultChanges(), gates=False, passes=doc.passed)
     faults = (row.regressions, row.fixed) if row else ()
+    before = change.quality_before if change else None
+    has_moved = before is not None and doc.quality is not None and signed(doc.quality - before) != "0"
     if regression:
         row = ChangeRow(_label_of(regression), doc.id, regression.sentence, *faults)
     elif passes_now and not (row and row.is_bad):
         row = ChangeRow(Change.FIXED, doc.id, f"{title} now passes", *faults)
     elif not row and change and change.level == "spec_changed":
         row = ChangeRow(Change.NEW_SPEC, doc.id, f"{title} is not compared: its spec has changed")
-    if row and change and change.quality_before not in (None, doc.quality):
-        moved = f"; quality {quality_text(change.quality_before)} → {quality_text(doc.quality)}"
+    elif not row and has_moved:
+        if doc.error is not None:
+            row = ChangeRow(Change.ERROR, doc.id, f"{title} now has an error")
+        elif before == 0:  # An untagged output would have a fault that is fixed.
+            row = ChangeRow(Change.BETTER, doc.id, f"{title} no longer has an error")
+        else:
+            row = ChangeRow(Change.CHANGED, doc.id, f"{title} has other faults on what was wrong already")
+    if row and has_moved:
+        moved = f"; quality {quality_text(before)} → {quality_text(doc.quality)}"
         return row._replace(sentence=row.sentence + moved)
     return row
 

@@ -26,6 +26,8 @@ _OF_THE_TAGGING = frozenset(
     ]
 )
 """The checks that read nothing which departures leave out, such as annotations, styles or metadata."""
+_RAGGED = "table_ragged_rows"
+"""So does this inspection, whose faults move from row to row with the commonest width."""
 
 _Masks = dict[str, int]
 
@@ -63,7 +65,8 @@ class Movement:
 
     def only_mends(self, assertion: str, check: str, fault: Fault) -> bool:
         """Whether all that changed, in the document or at least around the fault, now agrees with the key."""
-        if check not in _OF_THE_TAGGING or assertion in self.now.key_fails:
+        is_of_the_tagging = check in _OF_THE_TAGGING or fault.code == _RAGGED
+        if not is_of_the_tagging or fault.code == "could_not_evaluate" or assertion in self.now.key_fails:
             return False
         mended, harmed = self._pages
         if not harmed:

@@ -48,9 +48,9 @@ def departures(output, key_fails=()):
     return Departures(departures_of(output.view(), KEY.view()), key_fails)
 
 
-def only_mends(before, now, page=1, check="flow", key_fails=()):
+def only_mends(before, now, page=1, check="flow", key_fails=(), code="text_missing"):
     moved = Movement(departures(before, key_fails), departures(now, key_fails))
-    return moved.only_mends("a", check, fault_of("text_missing", "", ("a",), [Place(page)]))
+    return moved.only_mends("a", check, fault_of(code, "", ("a",), [Place(page)]))
 
 
 @cache
@@ -187,6 +187,8 @@ def test_the_key_is_no_guide_to_what_it_fails_or_to_what_departures_leave_out():
     assert only_mends(before, KEY)
     assert not only_mends(before, KEY, key_fails=["a"])
     assert not any(only_mends(before, KEY, check=check) for check in ("details", "links", "assert", "plugin"))
+    assert only_mends(before, KEY, check="no_new_faults", code="table_ragged_rows")
+    assert not only_mends(before, KEY, code="could_not_evaluate")
     assert default_registry().checks.keys() >= _OF_THE_TAGGING
 
 

@@ -88,6 +88,25 @@ def test_each_gate_fails_on_its_own_kind_of_worse(run, change, codes):
     assert tagcorpus(*compare).code == codes[2]
 
 
+def test_a_crash_on_a_failing_document_is_told_as_worse_and_its_end_as_better(run, corpus):
+    crashing = scripted_tagger(corpus.root, **{corpus.ferries: "exit 3", corpus.trams: "exit 3"})
+    tagcorpus("run", "--tagger", crashing, "-j", 1, "--report", "crash.json")
+    outcome = tagcorpus("report", "crash.json", "--baseline", "base.json", "--format", "markdown")
+    assert outcome.code == 1 and outcome.out.count("now has an error") == 2
+    back = tagcorpus("report", "base.json", "--baseline", "crash.json")
+    assert back.code == 0 and back.out.count("no longer has an error") == 2
+
+
+def test_a_document_whose_quality_moved_is_named_though_no_fault_is_new_or_fixed(run, corpus):
+    report = json.loads(Path("base.json").read_text())
+    (doc,) = (each for each in report["docs"] if each["id"] == corpus.ferries)
+    next(each for each in doc["results"] if each["faults"])["faults"][0]["impact"] = "minor"
+    Path("new.json").write_text(json.dumps(report))
+    for output_format in ("text", "markdown", "html"):
+        outcome = tagcorpus("report", "new.json", "--baseline", "base.json", "--format", output_format)
+        assert outcome.code == 0 and "has other faults on what was wrong already; quality" in outcome.out
+
+
 def test_every_format_leads_with_what_got_worse_and_what_was_fixed(run, corpus):
     run("--report", "new.json", "--baseline", "base.json", ferries="last")
     shown = {

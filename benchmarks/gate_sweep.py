@@ -22,6 +22,7 @@ import traceback
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import suppress
 from functools import cached_property, partial
 from itertools import islice
 from math import ceil
@@ -111,11 +112,13 @@ def faulty(document: Document, random: Random, options: argparse.Namespace) -> I
         yield from FAULTS[kind].mutants(document.view(), seed=random.randrange(2**32), places=1)
 
 
-def rewritten(data: bytes) -> Document:
-    with pymupdf.open(stream=data) as pdf:
+def rewritten(data: bytes) -> Document | None:
+    """None for a file that is too damaged for MuPDF to write."""
+    with suppress(pymupdf.mupdf.FzErrorSyntax), pymupdf.open(stream=data) as pdf:
         for page in pdf:
             page.clean_contents(sanitize=True)
         return read_document(pdf.tobytes(deflate=True))
+    return None
 
 
 class Sweep:
@@ -124,7 +127,7 @@ class Sweep:
         self.random = Random(f"{options.seed} {path.name}")
         self.source = read_document(self.data)
         self.spec: Spec = load_spec_text(draft_spec(self.source, strict=options.strict).text)
-        self.rewrites_well = evaluate(rewritten(self.data), self.spec).passed
+        self.rewrites_well = bool(anew := rewritten(self.data)) and evaluate(anew, self.spec).passed
         """MuPDF drops spaces and text from some files, which no spec should forgive."""
         self.facts = SourceFacts(self.source)
         self.thinning = min(options.thin_over / len(self.source.pages), 1)
@@ -164,8 +167,8 @@ class Sweep:
         if before.report.passed or not before.report.quality:
             return
         yield judged("twice", before, self.score(read_document(data)))
-        if self.rewrites_well:
-            yield judged("rewritten", before, self.score(rewritten(data)))
+        if anew := self.rewrites_well and rewritten(data):
+            yield judged("rewritten", before, self.score(anew))
         kinds, latitude = selected(HARMLESS, "harmless", self.options), Latitude.of(self.spec.data)
         for kind in self.random.sample(kinds, min(ceil(self.options.harmless * self.thinning), len(kinds))):
             for mutant in HARMLESS[kind].mutants(document.view(), latitude, seed=self.options.seed, places=1):
@@ -191,7 +194,7 @@ class Sweep:
             change = f"falls, {'cancelling' if cancels else output}"
             falls = now.report.quality < before.report.quality
             yield trial._replace(output="quality", change=change, as_it_should=falls, without_key=None)
-            if last is None and self.rewrites_well:
+            if last is None and anew:
                 written = self.score(rewritten(write_tagged(data, mutant.document)))
                 yield judged("further fault, rewritten", before, written, message)
             elif last and are_apart(last[0], mutant):

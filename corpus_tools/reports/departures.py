@@ -28,6 +28,21 @@ _OF_THE_TAGGING = frozenset(
 """The checks that read nothing which departures leave out, such as annotations, styles or metadata."""
 _RAGGED = "table_ragged_rows"
 """So does this inspection, whose faults move from row to row with the commonest width."""
+_FAMILIES_OF_TOPICS = {
+    "headings": ["heading"],
+    "lists": ["L", "LI"],
+    "tables": ["Table", "TR", "cell"],
+    "figures": ["Figure"],
+    "formulas": ["Formula"],
+}
+_ASPECTS_OF_TOPICS = {
+    "order": ["read.after.reversed", "read.gap.reversed"],
+    "language": ["read.lang"],
+    **{
+        topic: [f"{kind}.{family}" for kind in ("read", "empty") for family in families]
+        for topic, families in _FAMILIES_OF_TOPICS.items()
+    },
+}
 
 _Masks = dict[str, int]
 
@@ -65,34 +80,48 @@ class Movement:
 
     def only_mends(self, assertion: str, check: str, fault: Fault) -> bool:
         """Whether all that changed, in the document or at least around the fault, now agrees with the key."""
-        is_of_the_tagging = check in _OF_THE_TAGGING or fault.code == _RAGGED
-        if not is_of_the_tagging or fault.code == "could_not_evaluate" or assertion in self.now.key_fails:
+        if not self._guides(assertion, check, fault):
             return False
         mended, harmed = self._pages
         if not harmed:
             return bool(mended)
         # What a table or a list has lost may be on the page beside those that it still has.
         around = {place.page + step for place in fault.places if place.page for step in (-1, 0, 1)}
-        return not (around.isdisjoint(mended) or around & harmed)
+        return not (around.isdisjoint(mended) or around & harmed.keys())
+
+    def harms(self, assertion: str, check: str, fault: Fault) -> bool:
+        """Whether one of the fault's pages newly departs from the key in what the fault is about."""
+        aspects = _ASPECTS_OF_TOPICS.get(fault.topic, ())
+        gained = self._pages[1]
+        return self._guides(assertion, check, fault) and any(
+            not gained.get(place.page or 0, set()).isdisjoint(aspects) for place in fault.places
+        )
+
+    def _guides(self, assertion: str, check: str, fault: Fault) -> bool:
+        is_of_the_tagging = check in _OF_THE_TAGGING or fault.code == _RAGGED
+        return (
+            is_of_the_tagging and fault.code != "could_not_evaluate" and assertion not in self.now.key_fails
+        )
 
     @cached_property
-    def _pages(self) -> tuple[set[int], set[int]]:
-        """Those that lost a departure, and those that gained one."""
-        mended, harmed = set(), set()
+    def _pages(self) -> tuple[set[int], dict[int, set[str]]]:
+        """Those that only lost departures, and those that gained some, with their aspects and the wholes of these."""
+        mended: set[int] = set()
+        harmed: dict[int, set[str]] = {}
         for page in {*self.before.pages, *self.now.pages}:
             old, new = self.before.pages.get(page, {}), self.now.pages.get(page, {})
             if old == new:
                 continue
             if any(name.startswith(REDRAWN) for name in (*old, *new)):
-                harmed.add(int(page))
-            else:
-                before, now = _masks(old), _masks(new)
-                if before.get(_UNREAD, 0) & ~now.get(_UNREAD, 0):
-                    now.pop(_PARTED, None)  # What is read again may stand between any two glyphs.
-                if any(_beyond(now, before)):
-                    harmed.add(int(page))
-                elif any(_beyond(before, now)):
-                    mended.add(int(page))
+                harmed[int(page)] = set()
+                continue
+            before, now = _masks(old), _masks(new)
+            if before.get(_UNREAD, 0) & ~now.get(_UNREAD, 0):
+                now.pop(_PARTED, None)  # What is read again may stand between any two glyphs.
+            if gained := set(_beyond(now, before)):
+                harmed[int(page)] = gained.union(*map(wholes_of, gained))
+            elif any(_beyond(before, now)):
+                mended.add(int(page))
         return mended, harmed
 
 
@@ -105,10 +134,11 @@ def _mask(ends: Sequence[int]) -> int:
     return sum((1 << stop) - (1 << start) for start, stop in zip(ends[::2], ends[1::2], strict=False))
 
 
-def _beyond(ours: _Masks, theirs: _Masks) -> Iterator[int]:
-    """The glyphs with each departure of ours that is not theirs too, nor a part of something that they lack."""
+def _beyond(ours: _Masks, theirs: _Masks) -> Iterator[str]:
+    """The aspect of each departure of ours that is not theirs too, nor a part of something that they lack."""
     for name, glyphs in ours.items():
         aspect = name.partition("=")[0]
         for known in (name, *(f"{whole}={LACKS}" for whole in (*wholes_of(aspect), aspect))):
             glyphs &= ~theirs.get(known, 0)
-        yield glyphs
+        if glyphs:
+            yield aspect

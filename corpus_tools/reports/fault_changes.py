@@ -9,6 +9,9 @@ from tagcorpus.corpus_tools.reports.hiding import Found, HiddenAreas
 from tagcorpus.engine.evaluation.results import Result, is_untagged, telling
 from tagcorpus.engine.faults import Fault, Impact, wholes_of
 
+_OF_NUMBER = ("_missing", "_extra", "_merged", "_split", "_level_wrong", "_nesting_wrong")
+"""The endings of those codes whose mending changes how many there are of something."""
+
 
 class AssertionFault(NamedTuple):
     """A fault, with the result that it belongs to."""
@@ -55,7 +58,11 @@ def compare_results(
     def is_worse(each: AssertionFault) -> bool:
         if each.fault.code == "expected_failure_passes":  # That asks for an edit to the spec.
             return False
-        was_known = was_wrong.takes(each, uncovered) or uncovered.hide(each.assertion, each.fault)
+        # That a fault lies under an earlier one is a guess, which the key can disprove.
+        was_known = was_wrong.takes(each, uncovered) or (
+            uncovered.hide(each.assertion, each.fault)
+            and not (moved and moved.harms(each.assertion, each.check, each.fault))
+        )
         if was_known:
             return _only_mends(back, each) and is_wrong.adds(each, was_wrong)
         return not _only_mends(moved, each)
@@ -91,7 +98,7 @@ def _echoes(
         if each.required and not _is_count(each):
             if (each.fault.subject, each.fault.code) in left:
                 named[each.fault.topic] += 1
-            else:
+            elif each.fault.code.endswith(_OF_NUMBER):
                 mended.add(each.fault.topic)
     return [
         each

@@ -212,6 +212,19 @@ def test_an_invented_list_that_is_also_cut_is_a_regression():
     assert changes(cut, whole)[0] == set()
 
 
+@pytest.mark.parametrize(
+    ("mended", "made", "code"),
+    [
+        ("read as other text", "in another language", "language_wrong"),
+        ("swallowed", "empty row", "table_row_extra"),
+    ],
+)
+def test_a_fault_where_a_mended_one_lay_is_new_if_the_key_shows_it_to_be(mended, made, code):
+    before, now = tagging(**HARMS[mended]), tagging(**HARMS[made])
+    assert changes(before, now, with_key=False)[0] == set()
+    assert changes(before, now)[0] == {code}
+
+
 def test_every_seeded_fault_that_the_key_could_excuse_is_a_departure():
     mutants = (each for kind in FAULTS.values() for each in kind.mutants(KEY.view(), seed=14, places=2))
     seen = [

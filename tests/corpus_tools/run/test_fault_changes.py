@@ -163,6 +163,8 @@ def test_a_count_is_no_regression_when_a_fix_leaves_a_known_surplus_unbalanced()
     assert not compare_results([balanced], [extra, too_many(1)]).regressions
     assert compare_results([balanced], [extra, too_many(2)]).regressions
     assert compare_results([extra], [extra, too_many(1)]).regressions
+    skipped = outline("heading_level_skip", "heading_extra")
+    assert compare_results([skipped], [extra, too_many(1)]).regressions
     assert compare_results([outline("heading_missing")], [too_many(1)]).regressions
 
 

@@ -50,8 +50,11 @@ def evaluate(
         def judge(assertion: Assertion[Any]) -> Result:
             return _evaluate_one(assertion, spec, contexts[assertion.kind, assertion.base], registry)
 
-        shared = len(kinds) > 1 and len(view.nodes) <= _MOST_NODES_TO_FORK and spare_cores()
-        results = _on_two_cores(judge, spec.assertions) if shared else list(map(judge, spec.assertions))
+        # A plugin may keep state, print or hold a connection, and none of that comes back from a helper.
+        built_in = kinds - registry.plugin_keys
+        shared = len(built_in) > 1 and len(view.nodes) <= _MOST_NODES_TO_FORK and spare_cores()
+        done = _on_two_cores(judge, spec.assertions, built_in) if shared else {}
+        results = [done[at] if at in done else judge(each) for at, each in enumerate(spec.assertions)]
     backstops = [
         at
         for at, each in enumerate(spec.assertions)
@@ -63,12 +66,16 @@ def evaluate(
 
 
 def _on_two_cores(
-    judge: Callable[[Assertion[Any]], Result], assertions: Sequence[Assertion[Any]]
-) -> list[Result]:
-    """The two begin at either end of the checks, since neighbours in a spec share most of their analyses."""
+    judge: Callable[[Assertion[Any]], Result], assertions: Sequence[Assertion[Any]], kinds: set[str]
+) -> dict[int, Result]:
+    """The results of those of `kinds` by their places, less any that were lost with the helper.
+
+    The two begin at either end of the checks, since neighbours in a spec share most of their analyses.
+    """
     by_check: dict[str, list[int]] = {}
     for at, each in enumerate(assertions):
-        by_check.setdefault(each.kind, []).append(at)
+        if each.kind in kinds:
+            by_check.setdefault(each.kind, []).append(at)
     waiting = list(by_check.values())
     results: dict[int, Result] = {}
     work = SharedWork(lambda _: {at: judge(assertions[at]) for at in waiting.pop(0)}, len(waiting))
@@ -76,7 +83,7 @@ def _on_two_cores(
         work.start(1, prepare=waiting.reverse)
         for part in work:
             results |= part
-    return [results[at] if at in results else judge(each) for at, each in enumerate(assertions)]
+    return results
 
 
 def _contexts(whole: Context) -> dict[tuple[str, Spec | None], Context]:

@@ -85,6 +85,8 @@ class Registry:
         self.checks = Checks(self)
         self.problems: list[str] = []
         """Plugins that failed to load or clash. No document passes while there is one."""
+        self.plugin_keys: set[str] = set()
+        """The checks that run a plugin's code."""
         self._loaded: dict[str, Check[Any]] = {}
         self._promised: dict[str, Promised] = {}
         self._inspect = InspectCheck()
@@ -192,6 +194,7 @@ def discover() -> Registry:
                 raise PluginError("it offers no check")
             for check in checks:
                 registry.register(check)
+                registry.plugin_keys.add(InspectCheck.key if isinstance(check, Inspection) else check.key)
         except (Exception, SystemExit) as error:
             cause = str(error) if isinstance(error, PluginError) else f"{type(error).__name__}: {error}"
             registry.problems.append(f"the plugin {point.name} ({point.value}) could not be loaded: {cause}")

@@ -9,6 +9,7 @@ import sys
 import threading
 import time
 from contextlib import suppress
+from types import SimpleNamespace
 
 import psutil
 import pytest
@@ -19,11 +20,13 @@ from support.environment import CASES, data_folder
 from support.pdf_reading import read
 from support.pdfs import PdfBuilder, element, marked, show
 from tagcorpus.engine import cores
-from tagcorpus.engine.evaluation import evaluator
+from tagcorpus.engine.evaluation import evaluator, registry
 from tagcorpus.engine.limits import Limits
 from tagcorpus.engine.model import Content, Element
 from tagcorpus.engine.readers import read_document
 from tagcorpus.engine.readers.pdf import painting, reader
+from tagcorpus.engine.spec.load import load_spec_text
+from tagcorpus.plugin import Check, Code, Impact, Manual, Rule, inspection
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="helpers are forked on Linux only")
 
@@ -187,3 +190,41 @@ def test_faults_that_a_helper_finds_stand_in_their_place_in_the_report(readings,
         assert tagcorpus.score(path, spec).to_json() == alone.to_json()
     assert len(judged_here) == 3 if helper_dies else len(judged_here) <= 1
     assert len(alone.failures) > 2
+
+
+def test_a_plugin_runs_in_the_commands_own_process_in_the_specs_order(readings, monkeypatch):
+    seen, start = [], cores.SharedWork.start
+
+    class Noting(Check):
+        key, schema, manual = "noting", {"type": "boolean"}, Manual("Notes.", "Notes.", "noting: true")
+
+        def compile(self, value):
+            yield Rule(value)
+
+        def evaluate(self, params, context):
+            seen.append("check")
+            return []
+
+    @inspection(errors=[Code("noted", "links", Impact.MINOR, "Notes.")])
+    def noting(view):
+        seen.append("inspection")
+        return []
+
+    def leave_all_to_the_helper(*arguments, **options):
+        others = helpers()
+        start(*arguments, **options)
+        seen.append("helper")
+        eventually(lambda: helpers() == others, "the helper finishes")
+
+    point = SimpleNamespace(load=lambda: [Noting(), noting])
+    monkeypatch.setattr(registry, "plugin_entry_points", lambda: [point])
+    monkeypatch.setattr(cores.SharedWork, "start", leave_all_to_the_helper)
+    installed, document, another = registry.discover(), read(letterheads(1)), read(letterheads(1))
+    text = (
+        b"{spec_version: 1, noting: true, inspect: {noted: error}, assert: [exists P], document: {lang: en}}"
+    )
+    spec = load_spec_text(text, "spec.yaml", registry=installed)
+    alone = evaluator.evaluate(document, spec, registry=installed)
+    with cores.using_cores(2):
+        assert evaluator.evaluate(another, spec, registry=installed) == alone
+    assert seen == ["check", "inspection", "helper", "check", "inspection"]

@@ -110,10 +110,18 @@ class SharedWork(ExitStack, Generic[Value]):
     def _fork(self, board: int, prepare: Callable[[], object]) -> None:
         values = os.memfd_create("values")  # In memory, since the document may be confidential.
         self.callback(os.close, values)
-        if helper := os.fork():
-            self.callback(_end, helper)
-            return
+        # Ctrl-C waits: Python's hooks around a fork would print it and go on, and the helper must not outlive it.
+        mask, helper = signal.pthread_sigmask(signal.SIG_BLOCK, ()), None
         try:
+            signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+            if helper := os.fork():
+                self.callback(_end, helper)
+                return
+        finally:
+            if helper != 0:
+                signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+        try:
+            signal.pthread_sigmask(signal.SIG_SETMASK, mask)
             os.close(self._notices)  # So that writing a notice fails once nobody can read it.
             prepare()
             with os.fdopen(values, "wb") as file:

@@ -228,3 +228,28 @@ def test_a_plugin_runs_in_the_commands_own_process_in_the_specs_order(readings, 
     with cores.using_cores(2):
         assert evaluator.evaluate(another, spec, registry=installed) == alone
     assert seen == ["check", "inspection", "helper", "check", "inspection"]
+
+
+CTRL_C_AT_THE_FORK = """
+import os, signal, sys
+from tagcorpus.engine.cores import SharedWork
+signal.signal(signal.SIGINT, signal.default_int_handler)
+os.register_at_fork(**{sys.argv[1]: lambda: signal.raise_signal(signal.SIGINT)})
+try:
+    with SharedWork(str, 1) as work:
+        work.start(1)
+        os.wait()
+        print(*work)
+except KeyboardInterrupt:
+    print("interrupted")
+"""
+
+
+@pytest.mark.parametrize(
+    ("hook", "said"), [("before", "interrupted"), ("after_in_parent", "interrupted"), ("after_in_child", "0")]
+)
+def test_ctrl_c_at_the_fork_is_neither_lost_nor_a_traceback(hook, said):
+    done = subprocess.run(
+        [sys.executable, "-c", CTRL_C_AT_THE_FORK, hook], capture_output=True, text=True, check=False
+    )
+    assert (done.stdout.strip(), done.stderr) == (said, "")

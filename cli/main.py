@@ -93,6 +93,10 @@ def main() -> None:
             code = run(arguments)
     except KeyboardInterrupt:  # A second one, or one while an error was told.
         code = INTERRUPTED
+    except MemoryError:  # Too little was left even to tell an error.
+        code = COULD_NOT_START
+        with suppress(OSError):
+            os.write(2, b"error: out of memory\n")
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Nothing is left to undo.
     _discard_what_cannot_be_written()
     gc.freeze()  # Or Python would free a whole document, object by object, on its way out.

@@ -5,6 +5,7 @@ import resource
 import shlex
 import shutil
 import signal
+import subprocess
 import sys
 import tempfile
 import traceback
@@ -187,3 +188,9 @@ def test_a_run_whose_report_cannot_be_written_says_where_it_is_kept(folder):
     outcome = tagcorpus("run", "--format", "html", "-o", "gold")
     kept = outcome.err.partition("; the run is kept in ")[2].strip()
     assert outcome.code == 2 and tagcorpus("report", kept).code == 0
+
+
+def test_too_little_memory_to_tell_an_error_is_no_traceback():
+    script = "from tagcorpus.cli import main; main.run = lambda _: bytes(2**62); main.main()"
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=False)
+    assert (done.returncode, done.stderr) == (2, "error: out of memory\n")

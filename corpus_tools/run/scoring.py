@@ -18,12 +18,13 @@ from tagcorpus.corpus_tools.store.base import sha256
 from tagcorpus.corpus_tools.store.corpus import Corpus
 from tagcorpus.engine import rendering
 from tagcorpus.engine.edit.corrections import answer_key
-from tagcorpus.engine.errors import OutputError
+from tagcorpus.engine.errors import InputError, OutputError
 from tagcorpus.engine.evaluation.evaluator import evaluate
 from tagcorpus.engine.evaluation.results import Result, is_untagged
 from tagcorpus.engine.ir import Spec, SpecError
 from tagcorpus.engine.metrics.documents import score_documents
 from tagcorpus.engine.model import Document
+from tagcorpus.engine.readers.pdf.opening import open_pdf
 from tagcorpus.engine.readers.pdf.reader import read_pdf
 from tagcorpus.engine.spec.load import load_spec_text
 
@@ -45,7 +46,6 @@ class Scoring:
     def __init__(self, corpus: Corpus, doc: DocumentReport, spec: Spec, output: bytes | None) -> None:
         self._corpus, self._doc, self._spec, self._data = corpus, doc, spec, output
         self._limits = corpus.config.limits
-        self._output_key = output and sha256(output)
         self._spec_key = doc.spec_sha256, doc.spec_digest
         doc.scorer = scorer_id(self._limits)
         self._cache = Cache(KeptFiles(corpus, doc.id), (doc.scorer, library_versions()))
@@ -72,12 +72,14 @@ class Scoring:
         try:
             source_key = sha256(self._source)
             key = self._output_key, source_key, self._spec_key
-            doc.metrics, doc.metric_counts = self._cache.value("metrics", key, self._metrics)
+            doc.metrics, doc.metric_counts = self._cache.value(
+                "metrics", key, self._metrics, self._both_are_read
+            )
             if doc.failures and not is_untagged(doc.results):
                 of_key = self._judged("key", source_key, lambda: self._key)
                 shared = compare_results(of_key, doc.results).standing
                 doc.key_fails = list(dict.fromkeys(each.assertion for each in shared if each.required))
-                pages = self._cache.value("departures", key, self._departures)
+                pages = self._cache.value("departures", key, self._departures, self._both_are_read)
                 doc.departures = Departures(pages, [each.id for each in of_key if each.faults])
         except SpecError as error:
             doc.fail("spec", f"{layout.SPEC} is invalid: {error.diagnostics[0].message}")
@@ -85,6 +87,23 @@ class Scoring:
             raise
         except Exception as error:
             doc.warnings.append(f"no metrics: {error}")
+
+    @cached_property
+    def _output_key(self) -> object:
+        """Has whether the password opens it. The password itself could be guessed from an entry's name."""
+        if not self._data:
+            return None
+        if not (password := self._corpus.password):
+            return sha256(self._data)
+        try:
+            with open_pdf(self._data, _OUTPUT, password=password, limits=self._limits):
+                return sha256(self._data), True
+        except InputError:
+            return sha256(self._data), False
+
+    def _both_are_read(self, _: object) -> bool:
+        """The reader may have run out of time, and may not the next time."""
+        return not (self._output.unread or self._key.unread)
 
     @cached_property
     def _output(self) -> Document:

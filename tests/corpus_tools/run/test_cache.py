@@ -5,6 +5,7 @@ import pickle
 import shutil
 import sys
 import zlib
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -13,8 +14,11 @@ from support.commands import tagcorpus
 from support.corpora import put, scripted_tagger, tagged_pdf
 from support.environment import ROOT
 from support.pdfs import paragraphs_pdf
+from tagcorpus.corpus_tools.pdf.passwords import encrypted
 from tagcorpus.corpus_tools.run import pixels, scorer, scoring
 from tagcorpus.engine.evaluation.registry import default_registry
+from tagcorpus.engine.limits import Limits
+from tagcorpus.engine.model import Problem
 
 SCORED, EVERYTHING = {"results", "metrics"}, {"results", "metrics", "pixels", "source"}
 FLAT = paragraphs_pdf(
@@ -44,11 +48,13 @@ def run(corpus, monkeypatch):
     put(Path("next.pdf"), tagged_pdf("Ferries"))
     tagger = scripted_tagger(corpus.root, **{corpus.ferries: 'cp next.pdf "$2"'})
 
-    def once():
+    def once(*options):
         log.write_text("")
         for each in (scorer.scorer_id, scorer.has_plugins, default_registry):
             each.cache_clear()
-        outcome = tagcorpus("run", "--tagger", tagger, "--id", "Ferries.pdf", "-j", 1, "--format", "json")
+        outcome = tagcorpus(
+            "run", "--tagger", tagger, "--id", "Ferries.pdf", "-j", 1, "--format", "json", *options
+        )
         return outcome.json()["docs"][0] | {"seconds": None}, set(log.read_text().split())
 
     first, work = once()
@@ -92,6 +98,23 @@ def test_a_spec_cannot_extend_what_is_outside_the_store(run):
 def test_the_key_has_the_settings(run):
     Path("tagcorpus.toml").write_text("[limits]\nelements = 2\n")
     assert not run()[0]["passed"]
+
+
+def test_the_key_has_whether_the_password_opens_the_output(run):
+    put(Path("next.pdf"), encrypted(tagged_pdf("Ferries"), "next.pdf", "secret", Limits()))
+    assert run("--password", "secret")[0]["passed"]
+    assert run("--password", "secret")[1] == set()
+    assert "no password was given" in run()[0]["error"]
+    assert "the password is wrong" in run("--password", "other")[0]["error"]
+
+
+def test_nothing_is_kept_of_an_output_that_was_not_read_whole(run, monkeypatch):
+    put(Path("next.pdf"), FLAT)
+    real, late = scoring.read_pdf, (Problem("ran out of time", 1),)
+    with monkeypatch.context() as patch:
+        patch.setattr(scoring, "read_pdf", lambda *a, **k: replace(real(*a, **k), unread=late))
+        run()
+    assert run()[1] >= SCORED
 
 
 def test_the_key_has_the_plugins_and_their_code(run, monkeypatch):

@@ -7,6 +7,7 @@ import click
 
 from tagcorpus.cli.options import PATH, Command
 from tagcorpus.cli.output_guard import guard_store
+from tagcorpus.engine.errors import UsageError
 
 if TYPE_CHECKING:
     from tagcorpus.corpus_tools.store.corpus import Corpus
@@ -70,3 +71,8 @@ def corpus_from(
     corpus = open_corpus(store, work_dir, config=config, read_only=read_only, password=password)
     guard_store(click.get_current_context(), corpus.store)
     return corpus
+
+
+def require_baseline(baseline: str | None, gate: str | None, tolerance: float | None) -> None:
+    if baseline is None and (gate or tolerance is not None):
+        raise UsageError("--gate and --tolerance judge a comparison, so they need --baseline")

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Literal
 
 import click
 
-from tagcorpus.cli.corpus_options import corpus_from, judging_options, store_options
+from tagcorpus.cli.corpus_options import corpus_from, judging_options, require_baseline, store_options
 from tagcorpus.cli.options import PATH, format_option, output_option, password_option
 from tagcorpus.cli.output import warn
 from tagcorpus.cli.run_output import RUN_FORMATS, emit_run
@@ -69,6 +69,7 @@ def command(
     from tagcorpus.corpus_tools.reports import grouping, loading, merging, redaction
     from tagcorpus.corpus_tools.run import baselines
 
+    require_baseline(baseline, gate, tolerance)
     corpus = corpus_from(store, work_dir, config_file, password=password)
     if restore is None:
         report = merging.merge([(str(file), loading.load_report(file)) for file in files], partial=partial)
@@ -79,8 +80,6 @@ def command(
 
         rule = resolve_gate(gate, tolerance, corpus.config)
         report = judged(report, baselines.load_baseline(baseline, corpus.store), baseline, rule, corpus)
-    elif gate or tolerance is not None:
-        raise UsageError("--gate and --tolerance judge a comparison, so they need --baseline")
     if redact:
         report = redaction.redacted(report)
     warnings = baselines.accept(report, corpus) if accept else []

@@ -10,6 +10,7 @@ from tagcorpus.cli.corpus_options import (
     corpus_from,
     jobs_option,
     judging_options,
+    require_baseline,
     selection_options,
     store_options,
 )
@@ -91,6 +92,7 @@ def command(
 
     if rescore and (tagger_name or scheduler or mode == "record"):
         raise UsageError("--rescore runs no tagger, so it takes no --tagger, --scheduler or --mode record")
+    require_baseline(baseline, gate, tolerance)
     selection = Selection(ids, types, None if shard is None else Shard.parse(shard))
     corpus = corpus_from(store, work_dir, config_file, read_only=mode == "replay", password=password)
     rule = resolve_gate(gate, tolerance, corpus.config)

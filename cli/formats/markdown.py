@@ -15,7 +15,7 @@ from tagcorpus.cli.formats.overview import (
     mean_changes,
     rates_by_type,
 )
-from tagcorpus.cli.formats.wording import clipped, document_place, spec_line, spec_place
+from tagcorpus.cli.formats.wording import clipped, document_place, spec_line, spec_place, told
 from tagcorpus.corpus_tools.reports.document_report import title_of
 from tagcorpus.corpus_tools.reports.findings import Findings, JudgedFile, Judgement
 from tagcorpus.corpus_tools.reports.grouping import Group, grouped
@@ -102,7 +102,7 @@ def _overview(findings: Findings, run: RunReport) -> Iterator[str]:
 def _change(row: ChangeRow) -> str:
     mark = "❌" if row.gates else "✅" if row.is_good else "⚠️"
     examples = (
-        f"\n  - {word}: {_cell(f'{each.assertion}: {each.fault.message}')}"
+        f"\n  - {word}: {_cell(f'{each.assertion}: {told(each.fault)}')}"
         for word, faults in (("new", row.regressions), ("fixed", row.fixed))
         for each in faults[:2]
     )

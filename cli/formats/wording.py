@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tagcorpus.cli.output import one_line
-from tagcorpus.corpus_tools.reports.findings import JudgedFile, Judgement, Location
+from tagcorpus.corpus_tools.reports.findings import REDACTED, JudgedFile, Judgement, Location
+from tagcorpus.engine.faults import Fault
 
 LONGEST_REASON = 2_000
 _FURTHER_FAULTS = 20
@@ -74,7 +75,12 @@ def document_place(judgement: Judgement) -> str:
 
 def explanation(judgement: Judgement) -> Iterator[str]:
     """Lines: the reason, then whatever else is known."""
-    lines = [judgement.reason or judgement.verdict.label, *map(also, judgement.more[:_FURTHER_FAULTS])]
+    first, *others = [told(fault) for fault in judgement.faults[: 1 + _FURTHER_FAULTS]] or [judgement.reason]
+    lines = [first or judgement.verdict.label]
+    for at, each in enumerate(others, 1):
+        lines.append(
+            f"standing: {each.removeprefix('also ')}" if 0 < judgement.regressions <= at else also(each)
+        )
     if (left_out := len(judgement.faults) - 1 - _FURTHER_FAULTS) > 0:
         lines.append(f"and {left_out} more")
     if judgement.note:
@@ -84,6 +90,11 @@ def explanation(judgement: Judgement) -> Iterator[str]:
     if place := document_place(judgement):
         lines.append(f"at {place}")
     return (one_line(clipped(line)) for line in lines)
+
+
+def told(fault: Fault) -> str:
+    """Its message. Where that is redacted, the code still says what is wrong."""
+    return f"{fault.code} {REDACTED}" if fault.message == REDACTED else fault.message
 
 
 def also(reason: str) -> str:

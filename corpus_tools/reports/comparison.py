@@ -68,7 +68,15 @@ def with_comparison(
     ]
     # A document that passes a changed spec has been judged, although not against the baseline.
     judged = [new for _, new in pairs if new.reviewed and (new.id in comparable or new.passed)]
-    if all(is_untagged(doc.results) and is_untagged(before[doc.id].results) for doc in judged):
+    if empty := [doc.id for doc in report.reviewed if doc.has_empty_spec]:
+        notes.append(
+            f"{counted(len(empty), 'reviewed document')} cannot show a fault in the tags, since the spec "
+            f"requires nothing: {_first_few(empty)}"
+        )
+    if all(
+        doc.has_empty_spec or (is_untagged(doc.results) and is_untagged(before[doc.id].results))
+        for doc in judged
+    ):
         judged = []  # No assertion was tried in either run.
     comparison = Comparison(
         name,

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from tagcorpus.corpus_tools.reports.run_report import RunReport
 
 Level = Literal["error", "warning", "note", "none"]
+REDACTED = "[redacted]"
 
 
 class Verdict(Enum):

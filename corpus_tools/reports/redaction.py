@@ -5,12 +5,11 @@ from dataclasses import replace
 
 from tagcorpus.corpus_tools.reports.document_report import ERROR_SUMMARIES, DocumentReport
 from tagcorpus.corpus_tools.reports.fault_changes import AssertionFault
+from tagcorpus.corpus_tools.reports.findings import REDACTED
 from tagcorpus.corpus_tools.reports.run_changes import Comparison
 from tagcorpus.corpus_tools.reports.run_report import RunReport
 from tagcorpus.engine.evaluation.results import Result
 from tagcorpus.engine.faults import Fault, Place
-
-REDACTED = "[redacted]"
 
 _SAFE_IN_DOCUMENT = (
     *("id", "type", "reviewed", "error_kind", "route", "pipeline", "output", "output_sha256"),

@@ -86,6 +86,8 @@ def run_summary(report: RunReport) -> str:
             parts.append(f"quality {quality_text(quality.before)} to {quality_text(quality.now)}")
         if comparison.gate != "faults" and not all(each.gates for each in comparison.regressions):
             parts.append(f"the gate is {comparison.gate}")
+    elif comparison and reviewed and all(doc.has_empty_spec for doc in reviewed):
+        parts.append("no reviewed spec requires anything")
     elif comparison and reviewed:
         is_bare = all(is_untagged(doc.results) for doc in reviewed)
         parts.append(f"the baseline has no {'tagged, ' * is_bare}reviewed document to compare them with")

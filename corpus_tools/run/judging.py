@@ -20,10 +20,13 @@ from tagcorpus.engine.errors import OutputError, TagcorpusError, UsageError
 
 def resolve_gate(name: GateName | None, tolerance: float | None, config: Config) -> Gate:
     """What is not given comes from the settings."""
+    name = name or config.values.get("gate", "faults")
+    if tolerance and name != "quality":
+        raise UsageError(f"--tolerance is for --gate quality, and the gate is {name}")
     tolerance = config.values.get("tolerance", 0.0) if tolerance is None else tolerance
     if not 0 <= tolerance <= 1:
         raise UsageError(f"--tolerance {tolerance:g}: must be from 0 to 1, as quality is")
-    return Gate(name or config.values.get("gate", "faults"), tolerance)
+    return Gate(name, tolerance)
 
 
 def judged(

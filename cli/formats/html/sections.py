@@ -43,7 +43,7 @@ class Card:
     shots: Sequence[Shot] = ()
     tree_before: Sequence[Branch] = ()
     shot_before: Shot | None = None
-    """For a regression: what the baseline had at the place of the first new fault."""
+    """For a regression: what the baseline had at the new faults on the first page."""
 
     @property
     def faults(self) -> Iterator[tuple[int, Fault, bool]]:
@@ -134,7 +134,14 @@ class Section:
         if judgement.regressions and evidence.before and boxed:
             before = evidence.before.view(evidence.wrappers) if evidence.wrappers else evidence.before.view()
             card.tree_before = tree_excerpt(before, [boxed._replace(path=None)], mark_nearest=True)
-            card.shot_before = replace(card.shots[0], outlines=list(_outlines_before(before, boxed)))
+            new = (
+                place
+                for fault in judgement.faults[: min(judgement.regressions, card.listed, _MOST_BEFORE)]
+                for place in fault.places[:_MOST_BEFORE]
+                if place.page == card.shots[0].page
+            )
+            outlines = dict.fromkeys(each for place in new for each in _outlines_before(before, place))
+            card.shot_before = replace(card.shots[0], outlines=list(outlines))
         return card
 
     def _marks(self, card: Card) -> Iterator[tuple[Place, Outline | None]]:

@@ -8,6 +8,7 @@ from rich.console import Console
 from rich.text import Text
 
 from tagcorpus.cli.formats import overview
+from tagcorpus.cli.formats.wording import told
 from tagcorpus.cli.output import one_line
 from tagcorpus.corpus_tools.reports.document_report import DocumentReport, title_of
 from tagcorpus.corpus_tools.reports.fault_changes import AssertionFault
@@ -80,7 +81,7 @@ def _faults(mark: str, faults: Sequence[AssertionFault], word: str) -> Iterator[
     for _, number in sorted(turns)[:FAULTS_SHOWN]:
         assertion, fault = faults[number].assertion, faults[number].fault
         page = f" (p{fault.page})" if fault.page and f"p{fault.page}" not in fault.message else ""
-        yield Text(one_line(f"      {mark} {assertion}: {fault.message}{page}"))
+        yield Text(one_line(f"      {mark} {assertion}: {told(fault)}{page}"))
     if faults[FAULTS_SHOWN:]:
         yield Text(f"      and {len(faults) - FAULTS_SHOWN} more {word}", "dim")
 
@@ -124,7 +125,7 @@ def _details(doc: DocumentReport, *, with_faults: bool) -> Iterator[Text]:
     elif with_faults:
         failures = doc.failures
         for each in failures[:FAULTS_SHOWN]:
-            yield Text(one_line(f"      ✗ {each.id}: {each.reason}"))
+            yield Text(one_line(f"      ✗ {each.id}: {told(each.faults[0]) if each.faults else each.reason}"))
             if each.id in doc.key_fails:
                 yield Text("        the answer key fails this too", _MILD)
         if more := sum(len(each.faults) for each in failures) - len(failures[:FAULTS_SHOWN]):

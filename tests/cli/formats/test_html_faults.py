@@ -89,6 +89,13 @@ def test_a_regression_is_shown_before_and_after_and_a_fix_is_explained(run, open
     assert '"Fares"' in page.locator(".document", has_text=run.buses).locator(".fixed").text_content()
 
 
+def test_the_filters_do_not_hide_the_document_that_a_link_leads_to(run, opened):
+    page = opened("run.html", viewport={"width": 960, "height": 600})
+    page.get_by_role("link", name="passed in the baseline and now fails").click()
+    bar = page.locator("#filters").bounding_box()
+    assert page.locator(".document", has_text=run.ferries).bounding_box()["y"] >= bar["y"] + bar["height"]
+
+
 def test_names_can_be_read_on_a_phone(run, opened):
     page = opened("run.html", viewport={"width": 390, "height": 800})
     name = page.locator(".document > summary").get_by_text("Ferries.pdf")

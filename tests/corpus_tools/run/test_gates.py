@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pikepdf
 import pytest
+from lxml import html
 
 from support import s3
 from support.commands import tagcorpus
@@ -364,3 +365,49 @@ def test_a_run_of_untagged_outputs_is_no_baseline(corpus):
     again = tagcorpus(*untagged, "--baseline", "bare.json")
     assert again.code == 2 and "NOTHING GATED" in again.out
     assert tagcorpus("run", "--tagger", scripted_tagger(corpus.root), "--baseline", "bare.json").code == 0
+
+
+def test_specs_that_require_nothing_gate_nothing(run, corpus):
+    for doc_id, code in ((corpus.ferries, 0), (corpus.buses, 2)):
+        (corpus.root / "docs" / doc_id / "spec.yaml").write_text(SPEC.partition("assert:")[0])
+        outcome = run("--baseline", "base.json", ferries="title last")
+        assert outcome.code == code and "the spec requires nothing" in outcome.out
+    assert "no reviewed spec requires anything" in outcome.out
+
+
+@pytest.mark.parametrize(
+    ("options", "refusal"),
+    [
+        (("--gate", "quality"), "need --baseline"),
+        (("--baseline", "base.json", "--tolerance", 0.1), "is for --gate quality"),
+    ],
+)
+def test_an_option_of_the_gate_that_would_do_nothing_is_refused(run, options, refusal):
+    for outcome in (run(*options), tagcorpus("report", "base.json", *options)):
+        assert outcome.code == 2 and refusal in outcome.err
+
+
+@pytest.fixture
+def worse_within_an_assertion(run, corpus):
+    outline = "outline: {exact: [{H1: Ferries}, {H2: Fares}]}\n"
+    (corpus.root / "docs" / corpus.ferries / "spec.yaml").write_text(SPEC.partition("assert:")[0] + outline)
+    assert run("--baseline", "base.json", "--report", "new.json", ferries="title subheading").code == 1
+
+
+@pytest.mark.parametrize("output_format", ["junit", "sarif", "github"])
+def test_a_regression_tells_its_standing_faults_from_the_new(worse_within_an_assertion, output_format):
+    out = tagcorpus("report", "new.json", "--format", output_format).out
+    assert out.count("standing: missing heading: no H1") == 1 and "also:" not in out
+
+
+@pytest.mark.parametrize("output_format", ["text", "markdown", "junit", "sarif", "github"])
+def test_a_redacted_fault_is_told_by_its_code(worse_within_an_assertion, output_format):
+    out = tagcorpus("report", "new.json", "--redact", "--format", output_format).out.replace("\\", "")
+    assert "heading_missing [redacted]" in out and "Fares" not in out
+
+
+def test_the_baseline_is_outlined_at_each_new_fault(worse_within_an_assertion, run):
+    run("--report", "right.json")
+    run("--baseline", "right.json", "--format", "html", "-o", "run.html", ferries="title subheading")
+    page = html.fromstring(Path("run.html").read_bytes())
+    assert len(page.find_class("side")[0].xpath('.//rect[@class="before"]')) == 2

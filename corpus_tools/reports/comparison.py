@@ -52,6 +52,16 @@ def with_comparison(
     drafts = [doc for doc in before.values() if not doc.reviewed]
     types = _by_type(reviewed, comparable)
     notes = list(_notes(changes))
+    if again := [new.id for old, new in pairs if new.id in rescored or before[new.id] is not old]:
+        notes.append(
+            f"the baseline's output was scored again for {counted(len(again), 'document')}, since the spec or "
+            f"tagcorpus has changed: {_first_few(again)}"
+        )
+    if added := [doc.id for doc in report.reviewed if doc.id not in changes]:
+        notes.append(
+            f"the gate leaves out {counted(len(added), 'new or newly reviewed document')} until a newer run is "
+            f"accepted: {_first_few(added)}"
+        )
     if unguarded := [doc.id for doc in reviewed if not doc.passed and doc.id not in changes]:
         notes.append(
             f"{counted(len(unguarded), 'failing document')} of the baseline could not be compared, being missing "
@@ -85,7 +95,7 @@ def with_comparison(
         len(judged),
         [each._replace(gates=each.kind in _FAILS_ON[gate.name]) for each in regressions],
         [doc.id for doc in judged if doc.id in comparable and doc.passed and not before[doc.id].passed],
-        [doc.id for doc in report.reviewed if doc.id not in changes],
+        added,
         types,
         _by_type(drafts, comparable),
         GroupChange.of(reviewed, comparable) if reviewed else None,

@@ -411,3 +411,15 @@ def test_the_baseline_is_outlined_at_each_new_fault(worse_within_an_assertion, r
     run("--baseline", "right.json", "--format", "html", "-o", "run.html", ferries="title subheading")
     page = html.fromstring(Path("run.html").read_bytes())
     assert len(page.find_class("side")[0].xpath('.//rect[@class="before"]')) == 2
+
+
+@pytest.mark.parametrize("wrong", ["title", ""])
+def test_an_edited_spec_and_a_newly_reviewed_document_are_named(run, corpus, wrong):
+    spec = corpus.root / "docs" / corpus.ferries / "spec.yaml"
+    spec.write_text(spec.read_text() + "  - exists Table\n")
+    review(corpus.root / "docs" / corpus.trams / "spec.yaml")
+    outcome = run("--baseline", "base.json", ferries=wrong)
+    edited, added = (line for line in outcome.out.splitlines() if line.startswith("note:"))
+    assert outcome.code == 0
+    assert "scored again for 1 document" in edited and edited.endswith(corpus.ferries)
+    assert "newly reviewed" in added and added.endswith(corpus.trams)

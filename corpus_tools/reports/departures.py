@@ -44,6 +44,11 @@ _ASPECTS_OF_TOPICS = {
     },
 }
 
+_WITHIN = {
+    **dict.fromkeys(["read.LI", "read.Lbl", "read.LBody"], "read.L"),
+    **dict.fromkeys(["read.TR", "read.cell"], "read.Table"),
+}
+
 _Masks = dict[str, int]
 
 
@@ -138,7 +143,9 @@ def _beyond(ours: _Masks, theirs: _Masks) -> Iterator[str]:
     """The aspect of each departure of ours that is not theirs too, nor a part of something that they lack."""
     for name, glyphs in ours.items():
         aspect = name.partition("=")[0]
-        for known in (name, *(f"{whole}={LACKS}" for whole in (*wholes_of(aspect), aspect))):
+        wholes = [*wholes_of(aspect), aspect]
+        wholes += [_WITHIN[each] for each in wholes if each in _WITHIN]
+        for known in (name, *(f"{whole}={LACKS}" for whole in wholes)):
             glyphs &= ~theirs.get(known, 0)
         if glyphs:
             yield aspect

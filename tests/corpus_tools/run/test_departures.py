@@ -201,6 +201,16 @@ def test_parting_merged_items_that_were_out_of_order_is_no_regression():
     assert worse and not fixed
 
 
+def test_a_list_that_is_found_at_last_may_have_other_parts_than_the_keys():
+    paragraphs = tagging(steps=[el("P", *item.contents()) for item in STEPS.kids])
+    unlabelled = [el("LI", el("LBody", *item.contents())) for item in STEPS.kids]
+    cut = tagging(steps=[el("L", *unlabelled[:2]), el("L", unlabelled[2])])
+    assert only_mends(paragraphs, cut)
+    assert changes(paragraphs, cut)[0] == set()
+    assert not only_mends(cut, paragraphs)
+    assert "list_split" in changes(tagging(steps=[el("L", *unlabelled)]), cut)[0]
+
+
 def test_an_invented_list_that_is_also_cut_is_a_regression():
     def listed(*contents):
         return el("L", *(el("LI", el("LBody", each)) for each in contents))

@@ -1,6 +1,6 @@
 """GitHub Actions' workflow commands, which annotate the spec's lines."""
 
-from tagcorpus.cli.formats.overview import changes_in
+from tagcorpus.cli.formats.overview import answer, changes_in
 from tagcorpus.cli.formats.wording import clipped, explanation, file_name, qualified, spec_place
 from tagcorpus.cli.output import one_line
 from tagcorpus.corpus_tools.reports.findings import Findings, JudgedFile, Judgement
@@ -21,6 +21,9 @@ def write(findings: Findings) -> str:
         listed = "\n".join(one_line(clipped(each, 300)) for each in better[:_MOST_FIXED])
         title = f"{counted(len(better), 'document')} got better"
         lines.insert(0, f"::notice title={title}::{listed.translate(_IN_MESSAGE)}")
+    if findings.baseline:
+        told = "\n".join(map(one_line, answer(findings, by_document=False)))
+        lines.insert(0, f"::notice title=Against the baseline::{told.translate(_IN_MESSAGE)}")
     return "\n".join([*lines, f"{findings.word} {findings.summary}"]) + "\n"
 
 

@@ -2,10 +2,10 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from tagcorpus.cli.formats.overview import changes_in, mean_changes
+from tagcorpus.cli.formats.overview import answer
 from tagcorpus.cli.formats.wording import explanation, spec_place
 from tagcorpus.cli.output import one_line
 from tagcorpus.corpus_tools.reports.findings import Findings, JudgedFile, Judgement, Verdict
@@ -22,17 +22,10 @@ def write(findings: Findings) -> str:
     ranked = sorted(findings.files, key=lambda file: (not file.got_worse, not file.fixed))
     root.extend(map(_suite, ranked))
     if findings.baseline and len(root):
-        SubElement(root[0], "system-out").text = "\n".join(map(one_line, _answer(findings)))
+        SubElement(root[0], "system-out").text = "\n".join(map(one_line, answer(findings)))
     indent(root)
     text = _NOT_XML.sub(lambda match: ascii(match[0])[1:-1], tostring(root, encoding="unicode"))
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{text}\n'
-
-
-def _answer(findings: Findings) -> Iterator[str]:
-    yield f"{findings.word} {findings.summary}"
-    yield from (f"{row.label}: {row.sentence}" for row in changes_in(findings))
-    for row in mean_changes(findings.run, reviewed=True) if findings.run else ():
-        yield f"{row.name}: quality {row.quality} ({row.change}); metrics: {row.metrics}"
 
 
 def _outcome(judgement: Judgement) -> str | None:

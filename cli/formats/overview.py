@@ -110,6 +110,15 @@ def changes_in(findings: Findings) -> list[ChangeRow]:
     return _in_order(filter(None, rows))
 
 
+def answer(findings: Findings, *, by_document: bool = True) -> Iterator[str]:
+    """Whether a change helped, in plain lines."""
+    yield f"{findings.word} {findings.summary}"
+    if by_document:
+        yield from (f"{row.label}: {row.sentence}" for row in changes_in(findings))
+    for row in mean_changes(findings.run, reviewed=True) if findings.run else ():
+        yield f"{row.name}: quality {row.quality} ({row.change}); metrics: {row.metrics}"
+
+
 def changes(run: RunReport) -> list[ChangeRow]:
     """What got worse, and then what was fixed."""
     return _in_order(_changes(run, run.comparison) if run.comparison else ())

@@ -8,6 +8,7 @@ from importlib.metadata import version
 from typing import Any
 from urllib.parse import quote
 
+from tagcorpus.cli.formats.overview import answer
 from tagcorpus.cli.formats.wording import Description, descriptions, explanation, qualified, repository_path
 from tagcorpus.cli.output import one_line
 from tagcorpus.corpus_tools.reports.findings import Findings, JudgedFile, Judgement, Location, Verdict
@@ -38,6 +39,9 @@ def write(findings: Findings) -> str:
     described = descriptions() if checks else {}
     rules = [_rule(check, described.get(check) or Description(one_line(check))) for check in checks]
     notifications = [{"level": "warning", "message": _message(one_line(note))} for note in notes]
+    if findings.baseline:
+        told = "\n".join(map(one_line, answer(findings, by_document=False)))
+        notifications.insert(0, {"level": "note", "message": _message(told)})
     run: Json = {
         "tool": {"driver": {"name": "tagcorpus", "version": version("tagcorpus"), "rules": rules}},
         "invocations": [{"executionSuccessful": True, "toolExecutionNotifications": notifications}],

@@ -400,6 +400,13 @@ def test_a_regression_tells_its_standing_faults_from_the_new(worse_within_an_ass
     assert out.count("standing: missing heading: no H1") == 1 and "also:" not in out
 
 
+def test_annotations_and_sarif_lead_with_the_answer(worse_within_an_assertion):
+    annotation = tagcorpus("report", "new.json", "--format", "github").out.splitlines()[0]
+    (sarif,) = json.loads(tagcorpus("report", "new.json", "--format", "sarif").out)["runs"]
+    for first in (annotation, sarif["invocations"][0]["toolExecutionNotifications"][0]["message"]["text"]):
+        assert "1 new fault, 0 fixed" in first and "report: quality " in first
+
+
 @pytest.mark.parametrize("output_format", ["text", "markdown", "junit", "sarif", "github"])
 def test_a_redacted_fault_is_told_by_its_code(worse_within_an_assertion, output_format):
     out = tagcorpus("report", "new.json", "--redact", "--format", output_format).out.replace("\\", "")

@@ -143,6 +143,7 @@ def _heard(block: Block) -> Iterator[tuple[Run, str] | None]:
 def _inside(block: Block, unread: _Unread) -> Iterator[Joint]:
     last: Run | None = None
     said = silenced = ""
+    unbroken = 0  # How much of `said` the page shows with no gap, so that a quotation is true to it.
     for heard in _heard(block):
         if heard is None:
             last = None
@@ -155,15 +156,20 @@ def _inside(block: Block, unread: _Unread) -> Iterator[Joint]:
                 last = run
             continue
         if last is not None and not said[-1].isspace() and not text[0].isspace() and run.page:
-            kind = _joint_kind(last, run, said, text, silenced, unread)
+            gap = gap_between(last, run)
+            kind = _joint_kind(last, run, gap, said, text, silenced, unread)
             if kind is not None:
-                words = said.rpartition(" ")[2][-25:], text.partition(" ")[0][:25]
+                words = said[-unbroken:].rpartition(" ")[2][-25:], text.partition(" ")[0][:25]
                 yield _between(kind, *words, block, run)
+            if kind is not None or (gap or 0) > WORD_GAP:
+                unbroken = 0
+        unbroken += len(text)
         last, said, silenced = run, (said[-25:] + text if len(text) < 25 and last else text), ""
 
 
-def _joint_kind(last: Run, run: Run, said: str, text: str, silenced: str, unread: _Unread) -> str | None:
-    gap = gap_between(last, run)
+def _joint_kind(
+    last: Run, run: Run, gap: float | None, said: str, text: str, silenced: str, unread: _Unread
+) -> str | None:
     if gap is not None and gap <= TOUCHING and not silenced:
         return None
     if is_unspaced(said[-1]) or is_unspaced(text[0]) or not (squash(said[-3:]) and squash(text[:3])):

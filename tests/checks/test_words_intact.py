@@ -18,6 +18,11 @@ def test_a_painted_space_must_be_in_the_tree():
     assert "run together" in intact(el("P", LATE, el("Artifact", text(" ", 112)), BOAT))
 
 
+def test_the_page_is_quoted_with_no_other_space_lost():
+    words = el("P", text("on"), text("20", 87), text("June", 102))
+    assert 'the page shows "20 June"' in intact(words, outside=[text(" ", 97)])
+
+
 def test_a_gap_with_no_space_is_a_fault_only_if_the_source_had_spaces():
     assert intact(el("P", LATE, BOAT)) is None
     assert "no space is in the gap" in intact(el("P", LATE, BOAT), gaps=True)

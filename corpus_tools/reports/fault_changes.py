@@ -175,6 +175,8 @@ class _Wrong:
 
     def adds(self, each: AssertionFault, earlier: "_Wrong") -> bool:
         """Whether the fault is one that its assertion did not have, and the assertion has more."""
+        if each.fault.code == "mcid_referenced_twice":
+            return False  # There is one for each marked content, which may be cut at will.
         is_new = (each.fault.subject, each.fault.code) not in earlier._told
         return is_new and self._assertions[each.assertion] > earlier._assertions[each.assertion]
 

@@ -211,6 +211,19 @@ def test_a_list_that_is_found_at_last_may_have_other_parts_than_the_keys():
     assert "list_split" in changes(tagging(steps=[el("L", *unlabelled)]), cut)[0]
 
 
+def test_content_that_is_claimed_twice_may_be_cut_otherwise():
+    upper, lower = text("They sail daily.", y=690), text("Dogs go free.", y=676)
+    both = replace(upper, runs=(*upper.runs, *lower.runs))
+    key, before, now = (
+        document(*(el("P", *parts) for _ in range(times)), el("Figure", CHART, alt=alt))
+        for parts, times, alt in (([both], 1, "Fares"), ([both], 2, "Fares"), ([upper, lower], 2, "Prices"))
+    )
+    spec = load_spec_text("spec_version: 1\ninvariants: [{no_duplicate_text: true}]")
+    moved = Movement(*(Departures(departures_of(each.view(), key.view())) for each in (before, now)))
+    found = compare_results(evaluate(before, spec).results, evaluate(now, spec).results, moved=moved)
+    assert (len(found.standing), found.regressions) == (2, [])
+
+
 def test_an_invented_list_that_is_also_cut_is_a_regression():
     def listed(*contents):
         return el("L", *(el("LI", el("LBody", each)) for each in contents))

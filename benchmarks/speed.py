@@ -90,8 +90,8 @@ def peers(path, *names):
     if importlib.util.find_spec("page"):
         known["page-validation"] = Command([sys.executable, "-c", PAGE_VALIDATION, path])
     if shutil.which("verapdf"):
-        # 7 is for a batch in which a file could not be parsed.
-        known["veraPDF"] = Command(["verapdf", "-f", "ua1", path], (0, 1, 7))
+        # 7 and 9: it could not parse one of the files, and went on.
+        known["veraPDF"] = Command(["verapdf", "-f", "ua1", path], (0, 1, 7, 9))
     return {name: known[name] for name in names if name in known}
 
 

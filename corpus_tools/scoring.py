@@ -1,6 +1,5 @@
 """The one way from files and a spec to scores, for `score` and `inspect` in every format."""
 
-import gc
 import os
 from collections.abc import Callable, Mapping, Sequence
 from hashlib import sha256
@@ -14,7 +13,7 @@ from tagcorpus.engine.evaluation.evaluator import evaluate, invalid_spec_report
 from tagcorpus.engine.evaluation.results import Report
 from tagcorpus.engine.ir import Spec, SpecError
 from tagcorpus.engine.limits import Limits
-from tagcorpus.engine.memory import paused_collection
+from tagcorpus.engine.memory import collect_new, paused_collection
 from tagcorpus.engine.model import Document
 from tagcorpus.engine.readers import load_source, read_loaded
 from tagcorpus.engine.spec.load import load_spec_text
@@ -89,7 +88,7 @@ class Scorer:
         except Exception as error:
             return _failed(path, f"{path}: unexpected {type(error).__name__}: {error}")
         finally:
-            gc.collect()  # The command turns collection off, and a document is full of cycles.
+            collect_new()  # The command turns collection off, and a document is full of cycles.
 
 
 def _size(path: Path) -> int:

@@ -24,7 +24,7 @@ exists Table[page=2] TH[text="Adults"]
 exists H2[text="Week 7"]
 exists H3[text$="week 9"] + Table
 exists LI[text*="Note 3.2"]
-exists TR:last-child > TD[text^="Route 5"]
+exists TR:last-child > TD[text^="Route 5.9"]
 exists P[page>=5][text~=/^Sailing \d+/]
 exists H2:has(~ L)
 no :heading[text~=/page \d+/i]

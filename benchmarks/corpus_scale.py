@@ -79,8 +79,9 @@ def run(folder: Path, jobs: int) -> Cost:
     ]
     command += ["--store", "corpus", "--work-dir", ".work", "--report", "run.json"]
     started = time.perf_counter()
-    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=True)
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
     seconds = time.perf_counter() - started
+    assert done.returncode == 2, done.stderr  # No spec is reviewed, so nothing is gated.
     docs = json.loads((folder / "run.json").read_bytes())["docs"]
     assert len(docs) == len(list((folder / "corpus/docs").iterdir()))
     assert all(doc["passed"] and doc["metrics"] for doc in docs)

@@ -27,7 +27,7 @@ def time_in_browser(file: Path, executable: str | None) -> None:
             start = time.perf_counter()
             action()
             page.evaluate("new Promise((painted) => requestAnimationFrame(() => setTimeout(painted)))")
-            print(f"{what}: {time.perf_counter() - start:.2f} s, {page.locator('[name=shown]').inner_text()}")
+            print(f"{what}: {time.perf_counter() - start:.2f} s, {page.locator('#shown').inner_text()}")
 
         timed("open", lambda: page.goto(file.resolve().as_uri()))
         timed("unfold a document", lambda: page.locator(".document > summary").last.dispatch_event("click"))

@@ -137,6 +137,7 @@ class _Wrong:
         self._has_results, self._untagged = bool(results), is_untagged(results)
         self._assertions: Counter[str] = Counter()
         self._told: set[tuple[str, str]] = set()
+        self._folded: set[str] = set()
         self._without_subjects: set[str] = set()
         self._ranks: dict[str, int] = {}
         self._unmatched: Counter[str] = Counter()
@@ -146,6 +147,7 @@ class _Wrong:
                 continue
             self._assertions[assertion] += 1
             self._told.add((fault.subject, fault.code))
+            self._folded.update(each for each in fault.covers if _is_backstops(each, fault))
             if not fault.subject:
                 self._without_subjects.add(assertion)
             elif required and not coarsely:
@@ -175,9 +177,10 @@ class _Wrong:
 
     def adds(self, each: AssertionFault, earlier: "_Wrong") -> bool:
         """Whether the fault is one that its assertion did not have, and the assertion has more."""
-        if each.fault.code == "mcid_referenced_twice":
+        subject, code = each.fault.subject, each.fault.code
+        if code == "mcid_referenced_twice" and subject in earlier._ranks:
             return False  # There is one for each marked content, which may be cut at will.
-        is_new = (each.fault.subject, each.fault.code) not in earlier._told
+        is_new = (subject, code) not in earlier._told and subject not in earlier._folded
         return is_new and self._assertions[each.assertion] > earlier._assertions[each.assertion]
 
     def touches(self, each: AssertionFault) -> bool:

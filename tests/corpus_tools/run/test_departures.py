@@ -14,6 +14,7 @@ from tagcorpus.corpus_tools.reports.fault_changes import compare_results
 from tagcorpus.corpus_tools.run.departures import departures_of
 from tagcorpus.engine.evaluation.evaluator import evaluate
 from tagcorpus.engine.evaluation.registry import default_registry
+from tagcorpus.engine.evaluation.results import Result
 from tagcorpus.engine.faults import Place, fault_of
 from tagcorpus.engine.spec.load import load_spec_text
 
@@ -222,6 +223,23 @@ def test_content_that_is_claimed_twice_may_be_cut_otherwise():
     moved = Movement(*(Departures(departures_of(each.view(), key.view())) for each in (before, now)))
     found = compare_results(evaluate(before, spec).results, evaluate(now, spec).results, moved=moved)
     assert (len(found.standing), found.regressions) == (2, [])
+
+
+def test_a_further_claim_is_new_although_the_text_was_wrong_already():
+    replaced = el("P", INTRO, alt="Sunk")
+    assert "mcid_referenced_twice" in changes(tagging(intro=[replaced]), tagging(intro=[replaced] * 2))[0]
+
+
+def test_a_fault_that_stood_under_another_checks_is_not_new_when_it_stands_alone():
+    ragged = fault_of("table_ragged_rows", "", ("no_new_faults", "row"), [Place(1)])
+    columns = fault_of("table_columns_wrong", "", ("table-1", "columns"), [Place(1)])
+    before = [Result("table-1", "tables", False, (replace(columns, covers=(ragged.subject,)),))]
+    now = [
+        Result("table-1", "tables", False, (columns,)),
+        Result("no_new_faults", "no_new_faults", False, (ragged,)),
+    ]
+    moved = Movement(departures(KEY), departures(tagging(**HARMS["table cut"])))
+    assert not compare_results(before, now, moved=moved).regressions
 
 
 def test_an_invented_list_that_is_also_cut_is_a_regression():

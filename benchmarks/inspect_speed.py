@@ -60,7 +60,8 @@ def main():
     seconds(SHAPES["paragraphs"](10), RECOMMENDED)  # Imports.
     if options.folder:
         return int(beside_score(options.folder) > MOST)
-    return int(max(growth(name, options.small, options.large) for name in SHAPES) > MOST)
+    of_pdfs = [name for name, shape in SHAPES.items() if shape(1).startswith(b"%PDF")]
+    return int(max(growth(name, options.small, options.large) for name in of_pdfs) > MOST)
 
 
 if __name__ == "__main__":

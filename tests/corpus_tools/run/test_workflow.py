@@ -40,7 +40,9 @@ def test_its_commands_go_red_on_a_regression(corpus):
     scripted_tagger(corpus.root, **{corpus.buses: 'cp "$1" "$2"'})
     failed = tagcorpus(*run)
     assert failed.code == 1
-    assert read_annotations(failed.out)[0].properties["file"] == f"corpus/docs/{corpus.buses}/spec.yaml"
+    answer, regression, *_ = read_annotations(failed.out)
+    assert answer.properties["title"] == "Against the baseline"
+    assert regression.properties["file"] == f"corpus/docs/{corpus.buses}/spec.yaml"
 
     programs = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     environment = os.environ | {"GITHUB_STEP_SUMMARY": "summary.md", "PATH": programs}

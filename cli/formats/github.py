@@ -22,8 +22,8 @@ def write(findings: Findings) -> str:
         title = f"{counted(len(better), 'document')} got better"
         lines.insert(0, f"::notice title={title}::{listed.translate(_IN_MESSAGE)}")
     if findings.baseline:
-        told = "\n".join(map(one_line, answer(findings, by_document=False)))
-        lines.insert(0, f"::notice title=Against the baseline::{told.translate(_IN_MESSAGE)}")
+        message = answer(findings, by_document=False).translate(_IN_MESSAGE)
+        lines.insert(0, f"::notice title=Against the baseline::{message}")
     return "\n".join([*lines, f"{findings.word} {findings.summary}"]) + "\n"
 
 

@@ -22,7 +22,7 @@ def write(findings: Findings) -> str:
     ranked = sorted(findings.files, key=lambda file: (not file.got_worse, not file.fixed))
     root.extend(map(_suite, ranked))
     if findings.baseline and len(root):
-        SubElement(root[0], "system-out").text = "\n".join(map(one_line, answer(findings)))
+        SubElement(root[0], "system-out").text = answer(findings)
     indent(root)
     text = _NOT_XML.sub(lambda match: ascii(match[0])[1:-1], tostring(root, encoding="unicode"))
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{text}\n'

@@ -189,7 +189,8 @@ def _row(findings: Findings, file: JudgedFile, judgement: Judgement) -> Iterator
     if _names_documents(findings):
         yield _cell(file.title)
     yield _cell(judgement.id)
-    asides = [f"and {counted(len(judgement.more), 'more fault')}"] if judgement.more else []
+    more = len(judgement.faults) - 1
+    asides = [f"and {counted(more, 'more fault')}"] if more > 0 else []
     asides += [judgement.note] if judgement.note else []
     asides += [] if judgement.excuse is None else [f"known: {judgement.excuse}"]
     yield " ".join([_cell(judgement.reason), *(_cell(f"({each})") for each in asides)])

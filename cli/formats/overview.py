@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
+from tagcorpus.cli.output import one_line
 from tagcorpus.corpus_tools.reports.document_report import DocumentReport
 from tagcorpus.corpus_tools.reports.fault_changes import AssertionFault, FaultChanges
 from tagcorpus.corpus_tools.reports.findings import Findings, JudgedFile, Verdict
@@ -110,13 +111,14 @@ def changes_in(findings: Findings) -> list[ChangeRow]:
     return _in_order(filter(None, rows))
 
 
-def answer(findings: Findings, *, by_document: bool = True) -> Iterator[str]:
+def answer(findings: Findings, *, by_document: bool = True) -> str:
     """Whether a change helped, in plain lines."""
-    yield f"{findings.word} {findings.summary}"
+    lines = [f"{findings.word} {findings.summary}"]
     if by_document:
-        yield from (f"{row.label}: {row.sentence}" for row in changes_in(findings))
+        lines += [f"{row.label}: {row.sentence}" for row in changes_in(findings)]
     for row in mean_changes(findings.run, reviewed=True) if findings.run else ():
-        yield f"{row.name}: quality {row.quality} ({row.change}); metrics: {row.metrics}"
+        lines.append(f"{row.name}: quality {row.quality} ({row.change}); metrics: {row.metrics}")
+    return "\n".join(map(one_line, lines))
 
 
 def changes(run: RunReport) -> list[ChangeRow]:

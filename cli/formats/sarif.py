@@ -40,8 +40,7 @@ def write(findings: Findings) -> str:
     rules = [_rule(check, described.get(check) or Description(one_line(check))) for check in checks]
     notifications = [{"level": "warning", "message": _message(one_line(note))} for note in notes]
     if findings.baseline:
-        told = "\n".join(map(one_line, answer(findings, by_document=False)))
-        notifications.insert(0, {"level": "note", "message": _message(told)})
+        notifications.insert(0, {"level": "note", "message": _message(answer(findings, by_document=False))})
     run: Json = {
         "tool": {"driver": {"name": "tagcorpus", "version": version("tagcorpus"), "rules": rules}},
         "invocations": [{"executionSuccessful": True, "toolExecutionNotifications": notifications}],

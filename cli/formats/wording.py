@@ -78,9 +78,8 @@ def explanation(judgement: Judgement) -> Iterator[str]:
     first, *others = [told(fault) for fault in judgement.faults[: 1 + _FURTHER_FAULTS]] or [judgement.reason]
     lines = [first or judgement.verdict.label]
     for at, each in enumerate(others, 1):
-        lines.append(
-            f"standing: {each.removeprefix('also ')}" if 0 < judgement.regressions <= at else also(each)
-        )
+        word = "standing" if 0 < judgement.regressions <= at else "also"
+        lines.append(f"{word}: {each.removeprefix('also ')}")
     if (left_out := len(judgement.faults) - 1 - _FURTHER_FAULTS) > 0:
         lines.append(f"and {left_out} more")
     if judgement.note:
@@ -95,10 +94,6 @@ def explanation(judgement: Judgement) -> Iterator[str]:
 def told(fault: Fault) -> str:
     """Its message. Where that is redacted, the code still says what is wrong."""
     return f"{fault.code} {REDACTED}" if fault.message == REDACTED else fault.message
-
-
-def also(reason: str) -> str:
-    return f"also: {reason.removeprefix('also ')}"
 
 
 def qualified(judgement: Judgement) -> str:

@@ -71,10 +71,6 @@ class Judgement:
         return self.verdict is Verdict.PASSED
 
     @property
-    def more(self) -> list[str]:
-        return [fault.message for fault in self.faults[1:]]
-
-    @property
     def page(self) -> int | None:
         return self.faults[0].page if self.faults else None
 

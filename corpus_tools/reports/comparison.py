@@ -19,7 +19,7 @@ from tagcorpus.corpus_tools.reports.run_changes import (
 )
 from tagcorpus.corpus_tools.reports.run_report import RunReport
 from tagcorpus.corpus_tools.reports.run_wording import quality_text
-from tagcorpus.engine.evaluation.results import is_untagged
+from tagcorpus.engine.evaluation.results import has_empty_spec, is_untagged
 from tagcorpus.engine.text import counted
 
 _LOST: tuple[RegressionKind, ...] = ("missing", "unreviewed")
@@ -78,13 +78,13 @@ def with_comparison(
     ]
     # A document that passes a changed spec has been judged, although not against the baseline.
     judged = [new for _, new in pairs if new.reviewed and (new.id in comparable or new.passed)]
-    if empty := [doc.id for doc in report.reviewed if doc.has_empty_spec]:
+    if empty := [doc.id for doc in report.reviewed if has_empty_spec(doc.results)]:
         notes.append(
             f"{counted(len(empty), 'reviewed document')} cannot show a fault in the tags, since the spec "
             f"requires nothing: {_first_few(empty)}"
         )
     if all(
-        doc.has_empty_spec or (is_untagged(doc.results) and is_untagged(before[doc.id].results))
+        has_empty_spec(doc.results) or (is_untagged(doc.results) and is_untagged(before[doc.id].results))
         for doc in judged
     ):
         judged = []  # No assertion was tried in either run.

@@ -59,10 +59,6 @@ class DocumentReport:
         self.error_kind = self.error_kind or kind
 
     @property
-    def has_empty_spec(self) -> bool:
-        return any(result.id == "spec.empty" for result in self.results)
-
-    @property
     def title(self) -> str:
         return title_of(self.id, self.name)
 

@@ -8,7 +8,7 @@ from itertools import chain
 from tagcorpus.corpus_tools.reports.document_report import DocumentReport
 from tagcorpus.corpus_tools.reports.run_changes import Comparison
 from tagcorpus.corpus_tools.reports.run_report import Outcome, RunReport
-from tagcorpus.engine.evaluation.results import is_untagged
+from tagcorpus.engine.evaluation.results import has_empty_spec, is_untagged
 from tagcorpus.engine.text import counted
 
 HEADLINE_METRICS = {
@@ -86,7 +86,7 @@ def run_summary(report: RunReport) -> str:
             parts.append(f"quality {quality_text(quality.before)} to {quality_text(quality.now)}")
         if comparison.gate != "faults" and not all(each.gates for each in comparison.regressions):
             parts.append(f"the gate is {comparison.gate}")
-    elif comparison and reviewed and all(doc.has_empty_spec for doc in reviewed):
+    elif comparison and reviewed and all(has_empty_spec(doc.results) for doc in reviewed):
         parts.append("no reviewed spec requires anything")
     elif comparison and reviewed:
         is_bare = all(is_untagged(doc.results) for doc in reviewed)

@@ -188,6 +188,10 @@ def is_untagged(results: Iterable[Result]) -> bool:
     return any(result.id == "document.tagged" and not result.passed for result in results)
 
 
+def has_empty_spec(results: Iterable[Result]) -> bool:
+    return any(result.id == "spec.empty" for result in results)
+
+
 def telling(results: Sequence[Result]) -> Sequence[Result]:
     """The results worth showing. With no tree every assertion fails too, and would bury the one cause."""
     if not is_untagged(results):

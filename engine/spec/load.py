@@ -8,7 +8,7 @@ from typing import Any
 from tagcorpus.engine.errors import InputError, UsageError
 from tagcorpus.engine.evaluation.evaluator import evaluate, invalid_spec_report
 from tagcorpus.engine.evaluation.registry import Registry, default_registry
-from tagcorpus.engine.evaluation.results import Report, Result
+from tagcorpus.engine.evaluation.results import Report, Result, has_empty_spec
 from tagcorpus.engine.files import StrPath
 from tagcorpus.engine.ir import Spec, SpecError
 from tagcorpus.engine.limits import DEFAULT_LIMITS, Limits
@@ -85,7 +85,7 @@ def score_with_all(
                 results[name] = replace(
                     result, id=name, spec_file=result.spec_file or (file if result.spec_line else None)
                 )
-    if not all(any(each.id == "spec.empty" for each in report.results) for report in reports):
+    if not all(has_empty_spec(report.results) for report in reports):
         results.pop("spec.empty", None)
     return Report(tuple(results.values()), tuple(each for report in reports for each in report.diagnostics))
 

@@ -11,7 +11,6 @@ from pathlib import Path
 
 import pikepdf
 import pytest
-from lxml import html
 
 from support import s3
 from support.commands import tagcorpus
@@ -416,8 +415,8 @@ def test_a_redacted_fault_is_told_by_its_code(worse_within_an_assertion, output_
 def test_the_baseline_is_outlined_at_each_new_fault(worse_within_an_assertion, run):
     run("--report", "right.json")
     run("--baseline", "right.json", "--format", "html", "-o", "run.html", ferries="title subheading")
-    page = html.fromstring(Path("run.html").read_bytes())
-    assert len(page.find_class("side")[0].xpath('.//rect[@class="before"]')) == 2
+    page = read_html(Path("run.html").read_text())
+    assert len(page.select_one(".side").select('rect[class="before"]')) == 2
 
 
 @pytest.mark.parametrize("wrong", ["title", ""])
